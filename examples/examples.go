@@ -1,0 +1,68 @@
+// Package examples holds runnable findings, one folder each, and the helpers
+// with which this project's tests reach them and real toolchains. It is test
+// support, and no part of the stable API.
+package examples
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// Dir returns the path of a file or folder among the examples.
+func Dir(elements ...string) string {
+	_, self, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(self)}, elements...)...)
+}
+
+// Shared returns a path in the optional corpus beside the checkout, and skips the test without it.
+func Shared(tb testing.TB, elements ...string) string {
+	tb.Helper()
+	path := Dir(append([]string{"..", "..", "shared"}, elements...)...)
+	if _, err := os.Stat(path); err != nil {
+		tb.Skipf("no corpus at %s", path)
+	}
+	return path
+}
+
+// Prefix returns the install prefix of an MLIR release, as scripts/get-mlir
+// lays it out. Without it the test fails in CI and is skipped elsewhere.
+func Prefix(tb testing.TB, release int) string {
+	tb.Helper()
+	home := os.Getenv("MLIR_TOOLCHAINS")
+	if home == "" {
+		cache, _ := os.UserCacheDir()
+		home = filepath.Join(cache, "mlir-toolchains")
+	}
+	prefix := filepath.Join(home, strconv.Itoa(release))
+	if _, err := os.Stat(filepath.Join(prefix, "bin", "mlir-opt")); err != nil {
+		Missing(tb, "MLIR "+strconv.Itoa(release)+" (scripts/get-mlir installs it)")
+	}
+	return prefix
+}
+
+// Missing ends a test that lacks a tool: as a failure in CI, and as a skip elsewhere.
+func Missing(tb testing.TB, what string) {
+	tb.Helper()
+	if os.Getenv("CI") != "" {
+		tb.Fatalf("%s is missing", what)
+	}
+	tb.Skipf("%s is missing", what)
+}
+
+// Opt runs a release's mlir-opt on text and returns its output.
+func Opt(tb testing.TB, release int, text string, flags ...string) string {
+	tb.Helper()
+	cmd := exec.CommandContext(tb.Context(), filepath.Join(Prefix(tb, release), "bin", "mlir-opt"), flags...)
+	var stderr strings.Builder
+	cmd.Stdin, cmd.Stderr = strings.NewReader(text), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		tb.Fatalf("mlir-opt %v: %v\n%.2000s", flags, err, &stderr)
+	}
+	return string(out)
+}
