@@ -147,8 +147,7 @@ func (p *parser) opensRegion(offset int) bool {
 	case c == '%':
 		return p.definesResults(first) >= 0
 	case c == '"':
-		end := p.endOfString(first)
-		return end >= 0 && p.at(p.next(end)) == '('
+		return p.startsGenericOp(first)
 	case is(c, letter):
 		end := p.span(first, bareChar)
 		word := p.src[first:end]
@@ -207,9 +206,9 @@ func (p *parser) endsOp(s *customState, offset int) bool {
 		name := p.definesResults(offset)
 		return name >= 0 && (newLine || p.namesOp(name))
 	case c == '^':
-		return (newLine || s.last != 0) && p.isBlockHeader(offset)
+		return (newLine || s.last != 0 && !is(s.last, letter)) && p.isBlockHeader(offset)
 	case c == '"':
-		return p.namesOp(offset) && (newLine || s.last != 0)
+		return p.namesOp(offset) && (newLine || s.last != 0 && !is(s.last, letter))
 	case c == '#' || c == '!':
 		return p.depth == 0 && p.at(p.next(p.endOfName(offset))) == '='
 	case c == '{':
@@ -231,10 +230,26 @@ func (p *parser) endsOp(s *customState, offset int) bool {
 // namesOp reports whether a name with a dialect, or any op in generic form, starts at offset.
 func (p *parser) namesOp(offset int) bool {
 	if p.src[offset] == '"' {
-		end := p.endOfString(offset)
-		return end >= 0 && p.at(p.next(end)) == '('
+		return p.startsGenericOp(offset)
 	}
 	return strings.Contains(p.src[offset:p.span(offset, bareChar)], ".")
+}
+
+// startsGenericOp tells "name"(%a, %b) : type from a string that a custom op follows with a list.
+func (p *parser) startsGenericOp(offset int) bool {
+	end := p.endOfString(offset)
+	if end < 0 || p.at(p.next(end)) != '(' {
+		return false
+	}
+	for offset = p.next(end) + 1; ; offset = p.span(offset+1, suffixChar) {
+		switch offset = p.next(offset); p.at(offset) {
+		case '%', '#', ',':
+		case ')':
+			return strings.IndexByte(":<[({", p.at(p.next(offset+1))) >= 0
+		default:
+			return false
+		}
+	}
 }
 
 // isBlockHeader tells ^name(%a: type): and ^name: from a successor.

@@ -1,0 +1,251 @@
+package interestingness
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+
+	"github.com/sourcegraph/conc/pool"
+
+	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// candidate is a program on its way through both sides. It is in play while its verdict is Untested.
+type candidate struct {
+	verdict Verdict
+	texts   [2]string // of the good side and the bad
+	digests [2]batch.Digest
+	good    sanitize.Result
+}
+
+const goodSide, badSide = 0, 1
+
+// filterRuns is the cheap form of the test for findings that show when the program is run.
+func (c *Case) filterRuns(ctx context.Context, m method, programs []string) ([]Verdict, error) {
+	candidates := make([]*candidate, len(programs))
+	for i, program := range programs {
+		candidates[i] = &candidate{texts: [2]string{program, program}}
+	}
+	if err := c.lower(ctx, m, candidates); err != nil {
+		return nil, err
+	}
+	tasks := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(c.config.Pool.Jobs())
+	for _, cand := range inPlay(candidates) {
+		tasks.Go(func() error { return c.interpretSides(ctx, m, cand) })
+	}
+	if err := tasks.Wait(); err != nil {
+		return nil, err
+	}
+	if err := c.runSides(ctx, m, inPlay(candidates)); err != nil {
+		return nil, err
+	}
+	verdicts := make([]Verdict, len(programs))
+	for i, cand := range candidates {
+		if verdicts[i] = cand.verdict; cand.verdict == Interesting {
+			c.fast.remember(&c.fast.winners, sha256.Sum256([]byte(programs[i])), cand.good)
+		}
+	}
+	return verdicts, nil
+}
+
+func inPlay(candidates []*candidate) []*candidate {
+	return slices.DeleteFunc(slices.Clone(candidates), func(cand *candidate) bool { return cand.verdict != Untested })
+}
+
+// lower takes both sides of the candidates down to the LLVM dialect.
+func (c *Case) lower(ctx context.Context, m method, candidates []*candidate) error {
+	goodLine, badLine := c.sideLines()
+	good, bad := goodLine.Passes(), badLine.Passes()
+	if !m.staged {
+		return c.advance(ctx, m, candidates, good, bad)
+	}
+	prefix, suffix := pipeline.Difference(good, bad)
+	for _, step := range [][2][]pipeline.Pass{
+		{good[:prefix], good[:prefix]},
+		{good[prefix : len(good)-suffix], bad[prefix : len(bad)-suffix]},
+		{good[len(good)-suffix:], good[len(good)-suffix:]},
+	} {
+		if len(step[goodSide])+len(step[badSide]) == 0 {
+			continue
+		}
+		if err := c.advance(ctx, m, inPlay(candidates), step[goodSide], step[badSide]); err != nil {
+			return err
+		}
+		// Sides that agree once their passes no longer differ will agree to the end.
+		for _, cand := range inPlay(candidates) {
+			if !slices.EqualFunc(step[goodSide], step[badSide], pipeline.Pass.Same) && c.sameOnBothSides(cand) {
+				cand.verdict = Dull
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Case) sameOnBothSides(cand *candidate) bool {
+	cand.digests = [2]batch.Digest{batch.DigestOf(cand.texts[goodSide]), batch.DigestOf(cand.texts[badSide])}
+	goodLine, badLine := c.sideLines()
+	goodRunner, _ := goodLine.Runner()
+	badRunner, _ := badLine.Runner()
+	return cand.digests[goodSide] == cand.digests[badSide] && slices.Equal(goodRunner.Args, badRunner.Args) &&
+		(c.goal.differs || c.goal.signature != "")
+}
+
+// advance runs each side's passes. Work that both sides share is done once.
+func (c *Case) advance(ctx context.Context, m method, candidates []*candidate, good, bad []pipeline.Pass) error {
+	passes := [2]string{c.fast.fusion.Text(good), c.fast.fusion.Text(bad)}
+	sides := 2
+	if passes[goodSide] == passes[badSide] && !slices.ContainsFunc(candidates, func(cand *candidate) bool { return cand.texts[0] != cand.texts[1] }) {
+		sides = 1
+	}
+	var outputs [2][]batch.Output
+	var tasks []func() error
+	for side := range sides {
+		programs := make([]string, len(candidates))
+		for i, cand := range candidates {
+			programs[i] = cand.texts[side]
+		}
+		tasks = append(tasks, func() (err error) {
+			outputs[side], err = inShards(programs, c.config.Pool.Jobs()/sides, func(shard []string) ([]batch.Output, error) {
+				return c.opt(m).Run(ctx, passes[side], shard)
+			})
+			return err
+		})
+	}
+	if err := together(tasks...); err != nil {
+		return err
+	}
+	for i, cand := range candidates {
+		goodOutput, badOutput := outputs[goodSide][i], outputs[sides-1][i]
+		cand.texts = [2]string{goodOutput.Text, badOutput.Text}
+		switch {
+		case goodOutput.Status == batch.Invalid:
+			cand.verdict = Invalid
+		case goodOutput.Status != batch.Done || badOutput.Status != batch.Done:
+			cand.verdict = Dull
+		}
+	}
+	return nil
+}
+
+// inShards divides programs among up to so many processes, as far as each gets enough to repay its start.
+func inShards[T any](programs []string, processes int, run func([]string) ([]T, error)) ([]T, error) {
+	const leastBytes = 48 << 10
+	size := 0
+	for _, program := range programs {
+		size += len(program)
+	}
+	count := max(1, min(processes, len(programs), size/leastBytes))
+	results := make([][]T, count)
+	var tasks []func() error
+	for i := range count {
+		tasks = append(tasks, func() (err error) {
+			results[i], err = run(programs[i*len(programs)/count : (i+1)*len(programs)/count])
+			return err
+		})
+	}
+	err := together(tasks...)
+	return slices.Concat(results...), err
+}
+
+// Step budgets for candidates. Beyond slowSteps the runner is the faster of the two.
+const leastSteps, slowSteps = 200_000, 4_000_000
+
+// budget returns how long a candidate is interpreted, and whether one that takes longer is in an endless loop.
+func (c *Case) budget() (steps int64, endless bool) {
+	good, _ := c.goal.sides(c.Replay)
+	if good.Sanitized.Status == sanitize.Unknown || good.Sanitized.Steps > slowSteps {
+		return slowSteps, false
+	}
+	return max(leastSteps, 4*good.Sanitized.Steps), true
+}
+
+// interpretSides settles a candidate, unless that takes the runner.
+func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) (err error) {
+	if c.sameOnBothSides(cand) {
+		cand.verdict = Dull
+		return nil
+	}
+	if cand.good, err = c.interpretSide(ctx, cand, goodSide); err != nil {
+		return err
+	}
+	good := cand.good
+	_, endless := c.budget()
+	switch {
+	case good.NotLowered || good.Status == sanitize.Aborted || good.OutOfSteps && endless:
+		cand.verdict = Dull
+	case good.Status != sanitize.Unknown && !c.goal.allows(good):
+		cand.verdict = Dull
+	case good.Status == sanitize.Faulty && !c.goal.differs:
+		cand.verdict = Interesting
+	}
+	if cand.verdict != Untested || good.Status != sanitize.Clean || !m.interpret {
+		return nil
+	}
+	bad, err := c.interpretSide(ctx, cand, badSide)
+	_, input := c.goal.sides(c.Replay)
+	switch {
+	case bad.Status == sanitize.Clean:
+		cand.verdict = verdictOf(c.runsMatch(toolchain.Result{Stdout: good.Output}, toolchain.Result{Stdout: bad.Output}))
+	case bad.NotLowered:
+		cand.verdict = Dull
+	case bad.OutOfSteps && endless:
+		cand.verdict = verdictOf(input.Limit != "")
+	// Where the input's variant is defined, garbage would make a worse reproducer.
+	case bad.Status == sanitize.Faulty && input.Sanitized.Status == sanitize.Clean:
+		cand.verdict = Dull
+	case printsGarbage(bad) && c.goal.differs:
+		cand.verdict = Interesting
+	}
+	return err
+}
+
+// printsGarbage reports whether a run got as far as printing memory that was never written.
+func printsGarbage(r sanitize.Result) bool {
+	return r.Fault != nil && r.Fault.Kind == "uninitialised" && r.Fault.Use == "printed"
+}
+
+func (c *Case) interpretSide(ctx context.Context, cand *candidate, side int) (sanitize.Result, error) {
+	if result, ok := c.fast.recall(&c.fast.interpreted, cand.digests[side]); ok {
+		return result, nil
+	}
+	opts := optionsFor(c.runner)
+	opts.MaxSteps, _ = c.budget()
+	result, err := interpret(ctx, c.config.Pool, cand.texts[side], opts)
+	if err == nil {
+		c.fast.remember(&c.fast.interpreted, cand.digests[side], result)
+	}
+	return result, err
+}
+
+// runSides settles candidates with the real runner.
+func (c *Case) runSides(ctx context.Context, m method, candidates []*candidate) error {
+	if len(candidates) == 0 {
+		return nil
+	}
+	var results [2][]toolchain.Result
+	run := func(side int, line pipeline.Line) func() error {
+		stage, _ := line.Runner()
+		runner := batch.Runner{Pool: c.config.Pool, Stage: stage, Timeout: c.config.Timeout, Merged: m.merged}
+		programs := make([]string, len(candidates))
+		for i, cand := range candidates {
+			programs[i] = cand.texts[side]
+		}
+		return func() (err error) {
+			results[side], err = inShards(programs, c.config.Pool.Jobs()/2, func(shard []string) ([]toolchain.Result, error) {
+				return runner.Run(ctx, shard)
+			})
+			return err
+		}
+	}
+	good, bad := c.sideLines()
+	if err := together(run(goodSide, good), run(badSide, bad)); err != nil {
+		return err
+	}
+	for i, cand := range candidates {
+		cand.verdict = verdictOf(c.runsMatch(results[goodSide][i], results[badSide][i]))
+	}
+	return nil
+}

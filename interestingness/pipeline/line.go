@@ -1,0 +1,240 @@
+// Package pipeline turns shell lines into stages and passes and back, runs
+// them, works out a lowering for a program, and finds the place in it for a flag.
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// Line is a shell line that takes a program. A plain line is a pipe of MLIR
+// tools, whose stages are run one by one; any other is run by the shell.
+type Line struct {
+	Stages []Stage // empty unless the line is plain
+	script *script
+}
+
+// Stage is one process of a plain line.
+type Stage struct {
+	Tool      string
+	Runner    bool // otherwise the tool is an mlir-opt
+	Passes    []Pass
+	Args      []string // all but passes, libraries, input and output
+	Libraries []string
+	Env       []string
+	Timeout   time.Duration // from a timeout command around the tool
+}
+
+// Plain reports whether the line is a pipe of MLIR tools.
+func (l Line) Plain() bool { return len(l.Stages) > 0 }
+
+// Empty reports whether there is no line at all.
+func (l Line) Empty() bool { return !l.Plain() && l.script == nil }
+
+// Runner returns the stage that runs the program, if the line is plain and ends in one.
+func (l Line) Runner() (Stage, bool) {
+	if !l.Plain() {
+		return Stage{}, false
+	}
+	last := l.Stages[len(l.Stages)-1]
+	return last, last.Runner
+}
+
+// Passes returns the passes of all stages, in order.
+func (l Line) Passes() []Pass {
+	var passes []Pass
+	for _, stage := range l.Stages {
+		passes = append(passes, stage.Passes...)
+	}
+	return passes
+}
+
+// Replace returns the line with each pass, given with its place in
+// [Line.Passes], replaced by any number of others. A stage that loses all its
+// passes is dropped.
+func (l Line) Replace(replace func(i int, pass Pass) []Pass) Line {
+	var stages []Stage
+	i := 0
+	for s, stage := range l.Stages {
+		var passes []Pass
+		for _, pass := range stage.Passes {
+			passes = append(passes, replace(i, pass)...)
+			i++
+		}
+		lastOpt := s+1 == len(l.Stages) || l.Stages[s+1].Runner
+		if len(passes) > 0 || len(stage.Passes) == 0 || lastOpt && len(stages) == 0 {
+			stages = append(stages, stage.with(passes)...)
+		}
+	}
+	return Line{Stages: stages, script: l.script}
+}
+
+// Slice returns the line with only the passes from start up to end.
+func (l Line) Slice(start, end int) Line {
+	return l.Replace(func(i int, pass Pass) []Pass {
+		if i < start || i >= end {
+			return nil
+		}
+		return []Pass{pass}
+	})
+}
+
+// Lowering returns the line without its runner.
+func (l Line) Lowering() Line {
+	if _, ok := l.Runner(); ok {
+		l.Stages = l.Stages[:len(l.Stages)-1]
+	}
+	return l
+}
+
+// UpTo returns the line without the stages after the one at an index.
+func (l Line) UpTo(stage int) Line {
+	l.Stages = l.Stages[:min(stage+1, len(l.Stages))]
+	return l
+}
+
+// with returns the stages that run passes as s would. Flags and -pass-pipeline cannot share a process.
+func (s Stage) with(passes []Pass) []Stage {
+	var stages []Stage
+	for len(stages) == 0 || len(passes) > 0 {
+		count := 0
+		for count < len(passes) && slices.Equal(outermost(passes[count]), outermost(passes[0])) {
+			count++
+		}
+		s.Passes, passes = passes[:count], passes[count:]
+		stages = append(stages, s)
+	}
+	return stages
+}
+
+func outermost(p Pass) []string { return p.Anchors[:min(1, len(p.Anchors))] }
+
+// arguments returns what the stage's tool is given, but for its input.
+func (s Stage) arguments() []string {
+	args := slices.Clone(s.Args)
+	if len(s.Passes) > 0 && !s.Passes[0].isFlag() {
+		args = append(args, "-pass-pipeline="+pipelineText(s.Passes, 0))
+	} else {
+		for _, pass := range s.Passes {
+			args = append(args, pass.String())
+		}
+	}
+	for _, library := range s.Libraries {
+		args = append(args, "-shared-libs="+library)
+	}
+	return args
+}
+
+// Option returns the value of one of the stage's options, named without dashes.
+func (s Stage) Option(name string) string {
+	found := ""
+	for i, arg := range s.Args {
+		if option, value, hasValue := splitOption(arg); option == name && hasValue {
+			found = value
+		} else if option == name && i+1 < len(s.Args) {
+			found = s.Args[i+1]
+		}
+	}
+	return found
+}
+
+// Shell returns the line as text for a shell, reading the program from file.
+func (l Line) Shell(file string) string {
+	if strings.HasPrefix(file, "-") {
+		file = "./" + file
+	}
+	if l.script != nil {
+		return l.script.text(file)
+	}
+	var commands []string
+	for i, stage := range l.Stages {
+		var words []string
+		for _, variable := range stage.Env {
+			name, value, _ := strings.Cut(variable, "=")
+			words = append(words, name+"="+Quote(value))
+		}
+		if stage.Timeout > 0 {
+			words = append(words, "timeout", fmt.Sprint(stage.Timeout.Seconds()))
+		}
+		words = append(words, Quote(stage.Tool))
+		if i == 0 && file != "" {
+			words = append(words, Quote(file))
+		}
+		for _, arg := range stage.arguments() {
+			if option, value, ok := strings.Cut(arg, "="); ok && plainWord.MatchString(option) {
+				words = append(words, option+"="+Quote(value))
+			} else {
+				words = append(words, Quote(arg))
+			}
+		}
+		commands = append(commands, strings.Join(words, " "))
+	}
+	return strings.Join(commands, " | ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// Quote returns text as one word for a shell.
+func Quote(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Opt returns the path of the first mlir-opt that the line names by a path that exists, or "".
+func (l Line) Opt() string {
+	tools := l.script.tools()
+	for _, stage := range l.Stages {
+		tools = append(tools, stage.Tool)
+	}
+	for _, tool := range tools {
+		if optName.MatchString(filepath.Base(tool)) && filepath.IsAbs(tool) && toolchain.IsProgram(tool) {
+			return tool
+		}
+	}
+	return ""
+}
+
+// On returns the line with its bare or missing tools and libraries taken from a
+// toolchain. With all set, those that exist are replaced as well.
+func (l Line) On(t toolchain.Toolchain, all bool) Line {
+	if l.script != nil {
+		return Line{script: l.script.on(t)}
+	}
+	stages := slices.Clone(l.Stages)
+	for i := range stages {
+		stage := &stages[i]
+		stage.Tool = toolOn(t, stage.Tool, stage.Runner, all)
+		stage.Libraries = slices.Clone(stage.Libraries)
+		for j, library := range stage.Libraries {
+			if _, err := os.Stat(library); err != nil || all {
+				stage.Libraries[j] = cmp.Or(t.Library(library), library)
+			}
+		}
+	}
+	return Line{Stages: stages}
+}
+
+func toolOn(t toolchain.Toolchain, tool string, runner, all bool) string {
+	if !all && filepath.IsAbs(tool) && toolchain.IsProgram(tool) {
+		return tool
+	}
+	// A downstream tool is not for mlir-opt to stand in for, unless it is asked to.
+	own := t.Opt
+	if runner {
+		own = t.Runner
+	}
+	if name := filepath.Base(tool); !all && !upstreamName.MatchString(name) && name != filepath.Base(own) {
+		return tool
+	}
+	return cmp.Or(own, tool)
+}

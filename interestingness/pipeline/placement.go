@@ -1,0 +1,302 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
+)
+
+// Pair is the two lines whose behaviour is compared.
+type Pair struct{ Baseline, Variant Line }
+
+// Planner works out lines for a program on one toolchain.
+type Planner struct {
+	Pool      *toolchain.Pool
+	Toolchain toolchain.Toolchain
+	Timeout   time.Duration
+}
+
+// StuckError says that no lines can be made for a program, since a tool refused it or a pass.
+type StuckError struct {
+	Doing   string
+	Outcome Outcome
+}
+
+func (e *StuckError) Error() string { return e.Doing + ": " + e.Outcome.Failure() }
+
+// state is a program on its way down.
+type state struct {
+	text     string
+	features features
+	taken    []int // the steps so far
+	next     int   // the first step that has not been considered
+}
+
+// Lowering returns a line that lowers and runs the program with only the passes that it needs.
+func (p Planner) Lowering(ctx context.Context, program string) (Line, error) {
+	start, runner, err := p.start(ctx, program)
+	if err != nil {
+		return Line{}, err
+	}
+	path, err := p.descend(ctx, start, routesFor(start.features, nil)[0])
+	if err != nil {
+		return Line{}, err
+	}
+	return p.line(passesOf(path[len(path)-1].taken), runner...), nil
+}
+
+// Placements yields lowerings of the program without and with some passes, for
+// each place where those change it, earliest first. An error ends the sequence.
+func (p Planner) Placements(ctx context.Context, program string, passes []Pass) iter.Seq2[Pair, error] {
+	return func(yield func(Pair, error) bool) {
+		s := search{Planner: p, tried: map[string]bool{}, yield: yield}
+		if err := s.run(ctx, program, passes); err != nil && !errors.Is(err, errSatisfied) {
+			yield(Pair{}, err)
+		}
+	}
+}
+
+// Insertions yields a plain line without and with some passes, for each place in it.
+func (p Planner) Insertions(ctx context.Context, baseline Line, passes []Pass) iter.Seq2[Pair, error] {
+	return func(yield func(Pair, error) bool) {
+		passes, err := p.schedulable(ctx, passes)
+		if err != nil {
+			yield(Pair{}, err)
+			return
+		}
+		count := len(baseline.Passes())
+		if count == 0 {
+			yield(Pair{baseline, p.line(passes, baseline.Stages...)}, nil)
+			return
+		}
+		for place := range count + 1 {
+			variant := baseline.Replace(func(i int, pass Pass) []Pass {
+				switch {
+				case i == place:
+					return append(slices.Clone(passes), pass)
+				case i+1 == count && place == count:
+					return append([]Pass{pass}, passes...)
+				}
+				return []Pass{pass}
+			})
+			if !yield(Pair{baseline, variant}, nil) {
+				return
+			}
+		}
+	}
+}
+
+var errSatisfied = errors.New("no more placements are wanted")
+
+type search struct {
+	Planner
+	passes []Pass
+	runner []Stage
+	tried  map[string]bool // programs to which the passes were applied with no effect
+	stuck  error           // the first reason why a place was of no use
+	found  bool
+	yield  func(Pair, error) bool
+}
+
+func (s *search) run(ctx context.Context, program string, passes []Pass) (err error) {
+	if s.passes, err = s.schedulable(ctx, passes); err != nil {
+		return err
+	}
+	start, runner, err := s.start(ctx, program)
+	if err != nil {
+		return err
+	}
+	s.runner = runner
+	routes := routesFor(start.features, passes)
+	for _, r := range routes {
+		path, err := s.descend(ctx, start, r)
+		if err := s.note(err); err != nil {
+			return err
+		}
+		lowers := err == nil && runner != nil
+		for _, at := range path {
+			if err := s.try(ctx, at, path[len(path)-1].taken, r, lowers); err != nil {
+				return err
+			}
+		}
+	}
+	// What a pass leaves behind may only do harm once it is folded.
+	if path, err := s.descend(ctx, start, routes[0]); err == nil && runner != nil {
+		rest := append([]Pass{flag("canonicalize")}, passesOf(path[len(path)-1].taken)...)
+		pair := Pair{s.line(rest, runner...), s.line(slices.Concat(s.passes, rest), runner...)}
+		if s.found && !s.yield(pair, nil) {
+			return errSatisfied
+		}
+	}
+	switch {
+	case s.found:
+		return nil
+	case runner == nil:
+		return errors.New("the passes do not crash, and there is no @main or no runner to run it with")
+	case s.stuck != nil:
+		return s.stuck
+	}
+	return ErrNoEffect
+}
+
+// ErrNoEffect says that passes leave the program as it is at every step of its lowering.
+var ErrNoEffect = errors.New("the flag changes nothing in the program, at any step of its lowering")
+
+// note keeps a tool's refusal for later, and returns any other error.
+func (s *search) note(err error) error {
+	if _, stuck := errors.AsType[*StuckError](err); !stuck {
+		return err
+	}
+	if s.stuck == nil {
+		s.stuck = err
+	}
+	return nil
+}
+
+// try offers the passes at one place of a lowering that takes the steps all.
+func (s *search) try(ctx context.Context, at state, all []int, r route, lowers bool) error {
+	if s.tried[at.text] {
+		return nil
+	}
+	before := passesOf(at.taken)
+	flagged, err := s.apply(ctx, at, s.passes)
+	if stuck, ok := errors.AsType[*StuckError](err); ok && stuck.Outcome.Broke() {
+		return s.offer(Pair{s.line(before), s.line(slices.Concat(before, s.passes))})
+	}
+	if err != nil || flagged.text == at.text || !lowers {
+		s.tried[at.text] = true
+		return s.note(err)
+	}
+	rest := all[len(at.taken):]
+	if !flagged.features.within(at.features) {
+		// Both sides lower whatever the passes bring in, so that they differ in nothing else.
+		flagged.taken, flagged.next = nil, 0
+		path, err := s.descend(ctx, flagged, r)
+		if stuck, ok := errors.AsType[*StuckError](err); err != nil && (!ok || !stuck.Outcome.Broke()) {
+			return s.note(err)
+		}
+		rest = slices.Compact(slices.Sorted(slices.Values(slices.Concat(rest, path[len(path)-1].taken))))
+	}
+	after := passesOf(rest)
+	return s.offer(Pair{s.line(slices.Concat(before, after), s.runner...), s.line(slices.Concat(before, s.passes, after), s.runner...)})
+}
+
+func (s *search) offer(pair Pair) error {
+	if s.found = true; !s.yield(pair, nil) {
+		return errSatisfied
+	}
+	return nil
+}
+
+// schedulable checks that the passes exist, and nests those that mlir-opt does not nest by itself.
+func (p Planner) schedulable(ctx context.Context, passes []Pass) ([]Pass, error) {
+	passes = slices.Clone(passes)
+	for i, pass := range passes {
+		outcome, err := p.line([]Pass{pass}).Run(ctx, p.Pool, "", Conditions{Label: "set-up", Timeout: p.Timeout})
+		switch {
+		case err != nil:
+			return nil, err
+		case strings.Contains(outcome.Stderr, "unable to schedule pass"):
+			passes[i] = pass.onFunctions()
+		case outcome.LacksPass():
+			return nil, &StuckError{fmt.Sprintf("%s has no pass %s", p.Toolchain, pass), outcome}
+		}
+	}
+	return passes, nil
+}
+
+// LacksPass reports whether the tool did not know a pass or one of its options.
+func (o Outcome) LacksPass() bool {
+	return o.Status != 0 && slices.ContainsFunc([]string{"Unknown command line argument", "does not refer to a registered pass", "no such option"},
+		func(message string) bool { return strings.Contains(o.Stderr, message) })
+}
+
+// start reads the program, and returns the stage that runs it if it can be run.
+func (p Planner) start(ctx context.Context, program string) (state, []Stage, error) {
+	start, err := p.apply(ctx, state{text: program}, nil)
+	if err != nil {
+		return start, nil, err
+	}
+	m, err := mlirtext.Parse("", start.text)
+	if err != nil || p.Toolchain.Runner == "" {
+		return start, nil, err
+	}
+	for _, op := range m.Top().Ops {
+		if op.Symbol() != "main" {
+			continue
+		}
+		result := "void"
+		if _, results, ok := mlirtext.Type(op.Attr("function_type")).Function(); ok && len(results) == 1 {
+			result = string(results[0])
+		} else if llvmResult, ok := strings.CutPrefix(op.Attr("function_type"), "!llvm.func<"); ok {
+			result, _, _ = strings.Cut(llvmResult, " ")
+		}
+		args := []string{"-e", "main", "-entry-point-result=" + result}
+		return start, []Stage{{Tool: p.Toolchain.Runner, Runner: true, Args: args, Libraries: p.Toolchain.Libraries()}}, nil
+	}
+	return start, nil, nil
+}
+
+// descend lowers a program step by step, looking at what is left after each.
+// The last state of the path lists all the steps, a failing one included.
+func (p Planner) descend(ctx context.Context, from state, r route) ([]state, error) {
+	path := []state{from}
+	for at := from; at.next < len(steps); {
+		var chosen []int
+		for ; at.next < len(steps) && (len(chosen) == 0 || steps[chosen[0]].final); at.next++ {
+			if steps[at.next].applies(at.features, r) {
+				chosen = append(chosen, at.next)
+			}
+		}
+		next, err := p.apply(ctx, at, passesOf(chosen))
+		next.taken, next.next = slices.Concat(at.taken, chosen), at.next
+		if at = next; err != nil {
+			at.text = path[len(path)-1].text
+			return append(path, at), err
+		}
+		path = append(path, at)
+	}
+	return path, nil
+}
+
+func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, error) {
+	line := p.line(passes)
+	for i := range line.Stages {
+		line.Stages[i].Args = []string{"--mlir-print-op-generic"}
+	}
+	outcome, err := line.Run(ctx, p.Pool, at.text, Conditions{Label: "finding a lowering", Timeout: p.Timeout})
+	if err != nil {
+		return state{}, err
+	}
+	if !outcome.OK() {
+		doing := fmt.Sprintf("%s does not accept the program", p.Toolchain)
+		if len(passes) > 0 {
+			doing = fmt.Sprintf("%s fails", passes[0])
+		}
+		return state{}, &StuckError{doing, outcome}
+	}
+	m, err := mlirtext.Parse("the output of mlir-opt", outcome.Stdout)
+	if err != nil {
+		return state{}, err
+	}
+	return state{text: outcome.Stdout, features: featuresOf(m)}, nil
+}
+
+func (p Planner) line(passes []Pass, rest ...Stage) Line {
+	return Line{Stages: append(Stage{Tool: p.Toolchain.Opt}.with(passes), rest...)}
+}
+
+func passesOf(taken []int) []Pass {
+	var passes []Pass
+	for _, i := range taken {
+		passes = append(passes, steps[i].pass)
+	}
+	return passes
+}

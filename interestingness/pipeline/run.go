@@ -1,0 +1,124 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// Outcome is how a line ended: the result of its last stage, or of the first that failed.
+type Outcome struct {
+	toolchain.Result
+	Stage   int    // which stage that was
+	Tool    string // its tool's name; "the shell" if the line is not plain
+	Ran     bool   // the stage was the runner
+	Lowered string // what the runner was given
+	Slowest time.Duration
+}
+
+// Conditions are the circumstances of a run.
+type Conditions struct {
+	Label   string // for the pool's figures
+	Timeout time.Duration
+	// Env and RunnerArgs are added to the runner's, to see whether its output depends on them.
+	Env, RunnerArgs []string
+}
+
+// maxPrinted caps what a program may print.
+const maxPrinted = 64 << 20
+
+// Run passes a program through the line, stage by stage.
+func (l Line) Run(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
+	if l.script != nil {
+		return l.script.run(ctx, pool, program, c)
+	}
+	var outcome Outcome
+	for i, stage := range l.Stages {
+		command := stage.Command(program, c)
+		if stage.Runner {
+			outcome.Lowered = program
+		}
+		result, err := pool.Run(ctx, command)
+		if err != nil {
+			return Outcome{}, err
+		}
+		outcome.Result, outcome.Stage, outcome.Tool, outcome.Ran = result, i, filepath.Base(stage.Tool), stage.Runner
+		if result.Limit != toolchain.TimeLimit {
+			outcome.Slowest = max(outcome.Slowest, result.Elapsed)
+		}
+		if !result.OK() {
+			break
+		}
+		program = result.Stdout
+	}
+	return outcome, nil
+}
+
+// Command returns the process that runs the stage on a program.
+func (s Stage) Command(program string, c Conditions) toolchain.Command {
+	command := toolchain.Command{Label: c.Label, Path: s.Tool, Args: s.arguments(), Env: s.Env, Stdin: program, Timeout: c.Timeout}
+	if s.Timeout > 0 && (c.Timeout == 0 || s.Timeout < c.Timeout) {
+		command.Timeout = s.Timeout
+	}
+	if s.Runner {
+		command.Args = append(command.Args, c.RunnerArgs...)
+		command.Env = append(command.Env[:len(s.Env):len(s.Env)], c.Env...)
+		command.MaxOutput = maxPrinted
+	}
+	return command
+}
+
+func (s *script) run(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
+	const file = "input.mlir"
+	result, err := pool.Run(ctx, toolchain.Command{
+		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", s.text(file)}, Env: c.Env,
+		Files: map[string]string{file: program}, Timeout: c.Timeout, MaxOutput: maxPrinted,
+	})
+	// These are the statuses by which a shell and the timeout command pass on how a stage ended.
+	const timedOut, signalled = 124, 128
+	switch {
+	case result.Status == timedOut:
+		result.Status, result.Limit = 0, toolchain.TimeLimit
+	case result.Status > signalled && result.Status < signalled+32:
+		result.Status, result.Signal = 0, syscall.Signal(result.Status-signalled)
+	case result.Status != 0 && strings.Contains(result.Stderr, CrashBanner):
+		// The status is the last stage's, which failed for want of input.
+		result.Status, result.Signal = 0, syscall.SIGABRT
+	}
+	outcome := Outcome{Result: result, Tool: "the shell"}
+	if result.Limit != toolchain.TimeLimit {
+		outcome.Slowest = result.Elapsed
+	}
+	return outcome, err
+}
+
+// CrashBanner starts what LLVM's tools print when they crash.
+const CrashBanner = "PLEASE submit a bug report"
+
+// Broke reports whether the stage crashed or had to be stopped, as opposed to refusing its input.
+func (o Outcome) Broke() bool { return o.Signal != 0 || o.Limit != "" }
+
+// RejectsInput reports whether the first stage gave an error at a place in the program.
+func (o Outcome) RejectsInput() bool {
+	return o.Stage == 0 && o.Status != 0 && strings.Contains(o.Stderr, "<stdin>:")
+}
+
+// Failure says how the stage failed, with the start of its diagnostic.
+func (o Outcome) Failure() string {
+	const shownLines, shownWidth = 4, 300
+	text := fmt.Sprintf("%s (stage %d) %s", o.Tool, o.Stage+1, o.Ending())
+	diagnostic, _, _ := strings.Cut(o.Stderr, CrashBanner)
+	lines := strings.Split(strings.TrimSpace(diagnostic), "\n")
+	if lines[0] != "" {
+		text += ":"
+		for _, line := range lines[:min(len(lines), shownLines)] {
+			text += fmt.Sprintf("\n    %.*s", shownWidth, line)
+		}
+	}
+	return text
+}

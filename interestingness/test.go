@@ -1,0 +1,105 @@
+// Package interestingness answers the reducer's one question: does this
+// candidate still show the bug? [Examine] makes the test for two shell lines,
+// and [Script] is the test for a program of the user's.
+package interestingness
+
+import (
+	"context"
+	"sync"
+
+	"github.com/sourcegraph/conc/pool"
+)
+
+// Verdict is a test's answer for one candidate.
+type Verdict int
+
+// The verdicts.
+const (
+	// Untested is for candidates after an interesting one. A test whose
+	// candidates are dear may leave all of those, and only those, untested.
+	Untested Verdict = iota
+	Dull
+	Invalid // dull, because it does not parse or verify
+	Interesting
+)
+
+// Test judges candidates, which are the texts of programs.
+type Test interface {
+	// Check returns a verdict for each program. The most promising come first.
+	// It may use shortcuts that are sometimes wrong.
+	Check(ctx context.Context, programs []string) ([]Verdict, error)
+	// Confirm says whether a program is interesting, without shortcuts. After
+	// it has said no, Check should take more care.
+	Confirm(ctx context.Context, program string) (bool, error)
+}
+
+// Func is a [Test] that calls a function on one program after another.
+type Func func(ctx context.Context, program string) (bool, error)
+
+// Check implements [Test].
+func (f Func) Check(ctx context.Context, programs []string) ([]Verdict, error) {
+	return untilWin(ctx, 1, len(programs), func(ctx context.Context, i int) (Verdict, error) {
+		ok, err := f(ctx, programs[i])
+		return verdictOf(ok), err
+	})
+}
+
+// Confirm implements [Test].
+func (f Func) Confirm(ctx context.Context, program string) (bool, error) { return f(ctx, program) }
+
+func verdictOf(interesting bool) Verdict {
+	if interesting {
+		return Interesting
+	}
+	return Dull
+}
+
+// untilWin judges candidates in order, some at a time, up to the first that is
+// interesting. Work on later ones is cancelled and never shows in the verdicts,
+// which therefore do not depend on the number of workers.
+func untilWin(ctx context.Context, workers, count int, judge func(context.Context, int) (Verdict, error)) ([]Verdict, error) {
+	verdicts, errs := make([]Verdict, count), make([]error, count)
+	var mu sync.Mutex
+	var cancels []context.CancelFunc
+	last := count - 1 // the last candidate that matters
+	tasks := pool.New().WithMaxGoroutines(workers)
+	for i := 0; ; i++ {
+		mu.Lock()
+		if i > last {
+			mu.Unlock()
+			break
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		cancels = append(cancels, cancel)
+		mu.Unlock()
+		tasks.Go(func() {
+			if errs[i] = ctx.Err(); errs[i] == nil {
+				verdicts[i], errs[i] = judge(ctx, i)
+			}
+			if verdicts[i] == Interesting || errs[i] != nil {
+				mu.Lock()
+				defer mu.Unlock()
+				last = min(last, i)
+				for _, cancel := range cancels[i+1:] {
+					cancel()
+				}
+			}
+		})
+	}
+	tasks.Wait()
+	if last < 0 {
+		return nil, nil
+	}
+	clear(verdicts[last+1:])
+	return verdicts, errs[last]
+}
+
+// together runs tasks at once and returns the first error.
+func together(tasks ...func() error) error {
+	group := pool.New().WithErrors().WithFirstError()
+	for _, task := range tasks {
+		group.Go(task)
+	}
+	return group.Wait()
+}

@@ -1,0 +1,75 @@
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Pool keeps work within a number of jobs, and adds up where the time goes.
+type Pool struct {
+	slots chan struct{}
+
+	mu    sync.Mutex
+	usage map[string]Usage
+}
+
+// Usage is the cost of one kind of work.
+type Usage struct {
+	Label string
+	Runs  int
+	// Time is CPU time for processes, and elapsed time for work in this process.
+	Time time.Duration
+}
+
+// NewPool returns a pool of that many jobs, or of one for each core if jobs is 0.
+func NewPool(jobs int) *Pool {
+	return &Pool{slots: make(chan struct{}, cmp.Or(jobs, runtime.NumCPU())), usage: map[string]Usage{}}
+}
+
+// Jobs returns how much may run at once.
+func (p *Pool) Jobs() int { return cap(p.slots) }
+
+// Do runs work in this process as one job.
+func (p *Pool) Do(ctx context.Context, label string, work func()) error {
+	if err := p.acquire(ctx); err != nil {
+		return err
+	}
+	defer p.release()
+	start := time.Now()
+	work()
+	p.record(label, time.Since(start))
+	return ctx.Err()
+}
+
+// Usage returns the cost of each kind of work so far, dearest first.
+func (p *Pool) Usage() []Usage {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.SortedFunc(maps.Values(p.usage), func(a, b Usage) int { return cmp.Compare(b.Time, a.Time) })
+}
+
+func (p *Pool) acquire(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case p.slots <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (p *Pool) release() { <-p.slots }
+
+func (p *Pool) record(label string, took time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	usage := p.usage[label]
+	p.usage[label] = Usage{label, usage.Runs + 1, usage.Time + took}
+}

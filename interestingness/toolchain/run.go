@@ -1,0 +1,188 @@
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Limits of one run, where the command sets none.
+const (
+	DefaultTimeout   = time.Minute
+	defaultMaxOutput = 256 << 20
+	defaultMaxMemory = 4 << 30
+)
+
+// keptStderr is how much of the start and of the end of stderr is kept.
+const keptStderr = 1 << 20
+
+// Command is a program to run in a private folder.
+type Command struct {
+	Label string // the kind of work, for [Pool.Usage]
+	Path  string
+	Args  []string
+	Env   []string // added to this process's own
+	Stdin string
+	// Files are written to the folder first, and those named by Collect are read from it last.
+	Files   map[string]string
+	Collect []string
+
+	Timeout              time.Duration
+	MaxOutput, MaxMemory int // bytes
+}
+
+// Limit is a limit that ended a run.
+type Limit string
+
+// The limits.
+const (
+	TimeLimit   Limit = "the time limit"
+	OutputLimit Limit = "the output limit"
+	MemoryLimit Limit = "the memory limit"
+)
+
+func (l Limit) Error() string { return string(l) }
+
+// Result is how a run ended.
+type Result struct {
+	Stdout, Stderr string
+	Files          map[string]string
+	Status         int            // the exit status, if neither a signal nor a limit ended the run
+	Signal         syscall.Signal // not set by a limit
+	Limit          Limit
+	Elapsed        time.Duration
+}
+
+// OK reports whether the program exited with status 0.
+func (r Result) OK() bool { return r.Status == 0 && r.Signal == 0 && r.Limit == "" }
+
+// Ending says how the run ended, as in "exited with status 1".
+func (r Result) Ending() string {
+	switch {
+	case r.Limit != "":
+		return "reached " + string(r.Limit)
+	case r.Signal != 0:
+		return "was killed by " + unix.SignalName(r.Signal)
+	}
+	return fmt.Sprintf("exited with status %d", r.Status)
+}
+
+// Run runs a command as one job, and then ends its whole process group and
+// removes its folder. An error means that it could not be run, or that ctx ended.
+func (p *Pool) Run(ctx context.Context, c Command) (Result, error) {
+	if err := p.acquire(ctx); err != nil {
+		return Result{}, err
+	}
+	defer p.release()
+	dir, err := os.MkdirTemp("", "mlir-reduce-diff-")
+	if err != nil {
+		return Result{}, fmt.Errorf("cannot make a private folder: %w", err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	for name, text := range c.Files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			return Result{}, fmt.Errorf("cannot write to the private folder: %w", err)
+		}
+	}
+	result, err := p.execute(ctx, c, dir)
+	result.Files = map[string]string{}
+	for _, name := range c.Collect {
+		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+			result.Files[name] = string(data)
+		}
+	}
+	return result, err
+}
+
+func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, error) {
+	ctx, stop := context.WithCancelCause(parent)
+	defer stop(nil)
+	stdout := &cappedOutput{limit: cmp.Or(c.MaxOutput, defaultMaxOutput), stop: stop}
+	stderr := &cappedOutput{limit: defaultMaxOutput, keep: keptStderr, stop: stop}
+
+	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
+	cmd.Dir = dir
+	// Symbolizing a crash takes several times as long as the crash.
+	cmd.Env = append(append(cmd.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1", "TMPDIR="+dir), c.Env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.Stdin), stdout, stderr
+	cmd.SysProcAttr = processAttributes()
+	killGroup := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	cmd.Cancel = killGroup
+	// A process that the program leaves behind may hold the pipes open.
+	cmd.WaitDelay = time.Second
+
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		return Result{}, cmp.Or(parent.Err(), fmt.Errorf("cannot run %s: %w", c.Path, cmp.Or(errors.Unwrap(err), err)))
+	}
+	timer := time.AfterFunc(cmp.Or(c.Timeout, DefaultTimeout), func() { stop(TimeLimit) })
+	defer timer.Stop()
+	go watchMemory(ctx, cmd.Process.Pid, cmp.Or(c.MaxMemory, defaultMaxMemory), stop)
+	err := cmd.Wait()
+	_ = killGroup()
+	if cmd.ProcessState == nil {
+		return Result{}, fmt.Errorf("cannot wait for %s: %w", c.Path, err)
+	}
+	p.record(c.Label, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+
+	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), Elapsed: time.Since(start)}
+	status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
+	switch {
+	case errors.As(context.Cause(ctx), &result.Limit):
+	case status.Signaled():
+		result.Signal = status.Signal()
+	default:
+		result.Status = status.ExitStatus()
+	}
+	return result, parent.Err()
+}
+
+// watchMemory polls, because an rlimit would stop sanitizer builds of the tools from starting.
+func watchMemory(ctx context.Context, group, limit int, stop context.CancelCauseFunc) {
+	ticker := time.NewTicker(250 * time.Millisecond)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			if residentBytes(ctx, group) > limit {
+				stop(MemoryLimit)
+			}
+		}
+	}
+}
+
+// cappedOutput ends the run when it is sent more than limit bytes. With keep
+// set, it holds only about that much of the start and of the end.
+type cappedOutput struct {
+	head              strings.Builder
+	tail              []byte
+	seen, limit, keep int
+	stop              context.CancelCauseFunc
+}
+
+func (o *cappedOutput) Write(data []byte) (int, error) {
+	switch o.seen += len(data); {
+	case o.seen > o.limit:
+		o.stop(OutputLimit)
+	case o.keep == 0 || o.head.Len() < o.keep:
+		o.head.Write(data)
+	default:
+		if o.tail = append(o.tail, data...); len(o.tail) > 2*o.keep {
+			o.tail = append(o.tail[:0], o.tail[len(o.tail)-o.keep:]...)
+		}
+	}
+	return len(data), nil
+}
+
+func (o *cappedOutput) String() string { return o.head.String() + string(o.tail) }

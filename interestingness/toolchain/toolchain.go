@@ -1,0 +1,193 @@
+// Package toolchain finds MLIR's tools and runs them within limits. No other
+// package starts a process.
+package toolchain
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Toolchain is one build of MLIR.
+type Toolchain struct {
+	Release int    // the major version, or 0 if it is not known
+	Opt     string // path of mlir-opt
+	Runner  string // path of the runner; empty if there is none
+	libDirs []string
+}
+
+// runnerLibraries are the libraries that programs need for printing.
+var runnerLibraries = []string{"libmlir_runner_utils", "libmlir_c_runner_utils"}
+
+var (
+	releaseInLibrary = regexp.MustCompile(`\.(\d+)\.\d`)
+	releaseInVersion = regexp.MustCompile(`LLVM version (\d+)`)
+	versionedName    = regexp.MustCompile(`-\d+$`)
+)
+
+// Of returns the toolchain that the mlir-opt at a path belongs to.
+func Of(ctx context.Context, pool *Pool, opt string) Toolchain {
+	t := Toolchain{Opt: opt}
+	suffix := versionedName.FindString(opt)
+	bins := []string{filepath.Dir(opt)}
+	if real, err := filepath.EvalSymlinks(opt); err == nil {
+		bins = append(bins, filepath.Dir(real))
+	}
+	for _, bin := range slices.Backward(bins) {
+		t.libDirs = append(t.libDirs, filepath.Join(bin, "..", "lib"), filepath.Join(bin, "..", "lib64"))
+		for _, name := range []string{"mlir-runner" + suffix, "mlir-cpu-runner" + suffix, "mlir-runner", "mlir-cpu-runner"} {
+			if path := filepath.Join(bin, name); t.Runner == "" && IsProgram(path) {
+				t.Runner = path
+			}
+		}
+	}
+	// A library's name tells the release without the cost of a process.
+	library, _ := filepath.EvalSymlinks(t.Library(runnerLibraries[0]))
+	match := releaseInLibrary.FindStringSubmatch(filepath.Base(library))
+	if match == nil {
+		result, _ := pool.Run(ctx, Command{Label: "set-up", Path: opt, Args: []string{"--version"}})
+		match = releaseInVersion.FindStringSubmatch(result.Stdout)
+	}
+	if match != nil {
+		t.Release, _ = strconv.Atoi(match[1])
+	}
+	return t
+}
+
+// Find returns the toolchains in the given install prefixes or build folders.
+// Given none, it looks at $MLIR_PREFIX, then PATH, then the usual places, newest first.
+func Find(ctx context.Context, pool *Pool, prefixes []string) ([]Toolchain, error) {
+	search := len(prefixes) == 0
+	if search {
+		prefixes = filepath.SplitList(os.Getenv("MLIR_PREFIX"))
+	}
+	var opts []string
+	for _, prefix := range prefixes {
+		opt := optIn(prefix)
+		if opt == "" {
+			return nil, fmt.Errorf("no mlir-opt in %s or its bin folder", prefix)
+		}
+		opts = append(opts, opt)
+	}
+	preferred := len(opts)
+	if search {
+		if opt, err := exec.LookPath("mlir-opt"); err == nil {
+			opts = append(opts, opt)
+		}
+		preferred = len(opts)
+		opts = append(opts, installedOpts()...)
+	}
+	var found []Toolchain
+	seen, sortFrom := map[string]bool{}, 0
+	for i, opt := range opts {
+		real, _ := filepath.EvalSymlinks(opt)
+		if seen[real] {
+			continue
+		}
+		seen[real] = true
+		found = append(found, Of(ctx, pool, opt))
+		if i < preferred {
+			sortFrom = len(found)
+		}
+	}
+	slices.SortStableFunc(found[sortFrom:], func(a, b Toolchain) int { return cmp.Compare(b.Release, a.Release) })
+	return found, nil
+}
+
+func optIn(prefix string) string {
+	for _, bin := range []string{"bin", "", "build/bin"} {
+		if path, err := filepath.Abs(filepath.Join(prefix, bin, "mlir-opt")); err == nil && IsProgram(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func installedOpts() []string {
+	home, _ := os.UserHomeDir()
+	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache"))
+	opts := entries(cmp.Or(os.Getenv("MLIR_TOOLCHAINS"), filepath.Join(cache, "mlir-toolchains")), "", "bin/mlir-opt")
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		for _, opt := range entries(dir, "mlir-opt-", "") {
+			if versionedName.MatchString(opt) {
+				opts = append(opts, opt)
+			}
+		}
+	}
+	for _, dir := range []string{"/usr/lib", "/usr/lib64", "/opt", "/opt/homebrew/opt", "/usr/local/opt"} {
+		opts = append(opts, entries(dir, "llvm", "bin/mlir-opt")...)
+	}
+	opts = append(opts, filepath.Join(home, "llvm-project/build/bin/mlir-opt"))
+	return slices.DeleteFunc(opts, func(path string) bool { return !filepath.IsAbs(path) || !IsProgram(path) })
+}
+
+// entries returns dir/prefix*/below. Unlike a glob it takes dir literally.
+func entries(dir, prefix, below string) []string {
+	list, _ := os.ReadDir(dir)
+	var paths []string
+	for _, entry := range list {
+		if strings.HasPrefix(entry.Name(), prefix) {
+			paths = append(paths, filepath.Join(dir, entry.Name(), below))
+		}
+	}
+	return paths
+}
+
+// IsProgram reports whether path is an executable file.
+func IsProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
+// Library returns the path of the toolchain's shared library with the same
+// stem as name, whatever name's folder and ending are, or "".
+func (t Toolchain) Library(name string) string {
+	stem, _, _ := strings.Cut(filepath.Base(name), ".")
+	for _, dir := range t.libDirs {
+		for _, path := range entries(dir, stem+".", "") {
+			if ending := filepath.Base(path)[len(stem):]; strings.HasPrefix(ending, ".so") || strings.HasSuffix(ending, ".dylib") {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+// Libraries returns the paths of the runner's printing libraries that exist.
+func (t Toolchain) Libraries() []string {
+	var paths []string
+	for _, name := range runnerLibraries {
+		if path := t.Library(name); path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// Missing names what the toolchain lacks for running programs.
+func (t Toolchain) Missing() []string {
+	var missing []string
+	if t.Runner == "" {
+		missing = append(missing, "mlir-runner")
+	}
+	for _, name := range runnerLibraries {
+		if t.Library(name) == "" {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+func (t Toolchain) String() string {
+	if t.Release == 0 {
+		return "MLIR of unknown release"
+	}
+	return "MLIR " + strconv.Itoa(t.Release)
+}
