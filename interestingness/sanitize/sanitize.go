@@ -106,6 +106,10 @@ type Fault struct {
 
 // Run interprets a module in generic form. It never panics, does not change m,
 // and is safe to call concurrently.
-func Run(ctx context.Context, m *mlirtext.Module, opts Options) Result {
-	return Result{Reason: "the interpreter is not built yet"}
+func Run(ctx context.Context, m *mlirtext.Module, opts Options) (result Result) {
+	vm := newMachine(ctx, opts)
+	defer func() { result = vm.result(recover()) }()
+	vm.link(m)
+	vm.runEntry()
+	return result
 }
