@@ -12,11 +12,9 @@ type cell struct {
 
 const cellBytes = 16
 
-// reg is the index of a register in a frame.
+// reg is the index of a register in a frame. Register zero holds a defined zero,
+// and stands for an operand that is absent.
 type reg uint32
-
-// zeroReg holds zero in every frame, and stands for an operand that is absent.
-const zeroReg reg = 0
 
 // value is an SSA value at compile time. Values share registers, which is why
 // insertvalue, extractvalue and shufflevector cost nothing at run time.

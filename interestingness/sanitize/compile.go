@@ -130,7 +130,7 @@ func (m *machine) compile(f *function) {
 		starts: make(map[*mlirtext.Block]reg, len(f.body.Blocks)),
 	}
 	f.code, f.constants = make([]instr, 0, ops/2+1), make([]cell, 0, ops)
-	c.newConstant(cell{}) // zeroReg
+	c.newConstant(cell{}) // register zero
 	f.params = c.arguments(f.body.Blocks[0])
 	for _, block := range reversePostorder(f.body.Blocks[0]) {
 		c.block(block)

@@ -96,9 +96,8 @@ func (c *compiler) offset(result *layout, pointer, index value, scale uint64) va
 func (c *compiler) pointerToInteger() {
 	pointer := c.operand(0)
 	c.require(pointer.scalar().kind == pointerKind)
-	if m, source := c.m, c.op.Operands[0].Def; source == nil || source.Name != "llvm.getelementptr" && !isMalloc(source) {
-		c.closure(func([]cell) { m.addressTaken = true })
-	}
+	m, first := c.m, pointer.regs[0]
+	c.closure(func(r []cell) { m.addressesTaken += int(bit(r[first].object != 0)) })
 	c.define(c.resized(pointer, zeroExtend, c.resultLayout()).regs)
 }
 

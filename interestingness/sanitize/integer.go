@@ -275,10 +275,10 @@ func breaks(o *operation, flag flags) *operation {
 // saturating returns the form of add or sub that clamps where it would break a flag.
 func saturating(o *operation, flag flags) *operation {
 	narrow := func(p *params, a, b, c uint64) (uint64, cause) {
-		switch x, why := o.narrow(p, a, b, c); {
-		case why == fine:
+		switch x, why := o.narrow(p, a, b, c); why {
+		case fine:
 			return x, fine
-		case why == signedWrap:
+		case signedWrap:
 			return p.signBit() - bit(p.signed(a) >= 0), fine
 		}
 		return -bit(o == add), fine

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -40,6 +39,7 @@ type machine struct {
 	granted, fuel int64 // steps handed out so far, and those of them that are left
 
 	output     []byte
+	flushed    int // the length of output at the last explicit flush
 	events     []Event
 	eventBytes int
 }
@@ -163,16 +163,15 @@ func (m *machine) runEntry() {
 	if !m.opts.PrintResult {
 		return
 	}
-	if exit.layout == nil || !slices.Contains([]mlirtext.Type{"i32", "i64", "f32"}, exit.layout.name) {
+	if exit.layout == nil || !slices.Contains([]mlirtext.Type{"i32", "i64", "f32"}, exit.name) {
 		panic(unknown("the function @%s does not return an i32, i64 or f32", m.opts.Entry))
 	}
 	bits := m.defined(frame[exit.regs[0]], exit.op, printed)
-	if exit.layout.kind == floatKind {
-		m.write(appendFloat(nil, float64(math.Float32frombits(uint32(bits))), 'e', 6))
-	} else {
-		m.write(strconv.AppendInt(nil, signed(bits, exit.layout.bits), 10))
+	text := appendSigned(nil, uint64(signed(bits, exit.bits)))
+	if exit.kind == floatKind {
+		text = appendFloat(nil, single.decode(bits), 'e', 6)
 	}
-	m.write([]byte{'\n'})
+	m.writeUnbuffered(append(text, '\n'))
 }
 
 // function returns the function of that name, or nil if none has a body.

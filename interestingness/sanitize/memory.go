@@ -63,9 +63,9 @@ type memory struct {
 	objects          []*object
 	stack            []objectID
 	used, stackBytes uint64
-	// addressTaken says that the program has turned a pointer into an integer,
-	// other than to align it.
-	addressTaken bool
+	// addressesTaken counts the pointers that the program has turned into
+	// integers, other than to align them.
+	addressesTaken int
 }
 
 func (m *memory) reserve(bytes uint64) {
@@ -133,6 +133,7 @@ func (m *machine) free(op *mlirtext.Op, p cell) {
 func (m *memory) trim(p cell, slack uint64) {
 	if o := m.objects[p.object]; o.kind == heap && !o.trimmed && o.data == nil && p.bits == p.object.base() && slack <= o.size {
 		o.size, o.trimmed = o.size-slack, true
+		m.addressesTaken--
 	}
 }
 

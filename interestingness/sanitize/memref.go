@@ -151,10 +151,10 @@ func (e elementPrinter) print(c invocation, title string, v view) {
 		for fresh > 0 && index[fresh-1] == 0 {
 			fresh--
 		}
-		switch {
-		case fresh == 0:
+		switch fresh {
+		case 0:
 			c.writeString(strings.Repeat("[", depth))
-		case fresh == rank:
+		case rank:
 			c.writeString(", ")
 			c.writeString(strings.Repeat(" ", rank))
 		default:
@@ -163,6 +163,7 @@ func (e elementPrinter) print(c invocation, title string, v view) {
 		e.printElement(c, v.at(index))
 	}
 	c.writeString(strings.Repeat("]", depth) + "\n")
+	c.flushed = len(c.output)
 }
 
 func (e elementPrinter) printElement(c invocation, p cell) {

@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-const maxOutputBytes = 16 << 20
+const (
+	maxOutputBytes   = 16 << 20
+	stdioBufferBytes = 4096
+)
 
 // appender formats the bits of a scalar.
 type appender func(text []byte, bits uint64) []byte
@@ -44,6 +48,13 @@ func (m *machine) writeString(text string) {
 	m.checkOutput()
 }
 
+// writeUnbuffered writes as the runner writes the entry's result. That bypasses
+// C's stdout, so in a pipe it comes before whatever is still in the buffer.
+func (m *machine) writeUnbuffered(text []byte) {
+	fullBuffers := max(len(m.output)-m.flushed-1, 0) / stdioBufferBytes
+	m.output = slices.Insert(m.output, m.flushed+fullBuffers*stdioBufferBytes, text...)
+}
+
 func (m *machine) checkOutput() {
 	if len(m.output) > maxOutputBytes {
 		panic(outOfSteps("the program prints more than %d MiB", maxOutputBytes>>20))
@@ -52,7 +63,7 @@ func (m *machine) checkOutput() {
 
 // checkNotAddress ends a run that prints a pointer, which differs between runs of the runner.
 func (m *machine) checkNotAddress(bits uint64) {
-	if id := m.objectAt(bits); m.addressTaken && id != 0 && bits-id.base() <= m.objects[id].size {
+	if id := m.objectAt(bits); m.addressesTaken > 0 && id != 0 && bits-id.base() <= m.objects[id].size {
 		panic(unknown("the program prints an address"))
 	}
 }

@@ -54,7 +54,8 @@ const (
 type Result struct {
 	Status Status
 	// Output is what the runner would write to stdout up to the point of
-	// stopping, with each memref's address as "base@ = ADDR".
+	// stopping, with each memref's address as "base@ = ADDR". As in a pipe, the
+	// entry's result comes before text that C's stdout has not flushed.
 	Output string
 	Fault  *Fault // if Faulty
 	Reason string // if Unknown or Aborted

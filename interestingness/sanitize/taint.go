@@ -10,16 +10,17 @@ const (
 	maxTaints = 1 << 20
 	// Beyond this many taints, new ones no longer name the operand at fault.
 	maxDetailedTaints = 1 << 14
+
+	allBitsLost = math.MaxUint64
 )
 
 // The uses that turn a tainted value into a fault.
 const (
-	printed     = "printed"
-	branchedOn  = "branched on"
-	asAddress   = "used as an address"
-	asDivisor   = "used as a divisor"
-	asSize      = "used as a size"
-	allBitsLost = math.MaxUint64
+	printed    = "printed"
+	branchedOn = "branched on"
+	asAddress  = "used as an address"
+	asDivisor  = "used as a divisor"
+	asSize     = "used as a size"
 )
 
 // taint says why a value is not defined, and in which bits.
