@@ -18,7 +18,6 @@ type candidate struct {
 	verdict Verdict
 	texts   [2]string // of the good side and the bad
 	digests [2]batch.Digest
-	good    sanitize.Result
 }
 
 const goodSide, badSide = 0, 1
@@ -32,23 +31,28 @@ func (c *Case) filterRuns(ctx context.Context, m method, programs []string) ([]V
 	if err := c.lower(ctx, m, candidates); err != nil {
 		return nil, err
 	}
-	tasks := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(c.config.Pool.Jobs())
-	for _, cand := range inPlay(candidates) {
-		tasks.Go(func() error { return c.interpretSides(ctx, m, cand) })
-	}
-	if err := tasks.Wait(); err != nil {
-		return nil, err
-	}
-	if err := c.runSides(ctx, m, inPlay(candidates)); err != nil {
+	if err := c.settle(ctx, m, candidates); err != nil {
 		return nil, err
 	}
 	verdicts := make([]Verdict, len(programs))
 	for i, cand := range candidates {
 		if verdicts[i] = cand.verdict; cand.verdict == Interesting {
-			c.fast.remember(&c.fast.winners, sha256.Sum256([]byte(programs[i])), cand.good)
+			c.fast.winners[sha256.Sum256([]byte(programs[i]))] = cand.digests
 		}
 	}
 	return verdicts, nil
+}
+
+// settle gives a verdict to each lowered candidate that has none.
+func (c *Case) settle(ctx context.Context, m method, candidates []*candidate) error {
+	tasks := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(c.config.Pool.Jobs())
+	for _, cand := range inPlay(candidates) {
+		tasks.Go(func() error { return c.interpretSides(ctx, m, cand) })
+	}
+	if err := tasks.Wait(); err != nil {
+		return err
+	}
+	return c.runSides(ctx, m, inPlay(candidates))
 }
 
 func inPlay(candidates []*candidate) []*candidate {
@@ -163,15 +167,15 @@ func (c *Case) budget() (steps int64, endless bool) {
 }
 
 // interpretSides settles a candidate, unless that takes the runner.
-func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) (err error) {
+func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) error {
 	if c.sameOnBothSides(cand) {
 		cand.verdict = Dull
 		return nil
 	}
-	if cand.good, err = c.interpretSide(ctx, cand, goodSide); err != nil {
+	good, err := c.interpretSide(ctx, cand, goodSide)
+	if err != nil {
 		return err
 	}
-	good := cand.good
 	_, endless := c.budget()
 	switch {
 	case good.NotLowered || good.Status == sanitize.Aborted || good.OutOfSteps && endless:
@@ -204,18 +208,18 @@ func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) (e
 
 // printsGarbage reports whether a run got as far as printing memory that was never written.
 func printsGarbage(r sanitize.Result) bool {
-	return r.Fault != nil && r.Fault.Kind == "uninitialised" && r.Fault.Use == "printed"
+	return r.Fault != nil && r.Fault.Kind == sanitize.Uninitialised && r.Fault.Use == "printed"
 }
 
 func (c *Case) interpretSide(ctx context.Context, cand *candidate, side int) (sanitize.Result, error) {
-	if result, ok := c.fast.recall(&c.fast.interpreted, cand.digests[side]); ok {
+	if result, ok := c.fast.recall(cand.digests[side]); ok {
 		return result, nil
 	}
 	opts := optionsFor(c.runner)
 	opts.MaxSteps, _ = c.budget()
 	result, err := interpret(ctx, c.config.Pool, cand.texts[side], opts)
 	if err == nil {
-		c.fast.remember(&c.fast.interpreted, cand.digests[side], result)
+		c.fast.remember(cand.digests[side], result)
 	}
 	return result, err
 }

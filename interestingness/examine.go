@@ -98,6 +98,18 @@ func Examine(ctx context.Context, config Config, program string) (*Case, error) 
 // on a dirty heap, their runners have been given one.
 func (c *Case) Lines() pipeline.Pair { return c.config.Lines }
 
+// Generic returns the input in generic form, or "" if it has none.
+func (c *Case) Generic() string { return c.generic }
+
+// Opt returns the lines' first mlir-opt without its passes. It has no tool if they name none.
+func (c *Case) Opt() pipeline.Stage {
+	line := c.config.Lines.Variant
+	if line.Lowering().Plain() {
+		return line.Stages[0].Bare()
+	}
+	return pipeline.Stage{Tool: line.Opt()}
+}
+
 // Timeout returns the limit for one run.
 func (c *Case) Timeout() time.Duration { return c.config.Timeout }
 
@@ -149,17 +161,10 @@ func (c *Case) promising(ctx context.Context) (bool, error) {
 }
 
 // convert gets the input in generic form from the first tool of the lines.
-func (c *Case) convert(ctx context.Context) error {
-	line := c.config.Lines.Variant
-	stage := pipeline.Stage{Tool: line.Opt()}
-	if line.Lowering().Plain() {
-		stage = line.Stages[0].Bare()
+func (c *Case) convert(ctx context.Context) (err error) {
+	if opt := c.Opt(); opt.Tool != "" {
+		c.generic, err = opt.Generic(ctx, c.config.Pool, c.input, c.config.Timeout)
 	}
-	if stage.Tool == "" {
-		return nil
-	}
-	var err error
-	c.generic, err = stage.Generic(ctx, c.config.Pool, c.input, c.config.Timeout)
 	return err
 }
 

@@ -83,38 +83,45 @@ func (c *Case) Check(ctx context.Context, programs []string) ([]Verdict, error) 
 	if !c.goal.compiling {
 		workers = (workers + 1) / 2
 	}
-	confirmed, err := untilWin(ctx, workers, len(programs), func(ctx context.Context, i int) (Verdict, error) {
+	return untilWin(ctx, workers, len(programs), func(ctx context.Context, i int) (Verdict, error) {
 		if verdicts != nil && (verdicts[i] == Dull || verdicts[i] == Invalid) {
 			return verdicts[i], nil
 		}
 		return c.judge(ctx, programs[i])
 	})
-	return confirmed, err
 }
 
 // Confirm implements [Test], with the user's exact commands.
 func (c *Case) Confirm(ctx context.Context, program string) (bool, error) {
 	verdict, err := c.judge(ctx, program)
-	if verdict == Interesting {
+	if verdict.Wins() {
 		c.fast.control = program
 	} else if err == nil {
 		c.careful = true
 	}
-	return verdict == Interesting, err
+	return verdict.Wins(), err
 }
 
 // Rerun runs the exact commands on a program and sanitizes it with locations.
-// It reports whether the program shows what the input does.
-func (c *Case) Rerun(ctx context.Context, program string) (Replay, bool, error) {
+// It reports whether the program shows what the input does. Generic is the same
+// program as the search knew it.
+func (c *Case) Rerun(ctx context.Context, program, generic string) (Replay, bool, error) {
 	r, ok, err := c.replay(ctx, program)
 	if err != nil || !ok || c.goal.compiling {
 		return r, ok, err
 	}
+	// Only a fault needs locations. Without one, what the filter saw will do.
+	good, bad := c.fast.sanitized(generic)
+	for side, seen := range map[*Side]sanitize.Result{&r.Baseline: good, &r.Variant: bad} {
+		if side.Sanitized = seen; !side.agrees() {
+			side.Sanitized = sanitize.Result{}
+		}
+	}
 	if err := c.sanitizeSides(ctx, &r, program); err != nil {
 		return r, false, err
 	}
-	good, _ := c.goal.sides(r)
-	ok, err = c.defined(ctx, good, program)
+	goodSide, _ := c.goal.sides(r)
+	ok, err = c.defined(ctx, goodSide, program)
 	return r, ok, err
 }
 
@@ -128,29 +135,29 @@ func (c *Case) judge(ctx context.Context, program string) (Verdict, error) {
 	case !ok && bad.RejectsInput():
 		return Invalid, nil
 	case !ok || c.goal.compiling:
-		return verdictOf(ok), nil
+		return certainly(ok), nil
 	}
-	if good.Sanitized = c.fast.sanitized(program); good.Sanitized.Status == sanitize.Unknown {
+	if good.Sanitized, _ = c.fast.sanitized(program); good.Sanitized.Status == sanitize.Unknown {
 		line, _ := c.sideLines()
 		if good.Sanitized, err = Sanitize(ctx, c.config.Pool, line, program, c.config.Timeout); err != nil {
 			return Dull, err
 		}
 	}
 	ok, err = c.defined(ctx, good, program)
-	return verdictOf(ok), err
+	return certainly(ok), err
 }
 
 // replay runs the exact commands and says whether their runs match the goal.
 func (c *Case) replay(ctx context.Context, program string) (r Replay, ok bool, err error) {
 	_, badLine := c.sideLines()
 	if c.goal.compiling {
-		_, input := c.goal.sides(c.Replay)
-		bad := Side{Signature: c.goal.signature}
-		bad.Outcome, err = badLine.UpTo(input.Stage).Run(ctx, c.config.Pool, program, c.conditions())
+		var bad Side
+		bad.Outcome, err = badLine.Lowering().Run(ctx, c.config.Pool, program, c.conditions())
+		bad.Signature = signature(bad.Result)
 		if r = (Replay{Kind: c.Kind, Reason: c.Reason, Variant: bad}); c.goal.swapped {
 			r.Baseline, r.Variant = r.Variant, r.Baseline
 		}
-		return r, bad.Stage == input.Stage && signature(bad.Result) == c.goal.signature, err
+		return r, bad.Signature == c.goal.signature, err
 	}
 	if r, err = c.runBoth(ctx, program); err != nil {
 		return r, false, err

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
@@ -19,6 +21,9 @@ type Script struct {
 	File string // the name that the candidate is given
 	// Timeout limits one run. If it is zero, [Script.Try] sets it from the first run.
 	Timeout time.Duration
+
+	// Verifier, if it has a tool, keeps programs that it rejects from the script.
+	Verifier pipeline.Stage
 
 	flaky atomic.Bool
 }
@@ -56,13 +61,24 @@ func (s *Script) Flaky() bool { return s.flaky.Load() }
 
 // Check implements [Test].
 func (s *Script) Check(ctx context.Context, programs []string) ([]Verdict, error) {
+	verified := make([]batch.Output, len(programs))
+	if s.Verifier.Tool != "" {
+		var err error
+		opt := batch.Opt{Pool: s.Pool, Stage: s.Verifier, Label: "mlir-opt, batched", Nested: true}
+		if verified, err = opt.Run(ctx, "", programs); err != nil {
+			return nil, err
+		}
+	}
 	return untilWin(ctx, s.Pool.Jobs(), len(programs), func(ctx context.Context, i int) (Verdict, error) {
+		if verified[i].Status != batch.Done {
+			return Invalid, nil
+		}
 		result, err := s.run(ctx, programs[i])
 		ok := err == nil && result.OK()
 		if ok && s.Flaky() {
 			ok, err = s.Confirm(ctx, programs[i])
 		}
-		return verdictOf(ok), err
+		return certainly(ok), err
 	})
 }
 

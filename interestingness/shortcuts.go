@@ -40,16 +40,17 @@ type shortcuts struct {
 	dropped  int // how many methods have failed
 	unstaged bool
 	proven   map[method]bool
-	control  string // a program that is known to be interesting
+	control  string                           // a program that is known to be interesting
+	winners  map[batch.Digest][2]batch.Digest // what each was lowered to
 
 	mu          sync.Mutex
 	interpreted map[batch.Digest]sanitize.Result // by lowered program
-	winners     map[batch.Digest]sanitize.Result // the good side, by candidate
 	cachedBytes int
 }
 
 func (c *Case) fuse(ctx context.Context) (err error) {
-	c.fast.proven = map[method]bool{}
+	c.fast.proven, c.fast.winners = map[method]bool{}, map[batch.Digest][2]batch.Digest{}
+	c.fast.interpreted = map[batch.Digest]sanitize.Result{}
 	if !c.config.Exact {
 		c.fast.fusion, err = pipeline.Fuse(ctx, c.config.Pool, c.config.Lines.Baseline, c.config.Lines.Variant)
 	}
@@ -94,7 +95,7 @@ func (c *Case) Start(ctx context.Context) (string, error) {
 		if verdicts, err := c.filter(ctx, nil); err != nil || verdicts != nil {
 			return text, err
 		}
-		if verdict, err := c.judge(ctx, text); err != nil || verdict == Interesting {
+		if verdict, err := c.judge(ctx, text); err != nil || verdict.Wins() {
 			return text, err
 		}
 		c.fast.dropped = 0
@@ -172,27 +173,28 @@ func (c *Case) sanitizeInput(ctx context.Context) error {
 // maxCachedBytes bounds the outputs that are remembered.
 const maxCachedBytes = 64 << 20
 
-func (s *shortcuts) remember(cache *map[batch.Digest]sanitize.Result, key batch.Digest, result sanitize.Result) {
+func (s *shortcuts) remember(lowered batch.Digest, result sanitize.Result) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.cachedBytes += len(result.Output) + 256; s.cachedBytes > maxCachedBytes {
-		s.interpreted, s.winners, s.cachedBytes = nil, nil, 0
+		clear(s.interpreted)
+		s.cachedBytes = 0
 	}
-	if *cache == nil {
-		*cache = map[batch.Digest]sanitize.Result{}
-	}
-	(*cache)[key] = result
+	s.interpreted[lowered] = result
 }
 
-func (s *shortcuts) recall(cache *map[batch.Digest]sanitize.Result, key batch.Digest) (sanitize.Result, bool) {
+func (s *shortcuts) recall(lowered batch.Digest) (sanitize.Result, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	result, ok := (*cache)[key]
+	result, ok := s.interpreted[lowered]
 	return result, ok
 }
 
-// sanitized returns what the filter found on the good side of a candidate that it passed.
-func (s *shortcuts) sanitized(program string) sanitize.Result {
-	result, _ := s.recall(&s.winners, sha256.Sum256([]byte(program)))
-	return result
+// sanitized returns what the filter found on the sides of a candidate that it passed.
+func (s *shortcuts) sanitized(program string) (good, bad sanitize.Result) {
+	if lowered, ok := s.winners[sha256.Sum256([]byte(program))]; ok {
+		good, _ = s.recall(lowered[goodSide])
+		bad, _ = s.recall(lowered[badSide])
+	}
+	return good, bad
 }

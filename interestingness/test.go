@@ -19,9 +19,13 @@ const (
 	// candidates are dear may leave all of those, and only those, untested.
 	Untested Verdict = iota
 	Dull
-	Invalid // dull, because it does not parse or verify
-	Interesting
+	Invalid     // dull, because it does not parse or verify
+	Interesting // as far as shortcuts can tell
+	Confirmed   // interesting, with no shortcut taken
 )
+
+// Wins reports whether the verdict is Interesting or Confirmed.
+func (v Verdict) Wins() bool { return v >= Interesting }
 
 // Test judges candidates, which are the texts of programs.
 type Test interface {
@@ -40,7 +44,7 @@ type Func func(ctx context.Context, program string) (bool, error)
 func (f Func) Check(ctx context.Context, programs []string) ([]Verdict, error) {
 	return untilWin(ctx, 1, len(programs), func(ctx context.Context, i int) (Verdict, error) {
 		ok, err := f(ctx, programs[i])
-		return verdictOf(ok), err
+		return certainly(ok), err
 	})
 }
 
@@ -50,6 +54,13 @@ func (f Func) Confirm(ctx context.Context, program string) (bool, error) { retur
 func verdictOf(interesting bool) Verdict {
 	if interesting {
 		return Interesting
+	}
+	return Dull
+}
+
+func certainly(interesting bool) Verdict {
+	if interesting {
+		return Confirmed
 	}
 	return Dull
 }
@@ -77,7 +88,7 @@ func untilWin(ctx context.Context, workers, count int, judge func(context.Contex
 			if errs[i] = ctx.Err(); errs[i] == nil {
 				verdicts[i], errs[i] = judge(ctx, i)
 			}
-			if verdicts[i] == Interesting || errs[i] != nil {
+			if verdicts[i].Wins() || errs[i] != nil {
 				mu.Lock()
 				defer mu.Unlock()
 				last = min(last, i)

@@ -94,6 +94,9 @@ func (c Constant) elementSize() int {
 	return scalar.Bytes() * parts
 }
 
+// Splat reports whether Data holds one element that stands for all.
+func (c Constant) Splat() bool { return len(c.Data) == c.elementSize() }
+
 // Elements cuts Data into its elements. A splat has one.
 func (c Constant) Elements() [][]byte {
 	size := c.elementSize()

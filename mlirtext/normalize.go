@@ -53,7 +53,8 @@ func (m *Module) inlineAliases() func(string) string {
 		if d.Name != "" {
 			d.Value = inline(d.Value)
 		}
-		if d.Name != "" && len(d.Value) <= maxInlinedAlias {
+		// A location is spelled differently inside another, so those stay aliases.
+		if d.Name != "" && len(d.Value) <= maxInlinedAlias && !strings.HasPrefix(d.Value, "loc(") {
 			values[d.Name] = d.Value
 		} else {
 			kept = append(kept, Definition{Name: d.Name, Value: d.Value})

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -42,35 +43,30 @@ func (s Stage) Generic(ctx context.Context, pool *toolchain.Pool, program string
 	return m.String(), nil
 }
 
-// Each returns what each of some passes makes of a module in generic form, or
-// nil if one of them fails. It takes one process: the copies of the module are
-// nested at different depths, and the pipeline has one pass for each depth.
-func (s Stage) Each(ctx context.Context, pool *toolchain.Pool, m *mlirtext.Module, timeout time.Duration, passes ...string) ([]*mlirtext.Module, error) {
-	if len(m.Definitions) > 0 || m.Top() == m.Body {
-		return nil, nil
+// Each returns what each of some pipelines makes of a module in generic form, or
+// "" where one fails. It takes one process: each copy of the module is nested at
+// a depth of its own, and the pipeline as a whole has one part for each depth.
+func (s Stage) Each(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration, pipelines ...string) ([]string, error) {
+	const marker = "// -----\n"
+	var whole strings.Builder
+	chunks := make([]string, len(pipelines))
+	for i, passes := range pipelines {
+		// A nest may not be empty, and the program has no locations to strip.
+		whole.WriteString("builtin.module(func.func(builtin.module(" + cmp.Or(passes, "strip-debuginfo") + ")),")
+		chunks[i] = strings.Repeat("module {", i+1) + "func.func @holder() {\n" + program + "\nreturn }" + strings.Repeat("}", i+1) + "\n"
 	}
-	var pipeline strings.Builder
-	for _, pass := range passes {
-		pipeline.WriteString("builtin.module(func.func(builtin.module(" + pass + ")),")
+	command := s.Command(strings.Join(chunks, marker), Conditions{Label: "mlir-opt, trying passes", Timeout: timeout})
+	command.Args = append(command.Args, "--split-input-file", "--mlir-print-op-generic", "--mlir-print-local-scope", "--mlir-disable-threading",
+		"--pass-pipeline="+strings.TrimSuffix(whole.String(), ",")+strings.Repeat(")", len(pipelines)))
+	result, err := pool.Run(ctx, command)
+	texts := make([]string, len(pipelines))
+	if chunks = strings.Split(result.Stdout, marker); err != nil || len(chunks) != len(pipelines) {
+		return texts, err
 	}
-	closing := strings.Repeat(")", len(passes))
-	text, err := s.Print(ctx, pool, strings.Repeat("module { func.func @holder() {\n"+m.String()+"return }\n", len(passes))+strings.Repeat("}", len(passes)),
-		timeout, "--mlir-print-op-generic", "--mlir-print-local-scope", "--mlir-disable-threading",
-		"--pass-pipeline="+strings.TrimSuffix(pipeline.String(), ",")+closing)
-	if text == "" {
-		return nil, err
+	for i, chunk := range chunks {
+		// Between the line that opens the holder and its return stands the module.
+		_, body, _ := strings.Cut(chunk, `sym_name = "holder"}> ({`)
+		texts[i] = strings.TrimSpace(body[:max(0, strings.LastIndex(body, `"func.return"`))])
 	}
-	all, err := mlirtext.Parse("the output of mlir-opt", text)
-	if err != nil {
-		return nil, err
-	}
-	all.Normalize()
-	var results []*mlirtext.Module
-	for level := all.Top(); ; level = level.Ops[1].Regions[0].Blocks[0] {
-		result := &mlirtext.Module{Body: &mlirtext.Block{}}
-		result.Body.Append(level.Ops[0].Regions[0].Blocks[0].Ops[0])
-		if results = append(results, result); len(results) == len(passes) {
-			return results, nil
-		}
-	}
+	return texts, nil
 }

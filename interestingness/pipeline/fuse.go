@@ -78,11 +78,15 @@ func (f *Fusion) learn(ctx context.Context, pool *toolchain.Pool, flags []string
 	return err == nil && len(f.nested) == len(flags), err
 }
 
-// Text returns passes as the inside of a pipeline on a module.
+// Text returns passes as the inside of a pipeline on a module. A flag that the
+// lines did not have is taken to run on any op.
 func (f *Fusion) Text(passes []Pass) string {
 	var items []string
 	for _, pass := range passes {
-		item := f.nested[pass.String()]
+		item, known := f.nested[pass.String()]
+		if !known {
+			item = pipelineText([]Pass{pass}, 0)
+		}
 		if !pass.isFlag() {
 			item = pipelineText([]Pass{pass}, 1)
 		}

@@ -224,6 +224,20 @@ func (l Line) On(t toolchain.Toolchain, all bool) Line {
 	return Line{Stages: stages}
 }
 
+// Portable returns a plain line with no local paths: tools by their names, and libraries under a folder.
+func (l Line) Portable(libraryDir string) Line {
+	stages := slices.Clone(l.Stages)
+	for i := range stages {
+		stage := &stages[i]
+		stage.Tool, stage.Libraries = filepath.Base(stage.Tool), slices.Clone(stage.Libraries)
+		for j, library := range stage.Libraries {
+			stage.Libraries[j] = libraryDir + "/" + filepath.Base(library)
+		}
+	}
+	l.Stages = stages
+	return l
+}
+
 func toolOn(t toolchain.Toolchain, tool string, runner, all bool) string {
 	if !all && filepath.IsAbs(tool) && toolchain.IsProgram(tool) {
 		return tool

@@ -138,6 +138,11 @@ func (s step) applies(f features, r route) bool {
 	return false
 }
 
+// Ordinary reports whether a pass is one of the default lowering's.
+func (p Pass) Ordinary() bool {
+	return slices.ContainsFunc(steps, func(s step) bool { return s.pass.Name == p.Name && s.route != sparsifierRoute })
+}
+
 // routesFor returns the routes worth trying, those that the passes' names hint at first.
 func routesFor(f features, passes []Pass) []route {
 	if f["sparse_tensor"] {

@@ -25,8 +25,9 @@ type Planner struct {
 
 // StuckError says that no lines can be made for a program, since a tool refused it or a pass.
 type StuckError struct {
-	Doing   string
-	Outcome Outcome
+	Doing      string
+	Outcome    Outcome
+	Unreadable bool // the toolchain does not even parse the program
 }
 
 func (e *StuckError) Error() string { return e.Doing + ": " + e.Outcome.Failure() }
@@ -139,15 +140,15 @@ func (s *search) run(ctx context.Context, program string, passes []Pass) (err er
 	case s.found:
 		return nil
 	case runner == nil:
-		return errors.New("the passes do not crash, and there is no @main or no runner to run it with")
+		return fmt.Errorf("%w that shows: nothing crashes, and there is no @main or no runner to run it with", ErrNoEffect)
 	case s.stuck != nil:
 		return s.stuck
 	}
-	return ErrNoEffect
+	return fmt.Errorf("%w on the program, at any step of its lowering", ErrNoEffect)
 }
 
-// ErrNoEffect says that passes leave the program as it is at every step of its lowering.
-var ErrNoEffect = errors.New("the flag changes nothing in the program, at any step of its lowering")
+// ErrNoEffect says that there is no place where the passes could make a difference.
+var ErrNoEffect = errors.New("the flag has no effect")
 
 // note keeps a tool's refusal for later, and returns any other error.
 func (s *search) note(err error) error {
@@ -206,7 +207,7 @@ func (p Planner) schedulable(ctx context.Context, passes []Pass) ([]Pass, error)
 		case strings.Contains(outcome.Stderr, "unable to schedule pass"):
 			passes[i] = pass.onFunctions()
 		case outcome.LacksPass():
-			return nil, &StuckError{fmt.Sprintf("%s has no pass %s", p.Toolchain, pass), outcome}
+			return nil, &StuckError{fmt.Sprintf("%s has no pass %s", p.Toolchain, pass), outcome, false}
 		}
 	}
 	return passes, nil
@@ -280,7 +281,7 @@ func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, err
 		if len(passes) > 0 {
 			doing = fmt.Sprintf("%s fails", passes[0])
 		}
-		return state{}, &StuckError{doing, outcome}
+		return state{}, &StuckError{doing, outcome, len(passes) == 0}
 	}
 	m, err := mlirtext.Parse("the output of mlir-opt", outcome.Stdout)
 	if err != nil {

@@ -171,6 +171,12 @@ func (t Toolchain) Libraries() []string {
 	return paths
 }
 
+// Completed returns the toolchain with the runner and the libraries that it lacks taken from another.
+func (t Toolchain) Completed(from Toolchain) Toolchain {
+	t.Release, t.Runner, t.libDirs = cmp.Or(t.Release, from.Release), cmp.Or(t.Runner, from.Runner), slices.Concat(t.libDirs, from.libDirs)
+	return t
+}
+
 // Missing names what the toolchain lacks for running programs.
 func (t Toolchain) Missing() []string {
 	var missing []string

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+// toolFlags say which tools run, and within what limits.
+type toolFlags struct {
+	MLIR    []string `name:"mlir" placeholder:"DIR" sep:"none" group:"Tools" help:"An install prefix or LLVM build folder; may repeat. Default: $$MLIR_PREFIX, PATH, the usual places."`
+	Opt     string   `placeholder:"TOOL" group:"Tools" help:"A downstream project's tool in place of mlir-opt."`
+	Runner  string   `placeholder:"TOOL" group:"Tools" help:"A downstream project's tool in place of mlir-runner."`
+	Jobs    uint16   `short:"j" placeholder:"N" group:"Tools" help:"How much runs at once. Default: one job for each core."`
+	Timeout duration `placeholder:"TIME" group:"Tools" help:"Limit for one run of a tool, as in 10 or 1m30s. Default: set from the first run."`
+}
+
+// bugFlags say what shows the bug.
+type bugFlags struct {
+	Flag     []string `placeholder:"PASS" sep:"none" group:"The bug" help:"The pass that makes the difference; may repeat. Alone, both pipelines are worked out."`
+	Baseline string   `placeholder:"LINE" group:"The bug" help:"The shell line without the pass."`
+	Variant  string   `placeholder:"LINE" group:"The bug" help:"The shell line with the pass, or the one that crashes."`
+	Rtol     float64  `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
+	Atol     float64  `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
+	Exact    bool     `group:"The bug" help:"Take no shortcuts: run the exact commands on every candidate."`
+	Trust    bool     `group:"The bug" help:"Run a report's program even if it has inline assembly or calls external functions."`
+}
+
+// duration is a time.Duration that also takes a bare number of seconds, as timeout(1) does.
+type duration time.Duration
+
+func (d *duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	if err != nil {
+		parsed, err = time.ParseDuration(string(text) + "s")
+	}
+	if err != nil || parsed < 0 {
+		return fmt.Errorf("%q is not a time, such as 30 or 1m30s", text)
+	}
+	*d = duration(parsed)
+	return nil
+}
+
+func (t toolFlags) options(ctx context.Context) (finding.Options, error) {
+	pool := toolchain.NewPool(int(t.Jobs))
+	toolchains, err := toolchain.Find(ctx, pool, t.MLIR)
+	return finding.Options{Pool: pool, Toolchains: toolchains, Opt: t.Opt, Runner: t.Runner, Timeout: time.Duration(t.Timeout)}, err
+}
+
+func (b bugFlags) options(ctx context.Context, tools toolFlags) (finding.Options, error) {
+	if !(b.Rtol >= 0 && b.Atol >= 0) {
+		return finding.Options{}, errors.New("--rtol and --atol cannot be negative")
+	}
+	options, err := tools.options(ctx)
+	options.Tolerance, options.Exact = interestingness.Tolerance{Relative: b.Rtol, Absolute: b.Atol}, b.Exact
+	return options, err
+}
+
+// request returns the flags as a request for the program of that name, without its text.
+func (b bugFlags) request(name string) (request finding.Request, err error) {
+	request.Name = name
+	for _, text := range b.Flag {
+		passes, err := pipeline.ParseFlags(text)
+		if err != nil {
+			return request, fmt.Errorf("--flag: %w", err)
+		}
+		request.Flags = append(request.Flags, passes...)
+	}
+	if b.Baseline != "" {
+		if request.Baseline, err = pipeline.Parse(b.Baseline, name); err != nil {
+			return request, fmt.Errorf("--baseline: %w", err)
+		}
+	}
+	if b.Variant != "" {
+		if request.Variant, err = pipeline.Parse(b.Variant, name); err != nil {
+			return request, fmt.Errorf("--variant: %w", err)
+		}
+	}
+	return request, nil
+}
+
+// standardStream is the file name that stands for stdin or stdout.
+const standardStream = "-"
+
+func (c console) read(path string) (name, text string, err error) {
+	if path == standardStream {
+		text, err = finding.ReadText("stdin", c.stdin)
+		return "stdin", text, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", "", err
+	}
+	defer func() { _ = file.Close() }()
+	text, err = finding.ReadText(path, file)
+	return path, text, err
+}
+
+// write writes a file that the user asked for, if the path is not empty.
+func (c console) write(path, text string) error {
+	switch path {
+	case "":
+		return nil
+	case standardStream:
+		_, err := io.WriteString(c.stdout, text)
+		return err
+	}
+	return finding.WriteFile(path, text)
+}
+
+func writeJSON[T finding.Result | finding.Sanitized](c console, path string, result T) error {
+	text, err := json.MarshalIndent(result, "", "  ")
+	if err != nil {
+		return err
+	}
+	return c.write(path, string(text)+"\n")
+}
+
+// checkOutputs finds, before any work is done, outputs that cannot be written or that would overwrite one another or the input.
+func checkOutputs(input string, outputs ...string) error {
+	for i, path := range outputs {
+		if path == "" {
+			continue
+		}
+		if path != standardStream && sameFile(path, input) {
+			return fmt.Errorf("%s is the input, which is never changed; name another file", path)
+		}
+		for _, other := range outputs[:i] {
+			if other != "" && path != os.DevNull && sameFile(path, other) {
+				return fmt.Errorf("%s is named for two outputs", path)
+			}
+		}
+		if path != standardStream {
+			if err := finding.Writable(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

@@ -1,0 +1,109 @@
+// Command mlir-reduce-diff reduces an MLIR program that prints one thing without
+// a pass and another with it, and tells whether the program or the compiler is at fault.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"mlir-reduce-diff/interestingness"
+)
+
+// exitStatus is how the command ends. Any status but success travels as an error.
+type exitStatus int
+
+const (
+	reproduced     exitStatus = 0
+	notReproduced  exitStatus = 1
+	badUsage       exitStatus = 2
+	undefinedInput exitStatus = 3
+	interrupted    exitStatus = 130
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func statusOf(verdict interestingness.Kind) exitStatus {
+	switch verdict {
+	case interestingness.NotReproduced:
+		return notReproduced
+	case interestingness.UndefinedInput:
+		return undefinedInput
+	case interestingness.WrongCode, interestingness.Crash, interestingness.Accepted:
+	}
+	return reproduced
+}
+
+// version is set by `make dist`. Other builds take it from the module or the commit.
+var version string
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+type commandLine struct {
+	Reduce     reduceCommand     `cmd:"" default:"withargs" help:"Reduce a program or a bug report (the default)."`
+	Check      checkCommand      `cmd:"" help:"Replay a program or a bug report and judge it, but reduce nothing."`
+	Sanitize   sanitizeCommand   `cmd:"" help:"Say whether a program has undefined behaviour."`
+	Toolchains toolchainsCommand `cmd:"" help:"List the MLIR toolchains that were found, and what each lacks."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// console is where a command reads and writes. Results go to stdout and all else to stderr.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+const description = `Reduces an MLIR program that prints one thing without a pass and another with it.
+
+    mlir-reduce-diff bug.mlir --flag=-canonicalize
+    mlir-reduce-diff bug.mlir --baseline='SHELL LINE' --variant='SHELL LINE'
+    mlir-reduce-diff bug.mlir --test=./interesting.sh
+    mlir-reduce-diff issue.md
+
+Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, 3 the input has undefined behaviour, 130 interrupted.`
+
+func main() {
+	// A closed pipe must not end us before the tools and their folders are cleaned up.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	status := run(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr})
+	stop()
+	os.Exit(int(status))
+}
+
+func run(ctx context.Context, args []string, c console) exitStatus {
+	exited := false // --help and --version have done all there is to do
+	parser := kong.Must(&commandLine{}, kong.Name("mlir-reduce-diff"), kong.Description(description),
+		kong.Vars{"version": "mlir-reduce-diff " + buildVersion()}, kong.Writers(c.stdout, c.stderr),
+		kong.WithHyphenPrefixedParameters(true), kong.Exit(func(int) { exited = true }),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(c))
+	parsed, err := parser.Parse(args)
+	if exited {
+		return reproduced
+	}
+	if err == nil {
+		err = parsed.Run()
+	}
+	status, isStatus := errors.AsType[exitStatus](err)
+	switch {
+	case ctx.Err() != nil && !isStatus:
+		return interrupted
+	case err != nil && !isStatus:
+		c.sayf("mlir-reduce-diff: %s\n", err)
+		return badUsage
+	}
+	return status
+}

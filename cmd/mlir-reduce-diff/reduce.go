@@ -1,0 +1,163 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/passes"
+)
+
+// inputFlags are what reduce and check have in common.
+type inputFlags struct {
+	Input string `arg:"" optional:"" help:"An MLIR program, a bug report or a crash reproducer; - for stdin."`
+	bugFlags
+	Test    string   `placeholder:"SCRIPT" group:"The bug" help:"A program that exits with 0 if the file it is given is interesting."`
+	TestArg []string `placeholder:"ARG" sep:"none" group:"The bug" help:"An argument for the test, before the file; may repeat."`
+	toolFlags
+	JSON   string `name:"json" placeholder:"FILE" group:"Output" help:"Write the result for programs; - for stdout."`
+	Report string `placeholder:"FILE" group:"Output" help:"Write a bug report in Markdown, ready to file."`
+	Lit    string `placeholder:"FILE" group:"Output" help:"Write a regression test for lit and FileCheck."`
+}
+
+type checkCommand struct {
+	inputFlags
+	Explain bool `group:"Output" help:"Also find the passes that matter, and the side that is wrong. --report and --lit imply it."`
+}
+
+type reduceCommand struct {
+	inputFlags
+	Output  string `short:"o" placeholder:"FILE" group:"Output" help:"The reduced program; - for stdout. Default: INPUT.reduced.mlir."`
+	Explain bool   `default:"true" negatable:"" group:"Output" help:"Find the passes that matter, and the side that is wrong."`
+	Stats   bool   `group:"Output" help:"Show where the time and the candidates went."`
+
+	MaxTime    duration `placeholder:"TIME" group:"Search" help:"Budget for the whole reduction."`
+	Passes     []string `placeholder:"NAME" group:"Search" help:"Use only these of the reducer's passes."`
+	SkipPasses []string `placeholder:"NAME" group:"Search" help:"Leave these of the reducer's passes out."`
+	ListPasses bool     `group:"Search" help:"List the reducer's passes."`
+}
+
+// prepare reads the input and turns the flags into a request. Output is where the reduced program will go.
+func (in inputFlags) prepare(ctx context.Context, c console, output string) (finding.Request, finding.Options, error) {
+	fail := func(err error) (finding.Request, finding.Options, error) {
+		return finding.Request{}, finding.Options{}, err
+	}
+	if in.Input == "" {
+		return fail(errors.New("name a program or a bug report; --help shows how"))
+	}
+	if in.Test == "" && len(in.TestArg) > 0 {
+		return fail(errors.New("--test-arg needs --test"))
+	}
+	if in.Test != "" && (in.Report != "" || in.Lit != "") {
+		return fail(errors.New("--report and --lit need the commands, so they do not go with --test"))
+	}
+	name, text, err := c.read(in.Input)
+	if err != nil {
+		return fail(err)
+	}
+	if err := checkOutputs(in.Input, output, in.JSON, in.Report, in.Lit); err != nil {
+		return fail(err)
+	}
+	request, err := in.request(name)
+	if err != nil {
+		return fail(err)
+	}
+	if request.Program = text; in.Test != "" {
+		request.Script = append([]string{in.Test}, in.TestArg...)
+	}
+	options, err := in.bugFlags.options(ctx, in.toolFlags)
+	options.Thorough = in.Report != "" || in.Lit != ""
+	return request, options, err
+}
+
+// conclude prints the result and writes the files that were asked for.
+func (in inputFlags) conclude(c console, f *finding.Finding, output string) error {
+	summary := c
+	if slices.Contains([]string{output, in.JSON, in.Report, in.Lit}, standardStream) {
+		summary.stdout = c.stderr
+	}
+	summary.printResult(f.Result, output)
+	if err := writeJSON(c, in.JSON, f.Result); err != nil {
+		return err
+	}
+	if f.Stopped == "interrupted" {
+		return interrupted
+	}
+	return statusOf(f.Verdict)
+}
+
+func (cmd *checkCommand) Run(ctx context.Context, c console) error {
+	request, options, err := cmd.prepare(ctx, c, "")
+	if err != nil {
+		return err
+	}
+	f, err := finding.Reproduce(ctx, request, options)
+	if err == nil && (cmd.Explain || options.Thorough) {
+		err = f.Explain(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return cmd.conclude(c, f, "")
+}
+
+func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
+	if cmd.ListPasses {
+		for _, pass := range passes.All(passes.Config{}) {
+			c.printf("%-20s%s\n", pass.Name, pass.Description)
+		}
+		return nil
+	}
+	output := cmp.Or(cmd.Output, defaultOutput(cmd.Input))
+	request, options, err := cmd.prepare(ctx, c, output)
+	if err != nil {
+		return err
+	}
+	progress := newProgress(c)
+	options.MaxTime, options.Passes, options.SkipPasses = time.Duration(cmd.MaxTime), cmd.Passes, cmd.SkipPasses
+	options.Progress, options.File = progress.update, finding.PortableFile
+	if output != standardStream {
+		options.File, options.Save = output, func(program string) error { return finding.WriteFile(output, program) }
+	}
+	f, err := finding.Reproduce(ctx, request, options)
+	if err != nil {
+		return err
+	}
+	if !f.Reproduced() {
+		return cmd.conclude(c, f, "")
+	}
+	c.sayf("%s: %s. Reducing %d ops with %d jobs.\n", f.Input, headline(f.Result), f.Before.Ops, options.Pool.Jobs())
+	err = f.Reduce(ctx)
+	progress.finish()
+	if output == standardStream {
+		err = cmp.Or(c.write(output, f.Program), err)
+	}
+	if err == nil && (cmd.Explain && f.Stopped == "" || options.Thorough) {
+		err = f.Explain(ctx)
+	}
+	switch {
+	case ctx.Err() != nil:
+		f.Stopped = "interrupted"
+	case err != nil && f.After != nil && output != standardStream:
+		return fmt.Errorf("%w\nThe best result so far, of %d ops, is in %s", err, f.After.Ops, output)
+	case err != nil:
+		return err
+	}
+	if cmd.Stats && f.Stats != nil {
+		c.printStats(f.Result)
+	}
+	return cmd.conclude(c, f, output)
+}
+
+func defaultOutput(input string) string {
+	if input == standardStream {
+		input = "stdin"
+	}
+	return strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced.mlir"
+}

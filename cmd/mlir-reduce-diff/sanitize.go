@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+
+	"mlir-reduce-diff/reduce/finding"
+)
+
+type sanitizeCommand struct {
+	Input    string `arg:"" help:"An MLIR program with a @main; - for stdin."`
+	Baseline string `placeholder:"LINE" help:"The shell line that lowers and runs the program. Default: worked out from its ops."`
+	JSON     string `name:"json" placeholder:"FILE" help:"Write the result for programs; - for stdout."`
+	toolFlags
+}
+
+func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
+	name, text, err := c.read(cmd.Input)
+	if err != nil {
+		return err
+	}
+	if err := checkOutputs(cmd.Input, cmd.JSON); err != nil {
+		return err
+	}
+	request, err := bugFlags{Baseline: cmd.Baseline}.request(name)
+	if err != nil {
+		return err
+	}
+	options, err := cmd.options(ctx)
+	if err != nil {
+		return err
+	}
+	request.Program = text
+	result, err := finding.Sanitize(ctx, request, options)
+	if err != nil {
+		return err
+	}
+	if err := writeJSON(c, cmd.JSON, result); err != nil {
+		return err
+	}
+	if cmd.JSON == standardStream {
+		c.stdout = c.stderr
+	}
+	switch {
+	case result.Fault != nil:
+		c.printf("%s\n", result.Fault.Message)
+		return undefinedInput
+	case result.Reason != "":
+		c.printf("%s: %s: %s\n", name, result.Status, result.Reason)
+	default:
+		c.printf("%s: clean: it runs to the end with no undefined behaviour\n", name)
+	}
+	return nil
+}

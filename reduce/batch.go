@@ -1,0 +1,193 @@
+package reduce
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+	"time"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// state is a module with what the search needs to know about it.
+type state struct {
+	module *mlirtext.Module
+	text   string
+	size   size
+	digest [sha256.Size]byte
+}
+
+func newState(m *mlirtext.Module, s size) *state {
+	m.AssignIDs()
+	text := m.String()
+	return &state{m, text, s, sha256.Sum256([]byte(text))}
+}
+
+// candidate is a proposal carried out. Its state is nil if that made nothing smaller.
+type candidate struct {
+	proposal
+	*state
+	took     time.Duration
+	panicked bool
+}
+
+// Limits on one batch. Its budget starts at about what one process start is
+// worth, and doubles for as long as no candidate wins.
+const (
+	leastBatchBytes = 96 << 10
+	mostBatchBytes  = 8 << 20
+	// A test that stops at the first win pays nothing for the rest, and needs enough to keep its jobs busy.
+	serialBatch, mostSerialBytes = 32, 32 << 20
+	mostMerges                   = 16
+)
+
+func (s *search) build(from *state, orphans orphanage, p proposal) (c candidate) {
+	start := time.Now()
+	c.proposal = p
+	defer func() {
+		c.panicked, c.took = recover() != nil, time.Since(start)
+	}()
+	var m *mlirtext.Module
+	if body := p.edits[0].Body; body != nil {
+		fresh := *from.module
+		if m, fresh.Body = &fresh, body(); fresh.Body == nil {
+			return c
+		}
+	} else {
+		d, applied := newDraft(from.module.Clone()), false
+		for _, edit := range p.edits {
+			applied = edit.Apply(d) || applied
+		}
+		if d.Settle(); !applied || d.broken {
+			return c
+		}
+		orphans.sweep(d)
+		m = d.Module
+	}
+	if size := sizeOf(m); size.compare(from.size) < 0 {
+		c.state = newState(m, size)
+	}
+	return c
+}
+
+// batch is the candidates of one round.
+type batch struct {
+	candidates []candidate
+	bytes      int
+	seen       map[[sha256.Size]byte]bool
+}
+
+func (s *search) add(b *batch, c candidate) {
+	c.lane.stats.Time += c.took
+	if c.panicked {
+		c.lane.stats.Panics++
+	}
+	if c.state == nil || s.dull[c.digest] || b.seen[c.digest] {
+		return
+	}
+	b.seen[c.digest] = true
+	b.candidates = append(b.candidates, c)
+	b.bytes += len(c.text)
+	c.lane.spent += len(c.text)
+	if c.lane.Dear {
+		c.lane.guess = len(c.text)
+	}
+}
+
+func (s *search) full(b *batch) bool {
+	if s.serial {
+		return len(b.candidates) >= serialBatch || b.bytes >= mostSerialBytes
+	}
+	return b.bytes >= s.budget && len(b.candidates) >= 2
+}
+
+// fill returns the next candidates to test, smallest first. With last set they come from the Last passes.
+func (s *search) fill(ctx context.Context, last bool) ([]candidate, error) {
+	b := &batch{seen: map[[sha256.Size]byte]bool{}}
+	orphans := newOrphanage(s.best.module, s.Removable)
+	for _, c := range s.merges(orphans) {
+		s.add(b, c)
+	}
+	for _, l := range s.lanes {
+		l.startRound(s.best)
+	}
+	builder := iter.Mapper[proposal, candidate]{MaxGoroutines: s.Jobs}
+	for !s.full(b) && ctx.Err() == nil {
+		wave, err := s.wave(ctx, last)
+		if err != nil {
+			return nil, err
+		}
+		if len(wave) == 0 {
+			break
+		}
+		for _, c := range builder.Map(wave, func(p *proposal) candidate { return s.build(s.best, orphans, *p) }) {
+			s.add(b, c)
+		}
+	}
+	slices.SortStableFunc(b.candidates, func(a, b candidate) int { return a.size.compare(b.size) })
+	return b.candidates, ctx.Err()
+}
+
+// wave picks a few proposals to build at once, each from the lane whose turn it is.
+func (s *search) wave(ctx context.Context, last bool) ([]proposal, error) {
+	const mostProposals = 16
+	shrink := 4
+	if s.serial {
+		shrink = 2 // winners cannot be merged, so each must gain more
+	}
+	var wave []proposal
+	planned := map[*lane]int{}
+	defer func() {
+		for l, bytes := range planned {
+			l.spent -= bytes
+		}
+	}()
+	for bytes := 0; len(wave) < mostProposals && (len(wave) < 2 || bytes < s.budget/2); {
+		var turn *lane
+		for _, l := range s.lanes {
+			if l.Last == last && !l.exhausted() && (turn == nil || l.priority() < turn.priority()) {
+				turn = l
+			}
+		}
+		if turn == nil {
+			break
+		}
+		p, err := turn.next(ctx, s.best, shrink)
+		if err != nil {
+			return nil, err
+		}
+		if len(p.edits) > 0 {
+			wave = append(wave, p)
+			bytes, planned[turn], turn.spent = bytes+turn.guess, planned[turn]+turn.guess, turn.spent+turn.guess
+		}
+	}
+	return wave, nil
+}
+
+// merges piles last round's other winners onto the best, one after another,
+// and returns some of the stages: any winner may spoil all that come after it.
+func (s *search) merges(orphans orphanage) []candidate {
+	var stages []candidate
+	var edits []Edit
+	at := s.best
+	for _, p := range s.pending {
+		c := s.build(at, orphans, p)
+		if c.state != nil {
+			at, edits = c.state, append(slices.Clip(edits), p.edits...)
+			c.proposal = proposal{lane: s.merge, edits: edits}
+			stages = append(stages, c)
+		}
+	}
+	s.pending = nil
+	keep := max(2, min(mostMerges, s.budget/len(s.best.text)/2))
+	if len(stages) <= keep {
+		return stages
+	}
+	kept := make([]candidate, keep)
+	for i := range kept {
+		kept[i] = stages[(i+1)*len(stages)/keep-1]
+	}
+	return kept
+}

@@ -1,0 +1,79 @@
+package finding
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// maxInputBytes lies far above real inputs, and far below what would exhaust the memory.
+const maxInputBytes = 256 << 20
+
+const bytecodeMagic = "ML\xefR"
+
+// ReadText reads a program or a report as people save them: with or without a
+// byte-order mark, in UTF-8 or UTF-16, with either kind of line ending.
+// Bytecode is returned as it is.
+func ReadText(name string, r io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxInputBytes+1))
+	switch text := string(data); {
+	case err != nil:
+		return "", fmt.Errorf("cannot read %s: %w", name, err)
+	case len(text) > maxInputBytes:
+		return "", fmt.Errorf("%s is larger than the limit of %d MiB", name, maxInputBytes>>20)
+	case strings.HasPrefix(text, bytecodeMagic):
+		return text, nil
+	default:
+		return strings.ReplaceAll(text, "\r\n", "\n"), nil
+	}
+}
+
+var stringOrOddSpace = regexp.MustCompile(`//[^\n]*|"(?:[^"\\\n]|\\.)*"|[\x{a0}\x{2007}\x{202f}]`)
+
+// withPlainSpaces replaces the non-breaking spaces that mail and web pages put in programs, except in strings.
+func withPlainSpaces(program string) string {
+	if strings.HasPrefix(program, bytecodeMagic) || !strings.ContainsAny(program, "\u00a0\u2007\u202f") {
+		return program
+	}
+	return stringOrOddSpace.ReplaceAllStringFunc(program, func(match string) string {
+		if match[0] == '"' || match[0] == '/' {
+			return match
+		}
+		return " "
+	})
+}
+
+// parseInput checks that a program is MLIR at all. It returns nil for bytecode.
+func parseInput(name, program string) (*mlirtext.Module, error) {
+	if strings.HasPrefix(program, bytecodeMagic) {
+		return nil, nil
+	}
+	m, err := mlirtext.Parse(name, program)
+	switch {
+	case strings.Count(program, "\x00") > len(program)/4:
+		return nil, fmt.Errorf("%s is full of NUL bytes; if it is UTF-16, save it with a byte-order mark or as UTF-8", name)
+	case err != nil:
+		return nil, err
+	case len(m.Body.Ops) == 0:
+		return nil, fmt.Errorf("%s holds no operations", name)
+	}
+	return m, nil
+}
+
+// sizeOf measures a program, by its generic form if there is one, since only that shows every op.
+func sizeOf(program, generic string) Size {
+	size := Size{Bytes: len(program)}
+	if generic == "" {
+		generic = program
+	}
+	if m, err := mlirtext.Parse("", generic); err == nil {
+		size.Ops = m.CountOps()
+	}
+	return size
+}

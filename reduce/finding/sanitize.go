@@ -1,0 +1,57 @@
+package finding
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+)
+
+// Sanitized is what the sanitizer says about a program.
+type Sanitized struct {
+	Version int    `json:"version"`
+	Status  string `json:"status"`           // "clean", "faulty" or "unknown"
+	Reason  string `json:"reason,omitempty"` // why it is unknown, or how a clean program aborts
+	Fault   *Fault `json:"fault,omitempty"`
+	Release int    `json:"release,omitempty"`
+}
+
+// Sanitize lowers a program, by the request's baseline if it has one, and looks for undefined behaviour in it.
+func Sanitize(ctx context.Context, request Request, options Options) (Sanitized, error) {
+	program := withPlainSpaces(request.Program)
+	if _, err := parseInput(request.Name, program); err != nil {
+		return Sanitized{}, err
+	}
+	toolchains, err := options.candidates(ctx, request)
+	if err != nil {
+		return Sanitized{}, err
+	}
+	answer, failure := Sanitized{Version: ResultVersion, Status: "unknown"}, errNoToolchain
+	for _, t := range toolchains {
+		line := request.Baseline.On(t, false)
+		if line.Empty() {
+			line, err = pipeline.Planner{Pool: options.Pool, Toolchain: t, Timeout: options.Timeout}.Lowering(ctx, program)
+		}
+		if stuck, ok := errors.AsType[*pipeline.StuckError](err); ok {
+			message := strings.ReplaceAll(err.Error(), "<stdin>", request.Name)
+			if !stuck.Unreadable {
+				answer.Reason, answer.Release = cmp.Or(answer.Reason, message), t.Release
+			} else if errors.Is(failure, errNoToolchain) {
+				failure = errors.New(message)
+			}
+			continue
+		}
+		if err != nil {
+			return Sanitized{}, err
+		}
+		result, err := interestingness.Sanitize(ctx, options.Pool, line, program, options.Timeout)
+		return Sanitized{ResultVersion, sanitizerStatus(result), result.Reason, faultOf(result.Fault, request.Name, program), t.Release}, err
+	}
+	if answer.Reason != "" {
+		return answer, nil
+	}
+	return Sanitized{}, failure
+}

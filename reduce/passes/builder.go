@@ -1,0 +1,228 @@
+package passes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// style is the way a program does things. New ops follow it, since the user's
+// pipelines only lower the dialects that the program uses.
+type style struct {
+	tosaConstant string // the attribute of tosa.const, if the program has one
+	affine       bool
+	vectorPrint  bool
+	lowersIndex  bool
+}
+
+func (s *style) learn(o *op) {
+	switch {
+	case o.Name == "tosa.const":
+		s.tosaConstant = constantAttr(o)
+	case o.Name == "vector.print":
+		s.vectorPrint = true
+	case o.Dialect() == "affine":
+		s.affine = true
+	case o.Dialect() == "index":
+		s.lowersIndex = true
+	}
+}
+
+// builder makes new ops.
+type builder struct {
+	style
+	ops          []*op
+	declarations []*op // of the runner's functions, for the top of the module
+}
+
+func (p *program) builder() *builder { return &builder{style: p.style} }
+
+func (b *builder) add(o *op) *value {
+	if b.ops = append(b.ops, o); len(o.Results) == 0 {
+		return nil
+	}
+	return o.Results[0]
+}
+
+// insert puts what has been built into a draft. It reports false, and changes
+// nothing, if a function that it needs is declared with another type.
+func (b *builder) insert(d *draft, before *op) bool {
+	var missing []*op
+	for _, declaration := range b.declarations {
+		existing := symbolsOf(d.Module)[declaration.Symbol()]
+		if existing == nil {
+			missing = append(missing, declaration)
+		} else if existing.Attr("function_type") != declaration.Attr("function_type") {
+			return false
+		}
+	}
+	d.Top().Insert(0, missing...)
+	d.InsertBefore(before, b.ops...)
+	return true
+}
+
+// hasConstants reports whether the builder can make constants of a type.
+func hasConstants(t mlirtext.Type) bool {
+	shape, shaped := t.Shaped()
+	_, numeric := t.Element().Scalar()
+	signless := !strings.HasPrefix(string(t), "ui") && !strings.HasPrefix(string(t), "si")
+	return numeric && signless && (!shaped || shape.Kind != "memref" && shape.Static() && shape.Extra == "" && shape.Count() > 0)
+}
+
+func (b *builder) constant(c mlirtext.Constant) *value {
+	name, attr := "arith.constant", "value"
+	if b.tosaConstant != "" && isKind(c.Type, "tensor") && c.Type.Element() != "index" {
+		name, attr = "tosa.const", b.tosaConstant
+	}
+	return b.add(mlirtext.NewOp(name, nil, c.Type).SetAttr(attr, c.String()))
+}
+
+// number returns a constant of which every element is n, or nil if the type has none.
+func (b *builder) number(t mlirtext.Type, n int64) *value {
+	if !hasConstants(t) {
+		return nil
+	}
+	scalar, _ := t.Element().Scalar()
+	return b.constant(mlirtext.Constant{Type: t, Data: scalar.FromInt(n)})
+}
+
+// opaque returns the cheapest value that no pass can fold: index.sizeof, which is 64.
+func (b *builder) opaque(t mlirtext.Type) *value {
+	scalar, ok := t.Scalar()
+	if !ok || scalar.Float || !hasConstants(t) {
+		return nil
+	}
+	v := b.add(mlirtext.NewOp("index.sizeof", nil, "index"))
+	if t != "index" {
+		v = b.add(mlirtext.NewOp("arith.index_cast", []*value{v}, t))
+	}
+	return v
+}
+
+func (b *builder) alloc(t mlirtext.Type) *value {
+	return b.add(mlirtext.NewOp("memref.alloc", nil, t).SetAttr(segmentsAttr, "array<i32: 0, 0>"))
+}
+
+func newFunction(name string, inputs, results []mlirtext.Type) *op {
+	return mlirtext.NewOp("func.func", nil).
+		SetAttr("function_type", string(mlirtext.FunctionType(inputs, results))).SetAttr("sym_name", mlirtext.Quote(name))
+}
+
+func newDeclaration(name string, input mlirtext.Type) *op {
+	declaration := newFunction(name, []mlirtext.Type{input}, nil).SetAttr("sym_visibility", `"private"`)
+	declaration.Regions = []*mlirtext.Region{{Parent: declaration}}
+	return declaration
+}
+
+func newCall(name string, args ...*value) *op {
+	return mlirtext.NewOp("func.call", args).SetAttr("callee", mlirtext.SymbolRef(name))
+}
+
+func (b *builder) callRunner(name string, arg *value) {
+	if !slices.ContainsFunc(b.declarations, func(o *op) bool { return o.Symbol() == name }) {
+		b.declarations = append(b.declarations, newDeclaration(name, arg.Type))
+	}
+	b.add(newCall(name, arg))
+}
+
+var memrefPrinters = map[mlirtext.Type]string{"i32": "I32", "i64": "I64", "f32": "F32", "f64": "F64", "index": "Ind"}
+
+// print adds ops that print a value, and reports whether there is a way to.
+func (b *builder) print(v *value) bool {
+	shape, shaped := v.Type.Shaped()
+	scalar, numeric := v.Type.Element().Scalar()
+	switch {
+	case !numeric || scalar.Bits > 64 || shaped && shape.Count() == 0:
+		return false
+	case !shaped || shape.Kind == "vector":
+		return b.printScalar(v, scalar, shaped)
+	case memrefPrinters[shape.Element] == "" && shape.Kind == "tensor" && b.tosaConstant != "":
+		if shape.Element = "i32"; scalar.Float {
+			shape.Element = "f32"
+		}
+		return b.print(b.add(mlirtext.NewOp("tosa.cast", []*value{v}, shape.Type())))
+	case memrefPrinters[shape.Element] == "":
+		return b.printElement(v, 0)
+	}
+	unranked := mlirtext.Shaped{Kind: shape.Kind, Unranked: true, Element: shape.Element}.Type()
+	if v.Type != unranked {
+		v = b.add(mlirtext.NewOp(shape.Kind+".cast", []*value{v}, unranked))
+	}
+	b.callRunner("printMemref"+memrefPrinters[shape.Element], v)
+	return true
+}
+
+func (b *builder) printScalar(v *value, scalar mlirtext.Scalar, vector bool) bool {
+	switch {
+	case b.vectorPrint:
+		b.add(mlirtext.NewOp("vector.print", []*value{v}))
+	case vector || !hasConstants(v.Type):
+		return false
+	case scalar.Float && scalar.Bits == 64:
+		b.callRunner("printF64", v)
+	case scalar.Float:
+		b.callRunner("printF32", b.convert(v, "f32"))
+	default:
+		b.callRunner("printI64", b.convert(v, "i64"))
+	}
+	return true
+}
+
+func (b *builder) convert(v *value, to mlirtext.Type) *value {
+	if v.Type == to {
+		return v
+	}
+	return b.add(mlirtext.NewOp(conversion(v.Type, to, "arith.extsi"), []*value{v}, to))
+}
+
+// conversion names the arith op that converts between two integer types or two
+// float types. An integer is widened as the op named like does.
+func conversion(from, to mlirtext.Type, like string) string {
+	source, _ := from.Element().Scalar()
+	target, _ := to.Element().Scalar()
+	unsigned := strings.HasSuffix(like, "ui")
+	switch {
+	case (from.Element() == "index" || to.Element() == "index") && unsigned:
+		return "arith.index_castui"
+	case from.Element() == "index" || to.Element() == "index":
+		return "arith.index_cast"
+	case source.Float && source.Bits < target.Bits:
+		return "arith.extf"
+	case source.Float:
+		return "arith.truncf"
+	case source.Bits > target.Bits:
+		return "arith.trunci"
+	case unsigned:
+		return "arith.extui"
+	}
+	return "arith.extsi"
+}
+
+// printElement prints one element of a memref or tensor, counted in row-major order.
+func (b *builder) printElement(v *value, element int) bool {
+	shape, _ := v.Type.Shaped()
+	if _, numeric := shape.Element.Scalar(); !numeric || !shape.Static() || element >= shape.Count() {
+		return false
+	}
+	indices := make([]string, len(shape.Dims))
+	constants := map[int]*value{}
+	operands := make([]*value, len(shape.Dims))
+	useMap := shape.Kind == "memref" && b.affine
+	for i, size := range slices.Backward(shape.Dims) {
+		index := element % size
+		indices[i], element = fmt.Sprint(index), element/size
+		if !useMap && constants[index] == nil {
+			constants[index] = b.number("index", int64(index))
+		}
+		operands[i] = constants[index]
+	}
+	load := mlirtext.NewOp("memref.load", append([]*value{v}, operands...), shape.Element)
+	if useMap {
+		load = mlirtext.NewOp("affine.load", []*value{v}, shape.Element).SetAttr("map", affineMapOf{results: indices}.String())
+	} else if shape.Kind == "tensor" {
+		load.Name = "tensor.extract"
+	}
+	return b.print(b.add(load))
+}

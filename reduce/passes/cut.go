@@ -1,0 +1,254 @@
+package passes
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce"
+)
+
+// cut is a new program made of one op and some of what leads to it. All else
+// that they need is replaced by what the baseline held at one moment.
+type cut struct {
+	*program
+	trace  *trace
+	target *op
+	moment int
+	depth  int  // how many steps back from the target ops are kept
+	opaque bool // pass the inputs as arguments, since constants may be folded
+	// focus, if set, is the one value to print, and element the one element of it that is a buffer's.
+	focus   *value
+	element int
+}
+
+// cuts lists cuts at the places where the sides were seen to part. A probe can
+// hide a bug, so cuts at every other statement follow.
+func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit, error) {
+	p, traces, err := o.observe(ctx, m)
+	if len(traces) == 0 {
+		return nil, err
+	}
+	var list []reduce.Edit
+	add := func(c cut) {
+		list = append(list, reduce.Edit{Key: fmt.Sprint(c.target.ID, c.moment, c.depth, c.opaque, c.focus != nil), Body: c.body})
+	}
+	for _, t := range traces {
+		partings := t.partings()
+		for _, at := range partings[:min(len(partings), 2)] {
+			for _, depth := range []int{0, 1, 2, 3, 5, 8} {
+				for target := at.op(); target != nil && acceptsCalls(target.Parent); target = target.ParentOp() {
+					c := cut{program: p, trace: t, target: target, moment: at.moment, depth: depth}
+					if target == at.op() && (at.after || at.value.Def != nil) {
+						c.focus, c.element = at.value, at.element
+					}
+					add(c)
+					c.opaque = true
+					add(c)
+				}
+			}
+		}
+	}
+	coarse := traces[len(traces)-1]
+	for _, step := range []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}} {
+		for _, target := range p.ops {
+			if target.ParentOp() != nil && target.ParentOp().Name == "func.func" && p.worthCuttingAt(target) {
+				add(cut{program: p, trace: coarse, target: target, moment: len(coarse.baseline), depth: step.depth, opaque: step.opaque})
+			}
+		}
+	}
+	return list, nil
+}
+
+func (p *program) worthCuttingAt(o *op) bool {
+	return constantAttr(o) == "" && !is(o, allocates|views) && !reduce.Terminates(o) && !p.isPrint(o) &&
+		(len(o.Results) != 1 || hasConstants(o.Results[0].Type))
+}
+
+// slice returns the ops that the cut keeps, in text order, or nil if some input was not observed.
+func (c cut) slice() []*op {
+	depths := map[*op]int{c.target: 0}
+	for queue := []*op{c.target}; len(queue) > 0; queue = queue[1:] {
+		o := queue[0]
+		keep := func(other *op, steps int) {
+			if _, kept := depths[other]; !kept && other != nil {
+				depths[other], queue = depths[o]+steps, append(queue, other)
+			}
+		}
+		for _, v := range captured(o) {
+			_, observed := c.trace.last(site{value: v}, c.moment)
+			switch {
+			case isPlainBuffer(v) && root(v) == v:
+			case !observed && v.Def == nil:
+				return nil
+			case !observed:
+				keep(v.Def, 0)
+			case depths[o] < c.depth:
+				keep(v.Def, 1)
+			}
+		}
+		if depths[o] < c.depth && !is(o, views) {
+			for _, buffer := range buffersOf(o) {
+				keep(c.previousWriter(o, buffer), 1)
+			}
+		}
+	}
+	ops := slices.SortedFunc(maps.Keys(depths), func(a, b *op) int { return cmp.Compare(c.order[a], c.order[b]) })
+	for i, o := range ops[1:] {
+		if ops[i].Contains(o) {
+			return nil
+		}
+	}
+	return ops
+}
+
+func (p *program) previousWriter(o *op, buffer *value) *op {
+	const farthest = 256
+	ops := o.Parent.Ops
+	at, _ := slices.BinarySearchFunc(ops, o, func(a, b *op) int { return cmp.Compare(p.order[a], p.order[b]) })
+	for _, earlier := range slices.Backward(ops[max(0, at-farthest):at]) {
+		if writesTo(earlier, buffer) {
+			return earlier
+		}
+	}
+	return nil
+}
+
+// cutting is a cut being built.
+type cutting struct {
+	cut
+	main, inner *builder // inner is main unless the inputs are opaque
+	mapped      map[*value]*value
+	globals     []*op
+	inputs      []*value // for the inner function
+	arguments   []*value
+}
+
+func (c cut) body() *block {
+	ops := c.slice()
+	if ops == nil {
+		return nil
+	}
+	n := &cutting{cut: c, main: c.builder(), mapped: map[*value]*value{}}
+	if n.inner = n.main; c.opaque {
+		n.inner = c.builder()
+	}
+	for i, o := range ops {
+		for _, v := range captured(o) {
+			if n.mapped[v] == nil && !n.supply(v, ops[i:]) {
+				return nil
+			}
+		}
+		n.inner.add(o.Clone(n.mapped))
+	}
+	if !n.printOutputs() || c.opaque && len(n.inputs) == 0 {
+		return nil
+	}
+	return n.assemble()
+}
+
+// supply makes an input of the ops that follow from what was observed.
+func (n *cutting) supply(v *value, ops []*op) bool {
+	if isPlainBuffer(v) {
+		return n.supplyBuffer(v, ops)
+	}
+	observed, ok := n.trace.last(site{value: v}, n.moment)
+	if !ok {
+		return false
+	}
+	n.mapped[v] = n.main.constant(mlirtext.Constant{Type: v.Type, Data: observed.data})
+	if n.opaque {
+		n.inputs = append(n.inputs, n.mapped[v])
+		n.mapped[v] = &value{Type: v.Type}
+		n.arguments = append(n.arguments, n.mapped[v])
+	}
+	return true
+}
+
+func (n *cutting) supplyBuffer(buffer *value, ops []*op) bool {
+	first := slices.IndexFunc(ops, func(o *op) bool { return !is(o, views) && slices.Contains(buffersOf(o), buffer) })
+	if first < 0 {
+		return false
+	}
+	statement := ops[first]
+	for statement.ParentOp().Name != "func.func" {
+		statement = statement.ParentOp()
+	}
+	before, ok := n.trace.last(site{buffer, statement, false}, n.moment)
+	if !ok {
+		return false
+	}
+	// A fresh buffer that is about to be filled stays one: it is an op less, and passes treat it differently.
+	if after, ok := n.trace.last(site{buffer, statement, true}, len(n.trace.baseline)); ok && before.undefined && !after.undefined &&
+		!slices.ContainsFunc(before.data, func(b byte) bool { return b != 0 }) {
+		n.mapped[buffer] = n.inner.alloc(buffer.Type)
+		return true
+	}
+	shape, _ := buffer.Type.Shaped()
+	shape.Kind = "tensor"
+	name := n.freshSymbol("g", len(n.globals))
+	n.globals = append(n.globals, mlirtext.NewOp("memref.global", nil).
+		SetAttr("initial_value", mlirtext.Constant{Type: shape.Type(), Data: before.data}.String()).
+		SetAttr("sym_name", mlirtext.Quote(name)).SetAttr("sym_visibility", `"private"`).SetAttr("type", string(buffer.Type)))
+	n.mapped[buffer] = n.inner.add(mlirtext.NewOp("memref.get_global", nil, buffer.Type).SetAttr("name", mlirtext.SymbolRef(name)))
+	return true
+}
+
+// freshSymbol returns the index-th of the names base, base1, base2... that the program does not use.
+func (p *program) freshSymbol(base string, index int) string {
+	for i, name := 1, base; ; i, name = i+1, fmt.Sprint(base, i) {
+		if p.symbols[name] == nil {
+			if index--; index < 0 {
+				return name
+			}
+		}
+	}
+}
+
+func (n *cutting) printOutputs() bool {
+	if v := n.focus; v != nil {
+		if isKind(v.Type, "memref") && n.vectorPrint {
+			return n.inner.printElement(n.mapped[v], n.element)
+		}
+		return n.inner.print(n.mapped[v])
+	}
+	printed := len(n.target.Regions) > 0 || is(n.target, effect) // these may print by themselves
+	for _, v := range slices.Concat(n.target.Results, buffersOf(n.target)) {
+		if v.Def == n.target && !isKind(v.Type, "memref") || writesTo(n.target, v) {
+			printed = n.inner.print(n.mapped[v]) || printed
+		}
+	}
+	return printed
+}
+
+func (n *cutting) assemble() *block {
+	symbols := maps.Clone(n.symbols)
+	for _, o := range slices.Concat(n.globals, n.inner.declarations) {
+		if existing := symbols[o.Symbol()]; existing == nil {
+			symbols[o.Symbol()] = o
+		} else if existing.Attr("function_type") != o.Attr("function_type") {
+			return nil
+		}
+	}
+	if n.opaque {
+		name := n.freshSymbol("f", 0)
+		symbols[name] = newFunction(name, typesOf(n.arguments), nil)
+		body := symbols[name].AddRegion()
+		body.Args = n.arguments
+		body.Append(append(n.inner.ops, mlirtext.NewOp("func.return", nil))...)
+		n.main.add(newCall(name, n.inputs...))
+	}
+	_, results, _ := mlirtext.Type(n.symbols[n.entry].Attr("function_type")).Function()
+	var returned []*value
+	for _, t := range results {
+		if returned = append(returned, n.main.number(t, 0)); slices.Contains(returned, nil) {
+			return nil
+		}
+	}
+	symbols[n.entry] = newFunction(n.entry, nil, results)
+	symbols[n.entry].AddRegion().Append(append(n.main.ops, mlirtext.NewOp("func.return", returned))...)
+	return n.moduleOf(symbols, symbols[n.entry])
+}

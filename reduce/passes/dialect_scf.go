@@ -1,0 +1,63 @@
+package passes
+
+import "slices"
+
+var scfOps = map[string]knowledge{
+	"scf.for": {
+		traits: sequential, nonzero: []int{2},
+		entry:   func(o *op, _ *builder) []*value { return slices.Concat(o.Operands[:1], o.Operands[3:]) },
+		carried: func(o *op) []slot { return loopSlots(o, 3) },
+	},
+	"scf.if scf.index_switch scf.execute_region": {traits: sequential, carried: branchSlots},
+	"scf.while": {
+		traits:  sequential,
+		entry:   func(o *op, _ *builder) []*value { return o.Operands },
+		carried: whileSlots,
+	},
+	"scf.parallel": {traits: sequential, entry: func(o *op, _ *builder) []*value {
+		lowerBounds, _ := segment(o, 0)
+		return lowerBounds
+	}},
+}
+
+// loopSlots describes the iter_args of a loop whose initial values start at an operand.
+func loopSlots(o *op, firstInit int) []slot {
+	body := onlyBlock(o, 0)
+	var slots []slot
+	for i, result := range o.Results {
+		slots = append(slots, slot{
+			values:  []*value{result, body.Args[1+i]},
+			sources: []source{{o, firstInit + i}, {body.Last(), i}},
+			standIn: o.Operands[firstInit+i],
+		})
+	}
+	return slots
+}
+
+// branchSlots describes the results of an op whose regions each yield them.
+func branchSlots(o *op) []slot {
+	var slots []slot
+	for i, result := range o.Results {
+		s := slot{values: []*value{result}}
+		for b := range o.Blocks() {
+			if len(b.Last().Successors) == 0 {
+				s.sources = append(s.sources, source{b.Last(), i})
+			}
+		}
+		slots = append(slots, s)
+	}
+	return slots
+}
+
+// whileSlots describes what goes into the condition, and then what comes out of it.
+func whileSlots(o *op) []slot {
+	before, after := onlyBlock(o, 0), onlyBlock(o, 1)
+	var slots []slot
+	for i, arg := range before.Args {
+		slots = append(slots, slot{values: []*value{arg}, sources: []source{{o, i}, {after.Last(), i}}, standIn: o.Operands[i]})
+	}
+	for i, result := range o.Results {
+		slots = append(slots, slot{values: []*value{result, after.Args[i]}, sources: []source{{before.Last(), 1 + i}}})
+	}
+	return slots
+}

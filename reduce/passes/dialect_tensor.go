@@ -1,0 +1,72 @@
+package passes
+
+import (
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+var tensorOps = map[string]knowledge{
+	"tensor.cast tensor.empty": {traits: positional},
+	"tensor.extract":           {traits: loads},
+	"tensor.collapse_shape":    {tie: untied, derive: deriveCollapse},
+	"tensor.expand_shape":      {tie: untied, derive: deriveExpand},
+	"tensor.from_elements":     {tie: frozen},
+	"tensor.concat":            {tie: tieExcept("dim"), derive: deriveConcat("dim")},
+	"tensor.extract_slice":     {tie: untied, derive: func(s *dimensions, o *op) bool { return fitSlice(s, o, o.Operands[0], o.Results[0]) }},
+	"tensor.insert_slice":      {tie: func(s *dimensions, o *op) { s.tiePositions(o.Operands[1], o.Results[0]) }, derive: func(s *dimensions, o *op) bool { return fitSlice(s, o, o.Operands[1], o.Operands[0]) }},
+	"tensor.pad": {tie: untied, windows: map[string]int{"static_low": 0, "static_high": 0}, derive: func(s *dimensions, o *op) bool {
+		low, high := intsAttr(o, "static_low"), intsAttr(o, "static_high")
+		return s.deriveEach(o, func(i, size int) int { return low[i] + size + high[i] })
+	}},
+}
+
+// reassociation returns the groups of dimensions that a collapse or an expansion joins.
+func reassociation(o *op) [][]int {
+	var groups [][]int
+	for _, text := range mlirtext.Split(strings.TrimSuffix(strings.TrimPrefix(o.Attr("reassociation"), "["), "]")) {
+		group, _ := mlirtext.Ints(text)
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+func product(sizes, dims []int) int {
+	n := 1
+	for _, dim := range dims {
+		n *= sizes[dim]
+	}
+	return n
+}
+
+func deriveCollapse(s *dimensions, o *op) bool {
+	for i, group := range reassociation(o) {
+		if !s.set(o.Results[0], i, product(s.sizes(o.Operands[0]), group)) {
+			return false
+		}
+	}
+	return true
+}
+
+func deriveExpand(s *dimensions, o *op) bool {
+	for i, group := range reassociation(o) {
+		if !s.spread(o.Results[0], group, s.sizes(o.Operands[0])[i]) {
+			return false
+		}
+	}
+	o.SetAttr("static_output_shape", mlirtext.IntArray("i64", s.sizes(o.Results[0])))
+	return true
+}
+
+// fitSlice keeps a slice with static offsets and sizes inside the whole.
+func fitSlice(s *dimensions, o *op, whole, part *value) bool {
+	offsets := intsAttr(o, "static_offsets")
+	if len(s.sizes(part)) != len(offsets) {
+		return !s.changed(whole) && !s.changed(part)
+	}
+	if !s.fit(whole, part, offsets) {
+		return false
+	}
+	o.SetAttr("static_offsets", mlirtext.IntArray("i64", offsets)).SetAttr("static_sizes", mlirtext.IntArray("i64", s.sizes(part)))
+	return true
+}

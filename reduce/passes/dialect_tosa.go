@@ -1,0 +1,122 @@
+package passes
+
+import (
+	"slices"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// MLIR 19 and 20 give most shapes as attributes, and 21 and 22 as operands
+// made by tosa.const_shape. tosaList hides the difference.
+var tosaOps = map[string]knowledge{
+	"tosa.*":                   {traits: positional},
+	"tosa.const":               {traits: positional, constant: []string{"values", "value"}},
+	"tosa.const_shape":         {constant: []string{"values", "value"}},
+	"tosa.mul":                 {traits: positional, parameters: 2},
+	"tosa.negate":              {traits: positional, parameters: 1},
+	"tosa.rescale tosa.table":  {parameters: 1},
+	"tosa.int_div tosa.intdiv": {traits: positional, nonzero: []int{1}},
+	"tosa.clamp": {
+		traits:  positional,
+		numbers: []string{"min_val", "max_val", "min_int", "max_int", "min_fp", "max_fp"},
+		ranges:  [][2]string{{"min_val", "max_val"}, {"min_int", "max_int"}, {"min_fp", "max_fp"}},
+	},
+	"tosa.argmax":  {},
+	"tosa.concat":  {traits: positional, tie: tieExcept("axis"), derive: deriveConcat("axis")},
+	"tosa.reshape": {parameters: 1, tie: untied, derive: deriveTosaReshape},
+	"tosa.slice":   {parameters: 1, tie: untied, derive: deriveTosaSlice},
+	"tosa.tile": {parameters: 1, tie: untied, derive: func(s *dimensions, o *op) bool {
+		multiples := tosaList(o, "multiples", 1)
+		return multiples != nil && s.deriveEach(o, func(i, size int) int { return size * multiples[i] })
+	}},
+	"tosa.pad": {parameters: 1, tie: untied, derive: func(s *dimensions, o *op) bool {
+		padding := tosaList(o, "padding", 1)
+		return padding != nil && s.deriveEach(o, func(i, size int) int { return padding[2*i] + size + padding[2*i+1] })
+	}},
+	"tosa.transpose": {parameters: 1, tie: func(s *dimensions, o *op) {
+		s.tiePermuted(o.Operands[0], o.Results[0], tosaList(o, "perms", 1))
+	}},
+	"tosa.matmul": {parameters: 2, tie: tieLetters("nhc", "ncw", "nhw")},
+	"tosa.conv2d": {parameters: 3, tie: tieLetters("n..i", "o..i", "o", "n..o"), windows: convWindows,
+		derive: func(s *dimensions, o *op) bool { return deriveWindows(s, o, s.sizes(o.Operands[1])[1:3]) }},
+	"tosa.conv3d": {parameters: 3, tie: tieLetters("n...i", "o...i", "o", "n...o"), windows: convWindows,
+		derive: func(s *dimensions, o *op) bool { return deriveWindows(s, o, s.sizes(o.Operands[1])[1:4]) }},
+	"tosa.depthwise_conv2d": {parameters: 3, tie: tieLetters("n..c", "..c.", "o", "n..o"), windows: convWindows,
+		derive: func(s *dimensions, o *op) bool {
+			weights := s.sizes(o.Operands[1])
+			return s.set(o.Results[0], 3, weights[2]*weights[3]) && deriveWindows(s, o, weights[:2])
+		}},
+	"tosa.max_pool2d tosa.avg_pool2d": {parameters: 1, tie: tieLetters("n..c", "n..c"),
+		windows: map[string]int{"kernel": 1, "pad": 0, "stride": 1},
+		derive:  func(s *dimensions, o *op) bool { return deriveWindows(s, o, intsAttr(o, "kernel")) }},
+	"tosa.transpose_conv2d tosa.resize": {parameters: 3, tie: frozen},
+	"tosa.gather":                       {tie: tieLetters("n.c", "nw", "nwc")},
+	"tosa.cond_if tosa.while_loop":      {},
+}
+
+var convWindows = map[string]int{"pad": 0, "stride": 1, "dilation": 1}
+
+// tosaList returns a list that is an attribute or a constant operand, or nil.
+func tosaList(o *op, attr string, operand int) []int {
+	if o.HasAttr(attr) {
+		return intsAttr(o, attr)
+	}
+	ints, _ := intsOf(o.Operands[operand])
+	return ints
+}
+
+func setTosaList(s *dimensions, o *op, attr string, operand int, ints []int) {
+	if slices.Equal(tosaList(o, attr, operand), ints) {
+		return
+	}
+	if o.HasAttr(attr) {
+		setInts(o, attr, ints)
+		return
+	}
+	// Other ops may share the constant, so this one gets a copy.
+	shape := o.Operands[operand].Def.Clone(map[*value]*value{})
+	c, _ := mlirtext.ParseConstant(shape.Attr(constantAttr(shape)))
+	scalar, _ := c.Type.Element().Scalar()
+	c.Data = nil
+	for _, n := range ints {
+		c.Data = append(c.Data, scalar.FromInt(int64(n))...)
+	}
+	shape.SetAttr(constantAttr(shape), c.String())
+	s.draft.InsertBefore(o, shape)
+	o.Operands[operand] = shape.Results[0]
+}
+
+func deriveTosaReshape(s *dimensions, o *op) bool {
+	if tosaList(o, "new_shape", 1) == nil || !deriveReshape(s, o) {
+		return !s.changed(o.Operands[0]) && !s.changed(o.Results[0])
+	}
+	setTosaList(s, o, "new_shape", 1, s.sizes(o.Results[0]))
+	return true
+}
+
+func deriveTosaSlice(s *dimensions, o *op) bool {
+	start := tosaList(o, "start", 1)
+	if start == nil || !s.fit(o.Operands[0], o.Results[0], start) {
+		return false
+	}
+	setTosaList(s, o, "start", 1, start)
+	setTosaList(s, o, "size", 2, s.sizes(o.Results[0]))
+	return true
+}
+
+// deriveWindows works out the spatial sizes of a convolution or a pooling.
+func deriveWindows(s *dimensions, o *op, kernel []int) bool {
+	pad, stride, dilation := intsAttr(o, "pad"), intsAttr(o, "stride"), intsAttr(o, "dilation")
+	for i, size := range kernel {
+		if dilation != nil {
+			size = (size-1)*dilation[i] + 1
+		} else if max(pad[2*i], pad[2*i+1]) >= size {
+			return false // a pool's window may not lie wholly in the padding
+		}
+		room := s.sizes(o.Operands[0])[1+i] + pad[2*i] + pad[2*i+1] - size
+		if room < 0 || room%stride[i] != 0 || !s.set(o.Results[0], 1+i, room/stride[i]+1) {
+			return false
+		}
+	}
+	return true
+}

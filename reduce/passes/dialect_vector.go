@@ -1,0 +1,41 @@
+package passes
+
+import "mlir-reduce-diff/mlirtext"
+
+var vectorOps = map[string]knowledge{
+	"vector.print":                       {traits: prints | positional},
+	"vector.fma":                         {traits: positional},
+	"vector.shape_cast":                  {tie: untied, derive: deriveReshape},
+	"vector.transpose":                   {tie: func(s *dimensions, o *op) { s.tiePermuted(o.Operands[0], o.Results[0], intsAttr(o, "permutation")) }},
+	"vector.store vector.transfer_write": {writes: operandAt(1)},
+	"vector.maskedstore vector.scatter vector.compressstore": {writes: operandAt(0)},
+	"vector.shuffle vector.from_elements vector.bitcast vector.interleave vector.type_cast " +
+		"vector.extract_strided_slice vector.insert_strided_slice": {tie: frozen},
+	"vector.extract":       {derive: keepBelow("static_position", 1, func(o *op) *value { return o.Operands[0] })},
+	"vector.insert":        {derive: keepBelow("static_position", 1, func(o *op) *value { return o.Results[0] })},
+	"vector.constant_mask": {derive: keepBelow("mask_dim_sizes", 0, func(o *op) *value { return o.Results[0] })},
+}
+
+// keepBelow keeps the entries of an attribute a margin below the sizes of a vector.
+func keepBelow(attr string, margin int, vector func(*op) *value) func(*dimensions, *op) bool {
+	return func(s *dimensions, o *op) bool {
+		entries := intsAttr(o, attr)
+		if !s.changed(vector(o)) {
+			return true
+		}
+		for i := range entries {
+			entries[i] = min(entries[i], s.sizes(vector(o))[i]-margin)
+		}
+		setInts(o, attr, entries)
+		return true
+	}
+}
+
+// setInts replaces a list of integers, spelled as it was.
+func setInts(o *op, attr string, ints []int) {
+	text := mlirtext.IntArray("i64", ints)
+	if o.Attr(attr)[0] == '[' && len(ints) > 0 {
+		text = "[" + text[len("array<i64: "):len(text)-1] + "]"
+	}
+	o.SetAttr(attr, text)
+}

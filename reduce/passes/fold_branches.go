@@ -1,0 +1,138 @@
+package passes
+
+import (
+	"fmt"
+	"slices"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// edge is one way from a branch into a block.
+type edge struct {
+	branch *op
+	first  int // the first of the operands that it passes, or -1 if that is not known
+}
+
+func edgeOf(branch *op, successor int) edge {
+	switch branch.Name {
+	case "cf.br", "llvm.br":
+		return edge{branch, 0}
+	case "cf.cond_br", "llvm.cond_br":
+		_, first := segment(branch, 1+successor)
+		return edge{branch, first}
+	}
+	return edge{branch, -1}
+}
+
+func edgesInto(region *mlirtext.Region) map[*block][]edge {
+	if len(region.Blocks) < 2 {
+		return nil
+	}
+	edges := map[*block][]edge{}
+	for _, b := range region.Blocks {
+		if last := b.Last(); last != nil {
+			for i, target := range last.Successors {
+				edges[target] = append(edges[target], edgeOf(last, i))
+			}
+		}
+	}
+	return edges
+}
+
+// foldBranches makes a branch always go one way, or return, and tidies the blocks of its region.
+func foldBranches(p *program, e *edits) {
+	if !p.generic {
+		return
+	}
+	for _, o := range p.ops {
+		for i, region := range o.Regions {
+			if len(region.Blocks) > 1 {
+				e.restructure(o, fmt.Sprint("tidy", i), func(d *draft, o *op) bool { return tidyBlocks(d, o.Regions[i]) })
+			}
+		}
+		for i := range o.Successors {
+			if len(o.Successors) > 1 && edgeOf(o, i).first >= 0 {
+				e.restructure(o, fmt.Sprint(i), func(d *draft, o *op) bool { return len(o.Successors) > 1 && takeEdge(d, o, i) })
+			}
+		}
+		if len(o.Successors) > 0 && o.ParentOp().Name == "func.func" {
+			e.restructure(o, "return", p.returnEarly)
+		}
+	}
+}
+
+func takeEdge(d *draft, branch *op, successor int) bool {
+	target, first := branch.Successors[successor], edgeOf(branch, successor).first
+	branch.Name, branch.Properties = branch.Dialect()+".br", nil
+	branch.Operands, branch.Successors = branch.Operands[first:first+len(target.Args)], []*block{target}
+	tidyBlocks(d, branch.Parent.Parent)
+	return true
+}
+
+func (p *program) returnEarly(d *draft, branch *op) bool {
+	_, results, _ := mlirtext.Type(branch.ParentOp().Attr("function_type")).Function()
+	b := p.builder()
+	var operands []*value
+	for _, t := range results {
+		operands = append(operands, b.number(t, 1))
+	}
+	if slices.Contains(operands, nil) || len(branch.Successors) == 0 {
+		return false
+	}
+	branch.Name, branch.Properties, branch.Operands, branch.Successors = "func.return", nil, operands, nil
+	b.insert(d, branch)
+	d.Settle()
+	tidyBlocks(d, branch.Parent.Parent)
+	return true
+}
+
+// tidyBlocks removes the blocks that cannot be reached, and joins each block to its only predecessor.
+func tidyBlocks(d *draft, region *mlirtext.Region) bool {
+	if len(region.Blocks) < 2 {
+		return false
+	}
+	count := len(region.Blocks)
+	reached := map[*block]bool{}
+	for work := []*block{region.Blocks[0]}; len(work) > 0; {
+		b := work[len(work)-1]
+		if work = work[:len(work)-1]; !reached[b] && b.Last() != nil {
+			work = append(work, b.Last().Successors...)
+		}
+		reached[b] = true
+	}
+	keepReached := func() {
+		region.Blocks = slices.DeleteFunc(region.Blocks, func(b *block) bool {
+			if !reached[b] {
+				detach(b)
+			}
+			return !reached[b]
+		})
+	}
+	keepReached()
+	edges := edgesInto(region)
+	for _, b := range region.Blocks {
+		for last := b.Last(); last != nil && len(last.Successors) == 1 && edgeOf(last, 0).first == 0; last = b.Last() {
+			next := last.Successors[0]
+			if len(edges[next]) != 1 || next == b {
+				break
+			}
+			for i, arg := range next.Args {
+				d.Replace(arg, last.Operands[i])
+			}
+			last.Parent, b.Ops = nil, b.Ops[:len(b.Ops)-1]
+			b.Append(next.Ops...)
+			next.Ops, reached[next] = nil, false
+		}
+	}
+	keepReached()
+	d.Settle()
+	return len(region.Blocks) < count
+}
+
+// detach marks a block that has been taken out of its region, and its ops, as gone.
+func detach(b *block) {
+	for _, o := range b.Ops {
+		o.Parent = nil
+	}
+	b.Parent = nil
+}

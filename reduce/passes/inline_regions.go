@@ -1,0 +1,78 @@
+package passes
+
+import (
+	"fmt"
+	"slices"
+
+	"mlir-reduce-diff/reduce"
+)
+
+// inlineRegions replaces an op by the ops of one of its regions, run once.
+func inlineRegions(p *program, e *edits) {
+	for o := range p.editable() {
+		if o.Custom() || o.Symbol() != "" || is(o, keepsBody) || o.Dialect() == "linalg" || reduce.Terminates(o) {
+			continue
+		}
+		for region := range o.Regions {
+			if body := onlyBlock(o, region); body != nil && len(body.Ops) > 0 {
+				e.restructure(o, fmt.Sprint(region), func(d *draft, o *op) bool { return p.inlineRegion(d, o, region) })
+			}
+		}
+		if o.Name == "scf.if" || o.Name == "affine.if" {
+			e.restructure(o, "else", func(_ *draft, o *op) bool {
+				if len(o.Results) > 0 || len(o.Regions[1].Blocks) == 0 {
+					return false
+				}
+				detach(o.Regions[1].Blocks[0])
+				o.Regions[1].Blocks = nil
+				return true
+			})
+		}
+	}
+}
+
+func (p *program) inlineRegion(d *draft, o *op, region int) bool {
+	body, b := onlyBlock(o, region), p.builder()
+	if body == nil {
+		return false
+	}
+	// Without knowledge, arguments and results are matched up by their types.
+	args := match(body.Args, o.Operands, b)
+	if entry := about(o).entry; entry != nil && region == 0 {
+		args = entry(o, b)
+	}
+	ops, yielded := body.Ops, []*value(nil)
+	if last := body.Last(); reduce.Terminates(last) {
+		ops, yielded = ops[:len(ops)-1], last.Operands
+	}
+	results := match(o.Results, yielded[max(0, len(yielded)-len(o.Results)):], b)
+	if len(args) != len(body.Args) || slices.Contains(args, nil) || slices.Contains(results, nil) {
+		return false
+	}
+	for i, arg := range body.Args {
+		d.Replace(arg, args[i])
+	}
+	for i, result := range o.Results {
+		d.Replace(result, results[i])
+	}
+	d.InsertBefore(o, slices.Concat(b.ops, ops)...)
+	body.Ops = nil
+	d.Erase(o)
+	d.Settle()
+	foldAffineOperands(ops)
+	return true
+}
+
+// match returns for each wanted value an offered one of its type, or a zero, or nil.
+func match(wanted, offered []*value, b *builder) []*value {
+	offered = slices.Clone(offered)
+	matched := make([]*value, len(wanted))
+	for i, v := range wanted {
+		if j := slices.IndexFunc(offered, func(other *value) bool { return other.Type == v.Type }); j >= 0 {
+			matched[i], offered = offered[j], slices.Delete(offered, j, j+1)
+		} else {
+			matched[i] = b.number(v.Type, 0)
+		}
+	}
+	return matched
+}

@@ -1,0 +1,168 @@
+package passes
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// ladder holds the numbers that a person would try. Trying them side by side
+// finds the least that works in one round, where halving would take many.
+var ladder = []float64{0, 1, 2, 3, 4, 5, 8, 10, 16, 32, 64, 100, 128, 256, 1000, 65536, 1e6, 1e8, 1 << 32, 1e20}
+
+// simplerNumbers returns numbers that are plainer than x, plainest first.
+func simplerNumbers(x float64) []float64 {
+	var numbers []float64
+	whole := x == math.Trunc(x)
+	for _, n := range ladder {
+		if n >= math.Abs(x) && (whole || n > 2) && !math.IsNaN(x) {
+			break
+		}
+		if numbers = append(numbers, n); x < 0 && n > 0 {
+			numbers = append(numbers, -n)
+		}
+	}
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return numbers
+	}
+	leadingDigit, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 0, 64), 64)
+	numbers = append(numbers, math.Abs(x), leadingDigit, math.Trunc(x))
+	if !whole {
+		numbers = append(numbers, math.Copysign(0.5, x))
+	} else if math.Abs(x) <= 16 && x != 0 {
+		numbers = append(numbers, x-math.Copysign(1, x))
+	}
+	return slices.DeleteFunc(numbers, func(n float64) bool { return n == x })
+}
+
+// simplifyConstants makes the numbers in constants and in other attributes plainer.
+func simplifyConstants(p *program, e *edits) {
+	// Listed by rank, so that the first chunk tries the plainest value of every constant.
+	var byRank []edits
+	for o := range p.editable() {
+		attrs := about(o).numbers
+		if attr := constantAttr(o); attr != "" && (len(o.Results) == 0 || !p.isParameter(o.Results[0])) {
+			attrs = []string{attr}
+		}
+		for _, attr := range attrs {
+			nonzero := attr == "step" || len(o.Results) == 1 && p.mustBeNonzero(o.Results[0])
+			text := o.Attr(attr)
+			for rank, change := range simplerConstants(text, nonzero) {
+				if rank == len(byRank) {
+					byRank = append(byRank, nil)
+				}
+				byRank[rank].onOp(o, attr+change.key, func(_ *draft, o *op) bool {
+					return o.Attr(attr) == text && setInRange(o, attr, change.make().String())
+				})
+			}
+		}
+	}
+	*e = slices.Concat(byRank...)
+}
+
+// change is a simpler constant. It is made only when it is tried, since it may be large.
+type change struct {
+	key  string
+	make func() mlirtext.Constant
+}
+
+func simplerConstants(text string, nonzero bool) []change {
+	c, err := mlirtext.ParseConstant(text)
+	scalar, ok := c.Type.Element().Scalar()
+	if err != nil || !ok || len(c.Data) == 0 {
+		return nil
+	}
+	var changes []change
+	splat := func(element []byte) {
+		key := fmt.Sprintf(" %x", element)
+		if (!nonzero || scalar.ToFloat(element) > 0 || scalar.ToFloat(element) < 0 && c.Type != "index") &&
+			!bytes.Equal(element, c.Data) && !slices.ContainsFunc(changes, func(other change) bool { return other.key == key }) {
+			changes = append(changes, change{key, func() mlirtext.Constant { return mlirtext.Constant{Type: c.Type, Data: element} }})
+		}
+	}
+	if c.Splat() {
+		for _, n := range simplerNumbers(scalar.ToFloat(c.Data)) {
+			splat(scalar.FromFloat(n))
+		}
+		return changes
+	}
+	elements := c.Elements()
+	byValue := func(a, b []byte) int { return cmp.Compare(scalar.ToFloat(a), scalar.ToFloat(b)) }
+	for _, element := range [][]byte{scalar.FromInt(0), scalar.FromInt(1), elements[0], slices.MaxFunc(elements, byValue), slices.MinFunc(elements, byValue)} {
+		splat(element)
+	}
+	if nonzero {
+		return changes
+	}
+	return append(changes, simplerElements(c, scalar, elements)...)
+}
+
+// simplerElements changes some elements of a constant that cannot be a splat.
+func simplerElements(c mlirtext.Constant, scalar mlirtext.Scalar, elements [][]byte) []change {
+	const fewElements = 6
+	var changes []change
+	add := func(key string, element func(i int) []byte) {
+		changes = append(changes, change{key, func() mlirtext.Constant {
+			changed := mlirtext.Constant{Type: c.Type}
+			for i := range elements {
+				changed.Data = append(changed.Data, element(i)...)
+			}
+			return changed
+		}})
+	}
+	zero := scalar.FromInt(0)
+	var set []int // the elements that are not zero
+	for i, element := range elements {
+		if !bytes.Equal(element, zero) {
+			set = append(set, i)
+		}
+	}
+	fill := func(from, to int, with []byte, inside bool) {
+		add(fmt.Sprintf(" %d %d %x %t", from, to, with, inside), func(i int) []byte {
+			if (i >= from && i <= to) == inside {
+				return with
+			}
+			return elements[i]
+		})
+	}
+	for part := range slices.Chunk(set, max(1, (len(set)+7)/8)) {
+		fill(part[0], part[len(part)-1], zero, false)
+		fill(part[0], part[len(part)-1], zero, true)
+	}
+	add(" count", func(i int) []byte { return scalar.FromInt(int64(i)) })
+	for _, i := range set[:min(len(set), fewElements)] {
+		numbers := simplerNumbers(scalar.ToFloat(elements[i]))
+		if len(set) > 2 {
+			numbers = numbers[:min(len(numbers), 3)]
+		}
+		for _, n := range numbers {
+			fill(i, i, scalar.FromFloat(n), true)
+		}
+	}
+	return changes
+}
+
+// setInRange sets an attribute unless that puts a lower bound above its upper one.
+func setInRange(o *op, attr, text string) bool {
+	number := func(name string) float64 {
+		literal := o.Attr(name)
+		if name == attr {
+			literal = text
+		}
+		c, _ := mlirtext.ParseConstant(literal)
+		scalar, _ := c.Type.Scalar()
+		return scalar.ToFloat(c.Data)
+	}
+	for _, bounds := range about(o).ranges {
+		if slices.Contains(bounds[:], attr) && number(bounds[0]) > number(bounds[1]) {
+			return false
+		}
+	}
+	o.SetAttr(attr, text)
+	return true
+}

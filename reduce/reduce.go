@@ -1,0 +1,112 @@
+// Package reduce searches for the smallest interesting module. Passes propose
+// edits and a test judges candidates; the search knows no dialect and runs no process.
+//
+// The search goes in rounds. Each round applies sets of edits to the best
+// module so far, from whole passes at once down to single edits, and tests the
+// results as one batch. The smallest winner becomes the new best, and the next
+// round starts by piling the other winners onto it. An edit that has lost is
+// not tried again until every edit has had its turn, which ends a sweep. The
+// search ends with a sweep that gains nothing.
+//
+// A candidate is tested only if it is smaller than the best by a total order,
+// so the search ends. Nothing in it depends on the number of jobs.
+package reduce
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/mlirtext"
+)
+
+// Edit is one way to make a module smaller. Exactly one of Apply and Body is set.
+type Edit struct {
+	// Key tells the edit from the pass's others, also after the module has changed.
+	Key string
+	// Apply changes a draft, which other edits may have changed before. It
+	// returns false, having changed nothing, if the edit no longer makes sense.
+	Apply func(*Draft) bool
+	// Body returns new top-level ops for the module, or nil.
+	Body func() *mlirtext.Block
+}
+
+// Pass is one kind of edit.
+type Pass struct {
+	Name, Description string
+	// Edits lists the edits for a module, the most promising first, and must not change it.
+	Edits func(context.Context, *mlirtext.Module) ([]Edit, error)
+	// Together is how many of the edits are worth trying in one candidate. Zero means one.
+	Together int
+	// Delay holds the pass back: at 2 it gets half the share of checks that it would at 1. Zero means 1.
+	Delay float64
+	// Dear passes take long to list their edits, so their list is kept while the module changes little.
+	Dear bool
+	// Last passes are tried only when no other gains anything.
+	Last bool
+}
+
+// Options configure a search. Test and Passes are required.
+type Options struct {
+	Test   interestingness.Test
+	Passes []Pass
+	// Removable says whether an op goes when an edit takes its last use. By
+	// default those with results and no regions do.
+	Removable func(*mlirtext.Op) bool
+	// MaxRounds, if not zero, ends the search early.
+	MaxRounds int
+	// Jobs is how many candidates are built at once; zero means one for each core.
+	Jobs int
+	// Save is given each better module that the test has confirmed.
+	Save func(*mlirtext.Module) error
+	// Finish, if set, confirms the final module in place of the test.
+	Finish func(context.Context, *mlirtext.Module) (bool, error)
+	// Progress is called after each round.
+	Progress func(Progress)
+}
+
+// Progress is the state of a search.
+type Progress struct {
+	Ops, Checks, Rounds int
+	Pass                string // the last to gain
+}
+
+// PassStats is what a pass cost and gained. The engine's own merging of winners is listed as "merge".
+type PassStats struct {
+	Name                             string
+	Checks, Wins, Invalid, OpsGained int
+	Panics                           int // edits that met an op which was not what its name says
+	Time                             time.Duration
+}
+
+// Result is the outcome of a search.
+type Result struct {
+	Module *mlirtext.Module // the smallest that the test confirmed
+	Progress
+	Passes    []PassStats
+	Rollbacks int // confirmations that failed
+}
+
+// grace is how long an interrupted search may take to confirm its last wins.
+const grace = 5 * time.Second
+
+// Reduce returns the smallest interesting module that it can reach from m,
+// which must be interesting and is not changed. With an error, as when ctx
+// ends, the result is the best so far.
+func Reduce(ctx context.Context, m *mlirtext.Module, opts Options) (Result, error) {
+	if opts.Test == nil {
+		return Result{Module: m}, errors.New("reduce: there is no test")
+	}
+	s := newSearch(m, opts)
+	err := s.run(ctx)
+	if ctx.Err() != nil {
+		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+		defer cancel()
+		if _, err := s.finish(last); err != nil && last.Err() == nil {
+			return s.result(), err
+		}
+		err = ctx.Err()
+	}
+	return s.result(), err
+}

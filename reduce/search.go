@@ -1,0 +1,216 @@
+package reduce
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/mlirtext"
+)
+
+type search struct {
+	Options
+	lanes []*lane
+	merge *lane
+
+	best, confirmed, saved *state
+	pending                []proposal // winners that best does not include yet
+	dull                   map[[sha256.Size]byte]bool
+	budget                 int
+	serial                 bool // the test stops at the first win
+
+	winsUnconfirmed int
+	lastSave        time.Time
+	progress        Progress
+	rollbacks       int
+}
+
+func newSearch(m *mlirtext.Module, opts Options) *search {
+	if opts.Removable == nil {
+		opts.Removable = func(op *mlirtext.Op) bool { return len(op.Regions) == 0 }
+	}
+	start := newState(m.Clone(), sizeOf(m))
+	s := &search{
+		Options: opts, merge: &lane{stats: PassStats{Name: "merge"}},
+		best: start, confirmed: start, saved: start,
+		dull: map[[sha256.Size]byte]bool{}, budget: leastBatchBytes, lastSave: time.Now(),
+	}
+	for _, pass := range opts.Passes {
+		s.lanes = append(s.lanes, &lane{Pass: pass, stats: PassStats{Name: pass.Name}})
+	}
+	return s
+}
+
+func (s *search) run(ctx context.Context) error {
+	for {
+		before, rollbacks := s.best, s.rollbacks
+		for _, last := range []bool{false, true} {
+			if s.best != before || s.rollbacks != rollbacks {
+				break
+			}
+			if err := s.sweep(ctx, last); err != nil {
+				return err
+			}
+		}
+		if s.best == before && s.rollbacks == rollbacks {
+			if done, err := s.finish(ctx); done || err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// sweep goes on until every edit has had its turn.
+func (s *search) sweep(ctx context.Context, last bool) error {
+	for _, l := range s.lanes {
+		l.startSweep(s.best)
+	}
+	for rollbacks := s.rollbacks; s.rollbacks == rollbacks && (s.MaxRounds == 0 || s.progress.Rounds < s.MaxRounds); {
+		candidates, err := s.fill(ctx, last)
+		if err != nil || len(candidates) == 0 {
+			return err
+		}
+		if err := s.round(ctx, candidates); err != nil {
+			return err
+		}
+		if s.progress.Ops = s.best.size.ops; s.Progress != nil {
+			s.Progress(s.progress)
+		}
+	}
+	return nil
+}
+
+func (s *search) round(ctx context.Context, candidates []candidate) error {
+	texts := make([]string, len(candidates))
+	for i, c := range candidates {
+		texts[i] = c.text
+	}
+	verdicts, err := s.Test.Check(ctx, texts)
+	if err != nil {
+		return err
+	}
+	if len(verdicts) != len(texts) || verdicts[0] == interestingness.Untested {
+		return fmt.Errorf("reduce: the test did not judge its %d candidates", len(texts))
+	}
+	s.progress.Rounds++
+	winner := -1
+	for i, c := range candidates {
+		s.count(c, verdicts[i])
+		switch {
+		case verdicts[i] == interestingness.Untested:
+			s.serial = true
+			c.lane.spent = max(0, c.lane.spent-len(c.text))
+			c.takeBack()
+		case !verdicts[i].Wins():
+			s.dull[c.digest] = true
+		case winner < 0:
+			winner = i
+			c.takeBack() // an edit such as halving may gain again
+		case c.lane != s.merge:
+			s.pending = append(s.pending, c.proposal)
+			c.takeBack()
+		}
+	}
+	if winner < 0 {
+		s.budget = min(2*s.budget, mostBatchBytes)
+		return nil
+	}
+	return s.accept(ctx, candidates[winner], verdicts[winner])
+}
+
+func (s *search) count(c candidate, verdict interestingness.Verdict) {
+	stats := &c.lane.stats
+	if verdict != interestingness.Untested {
+		s.progress.Checks++
+		stats.Checks++
+	}
+	if verdict == interestingness.Invalid {
+		stats.Invalid++
+	}
+	if verdict.Wins() {
+		stats.Wins++
+		stats.OpsGained += s.best.size.ops - c.size.ops
+		c.lane.spent = 0
+	}
+}
+
+// A confirmation costs as much as a whole round, so it waits for this much gain, or this long.
+const (
+	confirmShrink = 4
+	confirmWins   = 12
+	confirmAfter  = 3 * time.Second
+)
+
+func (s *search) accept(ctx context.Context, c candidate, verdict interestingness.Verdict) error {
+	s.best, s.budget, s.progress.Pass = c.state, leastBatchBytes, c.lane.stats.Name
+	s.winsUnconfirmed++
+	if verdict == interestingness.Confirmed {
+		if err := s.save(s.best); err != nil {
+			return err
+		}
+	}
+	if confirmShrink*s.best.size.ops > s.confirmed.size.ops && s.winsUnconfirmed < confirmWins && time.Since(s.lastSave) < confirmAfter {
+		return nil
+	}
+	ok, err := s.Test.Confirm(ctx, s.best.text)
+	if err != nil {
+		return err
+	}
+	if !ok {
+		return s.rollBack()
+	}
+	s.confirmed, s.winsUnconfirmed = s.best, 0
+	return s.save(s.best)
+}
+
+// finish confirms the best module as the result. If that fails, the search has been set back.
+func (s *search) finish(ctx context.Context) (ok bool, err error) {
+	if s.Finish != nil {
+		ok, err = s.Finish(ctx, s.best.module)
+	} else if ok = s.best == s.confirmed; !ok {
+		if ok, err = s.Test.Confirm(ctx, s.best.text); ok && err == nil {
+			err = s.save(s.best)
+		}
+	}
+	switch {
+	case err != nil:
+		return false, err
+	case !ok && s.best != s.confirmed:
+		return false, s.rollBack()
+	}
+	s.confirmed, s.saved = s.best, s.best
+	return true, nil
+}
+
+// rollBack returns to the last confirmed module. The test, having been wrong, is more careful from now on.
+func (s *search) rollBack() error {
+	s.dull[s.best.digest] = true
+	s.best, s.pending, s.winsUnconfirmed = s.confirmed, nil, 0
+	s.rollbacks++
+	return s.save(s.best)
+}
+
+func (s *search) save(best *state) error {
+	s.lastSave = time.Now()
+	if s.saved == best {
+		return nil
+	}
+	if s.Save != nil {
+		if err := s.Save(best.module); err != nil {
+			return err
+		}
+	}
+	s.saved = best
+	return nil
+}
+
+func (s *search) result() Result {
+	result := Result{Module: s.saved.module, Progress: s.progress, Rollbacks: s.rollbacks}
+	result.Ops = s.saved.size.ops
+	for _, l := range append(s.lanes, s.merge) {
+		result.Passes = append(result.Passes, l.stats)
+	}
+	return result
+}

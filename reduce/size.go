@@ -1,0 +1,121 @@
+package reduce
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// size orders modules: by ops, then elements, then how plain their numbers and types are, then bytes.
+type size struct {
+	ops, elements int
+	complexity    int
+	bytes         int // less names and layout, which say nothing about the program
+}
+
+func (s size) compare(other size) int {
+	return cmp.Or(cmp.Compare(s.ops, other.ops), cmp.Compare(s.elements, other.elements),
+		cmp.Compare(s.complexity, other.complexity), cmp.Compare(s.bytes, other.bytes))
+}
+
+func sizeOf(m *mlirtext.Module) size {
+	s := size{ops: m.CountOps()}
+	types := map[mlirtext.Type]size{}
+	for op := range m.Ops() {
+		s.bytes += len(op.Name) + len(op.Operands) + len(op.Successors)
+		for text := range op.Texts() {
+			s.bytes += len(text) + 1
+		}
+		for range op.Blocks() {
+			s.bytes++
+		}
+		for _, attrs := range []mlirtext.Dict{op.Properties, op.Attributes} {
+			for _, attr := range attrs {
+				s.complexity += numbersCost(attr.Value)
+			}
+		}
+		for v := range op.Values() {
+			cost, ok := types[v.Type]
+			if !ok {
+				cost = typeCost(v.Type)
+				types[v.Type] = cost
+			}
+			s.elements += cost.elements
+			s.complexity += cost.complexity
+		}
+	}
+	for _, d := range m.Definitions {
+		s.bytes += len(d.Name) + len(d.Value)
+	}
+	return s
+}
+
+// unit is the complexity of the number 1.
+const unit = 1000
+
+func typeCost(t mlirtext.Type) size {
+	var cost size
+	if shape, ok := t.Shaped(); ok {
+		// Each dimension counts, so that dropping one of size 1 is a gain.
+		cost.elements = shape.Count() + len(shape.Dims)
+	}
+	if element := t.Element(); element != "i32" && element != "f32" && element != "index" {
+		cost.complexity = unit / 4
+	}
+	return cost
+}
+
+// numbersCost adds up how far the numbers in an attribute are from plain.
+func numbersCost(text string) int {
+	cost := 0
+	for i := 0; i < len(text); {
+		start := i
+		switch c := text[i]; {
+		case c == '"':
+			i += strings.IndexByte(text[i+1:], '"') + 2
+			if strings.HasPrefix(text[start:], `"0x`) {
+				cost += 64 * unit * (i - start) // more than the same elements cost in a list
+			}
+		case !isWordByte(c):
+			i++
+		default:
+			for i < len(text) && (isWordByte(text[i]) || (text[i] == '+' || text[i] == '-') && text[i-1] == 'e' && c <= '9') {
+				i++
+			}
+			cost += wordCost(text[start:i], start > 0 && text[start-1] == '-')
+		}
+	}
+	return cost
+}
+
+func isWordByte(c byte) bool {
+	return c == '.' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+func wordCost(word string, negative bool) int {
+	switch {
+	case word == "true":
+		return unit
+	case word[0] > '9' || word[0] < '0':
+		return 0
+	case strings.HasPrefix(word, "0x"):
+		return 200 * unit
+	case strings.IndexByte(word, 'x') >= 0: // a shape
+		return 0
+	}
+	x, err := strconv.ParseFloat(word, 64)
+	if err != nil {
+		return 0
+	}
+	cost := int(unit * math.Log2(1+x))
+	if x != math.Trunc(x) {
+		cost += unit * (1 + len(strings.Trim(strconv.FormatFloat(x, 'f', -1, 32), "0.")))
+	}
+	if negative {
+		cost += unit / 2
+	}
+	return cost
+}
