@@ -59,7 +59,9 @@ func TestCorpusAgainstMLIR(t *testing.T) {
 			require.NoError(t, err)
 			require.True(t, m.Generic(), path)
 			m.Normalize() // so that every op is printed from the tree
-			assert.True(t, opt(m.String()) == generic, path)
+			// mlir-opt itself changes a few files a little on a second trip.
+			again := opt(m.String())
+			assert.True(t, again == generic || again == opt(generic), path)
 
 			custom, err := mlirtext.Parse(path, text)
 			require.NoError(t, err)
