@@ -3,6 +3,7 @@ package interestingness
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -53,6 +54,11 @@ func (t Tolerance) Differ(a, b string) bool {
 // of floats or in the sign of NaNs.
 func WithinRounding(a, b string) bool {
 	return !differ(a, b, rounding, func(x, y string) bool { return strings.ContainsAny(x+y, ".en") })
+}
+
+// reordered reports whether two outputs have the same lines, in whatever order.
+func reordered(a, b string) bool {
+	return slices.Equal(slices.Sorted(strings.Lines(values(a))), slices.Sorted(strings.Lines(values(b))))
 }
 
 // differ compares word by word, and applies the tolerance to the pairs that numeric accepts.

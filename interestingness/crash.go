@@ -19,7 +19,12 @@ func (c *Case) filterCrashes(ctx context.Context, m method, programs []string) (
 	}
 	opt := c.opt(m)
 	opt.Timeout = c.config.Timeout
-	wanted := func(r toolchain.Result) bool { return signature(r) == c.goal.signature }
+	wanted := func(r toolchain.Result) bool {
+		if len(programs) == 1 && programs[0] == c.fast.control && !c.crashMatches(r) && c.samePassCrashes(r) {
+			c.goal.wanders = true
+		}
+		return c.crashMatches(r)
+	}
 
 	verdicts := make([]Verdict, len(programs))
 	shards := min(c.config.Pool.Jobs(), (len(programs)+leastShard-1)/leastShard)
@@ -39,6 +44,16 @@ func (c *Case) filterCrashes(ctx context.Context, m method, programs []string) (
 		}
 	}
 	return verdicts, err
+}
+
+func (c *Case) crashMatches(r toolchain.Result) bool {
+	return signature(r) == c.goal.signature || c.goal.wanders && c.samePassCrashes(r)
+}
+
+func (c *Case) samePassCrashes(r toolchain.Result) bool {
+	_, input := c.goal.sides(c.Replay)
+	return r.Signal != 0 && r.Signal == input.Signal && passFrame(r) == passFrame(input.Result) &&
+		!fatalMessage.MatchString(r.Stderr) && !fatalMessage.MatchString(input.Stderr)
 }
 
 // leastShard is the fewest candidates that are worth a process of their own.

@@ -16,8 +16,12 @@ type goal struct {
 	// signature is how the bad side must break, and compiling that it must do so before the runner.
 	signature string
 	compiling bool
-	// differs asks for different outputs, and gross for more than rounding.
-	differs, gross bool
+	// wanders is set once the input has crashed at two places, as it may after a wild
+	// write. Then the signal and the pass must agree, but not the innermost frames.
+	wanders bool
+	// differs asks for different outputs. Unless the input's differ in no more than
+	// that, rounding and the order of lines do not count: they are other bugs, or none.
+	differs, allowRounding, allowReordering bool
 	// fault must stay on the good side. If there is none, guarded forbids any.
 	fault   *sanitize.Fault
 	guarded bool
@@ -34,7 +38,7 @@ func (c *Case) setGoal() {
 	case WrongCode, UndefinedInput:
 		g.fault, g.guarded = c.Baseline.Sanitized.Fault, c.Kind == WrongCode
 		g.differs = c.differ(c.Baseline.Result, c.Variant.Result)
-		g.gross = g.differs && !WithinRounding(c.Baseline.Stdout, c.Variant.Stdout)
+		g.allowRounding, g.allowReordering = WithinRounding(c.Baseline.Stdout, c.Variant.Stdout), reordered(c.Baseline.Stdout, c.Variant.Stdout)
 	case Accepted, NotReproduced:
 	}
 }
@@ -59,7 +63,8 @@ func (c *Case) runsMatch(good, bad toolchain.Result) bool {
 	case g.signature != "":
 		return good.OK() && runSignature(bad) == g.signature
 	case g.differs:
-		return c.differ(good, bad) && (!g.gross || !WithinRounding(good.Stdout, bad.Stdout))
+		return c.differ(good, bad) && (g.allowRounding || !WithinRounding(good.Stdout, bad.Stdout)) &&
+			(g.allowReordering || !reordered(good.Stdout, bad.Stdout))
 	}
 	return true
 }
@@ -107,6 +112,12 @@ func (c *Case) Confirm(ctx context.Context, program string) (bool, error) {
 // program as the search knew it.
 func (c *Case) Rerun(ctx context.Context, program, generic string) (Replay, bool, error) {
 	r, ok, err := c.replay(ctx, program)
+	if _, bad := c.goal.sides(r); err == nil && !ok && c.goal.compiling && program != generic && c.samePassCrashes(bad.Result) {
+		// If the generic form has the very crash, the same program in other words has it too.
+		if _, ok, err = c.replay(ctx, generic); ok {
+			c.goal.wanders = true
+		}
+	}
 	if err != nil || !ok || c.goal.compiling {
 		return r, ok, err
 	}
@@ -157,7 +168,7 @@ func (c *Case) replay(ctx context.Context, program string) (r Replay, ok bool, e
 		if r = (Replay{Kind: c.Kind, Reason: c.Reason, Variant: bad}); c.goal.swapped {
 			r.Baseline, r.Variant = r.Variant, r.Baseline
 		}
-		return r, bad.Signature == c.goal.signature, err
+		return r, c.crashMatches(bad.Result), err
 	}
 	if r, err = c.runBoth(ctx, program); err != nil {
 		return r, false, err

@@ -35,17 +35,28 @@ func signature(r toolchain.Result) string {
 	isSystem := func(f []string) bool { return strings.HasPrefix(f[1], "libc.") || strings.HasPrefix(f[1], "libsystem") }
 	// The frames above the first of the C library are the signal handler's.
 	for _, f := range frames[slices.IndexFunc(frames, isSystem)+1:] {
-		switch {
-		case isSystem(f) || len(parts) > framesKept:
-		case f[3] != "":
-			name, _, _ := strings.Cut(f[3], "(")
-			parts = append(parts, name)
-		default:
-			// Libraries move between runs, but only by whole pages.
-			parts = append(parts, f[1]+"+"+f[2])
+		if !isSystem(f) && len(parts) <= framesKept {
+			parts = append(parts, frameName(f))
 		}
 	}
 	return strings.Join(parts, ", in ")
+}
+
+func frameName(f []string) string {
+	if name, _, _ := strings.Cut(f[3], "("); name != "" {
+		return name
+	}
+	// Libraries move between runs, but only by whole pages.
+	return f[1] + "+" + f[2]
+}
+
+// passFrame names the frame that the pass manager called, which tells the pass.
+func passFrame(r toolchain.Result) string {
+	frames := frame.FindAllStringSubmatch(r.Stderr, -1)
+	if i := slices.IndexFunc(frames, func(f []string) bool { return strings.Contains(f[3], "OpToOpPassAdaptor::run") }); i > 0 {
+		return frameName(frames[i-1])
+	}
+	return ""
 }
 
 // runSignature is signature for the runner. A trap in compiled code leaves no frames worth comparing.

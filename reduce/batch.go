@@ -13,16 +13,22 @@ import (
 
 // state is a module with what the search needs to know about it.
 type state struct {
-	module *mlirtext.Module
-	text   string
-	size   size
-	digest [sha256.Size]byte
+	module  *mlirtext.Module
+	text    string
+	size    size
+	digest  [sha256.Size]byte
+	hazards int
+}
+
+// cost estimates, in ops of small candidates, what testing the module takes. Many passes take more than linear time.
+func (s *state) cost() int {
+	return s.size.ops + s.size.ops*min(s.size.ops, 512)/64 + len(s.text)/2048 + 1
 }
 
 func newState(m *mlirtext.Module, s size) *state {
 	m.AssignIDs()
 	text := m.String()
-	return &state{m, text, s, sha256.Sum256([]byte(text))}
+	return &state{module: m, text: text, size: s, digest: sha256.Sum256([]byte(text))}
 }
 
 // candidate is a proposal carried out. Its state is nil if that made nothing smaller.
@@ -33,14 +39,14 @@ type candidate struct {
 	panicked bool
 }
 
-// Limits on one batch. Its budget starts at about what one process start is
-// worth, and doubles for as long as no candidate wins.
+// Limits on one batch. Its budget starts at twice BatchOps, and doubles for as long as no candidate wins.
 const (
-	leastBatchBytes = 96 << 10
-	mostBatchBytes  = 8 << 20
+	defaultBatchOps = 400
+	mostDoublings   = 5
+	mostMerges      = 16
 	// A test that stops at the first win pays nothing for the rest, and needs enough to keep its jobs busy.
-	serialBatch, mostSerialBytes = 32, 32 << 20
-	mostMerges                   = 16
+	serialBatch    = 32
+	mostBatchBytes = 32 << 20
 )
 
 func (s *search) build(from *state, orphans orphanage, p proposal) (c candidate) {
@@ -67,16 +73,19 @@ func (s *search) build(from *state, orphans orphanage, p proposal) (c candidate)
 		m = d.Module
 	}
 	if size := sizeOf(m); size.compare(from.size) < 0 {
-		c.state = newState(m, size)
+		if hazards := s.Hazards(m); hazards <= from.hazards {
+			c.state = newState(m, size)
+			c.hazards = hazards
+		}
 	}
 	return c
 }
 
 // batch is the candidates of one round.
 type batch struct {
-	candidates []candidate
-	bytes      int
-	seen       map[[sha256.Size]byte]bool
+	candidates  []candidate
+	bytes, cost int
+	seen        map[[sha256.Size]byte]bool
 }
 
 func (s *search) add(b *batch, c candidate) {
@@ -90,17 +99,19 @@ func (s *search) add(b *batch, c candidate) {
 	b.seen[c.digest] = true
 	b.candidates = append(b.candidates, c)
 	b.bytes += len(c.text)
-	c.lane.spent += len(c.text)
-	if c.lane.Dear {
-		c.lane.guess = len(c.text)
+	b.cost += c.cost()
+	c.lane.spent += c.cost()
+	if c.edits[0].Body != nil {
+		c.lane.guess = c.cost()
 	}
 }
 
-func (s *search) full(b *batch) bool {
-	if s.serial {
-		return len(b.candidates) >= serialBatch || b.bytes >= mostSerialBytes
+// room reports whether a batch can take more candidates of some cost in all.
+func (s *search) room(b *batch, count, cost int) bool {
+	if count += len(b.candidates); s.serial {
+		return count <= serialBatch && b.bytes < mostBatchBytes
 	}
-	return b.bytes >= s.budget && len(b.candidates) >= 2
+	return count <= 2 || b.cost+cost <= 2*s.BatchOps<<s.doublings && b.bytes < mostBatchBytes
 }
 
 // fill returns the next candidates to test, smallest first. With last set they come from the Last passes.
@@ -114,8 +125,8 @@ func (s *search) fill(ctx context.Context, last bool) ([]candidate, error) {
 		l.startRound(s.best)
 	}
 	builder := iter.Mapper[proposal, candidate]{MaxGoroutines: s.Jobs}
-	for !s.full(b) && ctx.Err() == nil {
-		wave, err := s.wave(ctx, last)
+	for ctx.Err() == nil {
+		wave, err := s.wave(ctx, b, last)
 		if err != nil {
 			return nil, err
 		}
@@ -131,7 +142,7 @@ func (s *search) fill(ctx context.Context, last bool) ([]candidate, error) {
 }
 
 // wave picks a few proposals to build at once, each from the lane whose turn it is.
-func (s *search) wave(ctx context.Context, last bool) ([]proposal, error) {
+func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, error) {
 	const mostProposals = 16
 	shrink := 4
 	if s.serial {
@@ -140,18 +151,18 @@ func (s *search) wave(ctx context.Context, last bool) ([]proposal, error) {
 	var wave []proposal
 	planned := map[*lane]int{}
 	defer func() {
-		for l, bytes := range planned {
-			l.spent -= bytes
+		for l, cost := range planned {
+			l.spent -= cost
 		}
 	}()
-	for bytes := 0; len(wave) < mostProposals && (len(wave) < 2 || bytes < s.budget/2); {
+	for cost := 0; len(wave) < mostProposals; {
 		var turn *lane
 		for _, l := range s.lanes {
 			if l.Last == last && !l.exhausted() && (turn == nil || l.priority() < turn.priority()) {
 				turn = l
 			}
 		}
-		if turn == nil {
+		if turn == nil || !s.room(b, len(wave)+1, cost+turn.guess) {
 			break
 		}
 		p, err := turn.next(ctx, s.best, shrink)
@@ -160,7 +171,7 @@ func (s *search) wave(ctx context.Context, last bool) ([]proposal, error) {
 		}
 		if len(p.edits) > 0 {
 			wave = append(wave, p)
-			bytes, planned[turn], turn.spent = bytes+turn.guess, planned[turn]+turn.guess, turn.spent+turn.guess
+			cost, planned[turn], turn.spent = cost+turn.guess, planned[turn]+turn.guess, turn.spent+turn.guess
 		}
 	}
 	return wave, nil
@@ -181,7 +192,7 @@ func (s *search) merges(orphans orphanage) []candidate {
 		}
 	}
 	s.pending = nil
-	keep := max(2, min(mostMerges, s.budget/len(s.best.text)/2))
+	keep := max(2, min(mostMerges, s.BatchOps/s.best.cost()))
 	if len(stages) <= keep {
 		return stages
 	}

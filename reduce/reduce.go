@@ -54,6 +54,11 @@ type Options struct {
 	// Removable says whether an op goes when an edit takes its last use. By
 	// default those with results and no regions do.
 	Removable func(*mlirtext.Op) bool
+	// Hazards counts what may make a module meaningless in ways that the test
+	// cannot see. A candidate that has more than the best module is dropped.
+	Hazards func(*mlirtext.Module) int
+	// BatchOps is how many ops of small candidates cost the test as much as taking a batch at all.
+	BatchOps int
 	// MaxRounds, if not zero, ends the search early.
 	MaxRounds int
 	// Jobs is how many candidates are built at once; zero means one for each core.

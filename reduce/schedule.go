@@ -20,7 +20,7 @@ type lane struct {
 	// chunk and cursor are how far this round has got.
 	chunk, cursor int
 
-	// spent is the bytes of candidates tested since the last win, and guess what the next will add.
+	// spent is the cost of candidates tested since the last win, and guess what the next will add.
 	spent, guess int
 }
 
@@ -34,8 +34,8 @@ type proposal struct {
 // startRound makes the lane forget what it knew about the last best module.
 func (l *lane) startRound(best *state) {
 	l.chunk, l.cursor = -1, 0
-	if !l.Dear {
-		l.guess = len(best.text)
+	if l.guess = min(l.guess, best.cost()); l.Together > 1 || !l.Dear {
+		l.guess = best.cost()
 	}
 	if l.listedFor != nil && l.listedFor != best && (!l.Dear || 2*best.size.ops < l.listedFor.size.ops) {
 		l.listedFor = nil

@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -18,7 +19,7 @@ type search struct {
 	best, confirmed, saved *state
 	pending                []proposal // winners that best does not include yet
 	dull                   map[[sha256.Size]byte]bool
-	budget                 int
+	doublings              int  // of the batch
 	serial                 bool // the test stops at the first win
 
 	winsUnconfirmed int
@@ -31,11 +32,16 @@ func newSearch(m *mlirtext.Module, opts Options) *search {
 	if opts.Removable == nil {
 		opts.Removable = func(op *mlirtext.Op) bool { return len(op.Regions) == 0 }
 	}
+	if opts.Hazards == nil {
+		opts.Hazards = func(*mlirtext.Module) int { return 0 }
+	}
+	opts.BatchOps = cmp.Or(opts.BatchOps, defaultBatchOps)
 	start := newState(m.Clone(), sizeOf(m))
+	start.hazards = opts.Hazards(m)
 	s := &search{
 		Options: opts, merge: &lane{stats: PassStats{Name: "merge"}},
 		best: start, confirmed: start, saved: start,
-		dull: map[[sha256.Size]byte]bool{}, budget: leastBatchBytes, lastSave: time.Now(),
+		dull: map[[sha256.Size]byte]bool{}, lastSave: time.Now(),
 	}
 	for _, pass := range opts.Passes {
 		s.lanes = append(s.lanes, &lane{Pass: pass, stats: PassStats{Name: pass.Name}})
@@ -101,7 +107,7 @@ func (s *search) round(ctx context.Context, candidates []candidate) error {
 		switch {
 		case verdicts[i] == interestingness.Untested:
 			s.serial = true
-			c.lane.spent = max(0, c.lane.spent-len(c.text))
+			c.lane.spent = max(0, c.lane.spent-c.cost())
 			c.takeBack()
 		case !verdicts[i].Wins():
 			s.dull[c.digest] = true
@@ -114,7 +120,7 @@ func (s *search) round(ctx context.Context, candidates []candidate) error {
 		}
 	}
 	if winner < 0 {
-		s.budget = min(2*s.budget, mostBatchBytes)
+		s.doublings = min(s.doublings+1, mostDoublings)
 		return nil
 	}
 	return s.accept(ctx, candidates[winner], verdicts[winner])
@@ -136,22 +142,21 @@ func (s *search) count(c candidate, verdict interestingness.Verdict) {
 	}
 }
 
-// A confirmation costs as much as a whole round, so it waits for this much gain, or this long.
+// A confirmation costs as much as a few rounds, so it waits for this many wins, or for this long.
 const (
-	confirmShrink = 4
-	confirmWins   = 12
-	confirmAfter  = 3 * time.Second
+	confirmWins  = 24
+	confirmAfter = 3 * time.Second
 )
 
 func (s *search) accept(ctx context.Context, c candidate, verdict interestingness.Verdict) error {
-	s.best, s.budget, s.progress.Pass = c.state, leastBatchBytes, c.lane.stats.Name
+	s.best, s.doublings, s.progress.Pass = c.state, 0, c.lane.stats.Name
 	s.winsUnconfirmed++
 	if verdict == interestingness.Confirmed {
 		if err := s.save(s.best); err != nil {
 			return err
 		}
 	}
-	if confirmShrink*s.best.size.ops > s.confirmed.size.ops && s.winsUnconfirmed < confirmWins && time.Since(s.lastSave) < confirmAfter {
+	if s.winsUnconfirmed < confirmWins && time.Since(s.lastSave) < confirmAfter {
 		return nil
 	}
 	ok, err := s.Test.Confirm(ctx, s.best.text)

@@ -13,7 +13,7 @@ import (
 type size struct {
 	ops, elements int
 	complexity    int
-	bytes         int // less names and layout, which say nothing about the program
+	bytes         int // less names and comments, which say nothing about the program
 }
 
 func (s size) compare(other size) int {
@@ -26,6 +26,9 @@ func sizeOf(m *mlirtext.Module) size {
 	types := map[mlirtext.Type]size{}
 	for op := range m.Ops() {
 		s.bytes += len(op.Name) + len(op.Operands) + len(op.Successors)
+		for parent := op.ParentOp(); parent != nil; parent = parent.ParentOp() {
+			s.bytes++ // as indentation would count
+		}
 		for text := range op.Texts() {
 			s.bytes += len(text) + 1
 		}

@@ -81,11 +81,20 @@ func (f *Finding) runSearch(ctx context.Context, maxRounds int) error {
 		return err
 	}
 	result, err := reduce.Reduce(ctx, m, reduce.Options{
-		Test: test, Passes: selected, Removable: passes.Removable, Jobs: f.options.Pool.Jobs(), MaxRounds: maxRounds,
+		Test: test, Passes: selected, Removable: passes.Removable, Hazards: passes.Hazards,
+		BatchOps: f.batchOps(), Jobs: f.options.Pool.Jobs(), MaxRounds: maxRounds,
 		Save: func(m *mlirtext.Module) error { return f.keep(m.String(), "") }, Finish: f.finish, Progress: f.progress,
 	})
 	f.Checks, f.Stats = result.Checks, f.stats(result)
 	return err
+}
+
+// batchOps estimates how many of the program's ops are lowered in the time that
+// mlir-opt takes to start. It goes by sizes, since times would make results vary.
+func (f *Finding) batchOps() int {
+	const loweredPerStart, least, most = 4000, 150, 600
+	lowered := strings.Count(f.replay.Baseline.Lowered, "\n")
+	return min(max(loweredPerStart*strings.Count(f.generic, "\n")/max(lowered, 1), least), most)
 }
 
 func (f *Finding) whyCustom() string {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce"
 )
@@ -52,15 +53,58 @@ func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit,
 			}
 		}
 	}
-	coarse := traces[len(traces)-1]
+	coarse, targets := traces[len(traces)-1], p.statements()
 	for _, step := range []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}} {
-		for _, target := range p.ops {
-			if target.ParentOp() != nil && target.ParentOp().Name == "func.func" && p.worthCuttingAt(target) {
-				add(cut{program: p, trace: coarse, target: target, moment: len(coarse.baseline), depth: step.depth, opaque: step.opaque})
+		for _, target := range targets {
+			add(cut{program: p, trace: coarse, target: target, moment: len(coarse.baseline), depth: step.depth, opaque: step.opaque})
+		}
+	}
+	if !o.reported && o.Independent != nil {
+		o.reported, err = true, o.reportIndependent(ctx, p, coarse)
+	}
+	return list, err
+}
+
+// reportIndependent tells of several partings if each still shows when it is cut out. Probes can cause bugs too.
+func (o *observer) reportIndependent(ctx context.Context, p *program, t *trace) error {
+	var programs, names []string
+	for _, at := range t.partings() {
+		if target := at.op(); target != nil && (at.after || at.value.Def != nil) {
+			if body := (cut{program: p, trace: t, target: target, moment: at.moment, depth: 1}).body(); body != nil {
+				programs, names = append(programs, (&mlirtext.Module{Body: body}).String()), append(names, target.Name)
 			}
 		}
 	}
-	return list, nil
+	if len(programs) < 2 {
+		return nil
+	}
+	observations, err := o.Observe(ctx, programs, nil)
+	var confirmed []string
+	for i, seen := range observations {
+		if seen.Baseline.Status == sanitize.Clean && seen.Variant.Status != sanitize.Unknown && seen.Baseline.Output != seen.Variant.Output {
+			confirmed = append(confirmed, names[i])
+		}
+	}
+	if len(confirmed) > 1 {
+		o.Independent(confirmed)
+	}
+	return err
+}
+
+// statements returns the ops worth cutting at: one of each kind before a second of any, and the most involved first.
+func (p *program) statements() []*op {
+	var targets []*op
+	turn, seen := map[*op]int{}, map[string]int{}
+	for _, o := range p.ops {
+		if o.ParentOp() != nil && o.ParentOp().Name == "func.func" && p.worthCuttingAt(o) {
+			targets, turn[o] = append(targets, o), seen[o.Name]
+			seen[o.Name]++
+		}
+	}
+	weight := func(o *op) int { return len(o.Operands) + len(o.Properties) + 4*len(o.Regions) }
+	// Scalar arithmetic is plentiful and seldom at fault alone, so a loop counts for several turns of it.
+	slices.SortStableFunc(targets, func(a, b *op) int { return cmp.Compare((turn[a]+1)*weight(b), (turn[b]+1)*weight(a)) })
+	return targets
 }
 
 func (p *program) worthCuttingAt(o *op) bool {

@@ -21,9 +21,14 @@ var affineOps = map[string]knowledge{
 			_, firstInit := segment(o, 2)
 			return loopSlots(o, firstInit)
 		},
+		bounds: func(o *op, arg int) (lower, upper, step int, ok bool) {
+			lower, okLower := constantBound(o, "lowerBoundMap")
+			upper, okUpper := constantBound(o, "upperBoundMap")
+			return lower, upper, intsAttr(o, "step")[0], okLower && okUpper && arg == 0
+		},
 	},
 	"affine.if":                          {traits: sequential, carried: branchSlots},
-	"affine.parallel":                    {traits: sequential},
+	"affine.parallel":                    {traits: sequential | parallel},
 	"affine.load affine.vector_load":     {traits: loads | affineMap},
 	"affine.store affine.vector_store":   {traits: stores | affineMap, buffer: 1, writes: operandAt(1)},
 	"affine.apply affine.min affine.max": {traits: affineMap},

@@ -3,7 +3,12 @@ package passes
 var arithOps = map[string]knowledge{
 	"arith.* math.* index.* complex.*": {traits: positional, optional: []string{"fastmath", "overflowFlags"}},
 	"arith.constant index.constant":    {traits: positional, constant: []string{"value"}},
-	"arith.divsi arith.divui arith.remsi arith.remui arith.ceildivsi arith.ceildivui arith.floordivsi " +
-		"index.divs index.divu index.rems index.remu": {traits: positional, nonzero: []int{1}},
+	"arith.addi index.add":             {traits: positional, optional: []string{"overflowFlags"}, operator: "+"},
+	"arith.subi index.sub":             {traits: positional, optional: []string{"overflowFlags"}, operator: "-"},
+	"arith.muli index.mul":             {traits: positional, optional: []string{"overflowFlags"}, operator: "*"},
+	"arith.remui index.remu":           {traits: positional, nonzero: []int{1}, operator: "mod"},
+	"arith.divsi arith.divui arith.remsi arith.ceildivsi arith.ceildivui arith.floordivsi index.divs index.divu index.rems": {
+		traits: positional, nonzero: []int{1},
+	},
 	"arith.extsi arith.extui arith.trunci arith.extf arith.truncf arith.index_cast arith.index_castui": {traits: positional | converts},
 }

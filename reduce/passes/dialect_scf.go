@@ -7,6 +7,10 @@ var scfOps = map[string]knowledge{
 		traits: sequential, nonzero: []int{2},
 		entry:   func(o *op, _ *builder) []*value { return slices.Concat(o.Operands[:1], o.Operands[3:]) },
 		carried: func(o *op) []slot { return loopSlots(o, 3) },
+		bounds: func(o *op, arg int) (lower, upper, step int, ok bool) {
+			lower, upper, step, ok = constantBounds(o.Operands[0], o.Operands[1], o.Operands[2])
+			return lower, upper, step, ok && arg == 0
+		},
 	},
 	"scf.if scf.index_switch scf.execute_region": {traits: sequential, carried: branchSlots},
 	"scf.while": {
@@ -14,10 +18,28 @@ var scfOps = map[string]knowledge{
 		entry:   func(o *op, _ *builder) []*value { return o.Operands },
 		carried: whileSlots,
 	},
-	"scf.parallel": {traits: sequential, entry: func(o *op, _ *builder) []*value {
-		lowerBounds, _ := segment(o, 0)
-		return lowerBounds
-	}},
+	"scf.parallel": {
+		traits: sequential | parallel,
+		entry: func(o *op, _ *builder) []*value {
+			lowerBounds, _ := segment(o, 0)
+			return lowerBounds
+		},
+		bounds: func(o *op, arg int) (lower, upper, step int, ok bool) {
+			count := len(onlyBlock(o, 0).Args)
+			return constantBounds(o.Operands[arg], o.Operands[count+arg], o.Operands[2*count+arg])
+		},
+	},
+}
+
+func constantBounds(lowerValue, upperValue, stepValue *value) (lower, upper, step int, ok bool) {
+	var numbers []int
+	for _, v := range []*value{lowerValue, upperValue, stepValue} {
+		ints, _ := intsOf(v)
+		if numbers = append(numbers, ints...); len(ints) != 1 {
+			return 0, 0, 0, false
+		}
+	}
+	return numbers[0], numbers[1], numbers[2], true
 }
 
 // loopSlots describes the iter_args of a loop whose initial values start at an operand.

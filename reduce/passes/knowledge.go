@@ -26,6 +26,11 @@ type knowledge struct {
 	// nonzero lists the operands that may not be zero.
 	nonzero []int
 
+	// operator is what the op is in an affine expression, as far as its range goes.
+	operator string
+	// bounds returns the range of one of a loop's arguments, if it is an induction variable with constant bounds.
+	bounds func(loop *op, arg int) (lower, upper, step int, ok bool)
+
 	// writes returns the buffers that the op itself may change.
 	writes func(*op) []*value
 	// buffer is the operand of a load or store that holds the memref. The indices follow it.
@@ -57,6 +62,7 @@ const (
 	positional                    // dimension i means the same in its operands and results
 	converts                      // changes the element type and nothing else
 	sequential                    // its regions are ordinary code, in which calls and prints may stand
+	parallel                      // its iterations may run in any order
 	keepsBody                     // its region is implied by its name
 )
 

@@ -19,6 +19,7 @@ type observer struct {
 	current  *program
 	observed *program
 	traces   []*trace // the finest first
+	reported bool
 }
 
 func (o *observer) program(m *mlirtext.Module) *program {
@@ -199,13 +200,9 @@ func (o *observer) observe(ctx context.Context, m *mlirtext.Module) (*program, [
 			return p, nil, err
 		}
 	}
-	first := o.observed == nil
 	o.observed, o.traces = p, nil
 	for _, observation := range observations {
 		o.traces = append(o.traces, newTrace(observation, sites))
-	}
-	if first && o.Independent != nil && len(o.traces) > 0 {
-		o.reportIndependent(o.traces[len(o.traces)-1])
 	}
 	return p, o.traces, nil
 }
@@ -285,18 +282,6 @@ func firstDifference(a, b event) int {
 		}
 	}
 	return 0
-}
-
-func (o *observer) reportIndependent(t *trace) {
-	var names []string
-	for _, at := range t.partings() {
-		if at.op() != nil && at.moment < min(len(t.baseline), len(t.variant)) && t.baseline[at.moment].site == t.variant[at.moment].site {
-			names = append(names, at.op().Name)
-		}
-	}
-	if len(names) > 1 {
-		o.Independent(names)
-	}
 }
 
 // observedValues replaces values by what the baseline computed, which keeps the

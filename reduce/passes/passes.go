@@ -45,7 +45,7 @@ func All(config Config) []reduce.Pass {
 	}
 	return []reduce.Pass{
 		{Name: "cut", Description: "keep only the ops where the two sides part, fed by the values that were observed",
-			Edits: o.cuts, Dear: true, Delay: 0.25},
+			Edits: o.cuts, Dear: true, Delay: 0.1},
 		{Name: "remove-ops", Description: "remove ops, prints, functions and globals, with what needs them and what they orphan",
 			Edits: local(removeOps), Together: anyNumber},
 		{Name: "observed-values", Description: "replace a value by the constant that the baseline computes",
@@ -66,6 +66,8 @@ func All(config Config) []reduce.Pass {
 			Edits: local(printEarlier), Delay: 2},
 		{Name: "reuse-values", Description: "merge constants and buffers, and use a value that is already in scope",
 			Edits: local(reuseValues), Together: anyNumber, Delay: 2},
+		{Name: "hoist-ops", Description: "move an op out of the loop or if around it",
+			Edits: local(hoistOps), Together: anyNumber, Delay: 4},
 		{Name: "shrink-shapes", Description: "shrink dimensions that are tied together, with their constants and attributes",
 			Edits: local(shrinkShapes), Delay: 2},
 		{Name: "drop-unit-dims", Description: "drop dimensions of size 1",

@@ -131,18 +131,12 @@ func foldAffineOperands(ops []*op) (changed bool) {
 	return changed
 }
 
-var constantSum = regexp.MustCompile(`^(-?\d+) ([-+*]|mod) (\d+)$`)
-
-// evaluated works out the simplest expressions without variables. mlir-opt does the rest when it prints them.
+// evaluated returns the value of an expression without variables, and any other as it is.
 func evaluated(expression string) string {
-	match := constantSum.FindStringSubmatch(expression)
-	if match == nil {
-		return expression
+	if r := rangeOf(expression, nil); r.bounded() && r.low == r.high {
+		return strconv.Itoa(int(r.low))
 	}
-	a, _ := strconv.Atoi(match[1])
-	b, _ := strconv.Atoi(match[3])
-	results := map[string]int{"+": a + b, "-": a - b, "*": a * b, "mod": (a%max(b, 1) + b) % max(b, 1)}
-	return strconv.Itoa(results[match[2]])
+	return expression
 }
 
 // useIdentityMaps undoes the transposition in a linalg.generic whose operands all have one shape.

@@ -147,7 +147,7 @@ func simplerElements(c mlirtext.Constant, scalar mlirtext.Scalar, elements [][]b
 	return changes
 }
 
-// setInRange sets an attribute unless that puts a lower bound above its upper one.
+// setInRange sets an attribute unless that empties a range or makes it a point, which has bugs of its own.
 func setInRange(o *op, attr, text string) bool {
 	number := func(name string) float64 {
 		literal := o.Attr(name)
@@ -159,7 +159,7 @@ func setInRange(o *op, attr, text string) bool {
 		return scalar.ToFloat(c.Data)
 	}
 	for _, bounds := range about(o).ranges {
-		if slices.Contains(bounds[:], attr) && number(bounds[0]) > number(bounds[1]) {
+		if slices.Contains(bounds[:], attr) && number(bounds[0]) >= number(bounds[1]) {
 			return false
 		}
 	}

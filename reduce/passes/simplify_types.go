@@ -16,9 +16,10 @@ func simplifyTypes(p *program, e *edits) {
 		return
 	}
 	var pairs [][2]mlirtext.Type
+	indexed := p.needsIndex()
 	add := func(from, to mlirtext.Type) {
 		// Conditions and indices cannot be of any other type.
-		if from != to && from != "i1" && to != "i1" && (from != "index" || !p.needsIndex()) && !slices.Contains(pairs, [2]mlirtext.Type{from, to}) {
+		if from != to && from != "i1" && to != "i1" && (from != "index" || !indexed) && !slices.Contains(pairs, [2]mlirtext.Type{from, to}) {
 			pairs = append(pairs, [2]mlirtext.Type{from, to})
 		}
 	}
@@ -33,11 +34,25 @@ func simplifyTypes(p *program, e *edits) {
 				add(v.Type.Element(), "f32")
 			} else if ok && v.Type.Element() != "index" && !p.isParameter(v) {
 				add(v.Type.Element(), "i32")
+				if indexed && p.tosaConstant == "" {
+					add(v.Type.Element(), "index") // so that data and indices can share constants
+				}
 			}
 		}
 	}
 	for _, pair := range pairs {
-		e.add(fmt.Sprint(pair), func(d *draft) bool { return retype(d, pair[0], pair[1]) })
+		e.add(fmt.Sprint(pair), func(d *draft) bool {
+			if !retype(d, pair[0], pair[1]) {
+				return false
+			}
+			d.Settle()
+			var merges edits
+			mergeEqualConstants(newProgram(d.Module, Config{}), &merges)
+			for _, merge := range merges {
+				merge.Apply(d)
+			}
+			return true
+		})
 	}
 }
 
