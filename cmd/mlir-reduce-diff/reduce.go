@@ -12,6 +12,7 @@ import (
 
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/passes"
+	"mlir-reduce-diff/reduce/report"
 )
 
 // inputFlags are what reduce and check have in common.
@@ -71,6 +72,11 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (fin
 	if request.Program = text; in.Test != "" {
 		request.Script = append([]string{in.Test}, in.TestArg...)
 	}
+	if report.Is(name, text) {
+		if request, err = report.Read(text, request, in.Trust); err != nil {
+			return fail(err)
+		}
+	}
 	options, err := in.bugFlags.options(ctx, in.toolFlags)
 	options.Thorough = in.Report != "" || in.Lit != ""
 	return request, options, err
@@ -83,13 +89,37 @@ func (in inputFlags) conclude(c console, f *finding.Finding, output string) erro
 		summary.stdout = c.stderr
 	}
 	summary.printResult(f.Result, output)
-	if err := writeJSON(c, in.JSON, f.Result); err != nil {
+	// One file that cannot be written does not cost the others.
+	if err := errors.Join(writeJSON(c, in.JSON, f.Result), in.writeReport(c, f.Result), in.writeLit(c, f.Result)); err != nil {
 		return err
 	}
 	if f.Stopped == "interrupted" {
 		return interrupted
 	}
 	return statusOf(f.Verdict)
+}
+
+func (in inputFlags) writeReport(c console, r finding.Result) error {
+	if in.Report == "" {
+		return nil
+	}
+	return c.write(in.Report, report.Markdown(r))
+}
+
+func (in inputFlags) writeLit(c console, r finding.Result) error {
+	if in.Lit == "" {
+		return nil
+	}
+	test, err := report.Lit(r)
+	switch {
+	case err == nil:
+		return c.write(in.Lit, test)
+	case statusOf(r.Verdict) == reproduced:
+		return fmt.Errorf("--lit: no test was written: %w", err)
+	}
+	// The verdict is the reason, so its status says more than that of bad usage would.
+	c.sayf("mlir-reduce-diff: --lit: no test was written: %s\n", err)
+	return nil
 }
 
 func (cmd *checkCommand) Run(ctx context.Context, c console) error {

@@ -1,22 +1,103 @@
-// Package report reads bug reports, which are a stranger's text, and writes them.
+// Package report reads bug reports and writes them.
+//
+// A report is a stranger's text. Its commands never reach a shell: they are
+// parsed into stages of MLIR tools and checked against what a report may ask
+// for, and so is its program. That guards against accidents and plain mischief,
+// but it is no sandbox, since the program is compiled and run.
 package report
 
 import (
 	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
 	"mlir-reduce-diff/reduce/finding"
 )
 
-// Is reports whether text is a bug report or an mlir-opt crash reproducer, and not a plain program.
-func Is(name, text string) bool { return false }
+// longestReport is far above what a tracker takes. Reproducer files may be longer.
+const longestReport = 16 << 20
 
-// Read finds the program and the commands in a report.
-func Read(text string, given finding.Request, trust bool) (finding.Request, error) {
-	return given, errors.ErrUnsupported
+const bytecodeMagic = "ML\xefR"
+
+var (
+	markup     = regexp.MustCompile("(?m)^[ \t>]*(```|~~~|<(pre|details|html|table|body|div)\\b)")
+	proseFiles = []string{".md", ".markdown", ".html", ".htm", ".eml"}
+)
+
+// Is reports whether text is a bug report or an mlir-opt crash reproducer, and
+// not a plain program. Nothing in a program's comments or strings makes it a report.
+func Is(name, text string) bool {
+	if strings.HasPrefix(text, bytecodeMagic) {
+		return false
+	}
+	code := bareCode(text)
+	return isProse(code) || hasReproducer(code) ||
+		slices.Contains(proseFiles, strings.ToLower(filepath.Ext(name))) && !startsProgram(strings.TrimSpace(text))
 }
 
-// Markdown returns a report for llvm-project's tracker.
-func Markdown(r finding.Result) string { return "" }
+// isProse reports whether the result of bareCode has anything that only reports have.
+func isProse(code string) bool {
+	for line := range strings.Lines(code) {
+		// Programs can be very long, and few of their lines get past the cheap tests.
+		if strings.ContainsAny(line[:min(len(line), 16)], "`~<") && markup.MatchString(line) || invokesTool(line) {
+			return true
+		}
+	}
+	return false
+}
 
-// Lit returns a regression test that fails while the bug is there.
-func Lit(r finding.Result) (string, error) { return "", errors.ErrUnsupported }
+// Read finds the program and the commands in a report. Given has the report's
+// name and whatever the user's own flags supply, which overrides or completes
+// the report and is not checked. Trust lifts the limits on the program, but not
+// those on the commands.
+//
+// The program is preceded by empty lines, so that its line numbers are the report's.
+func Read(text string, given finding.Request, trust bool) (finding.Request, error) {
+	request, err := read(text, given)
+	if err != nil {
+		return finding.Request{}, fmt.Errorf("%s: %w", given.Name, err)
+	}
+	if !trust {
+		request.Vet = vetProgram
+	}
+	return request, nil
+}
+
+func read(text string, given finding.Request) (finding.Request, error) {
+	doc, err := parseDocument(text)
+	if err != nil {
+		return given, err
+	}
+	if len(doc.programs) == 0 {
+		return given, errors.New("no MLIR program was found; if it is an attachment, give that file with --flag, or with --baseline and --variant")
+	}
+	if complete(given) {
+		given.Program = doc.program("")
+		// The user's own command may run the stored pipeline.
+		_, _, err := takeReproducer(given.Program)
+		return given, err
+	}
+	commands, err := parseCommands(doc.statements)
+	if err != nil {
+		return given, err
+	}
+	chosen := choose(commands)
+	program, stored, err := takeReproducer(doc.program(chosen.variant.input))
+	if err != nil {
+		return given, err
+	}
+	if chosen, err = chosen.withStored(stored); err != nil {
+		return given, err
+	}
+	given.Program, given.Foreign = program, given.Baseline.Empty() && given.Variant.Empty()
+	return chosen.request(given, doc)
+}
+
+// complete reports whether the user's flags leave nothing to take from a report but its program.
+func complete(r finding.Request) bool {
+	return len(r.Script) > 0 || !r.Baseline.Empty() && !r.Variant.Empty() ||
+		len(r.Flags) > 0 && (!r.Baseline.Empty() || !r.Variant.Empty())
+}

@@ -1,0 +1,179 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+// longestChecked is the length at which a result may have cut an output short.
+const longestChecked = 32 << 10
+
+// Lit returns a regression test, with the substitutions of MLIR's own test
+// suite, that fails while the bug is there. It runs the side that is wrong and
+// expects the output of the other, which is the baseline unless the explanation blames that.
+func Lit(r finding.Result) (string, error) {
+	switch {
+	case r.Verdict == interestingness.UndefinedInput:
+		return "", errors.New("the program has undefined behaviour, so there is no right output to check for")
+	case r.Verdict != interestingness.WrongCode && r.Verdict != interestingness.Crash || r.Baseline == nil || r.Variant == nil:
+		return "", errors.New("there is no miscompile or crash to test for")
+	}
+	right, wrong := r.Baseline, r.Variant
+	if r.Explanation != nil && r.Explanation.WrongSide == baselineMark || r.Verdict == interestingness.Crash && broken(r) == r.Baseline {
+		right, wrong = wrong, right
+	}
+	command, runs, err := litCommand(wrong)
+	if err != nil {
+		return "", err
+	}
+	var checks []string
+	switch {
+	case !runs:
+		command, checks = command+" | FileCheck %s", []string{"CHECK: module"}
+	case right.Sanitizer == "" || right.Failure != "":
+		// Nothing tells what the program should print, only that it should end well.
+	case len(right.Output) > longestChecked:
+		return "", errors.New("the output is too long for CHECK lines; reduce the program first")
+	default:
+		checks = checksFor(right.Output)
+		if r.Verdict == interestingness.WrongCode && slices.Equal(checks, checksFor(wrong.Output)) {
+			return "", errors.New("the outputs differ only in white space or unprintable bytes, which CHECK lines cannot tell apart")
+		}
+		if command += " | FileCheck %s --match-full-lines"; len(checks) == 1 {
+			command += " --allow-empty"
+		}
+	}
+	test := "// RUN: " + wrapped(command, "// RUN:   ") + "\n\n" + withoutDirectives(presentable(r.Program))
+	if len(checks) > 0 {
+		test += "\n// " + strings.Join(checks, "\n// ") + "\n"
+	}
+	return test, nil
+}
+
+var releaseSuffix = regexp.MustCompile(`-\d+$`)
+
+// litCommand returns a side's command for a RUN line, and whether it runs the program.
+func litCommand(side *finding.Side) (command string, runs bool, err error) {
+	line, err := pipeline.Parse(strings.ReplaceAll(withoutPaths(side.Portable), libraryFolder, ""), finding.PortableFile)
+	if err != nil || !line.Plain() {
+		return "", false, errors.New("a RUN line needs a command that is a plain pipe of MLIR tools")
+	}
+	var stages []string
+	for i, stage := range line.Stages {
+		const hangLimit = 20 * time.Second
+		stage.Tool, stage.Timeout = releaseSuffix.ReplaceAllString(stage.Tool, ""), 0
+		if side.Signature == endless {
+			stage.Timeout = hangLimit
+		}
+		var libraries []string
+		for _, library := range stage.Libraries {
+			if match := runnerLibrary.FindStringSubmatch(library); match != nil {
+				library = "%" + match[1]
+			}
+			libraries = append(libraries, library)
+		}
+		if len(libraries) > 0 {
+			stage.Libraries = []string{strings.Join(libraries, ",")}
+		}
+		file := ""
+		if i == 0 {
+			file = "%s"
+		}
+		text := pipeline.Line{Stages: []pipeline.Stage{stage}}.Shell(file)
+		if len(stage.Env) > 0 {
+			text = "env " + text // lit's own shell takes no bare assignment
+		}
+		stages, runs = append(stages, text), stage.Runner
+	}
+	return strings.Join(stages, " | "), runs, nil
+}
+
+var (
+	// directive matches what lit or FileCheck would act on, wherever on a line it stands.
+	directive = regexp.MustCompile(`(?:CHECK[\w{},-]*|COM|RUN|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES|DEFINE):|END\.`)
+	// The address changes from run to run, and the layout is the compiler's to choose.
+	memrefHeader = regexp.MustCompile(`^(.*base@ = )\S+( rank = \d+ offset = )-?\d+( sizes = \[[\d, ]*\] strides = )\[[-\d, ]*\](.*)$`)
+	anyAddress   = regexp.MustCompile(`base@ = \S+`)
+	patternStart = regexp.MustCompile(`\{+|\[\[+`)
+)
+
+// withoutDirectives drops a program's comments, and respells whatever else in it looks like a directive.
+func withoutDirectives(program string) string {
+	program = rewrite(program, func(kind partKind, part string) string {
+		if kind == commentPart {
+			return ""
+		}
+		return directive.ReplaceAllStringFunc(part, func(match string) string {
+			word, last := match[:len(match)-1], match[len(match)-1]
+			switch {
+			case kind == stringPart:
+				return fmt.Sprintf(`%s\%02X`, word, last)
+			case last == ':':
+				return word + " :"
+			}
+			return match
+		})
+	})
+	return strings.TrimSpace(program) + "\n"
+}
+
+// checksFor returns the directives that, under --match-full-lines, accept an output and nothing more.
+func checksFor(output string) []string {
+	const nothingElse = "CHECK-NOT: {{.}}"
+	checks := []string{nothingElse}
+	if output = strings.Trim(output, " \t\n"); output == "" {
+		return checks
+	}
+	name := "CHECK"
+	for line := range strings.SplitSeq(output, "\n") {
+		// FileCheck takes any run of blanks for any other.
+		words := strings.Join(strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' }), " ")
+		switch pattern := patternFor(words); {
+		case line == "":
+			checks = append(checks, "CHECK-EMPTY:")
+		case words == "":
+			checks = append(checks, name+": {{ +}}")
+		case pattern != words && pattern == escapeBrackets(words):
+			checks = append(checks, name+"{LITERAL}: "+words)
+		default:
+			checks = append(checks, name+": "+pattern)
+		}
+		name = "CHECK-NEXT"
+	}
+	return append(checks, nothingElse)
+}
+
+func patternFor(line string) string {
+	line = escapeBrackets(line)
+	line = memrefHeader.ReplaceAllString(line, "${1}ADDR${2}{{.*}}${3}{{.*}}${4}")
+	line = anyAddress.ReplaceAllLiteralString(line, "base@ = {{[^ ]+}}")
+	line = directive.ReplaceAllStringFunc(line, func(match string) string {
+		return match[:len(match)-1] + "{{[" + match[len(match)-1:] + "]}}"
+	})
+	var out strings.Builder
+	for len(line) > 0 {
+		r, size := utf8.DecodeRuneInString(line)
+		if unicode.IsPrint(r) && r != utf8.RuneError {
+			out.WriteString(line[:size])
+		} else {
+			out.WriteString("{{" + strings.Repeat(".", size) + "}}")
+		}
+		line = line[size:]
+	}
+	return out.String()
+}
+
+// escapeBrackets hides the brackets that would start a regular expression or a variable.
+func escapeBrackets(line string) string {
+	return patternStart.ReplaceAllStringFunc(line, func(run string) string { return "{{" + regexp.QuoteMeta(run) + "}}" })
+}
