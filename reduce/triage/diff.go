@@ -1,0 +1,118 @@
+package triage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// How much of a text the page shows. The whole is in the finding's folder.
+const (
+	mostLines     = 200
+	mostLineBytes = 2000
+)
+
+const ellipsis = "…"
+
+// shownLines splits a text into lines, and cuts what is too long to show.
+func shownLines(text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if len(lines) == mostLines {
+			return append(lines, ellipsis)
+		}
+		if line = strings.TrimSuffix(line, "\n"); len(line) > mostLineBytes {
+			line = line[:mostLineBytes] + ellipsis
+		}
+		lines = append(lines, strings.ToValidUTF8(line, "\ufffd"))
+	}
+	return lines
+}
+
+// span is a piece of one side's output.
+type span struct {
+	Text    string
+	Differs bool
+}
+
+var outputWord = regexp.MustCompile(`[^\s,()\[\]]+|[\s,()\[\]]+`)
+
+// markOutputs compares two outputs word by word, by place, since both print the
+// same things in the same order. Long ones are shown from near their first difference.
+func markOutputs(baseline, variant string) (left, right []span) {
+	const contextWords, mostWords = 120, 1200
+	a, b := outputWord.FindAllString(baseline, -1), outputWord.FindAllString(variant, -1)
+	first := 0
+	for first < min(len(a), len(b)) && (a[first] == b[first] || isPadding(a[first], b[first])) {
+		first++
+	}
+	start := 0
+	if first > mostWords/2 {
+		start = first - contextWords
+	}
+	mark := func(own, other []string) []span {
+		var spans []span
+		if start > 0 {
+			spans = append(spans, span{Text: ellipsis + " "})
+		}
+		for i := start; i < len(own); i++ {
+			if i == start+mostWords {
+				return append(spans, span{Text: " " + ellipsis})
+			}
+			differs := strings.TrimSpace(own[i]) != "" && (i >= len(other) || own[i] != other[i] && !isPadding(own[i], other[i]))
+			spans = append(spans, span{strings.ToValidUTF8(own[i], "\ufffd"), differs})
+		}
+		return spans
+	}
+	return mark(a, b), mark(b, a)
+}
+
+// isPadding reports whether two words differ only in the spaces that align columns.
+func isPadding(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
+
+// diffLine is a line of a program before or after a pass.
+type diffLine struct {
+	Text           string
+	Removed, Added bool
+}
+
+var valueName = regexp.MustCompile(`%[\w$.-]+`)
+
+// diffPrograms aligns two programs by their longest common run of lines. It
+// looks past indentation and the names of values, which printing assigns afresh.
+func diffPrograms(before, after string) []diffLine {
+	a, b := shownLines(before), shownLines(after)
+	keysOf := func(lines []string) []string {
+		var keys []string
+		for _, line := range lines {
+			keys = append(keys, valueName.ReplaceAllString(strings.TrimSpace(line), "%"))
+		}
+		return keys
+	}
+	keysA, keysB := keysOf(a), keysOf(b)
+	// common[i][j] is how many lines a[i:] and b[j:] share.
+	common := make([][]int, len(a)+1)
+	for i := len(a); i >= 0; i-- {
+		common[i] = make([]int, len(b)+1)
+		for j := len(b) - 1; j >= 0 && i < len(a); j-- {
+			if common[i][j] = max(common[i+1][j], common[i][j+1]); keysA[i] == keysB[j] {
+				common[i][j] = common[i+1][j+1] + 1
+			}
+		}
+	}
+	var lines []diffLine
+	for i, j := 0, 0; i < len(a) || j < len(b); {
+		switch {
+		case i < len(a) && j < len(b) && keysA[i] == keysB[j]:
+			lines = append(lines, diffLine{Text: b[j]})
+			i, j = i+1, j+1
+		case j == len(b) || i < len(a) && common[i+1][j] >= common[i][j+1]:
+			lines = append(lines, diffLine{Text: a[i], Removed: true})
+			i++
+		default:
+			lines = append(lines, diffLine{Text: b[j], Added: true})
+			j++
+		}
+	}
+	return lines
+}

@@ -1,0 +1,212 @@
+package triage
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+)
+
+// group is a [Group] with its records, smallest first.
+type group struct {
+	Group
+	members []record
+}
+
+// cluster is a group while it is being formed.
+type cluster struct {
+	members []record
+	traits  []traits
+	ops     set // that all members have
+}
+
+// groupRecords groups the findings that reproduce. A finding joins a group only if it is like
+// every member and has an op that they all have, so a common op cannot chain different bugs together.
+func groupRecords(records []record) []group {
+	type candidate struct {
+		record
+		traits traits
+	}
+	var candidates []candidate
+	for _, r := range records {
+		if r.reproduced() {
+			candidates = append(candidates, candidate{r, traitsOf(r.result)})
+		}
+	}
+	// The findings with the fewest ops show their bugs most plainly, so they start the groups.
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(len(a.traits.ops), len(b.traits.ops)), slices.Compare(a.traits.ops, b.traits.ops),
+			strings.Compare(a.result.Program, b.result.Program), strings.Compare(a.name, b.name))
+	})
+	var clusters []*cluster
+	for _, c := range candidates {
+		home := bestCluster(clusters, c.traits)
+		if home == nil {
+			home = &cluster{ops: c.traits.ops}
+			clusters = append(clusters, home)
+		}
+		home.members, home.traits, home.ops = append(home.members, c.record), append(home.traits, c.traits), home.ops.common(c.traits.ops)
+	}
+	var groups []group
+	for _, c := range clusters {
+		groups = append(groups, c.group())
+	}
+	order := []interestingness.Kind{interestingness.WrongCode, interestingness.Crash, interestingness.UndefinedInput}
+	slices.SortFunc(groups, func(a, b group) int {
+		return cmp.Or(cmp.Compare(slices.Index(order, a.Verdict), slices.Index(order, b.Verdict)),
+			cmp.Compare(len(b.members), len(a.members)), strings.Compare(a.Title, b.Title), strings.Compare(a.Findings[0], b.Findings[0]))
+	})
+	return groups
+}
+
+// bestCluster returns, of the clusters that a finding may join, the one with which it shares most, or nil.
+func bestCluster(clusters []*cluster, t traits) (best *cluster) {
+	bestScore := -1
+	for _, c := range clusters {
+		if slices.ContainsFunc(c.traits, func(member traits) bool { return !sameBug(member, t) }) {
+			continue
+		}
+		shared := c.ops.common(t.ops)
+		if len(shared) == 0 && len(c.ops) > 0 && t.basis != byCrash { // a crash has its signature in common
+			continue
+		}
+		score := 2 * len(shared)
+		if shared.has(t.last) {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = c, score
+		}
+	}
+	return best
+}
+
+func sameBug(a, b traits) bool {
+	switch {
+	case a.basis != b.basis:
+		return false
+	case showsWithout(a, b) && showsWithout(b, a):
+		// One way round is not enough, since a release may hide a bug from only some programs.
+		return false
+	case a.basis == byCrash:
+		return sameCrash(a, b)
+	case a.basis == byChange:
+		return sameChange(a, b)
+	case a.basis == byFault:
+		return a.cause == b.cause && overlap(a.ops, b.ops)
+	}
+	// Nothing says which ops matter, so the programs must be much alike.
+	return a.cause == b.cause && 3*len(a.ops.common(b.ops)) >= 2*max(len(a.ops), len(b.ops))
+}
+
+// showsWithout reports whether some release has one finding's bug and not the other's.
+func showsWithout(a, b traits) bool {
+	return slices.ContainsFunc(a.affected, func(release int) bool { return slices.Contains(b.spared, release) })
+}
+
+func sameChange(a, b traits) bool {
+	shared := a.ops.common(b.ops)
+	contained := len(shared) == min(len(a.ops), len(b.ops))
+	switch {
+	case a.change == b.change: // two passes that share their code
+		return true
+	case a.folding != b.folding || a.cause != b.cause:
+		return false
+	case a.folding:
+		// Any op can fold, so an op that only feeds the wrong one says little. The wrong one is
+		// the last, unless the reducer could not remove the ops that show its result.
+		return overlap(a.ops, b.ops) && (contained || a.last == b.last)
+	case len(a.replacements) > 0 && len(b.replacements) > 0 && !overlap(a.replacements, b.replacements):
+		return false // different patterns of one pass
+	case len(a.holders) > 0 && len(b.holders) > 0:
+		// A pass that copies or removes a loop does the same to whatever happens to be in it.
+		return overlap(a.holders, b.holders)
+	}
+	return overlap(a.ops, b.ops) && (contained || slices.ContainsFunc(shared, isTelling))
+}
+
+// isTelling is false for the ops that every program with a buffer has.
+func isTelling(op string) bool {
+	return !strings.HasSuffix(op, ".load") && !strings.HasSuffix(op, ".store")
+}
+
+// unnamedFrame matches a frame of a signature that is known only by its offset in one build.
+var unnamedFrame = regexp.MustCompile(`, in \S+\+[0-9a-f]{3}\b`)
+
+func sameCrash(a, b traits) bool {
+	samePass, sameOps := a.cause == b.cause, overlap(a.ops, b.ops)
+	if a.signature == b.signature && locatesCrash(a.signature) {
+		// Not enough alone: much code ends in the same failed cast.
+		return samePass || sameOps
+	}
+	alike := a.signature == b.signature ||
+		a.release != b.release && unnamedFrame.ReplaceAllString(a.signature, "") == unnamedFrame.ReplaceAllString(b.signature, "")
+	return alike && samePass && sameOps
+}
+
+// locatesCrash reports whether a signature has a frame or a message, and not just a signal or a hang.
+func locatesCrash(signature string) bool { return strings.ContainsAny(signature, ",:") }
+
+// overlap reports whether at least half of the smaller set is in the other. An empty set is like no other.
+func overlap(a, b set) bool {
+	shared := len(a.common(b))
+	return len(a)+len(b) == 0 || shared > 0 && 2*shared >= min(len(a), len(b))
+}
+
+func (c *cluster) group() group {
+	g := group{members: slices.SortedFunc(slices.Values(c.members), func(a, b record) int {
+		sizeA, sizeB := a.result.After, b.result.After
+		return cmp.Or(cmp.Compare(sizeA.Ops, sizeB.Ops), cmp.Compare(sizeA.Bytes, sizeB.Bytes), strings.Compare(a.name, b.name))
+	})}
+	for _, member := range g.members {
+		g.Findings = append(g.Findings, member.name)
+	}
+	slices.Sort(g.Findings)
+	g.Verdict, g.Smallest = g.members[0].result.Verdict, g.members[0].name
+	g.Title, g.Shared = c.describe()
+	return g
+}
+
+// describe says what the members have in common, in a few words and in a sentence.
+func (c *cluster) describe() (title, shared string) {
+	var causes, signatures []string
+	for _, t := range c.traits {
+		if t.folding {
+			t.cause = "folding"
+		}
+		causes, signatures = append(causes, t.cause), append(signatures, t.signature)
+	}
+	cause, ops := listed(setOf(causes), " or "), listed(c.ops, ", ")
+	on := func(preposition string) string {
+		if ops == "" {
+			return ""
+		}
+		return " " + preposition + " " + ops
+	}
+	switch first := c.traits[0]; {
+	case first.basis == byCrash:
+		cause = cmp.Or(cause, "the variant")
+		return cause + on("on"), fmt.Sprintf("With %s%s, the tool %s.", cause, on("on"), listed(setOf(signatures), "; or "))
+	case first.basis == byFault:
+		cause = cmp.Or(cause, "unstable output")
+		return cause + on("in"), fmt.Sprintf("The input has undefined behaviour (%s)%s, so the flag is not to blame.", cause, on("in"))
+	case first.basis == byProgram:
+		cause = cmp.Or(cause, "the variant")
+		return cause + on("on"), fmt.Sprintf("The output changes with %s%s. No explanation says which ops matter.", cause, on("on"))
+	case cause == "folding":
+		return cause + on("of"), fmt.Sprintf("The output changes with the folding or canonicalization%s, whichever pass sets that off.", on("of"))
+	}
+	return cause + on("on"), fmt.Sprintf("The output changes when %s rewrites %s.", cause, cmp.Or(ops, "the program"))
+}
+
+// listed joins the first few of some names.
+func listed(names []string, separator string) string {
+	const most = 4
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], separator), len(names)-most)
+	}
+	return strings.Join(names, separator)
+}

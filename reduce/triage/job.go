@@ -1,0 +1,199 @@
+package triage
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/sourcegraph/conc/panics"
+
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/report"
+)
+
+// job is the work on one input.
+type job struct {
+	Config
+	store store
+	record
+
+	programPath, text string
+	findingCase       findingCase
+}
+
+// settle returns the record of an input: the stored one if it still stands, or else a new one.
+// It returns ctx's error, and stores nothing, if ctx ends first.
+func (c Config) settle(ctx context.Context, s store, in input) (r record, reused bool, err error) {
+	j := &job{Config: c, store: s, record: record{input: in, state: state{Version: stateVersion}}}
+	for _, t := range c.Options.Toolchains {
+		j.Toolchains = append(j.Toolchains, strings.Join(append([]string{t.String(), t.Opt}, t.Missing()...), ", "))
+	}
+	readErr := j.read()
+	j.Fingerprint = j.fingerprint(readErr)
+	stored, ok := s.load(in)
+	switch {
+	case ok && j.satisfiedBy(stored):
+		return stored, true, nil
+	case ctx.Err() != nil:
+		return r, false, ctx.Err()
+	case ok && stored.result != nil && machineFault(readErr):
+		j.fail(readErr) // the stored result is kept for when the input can be read again
+		return j.record, false, nil
+	}
+	if err := s.begin(in); err != nil {
+		j.fail(err)
+		return j.record, false, nil
+	}
+	if j.fail(readErr); readErr == nil {
+		j.guard(func() error { return j.work(ctx) })
+	}
+	if ctx.Err() != nil {
+		return r, false, ctx.Err()
+	}
+	j.guard(func() error { return s.finish(j.record) })
+	return j.record, false, nil
+}
+
+// guard makes an error or a panic the finding's own.
+func (j *job) guard(step func() error) {
+	if recovered := panics.Try(func() { j.fail(step()) }); recovered != nil {
+		j.Error = fmt.Sprintf("a bug in mlir-reduce-diff: %v\n%s", recovered.Value, recovered.Stack)
+	}
+}
+
+func (j *job) fail(err error) {
+	if err != nil {
+		j.Error, j.Retry = err.Error(), machineFault(err)
+	}
+}
+
+func machineFault(err error) bool {
+	_, fromSystem := errors.AsType[syscall.Errno](err)
+	return fromSystem || errors.Is(err, exec.ErrNotFound) || errors.Is(err, errNotInstalled)
+}
+
+// satisfiedBy reports whether doing the job could only repeat a stored record.
+func (j *job) satisfiedBy(stored record) bool {
+	moreTime := stored.RanOutOf > 0 && (j.MaxTime == 0 || j.MaxTime.Seconds() > stored.RanOutOf)
+	otherTools := !stored.reproduced() && !slices.Equal(stored.Toolchains, j.Toolchains)
+	return stored.Fingerprint == j.Fingerprint && !stored.Retry && !moreTime && !otherTools
+}
+
+func (j *job) read() (err error) {
+	j.programPath = j.path
+	if j.isCase {
+		j.programPath = filepath.Join(j.path, caseProgram)
+		path := filepath.Join(j.path, caseFile)
+		text, err := readText(path)
+		if err != nil {
+			return err
+		}
+		if err := checkVersion(path, []byte(text), caseVersion); err != nil {
+			return err
+		}
+		if err := json.Unmarshal([]byte(text), &j.findingCase); err != nil {
+			return fmt.Errorf("cannot read %s: %w", path, err)
+		}
+	}
+	j.text, err = readText(j.programPath)
+	return err
+}
+
+func readText(path string) (string, error) {
+	// Opening a pipe would wait for ever.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	return finding.ReadText(path, file)
+}
+
+// fingerprint covers what the user has said about the finding. It leaves out the toolchains
+// that were merely found, so that a machine with others, or with none, can sum up.
+func (j *job) fingerprint(readErr error) string {
+	o := j.Options
+	parts := []string{j.text, fmt.Sprint(readErr), o.Opt, o.Runner, fmt.Sprint(o.Tolerance, o.Timeout, o.Exact)}
+	if j.isCase {
+		parts = append(parts, fmt.Sprintf("%d %q %q", j.findingCase.Release, j.findingCase.Baseline, j.findingCase.Variant))
+	} else {
+		parts = append(parts, j.Shared.Baseline.Shell(programFile), j.Shared.Variant.Shell(programFile), fmt.Sprint(j.Trust))
+		for _, flag := range j.Shared.Flags {
+			parts = append(parts, fmt.Sprint(flag, flag.Anchors))
+		}
+	}
+	for _, t := range o.Toolchains {
+		if j.NamedToolchains && (!j.isCase || t.Release == j.findingCase.Release) {
+			parts = append(parts, t.Opt)
+		}
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+func (j *job) request() (request finding.Request, err error) {
+	if j.isCase {
+		request = finding.Request{Name: j.programPath, Program: j.text}
+		request.Baseline, request.Variant, err = j.findingCase.lines(j.Options)
+		return request, err
+	}
+	request = j.Shared
+	request.Name, request.Program = j.programPath, j.text
+	if report.Is(j.programPath, j.text) {
+		return report.Read(j.text, request, j.Trust)
+	}
+	return request, nil
+}
+
+// work reproduces, reduces and explains the finding within its budget.
+func (j *job) work(ctx context.Context) error {
+	request, err := j.request()
+	if err != nil {
+		return err
+	}
+	if j.MaxTime > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, j.MaxTime)
+		defer cancel()
+	}
+	options := j.Options
+	// Grouping rests on the explanation, so a quarter of the time is kept for it.
+	options.MaxTime, options.File = j.MaxTime-j.MaxTime/4, programFile
+	options.Save = func(program string) error { return finding.WriteFile(j.store.path(j.folder, programFile), program) }
+
+	f, err := finding.Reproduce(ctx, request, options)
+	if err != nil && ctx.Err() != nil {
+		j.RanOutOf = j.MaxTime.Seconds()
+		return fmt.Errorf("there is no verdict after %s; raise --max-time", j.MaxTime)
+	}
+	if err != nil {
+		return err
+	}
+	if j.result = &f.Result; !f.Reproduced() {
+		return nil
+	}
+	if err = f.Reduce(ctx); err == nil {
+		err = f.Explain(ctx)
+	}
+	if err != nil && ctx.Err() != nil {
+		f.Stopped, err = "max-time", nil
+		f.Notes = append(f.Notes, "There is no explanation, since the time ran out.")
+	}
+	if f.Stopped != "" {
+		j.RanOutOf = j.MaxTime.Seconds()
+	}
+	if f.Stats != nil {
+		f.Stats.Stages = nil // they are the pool's, which all findings share
+	}
+	return err
+}

@@ -1,0 +1,98 @@
+package triage
+
+import (
+	_ "embed"
+	"fmt"
+	"html/template"
+	"net/url"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+//go:embed page.html
+var pageText string
+
+var pageTemplate = template.Must(template.New(pageFile).Funcs(template.FuncMap{
+	"shown": func(text string) string { return strings.Join(shownLines(text), "\n") },
+	"link":  func(folder, file string) string { return "./" + url.PathEscape(folder) + "/" + file },
+	"words": func(verdict interestingness.Kind) string { return strings.ReplaceAll(string(verdict), "-", " ") },
+	"count": func(n int, noun string) string {
+		if n != 1 {
+			noun += "s"
+		}
+		return fmt.Sprint(n, " ", noun)
+	},
+}).Parse(pageText))
+
+// page is what page.html shows.
+type page struct {
+	Findings              int
+	Groups                []groupView
+	NotReproduced, Failed []Entry
+	Left                  []string
+}
+
+// groupView shows a group by its smallest member.
+type groupView struct {
+	Group
+	Number  int
+	Open    bool
+	Members []Entry // smallest first
+	Result  *finding.Result
+	Outputs []outputView
+	Change  []diffLine
+	Plot    plot
+}
+
+type outputView struct {
+	*finding.Side
+	Name  string
+	Wrong bool
+	Spans []span
+}
+
+func writePage(path string, summary Summary, groups []group) error {
+	p := page{Findings: len(summary.Findings) + len(summary.Left), Left: summary.Left}
+	for _, entry := range summary.Findings {
+		if entry.Error != "" {
+			p.Failed = append(p.Failed, entry)
+		} else if entry.Verdict == interestingness.NotReproduced {
+			p.NotReproduced = append(p.NotReproduced, entry)
+		}
+	}
+	const fewGroups = 3 // more are easier to survey closed
+	for i, g := range groups {
+		view := viewOf(g)
+		view.Number, view.Open = i+1, len(groups) <= fewGroups
+		p.Groups = append(p.Groups, view)
+	}
+	var text strings.Builder
+	if err := pageTemplate.Execute(&text, p); err != nil {
+		return err
+	}
+	return finding.WriteFile(path, text.String())
+}
+
+func viewOf(g group) groupView {
+	result := g.members[0].result
+	view := groupView{Group: g.Group, Result: result, Plot: plotOf(g.members)}
+	for _, member := range g.members {
+		view.Members = append(view.Members, member.entry())
+	}
+	wrongSide := ""
+	if x := result.Explanation; x != nil {
+		if wrongSide = x.WrongSide; x.After != "" {
+			view.Change = diffPrograms(x.Before, x.After)
+		}
+	}
+	if result.Baseline != nil && result.Variant != nil {
+		left, right := markOutputs(result.Baseline.Output, result.Variant.Output)
+		view.Outputs = []outputView{
+			{result.Baseline, "Baseline", wrongSide == "baseline", left},
+			{result.Variant, "Variant", wrongSide == "variant", right},
+		}
+	}
+	return view
+}

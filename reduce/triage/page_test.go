@@ -1,0 +1,102 @@
+package triage
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+func marked(spans []span) (words []string) {
+	for _, s := range spans {
+		if s.Differs {
+			words = append(words, s.Text)
+		}
+	}
+	return words
+}
+
+func TestMarkOutputs(t *testing.T) {
+	left, right := markOutputs("[1,   2]\n3\n", "[1,  -2]\n3\n4\n")
+	assert.Equal(t, []string{"2"}, marked(left))
+	assert.Equal(t, []string{"-2", "4"}, marked(right))
+
+	long := strings.Repeat("0, ", 10_000)
+	left, _ = markOutputs(long+"1, "+long, long+"2, "+long)
+	assert.Equal(t, []string{"1"}, marked(left), "a late difference is shown")
+	assert.Less(t, len(left), 2000)
+}
+
+func TestDiffPrograms(t *testing.T) {
+	assert.Equal(t, []diffLine{{Text: "%0 = a", Removed: true}, {Text: "for {", Added: true}, {Text: "  %0 = b"}},
+		diffPrograms("%0 = a\n%1 = b\n", "for {\n  %0 = b\n"))
+}
+
+// inChromium returns the document that a page becomes once a script has run at its end.
+func inChromium(t *testing.T, path, script string) string {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		examples.Missing(t, "chromium")
+	}
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	writeFile(t, path, strings.Replace(string(text), "</body>", "<script>"+script+"</script></body>", 1))
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom",
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	document, err := exec.CommandContext(t.Context(), chromium, append(args, "file://"+path+"#group-1")...).Output()
+	require.NoError(t, err)
+	return string(document)
+}
+
+func TestPageInChromium(t *testing.T) {
+	const markup = `</pre><b class="injected">`
+	odd := folded("-p"+markup, "t.cast")
+	odd.Program += "// " + markup
+	odd.Baseline.Output, odd.Variant.Output = markup+" 1\n", markup+" -1\n"
+	odd.Seconds, odd.History = 2, []finding.Point{{Seconds: 0, Ops: 500}, {Seconds: 1, Ops: 1}}
+	failed := recordOf("failed"+markup, nil)
+	failed.Error = markup
+	records := []record{recordOf(`a #1?".mlir`, odd), failed}
+	for i := range 300 {
+		records = append(records, recordOf(fmt.Sprint("n", i), folded("-p", fmt.Sprintf("t.op%d_ t.cast", i))))
+	}
+	for i := range 40 {
+		records = append(records, recordOf(fmt.Sprint("m", i), rewritten("-q", fmt.Sprintf("t.other%d_", i), "")))
+	}
+	groups := groupRecords(records)
+	path := filepath.Join(t.TempDir(), pageFile)
+	require.NoError(t, writePage(path, summarize(records, groups, []string{markup}), groups))
+
+	document := inChromium(t, path, `
+		const shown = selector => Array.from(document.querySelectorAll(selector)).filter(e => e.checkVisibility());
+		const texts = selector => shown(selector).map(e => e.textContent.trim()).join();
+		const facts = [
+			"groups " + shown(".group").length,
+			"injected " + document.querySelectorAll(".injected").length,
+			"fetched " + performance.getEntriesByType("resource").length,
+			"marked " + texts("mark"),
+			"removed " + shown("del").length,
+			"plotted " + (shown("svg path")[0].getBBox().height > 0),
+			"link " + shown("td a")[0].getAttribute("href"),
+		];
+		filter.value = "T.other7_";
+		filter.dispatchEvent(new Event("input"));
+		document.body.textContent = [...facts, "filtered " + texts(".title")].join("; ");`)
+	_, body, _ := strings.Cut(document, "<body>")
+	assert.Contains(t, body, "groups 41; injected 0; fetched 0; marked 1,-1; removed 2; plotted true; "+
+		"link ./a%20%231%3F%22.mlir/reduced.mlir; filtered -q on t.other7_")
+}

@@ -1,0 +1,157 @@
+package triage
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/report"
+)
+
+// The files of the output folder.
+const (
+	markerFile  = ".mlir-reduce-diff-triage" // empty; says that the folder holds results and not inputs
+	summaryFile = "summary.json"
+	pageFile    = "index.html"
+)
+
+// The files of one finding's folder.
+const (
+	programFile = "reduced.mlir"
+	reportFile  = "report.md"
+	resultFile  = "result.json"
+	stateFile   = "state.json" // written last, so a finding without one is unfinished
+)
+
+const stateVersion = 1
+
+// state says under what conditions a finding was done, so that a later run can tell whether to do it again.
+type state struct {
+	Version int `json:"version"`
+	// Fingerprint is a hash of the input and the commands.
+	Fingerprint string   `json:"fingerprint"`
+	Toolchains  []string `json:"toolchains"`
+	// RanOutOf is the budget in seconds, if it was not enough.
+	RanOutOf  float64 `json:"ran_out_of,omitempty"`
+	HasResult bool    `json:"has_result"`
+	Error     string  `json:"error,omitempty"`
+	// Retry is set if the error is the machine's and not the finding's.
+	Retry bool `json:"retry,omitempty"`
+}
+
+// record is what became of an input. It has a result, an error, or both.
+type record struct {
+	input
+	state
+	result *finding.Result
+}
+
+func (r record) reproduced() bool { return r.result != nil && r.result.After != nil }
+
+// store is the output folder. Shards share it without locks, since each writes only its own findings' folders.
+type store string
+
+func (s store) path(elements ...string) string {
+	return filepath.Join(append([]string{string(s)}, elements...)...)
+}
+
+// openStore makes the folder ready, unless that would put someone else's files, or a newer program's, at risk.
+func openStore(dir string, inputs []input) (store, error) {
+	s := store(dir)
+	wanted := []string{summaryFile, pageFile}
+	versions := map[string]int{s.path(summaryFile): summaryVersion}
+	for _, in := range inputs {
+		wanted = append(wanted, in.folder)
+		versions[s.path(in.folder, stateFile)], versions[s.path(in.folder, resultFile)] = stateVersion, finding.ResultVersion
+	}
+	for _, name := range wanted {
+		// In this order, because another shard may be starting: it makes the marker before all else.
+		if exists(s.path(name)) && !exists(s.path(markerFile)) {
+			return s, fmt.Errorf("%s is in the way, and no triage wrote it; name another output folder", s.path(name))
+		}
+	}
+	for path, newest := range versions {
+		if data, err := os.ReadFile(path); err == nil {
+			if err := checkVersion(path, data, newest); err != nil {
+				return s, err
+			}
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return s, fmt.Errorf("cannot make the output folder: %w", err)
+	}
+	if err := finding.Writable(s.path(summaryFile)); err != nil || exists(s.path(markerFile)) {
+		return s, err
+	}
+	return s, os.WriteFile(s.path(markerFile), nil, 0o666)
+}
+
+// checkVersion refuses JSON of a newer format. Damaged JSON is left for its reader to find.
+func checkVersion(path string, data []byte, newest int) error {
+	var header struct{ Version int }
+	if json.Unmarshal(data, &header) == nil && header.Version > newest {
+		return fmt.Errorf("%s has format version %d, and this mlir-reduce-diff reads up to %d; use a newer one", path, header.Version, newest)
+	}
+	return nil
+}
+
+// load returns the record of a finished input. A damaged one counts as none.
+func (s store) load(in input) (record, bool) {
+	r := record{input: in}
+	if readJSON(s.path(in.folder, stateFile), &r.state) != nil {
+		return r, false
+	}
+	if !r.HasResult {
+		return r, r.Error != ""
+	}
+	r.result = &finding.Result{}
+	if readJSON(s.path(in.folder, resultFile), r.result) != nil {
+		return r, false
+	}
+	return r, !r.reproduced() || exists(s.path(in.folder, programFile)) && exists(s.path(in.folder, reportFile))
+}
+
+// begin marks an input as unfinished, and clears what an earlier run made of it.
+func (s store) begin(in input) error {
+	for _, name := range []string{stateFile, resultFile, reportFile, programFile} {
+		if err := os.Remove(s.path(in.folder, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return os.MkdirAll(s.path(in.folder), 0o777)
+}
+
+// finish writes all of a record but the program, which is saved as it shrinks.
+func (s store) finish(r record) error {
+	if r.reproduced() {
+		if err := finding.WriteFile(s.path(r.folder, reportFile), report.Markdown(*r.result)); err != nil {
+			return err
+		}
+	}
+	if r.HasResult = r.result != nil; r.HasResult {
+		if err := writeJSON(s.path(r.folder, resultFile), *r.result); err != nil {
+			return err
+		}
+	}
+	return writeJSON(s.path(r.folder, stateFile), r.state)
+}
+
+func readJSON[T state | finding.Result](path string, value *T) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, value)
+}
+
+func writeJSON[T state | finding.Result | Summary](path string, value T) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return finding.WriteFile(path, string(data)+"\n")
+}

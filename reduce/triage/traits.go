@@ -1,0 +1,185 @@
+package triage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+// basis is the kind of evidence by which a finding is compared. Findings of different bases are never one bug.
+type basis int
+
+const (
+	byChange  basis = iota // wrong code that is explained
+	byProgram              // wrong code that is not
+	byCrash
+	byFault
+)
+
+// traits are what a finding shows of its bug. They leave out what differs
+// between findings of one bug: names, constants, shapes and the values of options.
+type traits struct {
+	basis basis
+	// cause is the passes at fault, or the kind of undefined behaviour. It is empty for folding.
+	cause   string
+	folding bool
+	// ops are those at the heart of the bug, holders those of them with regions,
+	// and last the one that comes last in the program.
+	ops, holders set
+	last         string
+	// replacements are the new ops that the passes put in place of them.
+	replacements set
+	// change is the program before and after the passes.
+	change string
+	// affected are the releases that show the bug, and spared those that run the program well.
+	affected, spared []int
+
+	signature string
+	release   int
+}
+
+// set is a sorted list of op names.
+type set []string
+
+func setOf(names []string) set { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+func (s set) has(name string) bool { return slices.Contains(s, name) }
+
+func (s set) common(other set) set {
+	return slices.DeleteFunc(slices.Clone(s), func(name string) bool { return !other.has(name) })
+}
+
+func traitsOf(r *finding.Result) traits {
+	x := r.Explanation
+	t := traits{ops: setOf(opsOf(r.Program).names), release: r.Release}
+	switch {
+	case r.Baseline == nil || r.Variant == nil:
+		t.basis = byProgram
+	case r.Verdict == interestingness.UndefinedInput:
+		t.basis = byFault
+		if fault := r.Baseline.Fault; fault != nil {
+			if t.cause = fault.Kind; fault.Op != "" {
+				t.ops = set{fault.Op}
+			}
+		}
+	case r.Verdict == interestingness.Crash:
+		t.basis, t.cause, t.signature = byCrash, extraWords(r), r.Variant.Signature
+		if t.signature == "" {
+			t.signature = r.Baseline.Signature
+		}
+		if x != nil && len(x.Suspects) > 0 {
+			// The passes before the last only bring the program into shape.
+			t.cause = withoutValues(x.Suspects[len(x.Suspects)-1])
+		}
+		if x != nil && x.Before != "" {
+			t.ops = setOf(opsOf(x.Before).names)
+		}
+	case x == nil || len(x.Suspects) == 0 || x.After == "":
+		t.basis, t.cause = byProgram, extraWords(r)
+	default:
+		t = changeTraits(x)
+	}
+	if x != nil {
+		t.affected, t.spared = releasesOf(x)
+	}
+	return t
+}
+
+func releasesOf(x *finding.Explanation) (affected, spared []int) {
+	for _, row := range x.Releases {
+		switch row.Outcome {
+		case "reproduces":
+			affected = append(affected, row.Release)
+		case "same output", "no crash":
+			spared = append(spared, row.Release)
+		}
+	}
+	return affected, spared
+}
+
+func changeTraits(x *finding.Explanation) traits {
+	before, after := opsOf(x.Before), opsOf(x.After)
+	t := traits{basis: byChange, folding: x.Folding, ops: setOf(x.Touched), change: x.Before + x.After}
+	if len(t.ops) == 0 {
+		t.ops = setOf(before.names)
+	}
+	t.holders = t.ops.common(before.holders)
+	for _, name := range before.names {
+		if t.ops.has(name) {
+			t.last = name
+		}
+	}
+	if x.Folding {
+		return t
+	}
+	var passes []string
+	for _, suspect := range x.Suspects {
+		passes = append(passes, withoutValues(suspect))
+	}
+	t.cause = strings.Join(passes, " ")
+	if slices.ContainsFunc(t.ops, func(name string) bool { return after.count[name] < before.count[name] }) {
+		t.replacements = slices.DeleteFunc(setOf(after.names), func(name string) bool { return before.count[name] > 0 })
+	}
+	return t
+}
+
+// programOps are the ops of a program that say something about its bug.
+type programOps struct {
+	names   []string // in the program's order
+	count   map[string]int
+	holders set // those with regions
+}
+
+// harness matches the ops with which any program makes its inputs and shows its results.
+var harness = regexp.MustCompile(`^(builtin\.|func\.|module$|call$|return$)|\.(const\w*|\w*yield|print|\w*global|alloca?|dealloc|empty)$|^(tensor|memref)\.cast$`)
+
+func opsOf(program string) programOps {
+	ops := programOps{count: map[string]int{}}
+	m, err := mlirtext.Parse("", program)
+	if err != nil {
+		return ops
+	}
+	for op := range m.Ops() {
+		if harness.MatchString(op.Name) {
+			continue
+		}
+		ops.names = append(ops.names, op.Name)
+		if ops.count[op.Name]++; len(op.Regions) > 0 {
+			ops.holders = append(ops.holders, op.Name)
+		}
+	}
+	ops.holders = setOf(ops.holders)
+	return ops
+}
+
+// withoutValues returns a pass with only the names of its options, in order. One that is turned off says so.
+func withoutValues(flag string) string {
+	name, text, _ := strings.Cut(flag, "=")
+	var options []string
+	for option := range strings.FieldsSeq(strings.Trim(text, `"'`)) {
+		if key, value, _ := strings.Cut(option, "="); value != "false" {
+			option = key
+		}
+		options = append(options, option)
+	}
+	if len(options) == 0 {
+		return name
+	}
+	return name + "{" + strings.Join(setOf(options), " ") + "}"
+}
+
+// extraWords returns the flags that only one of the two commands has, which is all that is known without an explanation.
+func extraWords(r *finding.Result) string {
+	baseline, variant := setOf(strings.Fields(r.Baseline.Portable)), setOf(strings.Fields(r.Variant.Portable))
+	var flags []string
+	for _, word := range slices.Concat(baseline, variant) {
+		if strings.HasPrefix(word, "-") && baseline.has(word) != variant.has(word) {
+			flags = append(flags, withoutValues(word))
+		}
+	}
+	return strings.Join(setOf(flags), " ")
+}

@@ -1,0 +1,129 @@
+package triage
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+// campaign returns the settings for the findings under "in", in a new working folder and with no toolchain.
+func campaign(t *testing.T) Config {
+	t.Chdir(t.TempDir())
+	return Config{Paths: []string{"in"}, Dir: "out", Options: finding.Options{Pool: toolchain.NewPool(2)}}
+}
+
+// withExample copies an example into the campaign, and returns its toolchain.
+func withExample(t *testing.T, config Config, name string) []toolchain.Toolchain {
+	example := examples.Load(t, name)
+	require.NoError(t, os.CopyFS(filepath.Join("in", name), os.DirFS(example.Dir)))
+	toolchains, err := toolchain.Find(t.Context(), config.Options.Pool, []string{example.Prefix})
+	require.NoError(t, err)
+	return toolchains
+}
+
+// run triages, and returns the names of the findings that it did not take from an earlier run.
+func run(t *testing.T, config Config) (summary Summary, done []string) {
+	t.Helper()
+	config.Progress = func(p Progress) {
+		if !p.Reused {
+			done = append(done, p.Name)
+		}
+	}
+	summary, err := Run(t.Context(), config)
+	require.NoError(t, err)
+	return summary, done
+}
+
+func TestOnlyWhatIsLeftIsDoneAgain(t *testing.T) {
+	config := campaign(t)
+	writeFile(t, "in/a.mlir", "}")
+	writeFile(t, "in/b.mlir", "}")
+	writeFile(t, "in/newer/case.json", `{"version": 2}`)
+	writeFile(t, "in/uninstalled/case.json", `{"mlir": 3, "variant": ["-cse"]}`)
+	writeFile(t, "in/uninstalled/input.mlir", "module {}")
+	expect := func(why string, want ...string) Summary {
+		t.Helper()
+		summary, done := run(t, config)
+		assert.ElementsMatch(t, append(want, "uninstalled"), done, why)
+		return summary
+	}
+	first := expect("the first run", "a.mlir", "b.mlir", "newer")
+	assert.Contains(t, first.Findings[2].Error, "format version 2")
+	assert.Contains(t, first.Findings[3].Error, "MLIR 3 is not installed")
+	assert.Equal(t, first, expect("only the machine's error is retried"))
+
+	writeFile(t, "in/a.mlir", "]")
+	expect("a changed input", "a.mlir")
+	writeFile(t, "out/b.mlir/state.json", `{"vers`)
+	expect("a damaged record", "b.mlir")
+	config.Shared.Flags = []pipeline.Pass{{Name: "cse"}}
+	expect("changed commands", "a.mlir", "b.mlir")
+	config.Options.Toolchains = []toolchain.Toolchain{{Release: 4}}
+	expect("another toolchain may help", "a.mlir", "b.mlir", "newer")
+}
+
+func TestFilesOfOthersAreNotOverwritten(t *testing.T) {
+	for path, want := range map[string]string{
+		"out/index.html": "in the way", "out/a.mlir/report.md": "in the way",
+		"out/summary.json": "format version 99", "out/a.mlir/state.json": "format version 99", "out/a.mlir/result.json": "format version 99",
+	} {
+		config := campaign(t)
+		writeFile(t, "in/a.mlir", "")
+		if want != "in the way" {
+			run(t, config)
+		}
+		const text = `{"version": 99}`
+		writeFile(t, path, text)
+		_, err := Run(t.Context(), config)
+		assert.ErrorContains(t, err, want, path)
+		kept, _ := os.ReadFile(path)
+		assert.Equal(t, text, string(kept))
+	}
+}
+
+func TestInterruptionBudgetAndPanic(t *testing.T) {
+	const name = "llvm-115293"
+	config := campaign(t)
+	toolchains := withExample(t, config, name)
+	config.Options.Toolchains = toolchains
+
+	hasty := config
+	hasty.MaxTime = time.Nanosecond
+	summary, _ := run(t, hasty)
+	assert.Contains(t, summary.Findings[0].Error, "--max-time")
+	_, done := run(t, hasty)
+	assert.Empty(t, done, "the same budget would end the same way")
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	interrupted := config
+	interrupted.Options.Progress = func(finding.Progress) { interrupt() }
+	summary, err := Run(ctx, interrupted)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, []string{name}, summary.Left)
+
+	// A plain program beside it panics.
+	writeFile(t, "in/a.mlir", examples.Load(t, name).Text(t))
+	config.Shared = finding.Request{Flags: []pipeline.Pass{{Name: "cse"}}, Vet: func(*mlirtext.Module) error { panic("oops") }}
+	summary, done = run(t, config)
+	assert.ElementsMatch(t, []string{"a.mlir", name}, done)
+	assert.Contains(t, summary.Findings[0].Error, "oops")
+	assert.Equal(t, interestingness.WrongCode, summary.Findings[1].Verdict)
+
+	config.Options.Toolchains = nil
+	again, done := run(t, config)
+	assert.NotContains(t, done, name, "summing up needs no toolchain")
+	assert.Equal(t, summary.Groups, again.Groups)
+}
