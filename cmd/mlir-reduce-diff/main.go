@@ -55,6 +55,7 @@ type commandLine struct {
 	Reduce     reduceCommand     `cmd:"" default:"withargs" help:"Reduce a program or a bug report (the default)."`
 	Check      checkCommand      `cmd:"" help:"Replay a program or a bug report and judge it, but reduce nothing."`
 	Sanitize   sanitizeCommand   `cmd:"" help:"Say whether a program has undefined behaviour."`
+	Triage     triageCommand     `cmd:"" help:"Reduce many findings, and group those that are the same bug."`
 	Toolchains toolchainsCommand `cmd:"" help:"List the MLIR toolchains that were found, and what each lacks."`
 
 	Version kong.VersionFlag `help:"Print the version."`
@@ -72,6 +73,7 @@ const description = `Reduces an MLIR program that prints one thing without a pas
     mlir-reduce-diff bug.mlir --baseline='SHELL LINE' --variant='SHELL LINE'
     mlir-reduce-diff bug.mlir --test=./interesting.sh
     mlir-reduce-diff issue.md
+    mlir-reduce-diff triage findings/ -o triaged
 
 Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, 3 the input has undefined behaviour, 130 interrupted.`
 

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/triage"
+)
+
+// someFailed is the status of a triage in which a finding ended in an error.
+const someFailed exitStatus = 1
+
+type triageCommand struct {
+	Paths  []string `arg:"" name:"path" help:"Programs, bug reports, folders with a case.json, or folders that hold any of these."`
+	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The folder for the results. A second run does only what is left."`
+	bugFlags
+	toolFlags
+	MaxTime duration     `default:"5m" placeholder:"TIME" group:"Search" help:"Budget for each finding, with its explanation; 0 for none. Default: ${default}."`
+	Shard   triage.Shard `placeholder:"K/N" group:"Search" help:"Do only the Kth of N parts. A last run without --shard sums up."`
+}
+
+// Help is shown by kong under the command's summary.
+func (*triageCommand) Help() string {
+	return "Exit status: 0 every finding has a verdict, 1 some ended in an error, 2 bad usage, 130 interrupted."
+}
+
+func (cmd *triageCommand) Run(ctx context.Context, c console) error {
+	if cmd.Output == "" || cmd.Output == standardStream {
+		return fmt.Errorf("-o needs a folder, not %q", cmd.Output)
+	}
+	shared, err := cmd.request(finding.PortableFile)
+	if err != nil {
+		return err
+	}
+	options, err := cmd.bugFlags.options(ctx, cmd.toolFlags)
+	if err != nil {
+		return err
+	}
+	reused := 0
+	summary, err := triage.Run(ctx, triage.Config{
+		Paths: cmd.Paths, Dir: cmd.Output, Shared: shared, Trust: cmd.Trust, Options: options,
+		NamedToolchains: len(cmd.MLIR) > 0, MaxTime: time.Duration(cmd.MaxTime), Shard: cmd.Shard,
+		Progress: func(p triage.Progress) {
+			if p.Reused {
+				reused++
+			} else {
+				c.sayf("[%d/%d] %s: %s\n", p.Done, p.Total, p.Name, entryLine(p.Entry))
+			}
+		},
+	})
+	if reused > 0 {
+		c.sayf("Done in an earlier run: %d.\n", reused)
+	}
+	if len(summary.Left) > 0 {
+		c.sayf("Interrupted with %d left. The same command goes on from here.\n", len(summary.Left))
+	}
+	if err != nil {
+		return err
+	}
+	return cmd.conclude(c, summary)
+}
+
+func (cmd *triageCommand) conclude(c console, summary triage.Summary) error {
+	if cmd.Shard.Whole() {
+		for i, group := range summary.Groups {
+			c.printf("%3d. %s: %s\n     %s\n", i+1, group.Verdict, group.Title, firstNames(group.Findings))
+		}
+	}
+	absent, failed := 0, 0
+	for _, entry := range summary.Findings {
+		if entry.Error != "" {
+			failed++
+			c.printf("%s: %s\n", entry.Name, entryLine(entry))
+		} else if entry.Verdict == interestingness.NotReproduced {
+			absent++
+		}
+	}
+	c.printf("Findings: %d. Not reproduced: %d. Errors: %d. ", len(summary.Findings), absent, failed)
+	if cmd.Shard.Whole() {
+		c.printf("Groups: %d, shown in %s\n", len(summary.Groups), filepath.Join(cmd.Output, "index.html"))
+	} else {
+		c.printf("When all shards are done, a run without --shard sums up.\n")
+	}
+	if failed > 0 {
+		return someFailed
+	}
+	return nil
+}
+
+func entryLine(e triage.Entry) string {
+	if e.Error != "" {
+		first, _, _ := strings.Cut(e.Error, "\n")
+		return "error: " + first
+	}
+	line := headline(finding.Result{Verdict: e.Verdict, Release: e.Release})
+	if e.Verdict != interestingness.NotReproduced {
+		line += fmt.Sprintf(", %d -> %d ops in %.1f s", e.OpsBefore, e.OpsAfter, e.Seconds)
+	}
+	if e.OutOfTime {
+		line += " (out of time)"
+	}
+	return line
+}
+
+func firstNames(names []string) string {
+	const most = 8
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/reduce/triage"
+)
+
+func triagedGroups(t *testing.T, dir string) (groups [][]string) {
+	t.Helper()
+	var summary triage.Summary
+	require.NoError(t, json.Unmarshal([]byte(readFile(t, filepath.Join(dir, "summary.json"))), &summary))
+	require.Equal(t, 1, summary.Version)
+	for _, group := range summary.Groups {
+		groups = append(groups, group.Findings)
+	}
+	return groups
+}
+
+// triageArgs returns the command for some examples, with only the toolchains that they need.
+func triageArgs(t *testing.T, dir string, names ...string) []string {
+	args, flags := []string{"triage"}, []string{"-o", dir}
+	for _, name := range names {
+		example := examples.Load(t, name)
+		args, flags = append(args, example.Dir), append(flags, "--mlir", example.Prefix)
+	}
+	return append(args, flags...)
+}
+
+func TestTriageGroupsKnownBugs(t *testing.T) {
+	folding := []string{"llvm-129529", "llvm-145514"} // one bug, under different flags
+	const otherFolding, undefined = "llvm-90238", "llvm-119852"
+	dir := filepath.Join(t.TempDir(), "out")
+	args := triageArgs(t, dir, folding[0], otherFolding, undefined, folding[1])
+	o := invoke(t, "", args...)
+	require.Equal(t, reproduced, o.status, o)
+	assert.Equal(t, [][]string{folding, {otherFolding}, {undefined}}, triagedGroups(t, dir))
+	for _, file := range []string{"reduced.mlir", "report.md", "result.json"} {
+		assert.FileExists(t, filepath.Join(dir, folding[0], file))
+	}
+	assert.Contains(t, readFile(t, filepath.Join(dir, "index.html")), "folding of tosa.cast")
+
+	summary := readFile(t, filepath.Join(dir, "summary.json"))
+	assert.Equal(t, "Done in an earlier run: 4.\n", invoke(t, "", args...).stderr)
+	assert.Equal(t, summary, readFile(t, filepath.Join(dir, "summary.json")))
+}
+
+func TestTriageInShardsUnderGNUParallel(t *testing.T) {
+	parallel, err := exec.LookPath("parallel")
+	if err != nil {
+		examples.Missing(t, "GNU parallel")
+	}
+	self, err := os.Executable()
+	require.NoError(t, err)
+	oneBug := []string{"llvm-118790", "llvm-130025"}
+	dir := filepath.Join(t.TempDir(), "out")
+	args := triageArgs(t, dir, oneBug...)
+
+	shards := exec.CommandContext(t.Context(), parallel,
+		slices.Concat([]string{"-j2", "-q", self}, args, []string{"-j1", "--shard", "{}/2", ":::", "1", "2"})...)
+	shards.Env = append(os.Environ(), asCommand+"=1", "PARALLEL_HOME="+t.TempDir())
+	output, err := shards.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	assert.Equal(t, 2, strings.Count(string(output), "Findings: 1."), "each shard has one member:\n%s", output)
+	assert.NoFileExists(t, filepath.Join(dir, "summary.json"))
+
+	assert.Equal(t, "Done in an earlier run: 2.\n", invoke(t, "", args...).stderr)
+	assert.Equal(t, [][]string{oneBug}, triagedGroups(t, dir))
+}
+
+func TestTriageProgramsThatShareAFlag(t *testing.T) {
+	example := examples.Load(t, "llvm-115293")
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		`-it's "odd".mlir`: example.Text(t),
+		"index.html":       example.Text(t),
+		"fine.mlir":        "func.func @main() {\n  return\n}\n",
+		"junk.mlir":        "}",
+	} {
+		require.NoError(t, os.WriteFile(name, []byte(text), 0o666))
+	}
+	o := invoke(t, "", "triage", ".", "index.html", "-o", "out", "--flag="+example.Flag, "--mlir", example.Prefix)
+	assert.Equal(t, someFailed, o.status, o)
+	assert.Contains(t, o.stdout, "junk.mlir: error:")
+	assert.Contains(t, o.stdout, "Findings: 4. Not reproduced: 1. Errors: 1.")
+	assert.Equal(t, [][]string{{`-it's "odd".mlir`, "index.html"}}, triagedGroups(t, "out"))
+}
+
+func TestTriageBadUsage(t *testing.T) {
+	input, dir := tempFile(t, "a.mlir", ""), filepath.Join(t.TempDir(), "out")
+	for want, args := range map[string][]string{
+		"--output":      {input},
+		"not K/N":       {input, "-o", dir, "--shard", "0/2"},
+		"no such file":  {input + "x", "-o", dir},
+		"cannot make":   {input, "-o", tempFile(t, "file", "")},
+		"never changed": {input, "-o", filepath.Dir(input)},
+	} {
+		o := invoke(t, "", append([]string{"triage"}, args...)...)
+		assert.Equal(t, badUsage, o.status, o)
+		assert.Contains(t, o.stderr, want)
+	}
+	assert.NoDirExists(t, dir)
+}
