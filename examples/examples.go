@@ -4,6 +4,7 @@
 package examples
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,8 +36,7 @@ func Prefix(tb testing.TB, release int) string {
 	tb.Helper()
 	home := os.Getenv("MLIR_TOOLCHAINS")
 	if home == "" {
-		cache, _ := os.UserCacheDir()
-		home = filepath.Join(cache, "mlir-toolchains")
+		home = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "mlir-toolchains")
 	}
 	prefix := filepath.Join(home, strconv.Itoa(release))
 	if _, err := os.Stat(filepath.Join(prefix, "bin", "mlir-opt")); err != nil {

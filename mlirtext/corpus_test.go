@@ -2,9 +2,11 @@ package mlirtext_test
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -45,15 +47,19 @@ func TestCorpusPrintsBackUnchanged(t *testing.T) {
 var stdinLocation = regexp.MustCompile(`^loc\("<stdin>":(\d+):(\d+)\)$`)
 
 func TestCorpusAgainstMLIR(t *testing.T) {
-	if testing.Short() {
-		t.Skip("starts mlir-opt three times for each file")
+	// Each file takes three processes, so a sample has to do unless ALL_FILES is set.
+	step := 10
+	if os.Getenv("ALL_FILES") != "" {
+		step = 1
 	}
 	var located, agreed int
 	for folder, release := range map[string]int{"upstream/22": 22, "upstream/19": 19, "unregistered/22": 22, "runnable": 22} {
 		opt := func(text string, flags ...string) string {
 			return examples.Opt(t, release, text, append(flags, "--allow-unregistered-dialect", "--mlir-print-op-generic")...)
 		}
-		for path, text := range corpus(t, folder) {
+		files := corpus(t, folder)
+		for group := range slices.Chunk(slices.Sorted(maps.Keys(files)), step) {
+			path, text := group[0], files[group[0]]
 			generic := opt(text)
 			m, err := mlirtext.Parse(path, generic)
 			require.NoError(t, err)

@@ -13,7 +13,7 @@ type Draft struct {
 
 	ops           map[mlirtext.ID]*mlirtext.Op
 	values        map[mlirtext.ID]*mlirtext.Value
-	erased, moved map[*mlirtext.Op]bool
+	erased, moved, kept map[*mlirtext.Op]bool
 	replaced      map[*mlirtext.Value]*mlirtext.Value
 	inserted      map[*mlirtext.Op][]*mlirtext.Op
 	broken        bool
@@ -23,7 +23,7 @@ func newDraft(m *mlirtext.Module) *Draft {
 	d := &Draft{
 		Module: m,
 		ops:    map[mlirtext.ID]*mlirtext.Op{}, values: map[mlirtext.ID]*mlirtext.Value{},
-		erased: map[*mlirtext.Op]bool{}, moved: map[*mlirtext.Op]bool{},
+		erased: map[*mlirtext.Op]bool{}, moved: map[*mlirtext.Op]bool{}, kept: map[*mlirtext.Op]bool{},
 		replaced: map[*mlirtext.Value]*mlirtext.Value{},
 		inserted: map[*mlirtext.Op][]*mlirtext.Op{},
 	}
@@ -104,6 +104,9 @@ func (d *Draft) MoveBefore(anchor, op *mlirtext.Op) {
 		d.inserted[anchor] = append(d.inserted[anchor], op)
 	}
 }
+
+// Keep stops an op from being removed as an orphan.
+func (d *Draft) Keep(op *mlirtext.Op) { d.kept[op] = true }
 
 // Abandon makes the draft no candidate. It is for an edit that finds out too late that it cannot be done.
 func (d *Draft) Abandon() { d.broken = true }

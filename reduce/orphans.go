@@ -61,7 +61,7 @@ func (o orphanage) sweep(d *Draft) {
 		name := op.Symbol()
 		orphanedSymbol := name != "" && symbols[name] == op && references[name] == 0
 		orphanedOp := len(op.Results) > 0 && !o.spared[op.ID] && len(op.Successors) == 0
-		if !orphanedSymbol && !orphanedOp || !unused(op, uses) || !d.present(op) || !orphanedSymbol && !o.removable(op) {
+		if !orphanedSymbol && !orphanedOp || d.kept[op] || !unused(op, uses) || !d.present(op) || !orphanedSymbol && !o.removable(op) {
 			continue
 		}
 		for inner := range op.Walk() {

@@ -19,27 +19,25 @@ const (
 
 var tosaOutsideLinalg = []string{"tosa.const", "tosa.const_shape", "tosa.reshape", "tosa.slice", "tosa.pad", "tosa.concat", "tosa.apply_scale"}
 
+// featuresOf reads a program in custom form.
 func featuresOf(m *mlirtext.Module) features {
-	f := features{}
+	f := features{"builtin": true}
 	for op := range m.Ops() {
 		dialect := op.Dialect()
 		f[op.Name], f[dialect] = true, true
 		if dialect == "tosa" && !slices.Contains(tosaOutsideLinalg, op.Name) {
 			f[hasTosaCompute] = true
 		}
-		if strings.Contains(op.Attr("function_type"), "tensor<") {
-			f[hasTensors] = true
-		}
-		for v := range op.Values() {
-			if strings.HasPrefix(string(v.Type), "tensor<") {
+		for text := range op.Texts() {
+			if strings.Contains(text, "tensor<") && dialect != "llvm" {
 				f[hasTensors] = true
 				if (dialect == "arith" || dialect == "math") && len(op.Operands) > 0 {
 					f[hasElementwise] = true
 				}
 			}
-		}
-		if op.Name == "vector.print" && len(op.Operands) > 0 && strings.HasPrefix(string(op.Operands[0].Type), "vector<") {
-			f[hasVectorPrint] = true
+			if op.Name == "vector.print" && strings.Contains(text, "vector<") {
+				f[hasVectorPrint] = true
+			}
 		}
 	}
 	return f
@@ -118,11 +116,11 @@ var steps = []step{
 	{pass: flag("convert-complex-to-llvm"), needs: "complex", final: true},
 	{pass: flag("finalize-memref-to-llvm"), needs: "memref", final: true},
 	{pass: flag("convert-func-to-llvm"), needs: "func", final: true},
-	{pass: flag("convert-spirv-to-llvm"), needs: "spirv", final: true},
 	{pass: flag("convert-arith-to-llvm"), needs: "arith vector memref", final: true},
 	{pass: flag("convert-index-to-llvm"), needs: "index", final: true},
 	{pass: flag("convert-cf-to-llvm"), needs: "cf", final: true},
 	{pass: flag("convert-ub-to-llvm"), needs: "ub vector", final: true},
+	{pass: flag("convert-spirv-to-llvm"), needs: "spirv", final: true},
 	{pass: flag("reconcile-unrealized-casts"), needs: "builtin", final: true},
 }
 

@@ -225,7 +225,11 @@ func (p Planner) start(ctx context.Context, program string) (state, []Stage, err
 	if err != nil {
 		return start, nil, err
 	}
-	m, err := mlirtext.Parse("", start.text)
+	generic, err := Stage{Tool: p.Toolchain.Opt}.Generic(ctx, p.Pool, program, p.Timeout)
+	if err != nil {
+		return start, nil, err
+	}
+	m, err := mlirtext.Parse("", generic)
 	if err != nil || p.Toolchain.Runner == "" {
 		return start, nil, err
 	}
@@ -268,11 +272,7 @@ func (p Planner) descend(ctx context.Context, from state, r route) ([]state, err
 }
 
 func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, error) {
-	line := p.line(passes)
-	for i := range line.Stages {
-		line.Stages[i].Args = []string{"--mlir-print-op-generic"}
-	}
-	outcome, err := line.Run(ctx, p.Pool, at.text, Conditions{Label: "finding a lowering", Timeout: p.Timeout})
+	outcome, err := p.line(passes).Run(ctx, p.Pool, at.text, Conditions{Label: "finding a lowering", Timeout: p.Timeout})
 	if err != nil {
 		return state{}, err
 	}

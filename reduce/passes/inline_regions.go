@@ -69,7 +69,8 @@ func match(wanted, offered []*value, b *builder) []*value {
 	matched := make([]*value, len(wanted))
 	for i, v := range wanted {
 		if j := slices.IndexFunc(offered, func(other *value) bool { return other.Type == v.Type }); j >= 0 {
-			matched[i], offered = offered[j], slices.Delete(offered, j, j+1)
+			matched[i] = offered[j]
+			offered = slices.Delete(offered, j, j+1)
 		} else {
 			matched[i] = b.number(v.Type, 0)
 		}

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,6 +20,21 @@ func removeOps(p *program, e *edits) {
 			d.Erase(o)
 			return true
 		})
+	}
+	if p.runs || len(p.ops) > smallProgram {
+		return
+	}
+	// Where nothing is run, the op that matters may be one whose result has no use.
+	for o := range p.editable() {
+		for _, v := range o.Operands {
+			if def := v.Def; def != nil && !needed[o] && !isConstant(v) {
+				e.onOp(o, fmt.Sprint("but ", def.ID), func(d *draft, o *op) bool {
+					d.Erase(o)
+					d.Keep(d.Op(def))
+					return true
+				})
+			}
+		}
 	}
 }
 

@@ -1,0 +1,50 @@
+BIN := bin/mlir-reduce-diff
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+# Seconds that each reducer gets for a finding in `make bench`.
+LIMIT ?= 60
+# Folders of findings to measure on; by default the unreduced examples.
+FINDINGS ?=
+BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
+
+.PHONY: build demo test lint toolchains bench bench-options bench-parts fuzz dist
+
+build:
+	go build -o $(BIN) ./cmd/mlir-reduce-diff
+
+demo: build
+	prefix=$$(scripts/get-mlir 19) && MLIR_PREFIX=$$prefix $(BIN) examples/tosa-clamp-sign-250/input.mlir \
+		--flag=-tosa-layerwise-constant-fold -o bin/demo.reduced.mlir
+
+# Tests that need a release which cannot be had here are skipped, except in CI.
+toolchains:
+	scripts/get-mlir 19
+	for release in 20 21 22; do scripts/get-mlir $$release || test -z "$$CI" || exit 1; done
+
+test: toolchains
+	go test -timeout 30m ./...
+
+lint:
+	go vet ./...
+	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run
+
+bench: build toolchains
+	$(BENCH) -bench Peers ./examples
+
+bench-options: build toolchains
+	$(BENCH) -bench Options ./examples
+
+bench-parts: toolchains
+	go test -p 1 -run '^$$' -bench . ./mlirtext ./interestingness/... ./reduce
+
+FUZZTIME ?= 5m
+fuzz:
+	for package in mlirtext interestingness/pipeline reduce/report; do \
+		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$package || exit 1; done
+
+dist:
+	rm -rf dist
+	for target in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64; do \
+		name=mlir-reduce-diff-$(VERSION)-$$target; mkdir -p dist/$$name && \
+		CGO_ENABLED=0 GOOS=$${target%-*} GOARCH=$${target#*-} go build -trimpath \
+			-ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name ./cmd/mlir-reduce-diff && \
+		cp -R README.md docs dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; done

@@ -1,0 +1,271 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+// reduceFile reduces a file and returns the result, having checked that it is what the output file holds.
+func reduceFile(t *testing.T, input string, args ...string) (outcome, finding.Result) {
+	t.Helper()
+	output := filepath.Join(t.TempDir(), "out.mlir")
+	o, result := invokeJSON(t, append([]string{input, "-o", output}, args...)...)
+	require.FileExists(t, output, o)
+	require.Equal(t, result.Program, readFile(t, output))
+	return o, result
+}
+
+// inBash runs a line as a user would, and returns its output with addresses masked.
+func inBash(t *testing.T, line string) (string, error) {
+	t.Helper()
+	out, err := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-c", line).Output()
+	return interestingness.MaskAddresses(string(out)), err
+}
+
+// requireReproducer checks without the product's help that a file shows a wrong-code finding.
+func requireReproducer(t *testing.T, f examples.Finding, file string) {
+	t.Helper()
+	baseline, err := inBash(t, f.Line(f.Baseline, file))
+	require.NoError(t, err)
+	variant, err := inBash(t, f.Line(f.Variant, file))
+	require.NoError(t, err)
+	require.NotEqual(t, baseline, variant)
+	perturbed, err := inBash(t, "export MALLOC_PERTURB_=165; "+f.Line(f.Baseline, file)+" -O3")
+	require.NoError(t, err)
+	require.Equal(t, baseline, perturbed)
+}
+
+func TestUnreducedFindingsEndSmall(t *testing.T) {
+	for _, name := range []string{"tosa-spirv-tanh-60", "scf-peel-front-300", "affine-vectorize-tail-100", "affine-fusion-update-50"} {
+		t.Run(name, func(t *testing.T) {
+			f := examples.Load(t, name)
+			o, result := reduceFile(t, f.Input, append(f.Args(), "--no-explain")...)
+			require.Equal(t, reproduced, o.status, o)
+			assert.LessOrEqual(t, result.After.Ops, f.BestOps*3/2, result.Program)
+			assert.NotContains(t, result.Program, `"func.func"`, "the result is in custom form")
+			file := tempFile(t, "result.mlir", result.Program)
+			requireReproducer(t, f, file)
+
+			_, again := reduceFile(t, file, append(f.Args(), "--no-explain")...)
+			assert.Equal(t, result.Program, again.Program)
+		})
+	}
+}
+
+func TestJobsAndShortcutsDoNotChangeTheVerdict(t *testing.T) {
+	f := examples.Load(t, "llvm-216289")
+	_, one := reduceFile(t, f.Input, append(f.Args(), "--no-explain", "-j1")...)
+	_, three := reduceFile(t, f.Input, append(f.Args(), "--no-explain", "-j3")...)
+	assert.Equal(t, one.Program, three.Program)
+	_, exact := reduceFile(t, f.Input, append(f.Args(), "--no-explain", "--exact", "--passes=reuse-values")...)
+	assert.Empty(t, exact.Stats.Shortcuts)
+	assert.Less(t, exact.After.Ops, exact.Before.Ops)
+	requireReproducer(t, f, tempFile(t, "result.mlir", exact.Program))
+}
+
+func TestFlagAloneFindsThePipelines(t *testing.T) {
+	for _, name := range []string{"llvm-145514", "llvm-129529", "llvm-139491", "llvm-130016", "llvm-118790", "llvm-216903", "llvm-119852"} {
+		t.Run(name, func(t *testing.T) {
+			f := examples.Load(t, name)
+			o, result := invokeJSON(t, "check", f.Input, "--flag="+f.Flag, "--mlir", f.Prefix)
+			require.EqualValues(t, f.Kind, result.Verdict, o)
+			assert.Contains(t, o.stdout, result.Variant.Command)
+			if result.Verdict == interestingness.WrongCode {
+				baseline, err := inBash(t, result.Baseline.Command)
+				require.NoError(t, err)
+				assert.Equal(t, result.Baseline.Output, baseline)
+			}
+		})
+	}
+}
+
+func TestWaysToGiveTheLines(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	baseline, variant := f.Line(f.Baseline, "x.mlir"), f.Line(f.Variant, "x.mlir")
+	elsewhere := strings.NewReplacer(f.Prefix+"/bin/", "", f.Prefix+"/lib/", "/their/build/lib/")
+	for name, args := range map[string][]string{
+		"a flag to place": {"--baseline", baseline, "--flag", "-canonicalize"},
+		"bare tools":      {"--baseline", elsewhere.Replace(baseline), "--variant", elsewhere.Replace(variant), "--mlir", f.Prefix},
+		"not plain":       {"--baseline", baseline + " | tail -1", "--variant", elsewhere.Replace(variant) + " | tail -1"},
+		"downstream":      {"--flag=-canonicalize", "--opt", f.Prefix + "/bin/mlir-opt", "--runner", f.Prefix + "/bin/mlir-runner"},
+	} {
+		o, result := invokeJSON(t, append([]string{"check", f.Input}, args...)...)
+		assert.Equal(t, reproduced, o.status, "%s: %s", name, o)
+		assert.Equal(t, "70123\n", result.Variant.Output, name)
+	}
+	o := invoke(t, "", "check", f.Input, "--baseline", baseline, "--variant", variant, "--rtol=1")
+	assert.Equal(t, notReproduced, o.status, o)
+}
+
+func TestTheToolchainThatReproducesIsChosen(t *testing.T) {
+	f := examples.Load(t, "llvm-145514")
+	o, result := reduceFile(t, f.Input, "--flag="+f.Flag, "--mlir", examples.Prefix(t, 22), "--mlir", examples.Prefix(t, 19), "--mlir", f.Prefix)
+	assert.Contains(t, o.stdout, "wrong code on MLIR 21")
+	assert.NotContains(t, result.Program, "3x5")
+	require.NotNil(t, result.Explanation)
+	assert.Equal(t, []finding.Release{{Release: 19, Outcome: "does not parse"}, {Release: 21, Outcome: "reproduces"}, {Release: 22, Outcome: "same output"}},
+		result.Explanation.Releases)
+	assert.True(t, result.Explanation.Folding)
+	assert.Contains(t, result.Explanation.Touched, "tosa.cast")
+	assert.Equal(t, "variant", result.Explanation.WrongSide)
+}
+
+func TestSometimesTheBaselineIsWrong(t *testing.T) {
+	for _, name := range []string{"llvm-130016", "llvm-115293"} {
+		f := examples.Load(t, name)
+		args := append(f.Args(), "--mlir", examples.Prefix(t, 20), "--mlir", examples.Prefix(t, 21), "--mlir", examples.Prefix(t, 22))
+		o, result := invokeJSON(t, append([]string{"check", "--explain", f.Input}, args...)...)
+		assert.Equal(t, "baseline", result.Explanation.WrongSide, o)
+	}
+}
+
+func TestACrashIsReducedAndExplained(t *testing.T) {
+	f := examples.Load(t, "crash-dead-values-450")
+	o, result := reduceFile(t, f.Input, append(f.Args(), "--mlir", f.Prefix)...)
+	assert.Equal(t, interestingness.Crash, result.Verdict, o)
+	assert.LessOrEqual(t, result.After.Ops, f.BestOps*3/2)
+	assert.Equal(t, []string{f.Flag}, result.Explanation.VariantPasses)
+	out, _ := inBash(t, "{ "+result.Variant.Command+"; } 2>&1")
+	assert.Contains(t, out, "PLEASE submit a bug report")
+}
+
+func TestUndefinedInputIsTracedAndKept(t *testing.T) {
+	f := examples.Load(t, "llvm-119852")
+	const message = ":6:12: tosa.logical_left_shift shifts an i32 by 32; the result is printed at line 8"
+	o := invoke(t, "", "sanitize", f.Input, "--mlir", f.Prefix)
+	assert.Equal(t, outcome{undefinedInput, f.Input + message + "\n", ""}, o)
+
+	o, result := reduceFile(t, f.Input, f.Args()...)
+	assert.Equal(t, undefinedInput, o.status)
+	assert.Equal(t, f.Input+message, result.Reason)
+	assert.Less(t, result.After.Ops, result.Before.Ops)
+	assert.Equal(t, "tosa.logical_left_shift", result.Baseline.Fault.Op)
+
+	assert.Contains(t, invoke(t, "", "sanitize", examples.Dir("llvm-90238", "input.mlir"), "--mlir", f.Prefix).stdout, ": clean")
+	clock := "func.func private @rtclock() -> f64\nfunc.func @main() { %t = call @rtclock() : () -> f64\nreturn }"
+	o = invoke(t, clock, "sanitize", "-", "--mlir", f.Prefix)
+	assert.Equal(t, reproduced, o.status)
+	assert.Contains(t, o.stdout, "unknown: ")
+}
+
+func TestAFaultyVariantIsEvidence(t *testing.T) {
+	f := examples.Load(t, "llvm-118790")
+	o, result := invokeJSON(t, append([]string{"check", f.Input}, f.Args()...)...)
+	assert.Equal(t, "clean", result.Baseline.Sanitizer)
+	assert.Equal(t, "uninitialised", result.Variant.Fault.Kind)
+	assert.Contains(t, o.stdout, "the variant's passes introduce some")
+}
+
+func TestWhyNothingReproduces(t *testing.T) {
+	old, fixed := examples.Load(t, "llvm-129529"), examples.Load(t, "llvm-145514")
+	on22 := "--mlir=" + examples.Prefix(t, 22)
+	for want, args := range map[string][]string{
+		"both sides print the same output": {fixed.Input, on22, "--flag=" + fixed.Flag},
+		"has no pass -no-such-pass":        {fixed.Input, on22, "--flag=-no-such-pass"},
+		"syntax of another release":        {old.Input, on22, "--flag=-canonicalize"},
+		"not in the LLVM dialect":          {fixed.Input, on22, "--baseline=mlir-opt | mlir-runner", "--variant=mlir-opt -cse | mlir-runner"},
+	} {
+		o := invoke(t, "", append(args, "-o", filepath.Join(t.TempDir(), "out.mlir"))...)
+		assert.Equal(t, notReproduced, o.status, o)
+		assert.Contains(t, o.stdout, want)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	text := f.Text(t)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	require.NoError(t, err)
+	for name, saved := range map[string]string{
+		"Windows": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "mail": strings.ReplaceAll(text, "  ", "\u00a0 "),
+		"UTF-16": utf16, "bytecode": examples.Opt(t, 22, text, "--emit-bytecode"),
+	} {
+		o := invoke(t, saved, append([]string{"-", "-o", "-", "--no-explain", "--passes=remove-ops"}, f.Args()...)...)
+		require.Equal(t, reproduced, o.status, "%s: %s", name, o)
+		assert.Equal(t, strings.TrimSpace(examples.Opt(t, 22, text))+"\n", o.stdout, name)
+	}
+}
+
+func TestScripts(t *testing.T) {
+	f := examples.Load(t, "affine-fusion-update-50")
+	script := tempFile(t, "has.sh", "#!/bin/sh\ngrep -q \"$1\" \"$2\"\n")
+	o, result := reduceFile(t, f.Input, "--test", script, "--test-arg", "arith.remsi", "--mlir", f.Prefix)
+	assert.Equal(t, interestingness.Accepted, result.Verdict, o)
+	assert.LessOrEqual(t, result.After.Ops, 4, result.Program)
+	examples.Opt(t, f.Release, result.Program)
+
+	o = invoke(t, "", "check", f.Input, "--test", script, "--test-arg", "module")
+	assert.Contains(t, o.stdout, "also accepts an empty module")
+	assert.Equal(t, notReproduced, invoke(t, "", "check", f.Input, "--test", script, "--test-arg", "absent").status)
+	for _, broken := range []string{"no-such.sh", tempFile(t, "bad.sh", "#!/no/shell\n"), f.Input} {
+		o = invoke(t, "", "check", f.Input, "--test", broken)
+		assert.Equal(t, badUsage, o.status)
+		assert.Contains(t, o.stderr, "test script")
+	}
+}
+
+// Programs that were written for other purposes, some in dialects that no toolchain here reads.
+func TestScriptsOnRealPrograms(t *testing.T) {
+	var files []string
+	for _, folder := range []string{"runnable", "downstream"} {
+		found, err := filepath.Glob(filepath.Join(examples.Shared(t, "syntax", folder), "*", "*.mlir"))
+		require.NoError(t, err)
+		files = append(files, found...)
+	}
+	step := 25
+	if os.Getenv("ALL_FILES") != "" {
+		step = 1
+	}
+	for i := 0; i < len(files); i += step {
+		t.Run(filepath.Base(files[i]), func(t *testing.T) {
+			m, err := mlirtext.Parse(files[i], readFile(t, files[i]))
+			require.NoError(t, err)
+			var names []string
+			for op := range m.Ops() {
+				names = append(names, op.Name)
+			}
+			script := tempFile(t, "has.sh", fmt.Sprintf("#!/bin/sh\ngrep -qF '%s' \"$1\"\n", names[len(names)*2/3]))
+			o, result := reduceFile(t, files[i], "--test", script, "--mlir", examples.Prefix(t, 22))
+			require.Equal(t, reproduced, o.status, o)
+			t.Logf("%d ops to %d in %d checks", result.Before.Ops, result.After.Ops, result.Checks)
+			for _, pass := range result.Stats.Passes {
+				assert.Zero(t, pass.Panics, pass.Name)
+			}
+			reduced, err := mlirtext.Parse("the result", result.Program)
+			require.NoError(t, err)
+			assert.LessOrEqual(t, undefinedUses(reduced), undefinedUses(m), result.Program)
+			if result.Release != 0 {
+				examples.Opt(t, 22, result.Program, "--allow-unregistered-dialect")
+			}
+		})
+	}
+}
+
+func undefinedUses(m *mlirtext.Module) int {
+	users := m.Users()
+	for op := range m.Ops() {
+		for v := range op.Values() {
+			delete(users, v)
+		}
+	}
+	return len(users)
+}
+
+func TestInformation(t *testing.T) {
+	assert.Contains(t, invoke(t, "", "--list-passes").stdout, "shrink-shapes")
+	assert.Contains(t, invoke(t, "", "--version").stdout, "mlir-reduce-diff ")
+	assert.Contains(t, invoke(t, "", "toolchains", "--mlir", examples.Prefix(t, 19)).stdout, "MLIR 19")
+}

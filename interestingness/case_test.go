@@ -1,0 +1,179 @@
+package interestingness_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+func examine(tb testing.TB, config interestingness.Config, baseline, variant, program string) (*interestingness.Case, string) {
+	tb.Helper()
+	var err error
+	config.Lines.Baseline, err = pipeline.Parse(baseline, "in.mlir")
+	require.NoError(tb, err)
+	config.Lines.Variant, err = pipeline.Parse(variant, "in.mlir")
+	require.NoError(tb, err)
+	if config.Pool == nil {
+		config.Pool = toolchain.NewPool(2)
+	}
+	c, err := interestingness.Examine(tb.Context(), config, program)
+	require.NoError(tb, err)
+	start, err := c.Start(tb.Context())
+	require.NoError(tb, err)
+	return c, start
+}
+
+// truncation is llvm-project 90238 with room for more ops: it shows if the number does not fit an i16.
+func truncation(number int, more string) string {
+	return fmt.Sprintf(`func.func @opaque(%%x: index) -> index { return %%x : index }
+func.func @main() {
+  %%big = arith.constant %d : index
+  %%n = func.call @opaque(%%big) : (index) -> index
+  %%narrow = arith.index_castui %%n : index to i16
+  %%back = arith.index_castui %%narrow : i16 to index
+  vector.print %%back : index
+  %s
+  return
+}`, number, more)
+}
+
+// The sanitizer does not follow the clock.
+const opaqueToSanitizer = `%now = func.call @rtclock() : () -> f64
+  return } func.func private @rtclock() -> f64 func.func @unused() {`
+
+func TestShortcutsAgreeWithTheExactCommands(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	const wins, dull, invalid = interestingness.Interesting, interestingness.Dull, interestingness.Invalid
+	candidates := []struct {
+		name, program string
+		want          interestingness.Verdict
+	}{
+		{"same output", truncation(7, ""), dull},
+		{"shift by the width", truncation(70000, "%s = arith.shli %n, %n : index\nvector.print %s : index"), dull},
+		{"unwritten memory", truncation(70000, "%m = memref.alloc() : memref<i32>\n%v = memref.load %m[] : memref<i32>\nvector.print %v : i32"), dull},
+		{"endless loop", truncation(70000, "cf.br ^again\n^again: cf.br ^again\n^never:"), dull},
+		{"trap", truncation(70000, `"llvm.intr.trap"() : () -> ()`), dull},
+		{"does not verify", truncation(70000, "%bad = arith.addf %n, %n : index"), invalid},
+		{"needs the runner, and is dull", truncation(7, opaqueToSanitizer), dull},
+		{"needs the runner, and wins", truncation(70001, opaqueToSanitizer), wins},
+		{"wins", truncation(70000, ""), wins},
+	}
+	c, _ := examine(t, interestingness.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), truncation(70123, ""))
+	require.Equal(t, interestingness.WrongCode, c.Kind)
+	var programs []string
+	for _, candidate := range candidates {
+		programs = append(programs, candidate.program)
+	}
+	verdicts, err := c.Check(t.Context(), programs)
+	require.NoError(t, err)
+	assert.Contains(t, c.Shortcuts(), "interpreter")
+	for i, candidate := range candidates {
+		assert.Equal(t, candidate.want, verdicts[i], candidate.name)
+		confirmed, err := c.Confirm(t.Context(), candidate.program)
+		require.NoError(t, err)
+		assert.Equal(t, candidate.want == wins, confirmed, candidate.name)
+	}
+}
+
+func TestALargeBatchIsLoweredInSteps(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	c, start := examine(t, interestingness.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), truncation(70123, ""))
+	padding := "// " + strings.Repeat("x", 600<<10) + "\n"
+	verdicts, err := c.Check(t.Context(), []string{start + padding, strings.Replace(start, "70123", "1", 1) + padding})
+	require.NoError(t, err)
+	assert.Equal(t, []interestingness.Verdict{interestingness.Interesting, interestingness.Dull}, verdicts)
+}
+
+// The fault injected here is a printer that changes a number. It shows only if a later stage reads what an earlier one printed.
+func TestABugBetweenProcessesTurnsShortcutsOff(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	opt := filepath.Join(t.TempDir(), "faulty-opt")
+	script := fmt.Sprintf("#!/bin/sh\n%s/bin/mlir-opt \"$@\" | sed 's/arith.constant 7 :/arith.constant 8 :/'\n", f.Prefix)
+	require.NoError(t, os.WriteFile(opt, []byte(script), 0o700))
+	line := func(stages ...string) string {
+		return strings.ReplaceAll(f.Line(stages, "in.mlir"), f.Prefix+"/bin/mlir-opt", opt)
+	}
+	c, start := examine(t, interestingness.Config{}, line(f.Baseline...), line(slices.Concat([]string{"-cse"}, f.Baseline)...), truncation(7, ""))
+	require.Equal(t, interestingness.WrongCode, c.Kind)
+	assert.Empty(t, c.Shortcuts())
+	verdicts, err := c.Check(t.Context(), []string{strings.Replace(start, "value = 7", "value = 6", 1), start})
+	require.NoError(t, err)
+	assert.Equal(t, []interestingness.Verdict{interestingness.Dull, interestingness.Confirmed}, verdicts)
+}
+
+func TestAnUnstableBaselineIsUndefinedWhereTheSanitizerCannotTell(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	program := truncation(70123, `%now = func.call @rtclock() : () -> f64
+		%m = memref.alloc() : memref<999xi64>
+		%i = arith.constant 500 : index
+		%v = memref.load %m[%i] : memref<999xi64>
+		vector.print %v : i64
+		return } func.func private @rtclock() -> f64 func.func @unused() {`)
+	c, _ := examine(t, interestingness.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), program)
+	assert.Equal(t, interestingness.UndefinedInput, c.Kind)
+	assert.Contains(t, c.Reason, "the baseline's output changes")
+}
+
+func TestACandidateMustCrashInTheSameWay(t *testing.T) {
+	f, other := examples.Load(t, "llvm-216903"), examples.Load(t, "crash-dead-values-450")
+	variant := f.Prefix + "/bin/mlir-opt " + f.Flag + " " + other.Flag
+	c, start := examine(t, interestingness.Config{}, f.Prefix+"/bin/mlir-opt", variant, f.Text(t))
+	require.Equal(t, interestingness.Crash, c.Kind)
+	verdicts, err := c.Check(t.Context(), []string{truncation(1, ""), other.Text(t), start, start})
+	require.NoError(t, err)
+	assert.Equal(t, []interestingness.Verdict{interestingness.Dull, interestingness.Dull, interestingness.Interesting, interestingness.Untested}, verdicts)
+}
+
+// BenchmarkCheck reports how many times less CPU time a candidate takes in a
+// batch than under the two shell lines, when it goes all the way to the runner.
+func BenchmarkCheck(b *testing.B) {
+	f := examples.Load(b, "llvm-90238")
+	var filler strings.Builder
+	for i := range 18 {
+		fmt.Fprintf(&filler, "%%v%d = arith.addi %%n, %%n : index\n", i)
+	}
+	pool := toolchain.NewPool(2)
+	spent := func(work func()) (total time.Duration) {
+		for sign := time.Duration(-1); sign <= 1; sign += 2 {
+			for _, usage := range pool.Usage() {
+				total += sign * usage.Time
+			}
+			if sign < 0 {
+				work()
+			}
+		}
+		return total
+	}
+	input := truncation(70123, filler.String()+opaqueToSanitizer)
+	c, start := examine(b, interestingness.Config{Pool: pool}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), input)
+	const batch = 32
+	var exact, batched time.Duration
+	for round := 0; b.Loop(); round++ {
+		programs := make([]string, batch)
+		for i := range programs {
+			programs[i] = strings.Replace(start, "70123", fmt.Sprint(70000+round*batch+i), 1)
+		}
+		batched += spent(func() {
+			verdicts, err := c.Check(b.Context(), programs)
+			require.NoError(b, err)
+			require.True(b, verdicts[batch-1].Wins())
+		})
+		exact += spent(func() {
+			_, _, err := c.ReplayWith(b.Context(), input, c.Lines())
+			require.NoError(b, err)
+		})
+	}
+	b.ReportMetric(float64(exact)*batch/float64(batched), "times-cheaper")
+}

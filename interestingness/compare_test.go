@@ -1,0 +1,58 @@
+package interestingness
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+func TestComparingOutputs(t *testing.T) {
+	loose := Tolerance{Relative: 0.01, Absolute: 0.001}
+	for _, c := range []struct {
+		a, b                      string
+		exact, tolerant, rounding bool // whether they differ exactly, with tolerance, and beyond rounding
+	}{
+		{"Unranked Memref base@ = 0x55a0 rank = 1 offset = 0 sizes = [1] strides = [1] data = \n[1]\n",
+			"Unranked Memref base@ = 0x7f10 rank = 1 offset = 4 sizes = [1] strides = [2] data = \n[1]\n", false, false, false},
+		{"-0\n", "0\n", true, false, true},
+		{"nan\n", "-nan\n", true, false, false},
+		{"[1.00001, 2]", "[1, 2]", true, false, false},
+		{"1000000\n", "1000001\n", true, false, true},
+		{"1\n", "-nan\n", true, true, true},
+		{"inf\n", "3.4e+38\n", true, true, true},
+		{"1\n", "", true, true, true},
+	} {
+		assert.Equal(t, c.exact, Tolerance{}.Differ(c.a, c.b), c)
+		assert.Equal(t, c.tolerant, loose.Differ(c.a, c.b), c)
+		assert.Equal(t, c.rounding, !WithinRounding(c.a, c.b), c)
+	}
+}
+
+func TestSignatureIgnoresWhereLibrariesLie(t *testing.T) {
+	crash := func(page, top string) string {
+		return signature(toolchain.Result{Signal: 11, Stderr: "0  libLLVM.so 0x00007f" + page + "3c6 llvm::sys::PrintStackTrace(int) + 54\n" +
+			"1  libc.so.6  0x00007f" + page + "050\n2  mlir-opt   0x000055" + page + top + "\n3  libMLIR.so 0x00007f" + page + "8a9 mlir::walk(int) + 201\n"})
+	}
+	assert.Equal(t, "was killed by SIGSEGV, in mlir-opt+a7f, in mlir::walk", crash("12d59", "a7f"))
+	assert.Equal(t, crash("12d59", "a7f"), crash("99999", "a7f"))
+	assert.NotEqual(t, crash("12d59", "a7f"), crash("12d59", "b00"))
+}
+
+func TestVerdictsDoNotDependOnWorkers(t *testing.T) {
+	for workers := 1; workers <= 8; workers++ {
+		verdicts, err := untilWin(t.Context(), workers, 8, func(ctx context.Context, i int) (Verdict, error) {
+			if i == 6 {
+				<-ctx.Done() // would never end if a win did not cancel it
+				return Dull, ctx.Err()
+			}
+			return certainly(i == 3 || i == 5), nil
+		})
+		require.NoError(t, err)
+		assert.Equal(t, slices.Concat([]Verdict{Dull, Dull, Dull, Confirmed}, make([]Verdict, 4)), verdicts)
+	}
+}

@@ -1,0 +1,159 @@
+package reduce_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce"
+	"mlir-reduce-diff/reduce/passes"
+)
+
+// randomGraph returns a connected graph of ops, and the names of three of them.
+func randomGraph(tb testing.TB, seed uint64, count int, payload string) (*mlirtext.Module, []string) {
+	tb.Helper()
+	random := rand.New(rand.NewPCG(seed, 0))
+	var text strings.Builder
+	text.WriteString(`%0 = "t.source"() : () -> !t.v`)
+	for i := 1; i < count; i++ {
+		fmt.Fprintf(&text, "\n%%%d = \"t.op%d\"(%%%d, %%%d) <{p = %q}> : (!t.v, !t.v) -> !t.v", i, i, i-1, random.IntN(i), payload)
+	}
+	fmt.Fprintf(&text, "\n\"t.sink\"(%%%d) : (!t.v) -> ()", count-1)
+	m, err := mlirtext.Parse("", text.String())
+	require.NoError(tb, err)
+	m.Normalize()
+	var wanted []string
+	for _, i := range random.Perm(count - 1)[:3] {
+		wanted = append(wanted, fmt.Sprintf(`"t.op%d"`, i+1))
+	}
+	return m, wanted
+}
+
+func hasAll(program string, wanted []string) bool {
+	return !slices.ContainsFunc(wanted, func(name string) bool { return !strings.Contains(program, name) })
+}
+
+// batched judges every candidate, by a shortcut that may be wrong until a confirmation has failed.
+type batched struct {
+	exact, shortcut func(string) bool
+	careful         bool
+}
+
+func (b *batched) Check(_ context.Context, programs []string) ([]interestingness.Verdict, error) {
+	verdicts := make([]interestingness.Verdict, len(programs))
+	for i, program := range programs {
+		if verdicts[i] = interestingness.Dull; b.exact(program) || b.shortcut != nil && !b.careful && b.shortcut(program) {
+			verdicts[i] = interestingness.Interesting
+		}
+	}
+	return verdicts, nil
+}
+
+func (b *batched) Confirm(_ context.Context, program string) (bool, error) {
+	b.careful = b.careful || !b.exact(program)
+	return b.exact(program), nil
+}
+
+func options(test interestingness.Test) reduce.Options {
+	return reduce.Options{Test: test, Passes: passes.All(passes.Config{})}
+}
+
+func TestFindsTheNeedlesInFewChecks(t *testing.T) {
+	for seed := range uint64(3) {
+		m, wanted := randomGraph(t, seed, 300, "")
+		exact := func(program string) bool {
+			_, err := mlirtext.Parse("", program)
+			require.NoError(t, err, "no candidate has a dangling use")
+			return hasAll(program, wanted)
+		}
+		serial := interestingness.Func(func(_ context.Context, program string) (bool, error) { return exact(program), nil })
+		for _, test := range []interestingness.Test{&batched{exact: exact}, serial} {
+			result, err := reduce.Reduce(t.Context(), m, options(test))
+			require.NoError(t, err)
+			assert.True(t, hasAll(result.Module.String(), wanted))
+			assert.LessOrEqual(t, result.Ops, 5)
+			assert.Less(t, result.Checks, 450)
+		}
+	}
+}
+
+func TestTheResultDoesNotDependOnJobs(t *testing.T) {
+	m, wanted := randomGraph(t, 9, 200, "")
+	var results []string
+	for _, jobs := range []int{1, 2, 7} {
+		opts := options(&batched{exact: func(program string) bool { return hasAll(program, wanted) }})
+		opts.Jobs = jobs
+		result, err := reduce.Reduce(t.Context(), m, opts)
+		require.NoError(t, err)
+		results = append(results, fmt.Sprint(result.Checks, result.Module))
+	}
+	assert.Len(t, slices.Compact(results), 1)
+}
+
+func TestOnlyConfirmedModulesAreSaved(t *testing.T) {
+	m, wanted := randomGraph(t, 3, 100, "")
+	opts := options(&batched{
+		exact:    func(program string) bool { return hasAll(program, wanted) },
+		shortcut: func(program string) bool { return hasAll(program, wanted[:1]) },
+	})
+	opts.Save = func(m *mlirtext.Module) error {
+		assert.True(t, hasAll(m.String(), wanted))
+		return nil
+	}
+	result, err := reduce.Reduce(t.Context(), m, opts)
+	require.NoError(t, err)
+	assert.Equal(t, 1, result.Rollbacks)
+	assert.True(t, hasAll(result.Module.String(), wanted))
+	assert.LessOrEqual(t, result.Ops, 5)
+}
+
+func TestAnInterruptedSearchKeepsItsWins(t *testing.T) {
+	m, wanted := randomGraph(t, 4, 300, "")
+	ctx, cancel := context.WithCancel(t.Context())
+	opts := options(&batched{exact: func(program string) bool { return hasAll(program, wanted) }})
+	best, saved := 0, 0
+	opts.Progress = func(p reduce.Progress) {
+		if best = p.Ops; best < m.CountOps() {
+			cancel()
+		}
+	}
+	opts.Save = func(m *mlirtext.Module) error { saved = m.CountOps(); return nil }
+	result, err := reduce.Reduce(ctx, m, opts)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, []int{best, best}, []int{saved, result.Ops})
+}
+
+// BenchmarkScale reports how the reducer's own time and allocation grow when the
+// input grows tenfold: to 50,000 ops, and to 30 MB.
+func BenchmarkScale(b *testing.B) {
+	measure := func(ops, payload int) (seconds, bytes float64) {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		start := time.Now()
+		m, wanted := randomGraph(b, 1, ops, strings.Repeat("x", payload))
+		_, err := reduce.Reduce(b.Context(), m, options(&batched{exact: func(program string) bool { return hasAll(program, wanted) }}))
+		require.NoError(b, err)
+		runtime.ReadMemStats(&after)
+		return time.Since(start).Seconds(), float64(after.TotalAlloc - before.TotalAlloc)
+	}
+	for name, sizes := range map[string][2][2]int{"ops": {{5_000, 0}, {50_000, 0}}, "bytes": {{300, 10_000}, {300, 100_000}}} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				smallTime, smallBytes := measure(sizes[0][0], sizes[0][1])
+				largeTime, largeBytes := measure(sizes[1][0], sizes[1][1])
+				b.ReportMetric(largeTime/smallTime, "times-slower")
+				b.ReportMetric(largeBytes/smallBytes, "times-the-allocation")
+			}
+		})
+	}
+}
