@@ -39,7 +39,7 @@ const (
 )
 
 var (
-	pasted = strings.NewReplacer("\r\n", "\n", "\u00a0", " ", "\u2007", " ", "\u202f", " ", "\ufeff", "", "\u200b", "")
+	pasted = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u2007", " ", "\u202f", " ", "\ufeff", "", "\u200b", "")
 	// gluedFence is a fence that was typed at the end of a line of code or prose.
 	gluedFence  = regexp.MustCompile("(?m)^([^`\n]*[^`\\s>])```[ \t]*$")
 	fenceLine   = regexp.MustCompile("(?m)^[ \t>]*(```|~~~)")

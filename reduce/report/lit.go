@@ -12,6 +12,7 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -60,6 +61,10 @@ func Lit(r finding.Result) (string, error) {
 	return test, nil
 }
 
+// dirtyHeap keeps memory that was never written from holding the right answer by
+// chance. glibc fills no block that it takes from its per-thread cache.
+var dirtyHeap = []string{"MALLOC_PERTURB_=165", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0"}
+
 var releaseSuffix = regexp.MustCompile(`-\d+$`)
 
 // litCommand returns a side's command for a RUN line, and whether it runs the program.
@@ -74,6 +79,9 @@ func litCommand(side *finding.Side) (command string, runs bool, err error) {
 		stage.Tool, stage.Timeout = releaseSuffix.ReplaceAllString(stage.Tool, ""), 0
 		if side.Signature == endless {
 			stage.Timeout = hangLimit
+		}
+		if stage.Runner && side.Fault != nil && side.Fault.Kind == string(sanitize.Uninitialised) {
+			stage.Env = append(slices.DeleteFunc(stage.Env, heapVariable.MatchString), dirtyHeap...)
 		}
 		var libraries []string
 		for _, library := range stage.Libraries {

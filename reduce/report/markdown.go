@@ -226,8 +226,11 @@ func (w *issueWriter) side(side *finding.Side, mark string) {
 	if side.Failure != "" {
 		w.addf("It fails:")
 		failure := stageNumber.ReplaceAllString(side.Failure, "")
-		if _, frames, ok := strings.Cut(side.Signature, ", in "); ok {
-			failure += "\n    in " + strings.ReplaceAll(frames, ", in ", "\n    in ")
+		for _, frame := range strings.Split(side.Signature, ", in ")[1:] {
+			// A frame with no name is an offset into this build.
+			if !strings.Contains(frame, "+") {
+				failure += "\n    in " + frame
+			}
 		}
 		w.output(portableMessage(w.Result, failure))
 	}

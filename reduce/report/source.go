@@ -17,7 +17,7 @@ func rewrite(program string, change func(kind partKind, part string) string) str
 	var out strings.Builder
 	start := 0
 	for i := 0; i < len(program); i++ {
-		kind, end := codePart, i
+		kind, end := commentPart, i
 		switch {
 		case program[i] == '"':
 			for end++; end < len(program) && program[end] != '"' && program[end] != '\n'; end++ {
@@ -31,7 +31,7 @@ func rewrite(program string, change func(kind partKind, part string) string) str
 			}
 			kind, end = stringPart, end+1
 		case strings.HasPrefix(program[i:], "//"):
-			for kind = commentPart; end < len(program) && program[end] != '\n' && program[end] != '\r'; {
+			for end < len(program) && program[end] != '\n' && program[end] != '\r' {
 				end++
 			}
 		default:

@@ -51,6 +51,9 @@ type transcript struct {
 // readTranscript reads a block, in which programs, commands and their output may follow one another.
 func readTranscript(b block, label string) transcript {
 	lines := strings.Split(b.text, "\n")
+	if b.kind == inlineBlock && !startsProgram(b.text) {
+		lines = []string{strings.NewReplacer("\\\n", " ", "\n", " ").Replace(b.text)}
+	}
 	prompts := slices.ContainsFunc(lines, func(line string) bool { return prompt.MatchString(strings.TrimSpace(line)) })
 	var t transcript
 	var rest strings.Builder
@@ -71,7 +74,7 @@ func readTranscript(b block, label string) transcript {
 			if len(b.info) > 1 {
 				s.mark = b.info[1]
 			}
-			s.text, i = joinLines(typed, lines, i+1, b.kind == inlineBlock)
+			s.text, i = joinLines(typed, lines, i+1)
 			if s.text = strings.TrimSpace(hereDocument.ReplaceAllString(s.text, "")); bookkeeping.MatchString(s.text) {
 				label = s.text
 				continue
@@ -97,13 +100,20 @@ func readTranscript(b block, label string) transcript {
 		}
 	}
 	// Code that is nothing but a program is taken whole, so that a mistake in it is reported as one.
-	first := strings.TrimSpace(b.text)
-	if b.kind == fencedBlock && !relevant && first != "" && len(dumped) == 0 && !prompts &&
-		(len(t.programs) == 0 && (slices.Contains(b.info, "mlir") || definition.MatchString(first)) || startsProgram(first) && !balanced(b.text)) {
+	if b.kind == fencedBlock && !relevant && !prompts && len(dumped) == 0 && isFaultyProgram(b, len(t.programs)) {
 		return transcript{programs: []listing{{b.text, b.line, label}}}
 	}
 	t.statements, t.rest = append(t.statements, dumped...), rest.String()
 	return t
+}
+
+// isFaultyProgram reports whether a block, in which so many programs were found, is meant as one but does not read as one.
+func isFaultyProgram(b block, found int) bool {
+	text := strings.TrimSpace(b.text)
+	if found == 0 {
+		return text != "" && slices.Contains(b.info, "mlir") || definition.MatchString(text)
+	}
+	return startsProgram(text) && nesting(text) != 0
 }
 
 // dumpMark is the mark of a command that was read from a stack dump.
@@ -125,7 +135,7 @@ func isStatement(line string, kind blockKind, prompted, prompts bool) bool {
 }
 
 // joinLines returns a statement with the lines that belong to it, from next on, and the line after those.
-func joinLines(first string, lines []string, next int, all bool) (string, int) {
+func joinLines(first string, lines []string, next int) (string, int) {
 	const mostLines = 1000
 	text := first
 	for end := min(len(lines), next+mostLines); next < end; next++ {
@@ -133,7 +143,7 @@ func joinLines(first string, lines []string, next int, all bool) (string, int) {
 		switch {
 		case continuation.MatchString(text[max(0, len(text)-2):]):
 			text, line = strings.TrimSpace(text[:len(text)-1]), strings.TrimPrefix(line, "> ")
-		case all, strings.HasSuffix(text, "|"), strings.HasSuffix(text, "&&"), inQuotes(text),
+		case strings.HasSuffix(text, "|"), strings.HasSuffix(text, "&&"), inQuotes(text),
 			goesOn.MatchString(line) && !notANumber.MatchString(line):
 		default:
 			return text, next
@@ -190,5 +200,3 @@ func nesting(text string) int {
 	}
 	return depth
 }
-
-func balanced(text string) bool { return nesting(text) == 0 }

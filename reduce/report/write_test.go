@@ -1,0 +1,131 @@
+package report
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/yuin/goldmark"
+
+	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+func wrongCode(right, wrong string) finding.Result {
+	return finding.Result{
+		Verdict: interestingness.WrongCode, Release: 22, Program: program,
+		Baseline: &finding.Side{Portable: good, Output: right, Sanitizer: "clean"},
+		Variant:  &finding.Side{Portable: bad, Output: wrong, Sanitizer: "clean"},
+	}
+}
+
+func TestMarkupStaysText(t *testing.T) {
+	const hostile = "```\n<b>bold</b></pre>\n$ mlir-opt x.mlir | tee log\n\x1b[31m\x00\xff\u202e````\n"
+	r := wrongCode(hostile, "~~~\n")
+	r.Program = "// ``` <pre><b>x</b></pre> \x1b\n" + strings.Replace(program, "return", "vector.print str \"```<b>\x07\"\n  return", 1)
+	r.Explanation = &finding.Explanation{Suspects: []string{"-cse"}, WrongSide: "variant", Evidence: []string{"<b>x</b> `\n# @someone"}}
+	text := Markdown(r)
+	assert.NotRegexp(t, "[\x00-\x08\x0b-\x1f\u202e\ufffd]", text)
+
+	var page strings.Builder
+	require.NoError(t, goldmark.Convert([]byte(text), &page))
+	assert.NotContains(t, page.String(), "raw HTML omitted")
+	assert.Equal(t, 5, strings.Count(page.String(), "<pre>"))
+
+	back, err := Read(text, finding.Request{}, false)
+	require.NoError(t, err)
+	assert.Equal(t, both, outline(back))
+	assert.Contains(t, back.Program, "str \"```<b>\\07\"")
+}
+
+func TestMarkdownNamesNoLocalPath(t *testing.T) {
+	r := wrongCode("1\n", "")
+	r.Input, r.Opt = "secret dir/in.mlir", "/secret/bin/mlir-opt"
+	r.Program = "\n\n// from /secret/a.py\nfunc.func @main() {\n  return loc(\"/secret/a.py\":1:1)\n}\n"
+	r.Variant.Portable = "/secret/bin/mlir-opt bug.mlir -cse | ~/secret/mlir-runner -shared-libs=/secret/libmlir_runner_utils.so"
+	r.Variant.Failure = "mlir-opt (stage 1) was killed:\n    secret out/b.mlir:5:3: error: no\n    mlir-opt: /secret/mlir/lib/IR/A.cpp:7: Assertion"
+	r.Variant.Fault = &finding.Fault{Line: 5, Column: 3, Message: "my secret/b.mlir:5:3: a.b overflows; the result is printed at line 6"}
+	r.Explanation = &finding.Explanation{Evidence: []string{"In the variant " + r.Variant.Fault.Message + "."}}
+	r.Notes = []string{"See /secret/x."}
+	text := Markdown(r)
+	assert.NotContains(t, text, "secret")
+	for _, want := range []string{"bug.mlir:3:3: error", "at line 4", "mlir/lib/IR/A.cpp:7", "$MLIR_LIB/libmlir_runner_utils.so"} {
+		assert.Contains(t, text, want)
+	}
+}
+
+func TestSidesSurviveTheRoundTrip(t *testing.T) {
+	r := wrongCode("1\n", "2\n")
+	r.Baseline, r.Variant = r.Variant, r.Baseline
+	back, err := Read(Markdown(r), finding.Request{}, false)
+	require.NoError(t, err)
+	assert.Equal(t, "baseline -cse -lower-a -lower-b; variant -lower-a -lower-b", outline(back))
+}
+
+func TestLongOutputsAreShownWhereTheyDiffer(t *testing.T) {
+	for _, same := range []string{strings.Repeat("0\n", 20000), strings.Repeat("0, ", 20000)} {
+		text := Markdown(wrongCode(same+"123\n"+same, same+"456\n"+same))
+		assert.Less(t, len(text), 4000)
+		assert.Contains(t, text, "123")
+		assert.Contains(t, text, "456")
+	}
+}
+
+func TestChecksAcceptOnlyTheRightOutput(t *testing.T) {
+	tool := ""
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		if found, _ := filepath.Glob(filepath.Join(dir, "FileCheck*")); len(found) > 0 {
+			tool = found[0]
+		}
+	}
+	if tool == "" {
+		examples.Missing(t, "FileCheck")
+	}
+	const header = "Unranked Memref base@ = ADDR rank = 2 offset = 0 sizes = [1, 2] strides = [2, 1] data = \n"
+	for _, right := range []string{"", "1\n", "1\n\n \n2", header + "[[1,   2]]\n", "{{.*}} [[X:a]] {{{\n", "RUN: x CHECK-NOT: [[1 END.\n", "[\x00, \xff, é]\n"} {
+		r := wrongCode(right, "other\n")
+		r.Program = "// RUN: false\n// CHECK: never\nvector.print str \"CHECK: never\"\n"
+		test, err := Lit(r)
+		require.NoError(t, err)
+		runLines, rest, _ := strings.Cut(test, "\n\n")
+		assert.NotRegexp(t, `RUN:|END\.`, rest)
+		file := filepath.Join(t.TempDir(), "test.mlir")
+		require.NoError(t, os.WriteFile(file, []byte(test), 0o600))
+		accepts := func(output string) bool {
+			_, options, _ := strings.Cut(runLines, "FileCheck %s")
+			cmd := exec.CommandContext(t.Context(), tool, append(strings.Fields(options), file)...)
+			cmd.Stdin = strings.NewReader(strings.NewReplacer("ADDR", "0x55aa", "offset = 0", "offset = 4").Replace(output))
+			return cmd.Run() == nil
+		}
+		assert.True(t, accepts(right), test)
+		for _, wrong := range []string{"", "-" + right, "7\n" + right, right + "\n7\n", strings.Replace(right, "1", "11", 1), strings.Replace(right, "{{.*}}", "x", 1)} {
+			assert.Equal(t, wrong == right, accepts(wrong), "%q under\n%s", wrong, test)
+		}
+	}
+}
+
+func TestLitRunsTheWrongSide(t *testing.T) {
+	r := wrongCode("1\n", "2\n")
+	r.Explanation = &finding.Explanation{WrongSide: "baseline"}
+	test, err := Lit(r)
+	require.NoError(t, err)
+	assert.NotContains(t, test, "-cse")
+	assert.Contains(t, test, "// CHECK: 2\n")
+}
+
+func TestLitSaysWhyThereIsNoTest(t *testing.T) {
+	for want, r := range map[string]finding.Result{
+		"undefined behaviour": {Verdict: interestingness.UndefinedInput},
+		"no miscompile":       {Verdict: interestingness.NotReproduced},
+		"unprintable":         wrongCode("[\x01]\n", "[\x02]\n"),
+	} {
+		_, err := Lit(r)
+		assert.ErrorContains(t, err, want)
+		assert.NotEmpty(t, Markdown(r))
+	}
+}
