@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/conc/pool"
 
@@ -201,7 +202,8 @@ func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) er
 	case bad.Status == sanitize.Faulty && input.Sanitized.Status == sanitize.Clean:
 		cand.verdict = Dull
 	case printsGarbage(bad) && c.goal.differs:
-		cand.verdict = Interesting
+		// Unwritten memory often holds zeros, which must not be the right answer.
+		cand.verdict = verdictOf(printsMoreThanZeros(strings.TrimPrefix(good.Output, bad.Output)))
 	}
 	return err
 }
@@ -209,6 +211,10 @@ func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) er
 // printsGarbage reports whether a run got as far as printing memory that was never written.
 func printsGarbage(r sanitize.Result) bool {
 	return r.Fault != nil && r.Fault.Kind == sanitize.Uninitialised && r.Fault.Use == "printed"
+}
+
+func printsMoreThanZeros(output string) bool {
+	return strings.ContainsAny(rewriteHeaders(output, func(string) string { return "" }), "123456789")
 }
 
 func (c *Case) interpretSide(ctx context.Context, cand *candidate, side int) (sanitize.Result, error) {

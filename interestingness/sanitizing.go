@@ -34,11 +34,9 @@ func lowerByStages(ctx context.Context, pool *toolchain.Pool, line pipeline.Line
 	for i := range stages {
 		wanted := args
 		if i == len(stages)-1 {
-			wanted = append(slices.Clip(args), "--mlir-print-op-generic")
+			wanted = append(slices.Clip(args), "--mlir-print-op-generic", "--mlir-print-local-scope")
 		}
-		stages[i].Args = append(slices.DeleteFunc(slices.Clone(stages[i].Args), func(arg string) bool {
-			return arg == "--emit-bytecode" || arg == "-emit-bytecode"
-		}), wanted...)
+		stages[i].Args = append(stages[i].Bare().Args, wanted...)
 	}
 	return pipeline.Line{Stages: stages}.Run(ctx, pool, program, pipeline.Conditions{Label: "mlir-opt, for the sanitizer", Timeout: timeout})
 }

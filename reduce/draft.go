@@ -11,12 +11,12 @@ import (
 type Draft struct {
 	*mlirtext.Module
 
-	ops           map[mlirtext.ID]*mlirtext.Op
-	values        map[mlirtext.ID]*mlirtext.Value
+	ops                 map[mlirtext.ID]*mlirtext.Op
+	values              map[mlirtext.ID]*mlirtext.Value
 	erased, moved, kept map[*mlirtext.Op]bool
-	replaced      map[*mlirtext.Value]*mlirtext.Value
-	inserted      map[*mlirtext.Op][]*mlirtext.Op
-	broken        bool
+	replaced            map[*mlirtext.Value]*mlirtext.Value
+	inserted            map[*mlirtext.Op][]*mlirtext.Op
+	broken              bool
 }
 
 func newDraft(m *mlirtext.Module) *Draft {
@@ -34,6 +34,16 @@ func newDraft(m *mlirtext.Module) *Draft {
 		}
 	}
 	return d
+}
+
+// Apply returns a copy of m with one edit carried out and nothing else removed, or nil if the edit fails.
+func Apply(m *mlirtext.Module, edit func(*Draft) bool) *mlirtext.Module {
+	d := newDraft(m.Clone())
+	applied := edit(d)
+	if d.Settle(); !applied || d.broken {
+		return nil
+	}
+	return d.Module
 }
 
 // Op returns the draft's copy of an op of the module that the edit was listed for, or nil if it is gone.

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
@@ -27,13 +29,25 @@ type toolFlags struct {
 
 // bugFlags say what shows the bug.
 type bugFlags struct {
-	Flag     []string `placeholder:"PASS" sep:"none" group:"The bug" help:"The pass that makes the difference; may repeat. Alone, both pipelines are worked out."`
+	Flag     repeated `placeholder:"PASS" group:"The bug" help:"The pass that makes the difference; may repeat. Alone, both pipelines are worked out."`
 	Baseline string   `placeholder:"LINE" group:"The bug" help:"The shell line without the pass."`
 	Variant  string   `placeholder:"LINE" group:"The bug" help:"The shell line with the pass, or the one that crashes."`
 	Rtol     float64  `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
 	Atol     float64  `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
 	Exact    bool     `group:"The bug" help:"Take no shortcuts: run the exact commands on every candidate."`
 	Trust    bool     `group:"The bug" help:"Run a report's program even if it has inline assembly or calls external functions."`
+}
+
+// repeated is a flag that may be given many times, with values that start with a dash or hold commas.
+type repeated []string
+
+func (r *repeated) Decode(ctx *kong.DecodeContext) error {
+	token := ctx.Scan.Pop()
+	if token.IsEOL() {
+		return errors.New("a value is missing")
+	}
+	*r = append(*r, token.String())
+	return nil
 }
 
 // duration is a time.Duration that also takes a bare number of seconds, as timeout(1) does.

@@ -20,7 +20,7 @@ type inputFlags struct {
 	Input string `arg:"" optional:"" help:"An MLIR program, a bug report or a crash reproducer; - for stdin."`
 	bugFlags
 	Test    string   `placeholder:"SCRIPT" group:"The bug" help:"A program that exits with 0 if the file it is given is interesting."`
-	TestArg []string `placeholder:"ARG" sep:"none" group:"The bug" help:"An argument for the test, before the file; may repeat."`
+	TestArg repeated `placeholder:"ARG" group:"The bug" help:"An argument for the test, before the file; may repeat."`
 	toolFlags
 	JSON   string `name:"json" placeholder:"FILE" group:"Output" help:"Write the result for programs; - for stdout."`
 	Report string `placeholder:"FILE" group:"Output" help:"Write a bug report in Markdown, ready to file."`

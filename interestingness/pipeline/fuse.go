@@ -7,15 +7,14 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/mlirtext"
 )
 
 // Fusion runs passes from any stages of some lines in one mlir-opt.
 type Fusion struct {
 	// Opt is a stage with the lines' tool and options, and no passes.
 	Opt Stage
-	// nested gives each flag as mlir-opt would write it in a pipeline.
-	nested map[string]string
+	// anchors holds, by name, the ops under the module on which mlir-opt runs each flag.
+	anchors map[string][]string
 }
 
 // outputOption matches the options that only affect how mlir-opt prints or checks.
@@ -24,8 +23,8 @@ var outputOption = regexp.MustCompile(`^--?(mlir-print-|mlir-disable-threading|m
 
 // Fuse learns how the lines' passes nest. It returns nil if they cannot share a process.
 func Fuse(ctx context.Context, pool *toolchain.Pool, lines ...Line) (*Fusion, error) {
-	f := &Fusion{nested: map[string]string{}}
-	var flags []string
+	f := &Fusion{anchors: map[string][]string{}}
+	var flags []Pass
 	for _, line := range lines {
 		if !line.Lowering().Plain() {
 			return nil, nil
@@ -41,8 +40,8 @@ func Fuse(ctx context.Context, pool *toolchain.Pool, lines ...Line) (*Fusion, er
 				}
 			}
 			for _, pass := range stage.Passes {
-				if pass.isFlag() && !slices.Contains(flags, pass.String()) {
-					flags = append(flags, pass.String())
+				if pass.isFlag() && !slices.ContainsFunc(flags, func(other Pass) bool { return other.Name == pass.Name }) {
+					flags = append(flags, pass)
 				}
 			}
 		}
@@ -54,45 +53,42 @@ func Fuse(ctx context.Context, pool *toolchain.Pool, lines ...Line) (*Fusion, er
 }
 
 // learn has mlir-opt dump the flags as a pipeline, with a harmless pass after each to tell them apart.
-func (f *Fusion) learn(ctx context.Context, pool *toolchain.Pool, flags []string) (bool, error) {
+func (f *Fusion) learn(ctx context.Context, pool *toolchain.Pool, flags []Pass) (bool, error) {
 	const separator = "mlir_reduce_diff_separator"
 	if len(flags) == 0 {
 		return true, nil
 	}
 	command := f.Opt.Command("", Conditions{Label: "set-up"})
 	for _, flag := range flags {
-		command.Args = append(command.Args, flag, "-symbol-privatize=exclude="+separator)
+		command.Args = append(command.Args, flag.String(), "-symbol-privatize=exclude="+separator)
 	}
 	command.Args = append(command.Args, "--dump-pass-pipeline")
 	result, err := pool.Run(ctx, command)
 	_, dump, _ := strings.Cut(result.Stderr, moduleAnchor+"(")
-	dump, _, _ = strings.Cut(dump, "\n\n")
-	var items []string
-	for _, item := range mlirtext.Split(strings.TrimSuffix(strings.TrimSpace(dump), ")")) {
-		if !strings.Contains(item, separator) {
-			items = append(items, strings.Join(strings.Fields(item), " "))
-		} else if len(f.nested) < len(flags) {
-			f.nested[flags[len(f.nested)]], items = strings.Join(items, ","), nil
+	// Only the start of each part is read: some releases dump options as junk.
+	parts := strings.Split(dump, separator)
+	if len(parts) <= len(flags) {
+		return false, err
+	}
+	for i, flag := range flags {
+		// A named pipeline is dumped as its passes, and nests them by itself.
+		if start := dumpedPass.FindStringSubmatch(parts[i]); start != nil && start[2] == flag.Name {
+			f.anchors[flag.Name] = strings.Fields(strings.ReplaceAll(start[1], "(", " "))
 		}
 	}
-	return err == nil && len(f.nested) == len(flags), err
+	return err == nil, err
 }
+
+var dumpedPass = regexp.MustCompile(`^[\s},]*((?:[\w.]+\(\s*)*)([\w-]+)`)
 
 // Text returns passes as the inside of a pipeline on a module. A flag that the
 // lines did not have is taken to run on any op.
 func (f *Fusion) Text(passes []Pass) string {
-	var items []string
-	for _, pass := range passes {
-		item, known := f.nested[pass.String()]
-		if !known {
-			item = pipelineText([]Pass{pass}, 0)
-		}
-		if !pass.isFlag() {
-			item = pipelineText([]Pass{pass}, 1)
-		}
-		if item != "" {
-			items = append(items, item)
+	anchored := slices.Clone(passes)
+	for i, pass := range anchored {
+		if pass.isFlag() {
+			anchored[i].Anchors = append([]string{moduleAnchor}, f.anchors[pass.Name]...)
 		}
 	}
-	return strings.Join(items, ",")
+	return pipelineText(anchored, 1)
 }

@@ -12,6 +12,8 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/passes"
 )
 
 // otherRelease is the program replayed on another toolchain.
@@ -66,42 +68,62 @@ func (x *explainer) outcome(r interestingness.Replay, shows bool) string {
 	return sameOutput
 }
 
-// weighSides decides which side looks wrong. Evidence that points both ways leaves it unknown.
+// weighSides decides which side looks wrong, by the strongest evidence that there is.
 func (x *explainer) weighSides(ctx context.Context) error {
-	blamed := map[string]bool{}
 	blame := func(side, format string, args ...any) {
-		blamed[side], x.Evidence = true, append(x.Evidence, fmt.Sprintf(format, args...))
+		if side != "" && (x.WrongSide == "" || x.WrongSide == side) {
+			x.WrongSide, x.Evidence = side, append(x.Evidence, fmt.Sprintf(format, args...))
+		}
 	}
-	switch {
-	case x.Verdict == interestingness.Crash && x.lines.Swapped():
-		blame("baseline", "Only the baseline crashes or hangs.")
-	case x.Verdict == interestingness.Crash:
-		blame("variant", "The variant crashes or hangs.")
-	case x.Variant.Fault != nil && x.Baseline.Sanitizer == "clean":
-		blame("variant", "The baseline is free of undefined behaviour, but in the variant %s.", x.Variant.Fault.Message)
+	defer func() { x.WrongSide = cmp.Or(x.WrongSide, "unknown") }()
+	if x.Verdict == interestingness.Crash {
+		side := "variant"
+		if x.lines.Swapped() {
+			side = "baseline"
+		}
+		blame(side, "The %s crashes or hangs.", side)
+		return nil
 	}
-	for _, other := range x.others {
-		if other.Outcome == sameOutput && x.Verdict == interestingness.WrongCode {
-			if right, wrong := x.sideThatPrints(other.replay.Baseline.Stdout); right != "" {
-				blame(wrong, "On MLIR %d both sides print what the %s prints here.", other.Release.Release, right)
-			}
+	if x.Variant.Fault != nil && x.Baseline.Sanitizer == "clean" {
+		blame("variant", "The baseline is free of undefined behaviour, but the variant is not: %s.", x.Variant.Fault.Message)
+	}
+	if x.WrongSide == "" {
+		output, change, err := x.widenedOutput(ctx)
+		if err != nil {
+			return err
+		}
+		if right, wrong := x.sideThatPrints(output); change != "" {
+			blame(wrong, "With %s, which cannot change the result, both sides print what the %s prints here.", change, right)
+		}
+	}
+	ran := slices.DeleteFunc(slices.Clone(x.others), func(o otherRelease) bool { return !o.replay.Baseline.OK() || !o.replay.Variant.OK() })
+	slices.SortFunc(ran, func(a, b otherRelease) int { return cmp.Compare(b.Release.Release, a.Release.Release) })
+	// Bugs get fixed, so the newest release knows best.
+	if len(ran) > 0 && ran[0].Release.Release > x.toolchain.Release {
+		newest := ran[0]
+		if right, wrong := x.sideThatPrints(newest.replay.Baseline.Stdout); newest.Outcome == sameOutput {
+			blame(wrong, "On MLIR %d both sides print what the %s prints here.", newest.Release.Release, right)
+		} else if wrong == "baseline" {
+			blame(wrong, "On MLIR %d the baseline prints what the variant prints here.", newest.Release.Release)
 		}
 	}
 	// A lowering of our own is only another opinion if the baseline's is out of the ordinary.
-	if len(blamed) == 0 && slices.ContainsFunc(x.needed.Baseline.Passes(), func(p pipeline.Pass) bool { return !p.Ordinary() }) {
+	if x.WrongSide == "" && slices.ContainsFunc(x.needed.Baseline.Passes(), func(p pipeline.Pass) bool { return !p.Ordinary() }) {
 		output, ok, err := x.plainOutput(ctx)
 		if err != nil {
 			return err
 		}
-		if right, wrong := x.sideThatPrints(output); ok && right != "" {
-			blame(wrong, "A plain lowering, with no optimisation, prints what the %s prints.", right)
+		// It shares most passes with the baseline, so agreeing with that proves little.
+		if _, wrong := x.sideThatPrints(output); ok && wrong == "baseline" {
+			blame(wrong, "A plain lowering, with no optimisation, prints what the variant prints.")
 		}
 	}
-	x.WrongSide = "unknown"
-	for side := range blamed {
-		if len(blamed) == 1 {
-			x.WrongSide = side
-		}
+	// An older release can be wrong on both sides, so it only counts if the baseline has never printed anything else.
+	steady := !slices.ContainsFunc(ran, func(o otherRelease) bool {
+		return x.options.Tolerance.Differ(o.replay.Baseline.Stdout, x.replay.Baseline.Stdout)
+	})
+	if i := slices.IndexFunc(ran, func(o otherRelease) bool { return o.Outcome == sameOutput }); x.WrongSide == "" && steady && i >= 0 {
+		blame("variant", "The baseline prints the same on every release, and on MLIR %d so does the variant.", ran[i].Release.Release)
 	}
 	return nil
 }
@@ -114,6 +136,23 @@ func (x *explainer) sideThatPrints(output string) (right, wrong string) {
 		return "variant", "baseline"
 	}
 	return "", ""
+}
+
+// widenedOutput returns what the program prints in a wider integer type, if both sides then agree.
+func (x *explainer) widenedOutput(ctx context.Context) (output, change string, err error) {
+	m, err := mlirtext.Parse("", x.program)
+	if err != nil || !m.Generic() {
+		return "", "", err
+	}
+	wide, from, to := passes.Widened(m)
+	if wide == nil {
+		return "", "", nil
+	}
+	r, _, err := x.lines.ReplayWith(ctx, wide.String(), x.lines.Lines())
+	if err != nil || !r.Baseline.OK() || !r.Variant.OK() || x.options.Tolerance.Differ(r.Baseline.Stdout, r.Variant.Stdout) {
+		return "", "", err
+	}
+	return r.Baseline.Stdout, fmt.Sprintf("%s in place of %s", to, from), nil
 }
 
 func (x *explainer) plainOutput(ctx context.Context) (output string, ok bool, err error) {

@@ -49,21 +49,21 @@ func withPlainSpaces(program string) string {
 	})
 }
 
-// parseInput checks that a program is MLIR at all. It returns nil for bytecode.
-func parseInput(name, program string) (*mlirtext.Module, error) {
+// checkInput checks that a program is MLIR at all.
+func checkInput(name, program string) error {
 	if strings.HasPrefix(program, bytecodeMagic) {
-		return nil, nil
+		return nil
 	}
 	m, err := mlirtext.Parse(name, program)
 	switch {
 	case strings.Count(program, "\x00") > len(program)/4:
-		return nil, fmt.Errorf("%s is full of NUL bytes; if it is UTF-16, save it with a byte-order mark or as UTF-8", name)
+		return fmt.Errorf("%s is full of NUL bytes; if it is UTF-16, save it with a byte-order mark or as UTF-8", name)
 	case err != nil:
-		return nil, err
+		return err
 	case len(m.Body.Ops) == 0:
-		return nil, fmt.Errorf("%s holds no operations", name)
+		return fmt.Errorf("%s holds no operations", name)
 	}
-	return m, nil
+	return nil
 }
 
 // sizeOf measures a program, by its generic form if there is one, since only that shows every op.

@@ -23,14 +23,9 @@ var errNoToolchain = errors.New("no MLIR toolchain was found: name an install pr
 // Reproduce replays a request and judges it. If it does not reproduce, that is
 // the verdict; an error is a fault in the request, the input or the toolchain.
 func Reproduce(ctx context.Context, request Request, options Options) (*Finding, error) {
-	if err := request.validate(); err != nil {
-		return nil, err
-	}
-	if _, err := selectPasses(nil, options); err != nil {
-		return nil, err
-	}
 	request.Program = withPlainSpaces(request.Program)
-	if _, err := parseInput(request.Name, request.Program); err != nil {
+	_, unknownPass := selectPasses(nil, options)
+	if err := cmp.Or(checkInput(request.Name, request.Program), request.validate(), unknownPass); err != nil {
 		return nil, err
 	}
 	blank := Finding{

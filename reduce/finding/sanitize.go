@@ -22,7 +22,7 @@ type Sanitized struct {
 // Sanitize lowers a program, by the request's baseline if it has one, and looks for undefined behaviour in it.
 func Sanitize(ctx context.Context, request Request, options Options) (Sanitized, error) {
 	program := withPlainSpaces(request.Program)
-	if _, err := parseInput(request.Name, program); err != nil {
+	if err := checkInput(request.Name, program); err != nil {
 		return Sanitized{}, err
 	}
 	toolchains, err := options.candidates(ctx, request)

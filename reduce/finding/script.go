@@ -20,6 +20,9 @@ func (f *Finding) tryScript(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := f.vetForScript(ctx); err != nil {
+		return err
+	}
 	f.script = &interestingness.Script{
 		Pool: f.options.Pool, Path: path, Args: f.request.Script[1:], Timeout: f.options.Timeout,
 		File: strings.TrimSuffix(filepath.Base(f.request.Name), filepath.Ext(f.request.Name)) + ".mlir",
@@ -40,6 +43,21 @@ func (f *Finding) tryScript(ctx context.Context) error {
 		f.note("The test script also accepts an empty module, so it may not be testing what you mean it to.")
 	}
 	return f.findReader(ctx)
+}
+
+// vetForScript lets the request judge the program, as the first toolchain that can reads it.
+func (f *Finding) vetForScript(ctx context.Context) error {
+	if f.request.Vet == nil {
+		return nil
+	}
+	toolchains, err := f.options.candidates(ctx, f.request)
+	for _, f.toolchain = range toolchains {
+		if readable, err := f.vet(ctx); readable || err != nil {
+			f.Reason = ""
+			return err
+		}
+	}
+	return cmp.Or(err, errors.New("no toolchain can read the report's program, so it cannot be checked before the test runs it; --trust skips the check"))
 }
 
 func scriptPath(name string) (string, error) {

@@ -1,14 +1,15 @@
 package passes
 
 var arithOps = map[string]knowledge{
-	"arith.* math.* index.* complex.*": {traits: positional, optional: []string{"fastmath", "overflowFlags"}},
-	"arith.constant index.constant":    {traits: positional, constant: []string{"value"}},
-	"arith.addi index.add":             {traits: positional, optional: []string{"overflowFlags"}, operator: "+"},
-	"arith.subi index.sub":             {traits: positional, optional: []string{"overflowFlags"}, operator: "-"},
-	"arith.muli index.mul":             {traits: positional, optional: []string{"overflowFlags"}, operator: "*"},
-	"arith.remui index.remu":           {traits: positional, nonzero: []int{1}, operator: "mod"},
-	"arith.divsi arith.divui arith.remsi arith.ceildivsi arith.ceildivui arith.floordivsi index.divs index.divu index.rems": {
-		traits: positional, nonzero: []int{1},
-	},
-	"arith.extsi arith.extui arith.trunci arith.extf arith.truncf arith.index_cast arith.index_castui": {traits: positional | converts},
+	"arith.* math.* index.* complex.*":                             {traits: positional, optional: []string{"fastmath", "overflowFlags"}},
+	"arith.constant index.constant":                                {traits: positional, constant: []string{"value"}},
+	"arith.addi index.add":                                         {traits: positional, optional: []string{"overflowFlags"}, operator: "+"},
+	"arith.subi index.sub":                                         {traits: positional, optional: []string{"overflowFlags"}, operator: "-"},
+	"arith.muli index.mul":                                         {traits: positional, optional: []string{"overflowFlags"}, operator: "*"},
+	"arith.remui index.remu":                                       {traits: positional, nonzero: []int{1}, operator: "mod"},
+	"arith.divsi arith.remsi arith.ceildivsi arith.floordivsi":     {traits: positional | widthFree, nonzero: []int{1}},
+	"arith.divui arith.ceildivui index.divs index.divu index.rems": {traits: positional, nonzero: []int{1}},
+	"arith.maxsi arith.minsi":                                      {traits: positional | widthFree},
+	"arith.extsi":                                                  {traits: positional | converts | widthFree},
+	"arith.extui arith.trunci arith.extf arith.truncf arith.index_cast arith.index_castui": {traits: positional | converts},
 }

@@ -7,7 +7,7 @@ import (
 )
 
 var tensorOps = map[string]knowledge{
-	"tensor.cast tensor.empty": {traits: positional},
+	"tensor.cast tensor.empty": {traits: positional | widthFree},
 	"tensor.extract":           {traits: loads},
 	"tensor.collapse_shape":    {tie: untied, derive: deriveCollapse},
 	"tensor.expand_shape":      {tie: untied, derive: deriveExpand},

@@ -17,14 +17,15 @@ var tosaOps = map[string]knowledge{
 	"tosa.rescale tosa.table":  {parameters: 1},
 	"tosa.int_div tosa.intdiv": {traits: positional, nonzero: []int{1}},
 	"tosa.clamp": {
-		traits:  positional,
+		traits:  positional | widthFree,
 		numbers: []string{"min_val", "max_val", "min_int", "max_int", "min_fp", "max_fp"},
 		ranges:  [][2]string{{"min_val", "max_val"}, {"min_int", "max_int"}, {"min_fp", "max_fp"}},
 	},
-	"tosa.argmax":  {},
-	"tosa.concat":  {traits: positional, tie: tieExcept("axis"), derive: deriveConcat("axis")},
-	"tosa.reshape": {parameters: 1, tie: untied, derive: deriveTosaReshape},
-	"tosa.slice":   {parameters: 1, tie: untied, derive: deriveTosaSlice},
+	"tosa.cast tosa.maximum tosa.minimum": {traits: positional | widthFree},
+	"tosa.argmax":                         {},
+	"tosa.concat":                         {traits: positional, tie: tieExcept("axis"), derive: deriveConcat("axis")},
+	"tosa.reshape":                        {parameters: 1, tie: untied, derive: deriveTosaReshape},
+	"tosa.slice":                          {parameters: 1, tie: untied, derive: deriveTosaSlice},
 	"tosa.tile": {parameters: 1, tie: untied, derive: func(s *dimensions, o *op) bool {
 		multiples := tosaList(o, "multiples", 1)
 		return multiples != nil && s.deriveEach(o, func(i, size int) int { return size * multiples[i] })

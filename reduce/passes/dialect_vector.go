@@ -3,7 +3,7 @@ package passes
 import "mlir-reduce-diff/mlirtext"
 
 var vectorOps = map[string]knowledge{
-	"vector.print":                       {traits: prints | positional},
+	"vector.print":                       {traits: prints | positional | widthFree},
 	"vector.fma":                         {traits: positional},
 	"vector.shape_cast":                  {tie: untied, derive: deriveReshape},
 	"vector.transpose":                   {tie: func(s *dimensions, o *op) { s.tiePermuted(o.Operands[0], o.Results[0], intsAttr(o, "permutation")) }},

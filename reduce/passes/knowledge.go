@@ -61,6 +61,7 @@ const (
 	affineMap                     // its attribute "map" turns its last operands into indices
 	positional                    // dimension i means the same in its operands and results
 	converts                      // changes the element type and nothing else
+	widthFree                     // it computes the same numbers in any integer type that holds its operands
 	sequential                    // its regions are ordinary code, in which calls and prints may stand
 	parallel                      // its iterations may run in any order
 	keepsBody                     // its region is implied by its name
