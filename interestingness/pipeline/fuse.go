@@ -65,18 +65,18 @@ func (f *Fusion) learn(ctx context.Context, pool *toolchain.Pool, flags []Pass) 
 	command.Args = append(command.Args, "--dump-pass-pipeline")
 	result, err := pool.Run(ctx, command)
 	_, dump, _ := strings.Cut(result.Stderr, moduleAnchor+"(")
-	// Only the start of each part is read: some releases dump options as junk.
+	dump, _, _ = strings.Cut(dump, CrashBanner)
 	parts := strings.Split(dump, separator)
-	if len(parts) <= len(flags) {
-		return false, err
-	}
-	for i, flag := range flags {
+	for i, flag := range flags[:min(len(flags), len(parts))] {
 		// A named pipeline is dumped as its passes, and nests them by itself.
 		if start := dumpedPass.FindStringSubmatch(parts[i]); start != nil && start[2] == flag.Name {
 			f.anchors[flag.Name] = strings.Fields(strings.ReplaceAll(start[1], "(", " "))
 		}
 	}
-	return err == nil, err
+	if err == nil && result.Signal != 0 && len(parts) <= len(flags) {
+		return f.learn(ctx, pool, flags[len(parts):]) // MLIR 20 crashes on the options of some passes
+	}
+	return len(parts) > len(flags), err
 }
 
 var dumpedPass = regexp.MustCompile(`^[\s},]*((?:[\w.]+\(\s*)*)([\w-]+)`)
