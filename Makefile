@@ -39,7 +39,7 @@ bench-parts: toolchains
 FUZZTIME ?= 5m
 fuzz:
 	for package in mlirtext interestingness/pipeline reduce/report; do \
-		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$package || exit 1; done
+		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./$$package || exit 1; done
 
 dist:
 	rm -rf dist

@@ -36,7 +36,7 @@ func lowerByStages(ctx context.Context, pool *toolchain.Pool, line pipeline.Line
 		if i == len(stages)-1 {
 			wanted = append(slices.Clip(args), "--mlir-print-op-generic", "--mlir-print-local-scope")
 		}
-		stages[i].Args = append(stages[i].Bare().Args, wanted...)
+		stages[i].Args = slices.Concat(stages[i].Bare().Args, wanted)
 	}
 	return pipeline.Line{Stages: stages}.Run(ctx, pool, program, pipeline.Conditions{Label: "mlir-opt, for the sanitizer", Timeout: timeout})
 }

@@ -144,6 +144,8 @@ func (p *parser) opensRegion(offset int) bool {
 	switch c := p.at(first); {
 	case c == '^':
 		return true
+	case c == '}':
+		return strings.ContainsAny(p.src[offset:first], "\r\n")
 	case c == '%':
 		return p.definesResults(first) >= 0
 	case c == '"':

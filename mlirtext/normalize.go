@@ -34,6 +34,28 @@ func (m *Module) Normalize() {
 	m.trailer = "\n"
 }
 
+// DropComments removes the comments and blank lines between ops, in either form.
+func (m *Module) DropComments() {
+	bare := func(trivia *string) {
+		if end := strings.LastIndexAny(*trivia, "\r\n"); end >= 0 {
+			*trivia = (*trivia)[end:]
+		}
+	}
+	for i := range m.Definitions {
+		bare(&m.Definitions[i].lead)
+	}
+	for op := range m.Ops() {
+		bare(&op.source.lead)
+		for _, region := range op.Regions {
+			bare(&region.closing)
+			for _, block := range region.Blocks {
+				bare(&block.lead)
+			}
+		}
+	}
+	m.trailer = "\n"
+}
+
 // inlineAliases removes the short aliases, and returns a function that expands them in a text.
 func (m *Module) inlineAliases() func(string) string {
 	values := map[string]string{}

@@ -109,6 +109,12 @@ x.use %a ,  %b // too
 `, m.String())
 }
 
+func TestDropComments(t *testing.T) {
+	m := parse(t, "x.outer(%a) { // one\n\n  // two\n  x.use %a // three\n} // four")
+	m.DropComments()
+	assert.Equal(t, "x.outer(%a) {\n  x.use %a\n}\n", m.String())
+}
+
 func TestUsesAndScopes(t *testing.T) {
 	m := parse(t, `%a = x.def
 x.outer { %b = x.def

@@ -254,12 +254,12 @@ func (r *reader) command(call *syntax.CallExpr, redirects []*syntax.Redirect) (c
 // unwrap takes timeout and env off the front of a command.
 func (c *command) unwrap(args []string) []string {
 	for len(args) > 1 {
-		switch {
-		case args[0] == "env":
+		switch args[0] {
+		case "env":
 			for args = args[1:]; len(args) > 0 && strings.Index(args[0], "=") > 0; args = args[1:] {
 				c.Env = append(c.Env, args[0])
 			}
-		case args[0] == "timeout":
+		case "timeout":
 			rest := args[1:]
 			for len(rest) > 2 && rest[0][0] == '-' {
 				if rest[0] == "-k" || rest[0] == "-s" {

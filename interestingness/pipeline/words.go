@@ -91,11 +91,12 @@ func (e *expander) parts(parts []syntax.WordPart, quoted bool, separator string)
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if quoted {
+			switch {
+			case quoted:
 				text.WriteString(escapedQuoted.ReplaceAllString(part.Value, "$1"))
-			} else if e.local && strings.ContainsAny(part.Value, "*?") {
+			case e.local && strings.ContainsAny(part.Value, "*?"):
 				return "", notPlain("the pattern %s", part.Value)
-			} else {
+			default:
 				text.WriteString(escaped.ReplaceAllString(part.Value, "$1"))
 			}
 		case *syntax.SglQuoted:

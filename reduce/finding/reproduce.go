@@ -32,7 +32,8 @@ func Reproduce(ctx context.Context, request Request, options Options) (*Finding,
 		Result:  Result{Version: ResultVersion, Verdict: interestingness.NotReproduced, Input: request.Name, Program: request.Program},
 		request: request, options: options, started: time.Now(),
 	}
-	f, err := &blank, error(nil)
+	f := &blank
+	var err error
 	if len(request.Script) > 0 {
 		err = f.tryScript(ctx)
 	} else {

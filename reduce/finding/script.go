@@ -106,12 +106,16 @@ func (f *Finding) scriptStart(ctx context.Context) (string, error) {
 	if f.scriptTakesGeneric {
 		return f.generic, nil
 	}
-	// A program that is written in generic form needs no toolchain.
-	if m, err := mlirtext.Parse(f.request.Name, f.Program); err == nil && m.Generic() {
-		m.Normalize()
-		if accepted, err := f.script.Confirm(ctx, m.String()); accepted || err != nil {
-			return m.String(), err
-		}
+	m, err := mlirtext.Parse(f.request.Name, f.Program)
+	if err != nil {
+		return "", err
 	}
-	return f.Program, nil
+	// A program that is written in generic form needs no toolchain to be normalised.
+	m.Normalize()
+	m.DropComments()
+	accepted, err := f.script.Confirm(ctx, m.String())
+	if accepted {
+		return m.String(), err
+	}
+	return f.Program, err
 }

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,20 +28,19 @@ func linalgOutputs(o *op) []*value {
 	return outputs
 }
 
-// indexingMaps returns the map of each operand, and the attribute that holds them.
-func indexingMaps(o *op) (maps []affineMapOf, attr string) {
-	for _, attr = range []string{"indexing_maps", "linalg.memoized_indexing_maps"} {
-		for _, text := range mlirtext.Split(strings.TrimSuffix(strings.TrimPrefix(o.Attr(attr), "["), "]")) {
-			if m, ok := parseAffineMap(text); ok {
-				maps = append(maps, m)
-			}
+// indexingMaps returns the map of each operand, or nil.
+func indexingMaps(o *op) []affineMapOf {
+	list := cmp.Or(o.Attr("indexing_maps"), o.Attr("linalg.memoized_indexing_maps"))
+	var maps []affineMapOf
+	for _, text := range mlirtext.Split(strings.TrimSuffix(strings.TrimPrefix(list, "["), "]")) {
+		if m, ok := parseAffineMap(text); ok {
+			maps = append(maps, m)
 		}
-		if len(maps) == len(o.Operands) {
-			return maps, attr
-		}
-		maps = nil
 	}
-	return nil, ""
+	if len(maps) != len(o.Operands) {
+		return nil
+	}
+	return maps
 }
 
 func setIndexingMaps(o *op, maps []affineMapOf) {
@@ -53,7 +53,7 @@ func setIndexingMaps(o *op, maps []affineMapOf) {
 
 // tieByMaps joins the dimensions that one loop runs over.
 func tieByMaps(s *dimensions, o *op) {
-	maps, _ := indexingMaps(o)
+	maps := indexingMaps(o)
 	if maps == nil {
 		s.tieEqual(slices.Concat(o.Operands, o.Results)...)
 		return
@@ -76,7 +76,7 @@ func tieByMaps(s *dimensions, o *op) {
 // genericInputs describes the inputs of a linalg.generic whose first output spans all its loops.
 func genericInputs(o *op) []slot {
 	inputs, _ := segment(o, 0)
-	maps, _ := indexingMaps(o)
+	maps := indexingMaps(o)
 	if len(maps) <= len(inputs) || len(maps[len(inputs)].results) != maps[0].dims {
 		return nil
 	}

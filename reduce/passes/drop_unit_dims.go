@@ -96,7 +96,7 @@ func canDropDim(o *op, dim int) bool {
 	case o == nil: // an argument
 		return false
 	case o.Name == "linalg.generic":
-		maps, _ := indexingMaps(o)
+		maps := indexingMaps(o)
 		return maps != nil && len(slices.DeleteFunc(maps, isIdentity)) == 0 && !holds(o, "linalg.index")
 	case o.HasAttr("axis"):
 		return is(o, positional) && intsAttr(o, "axis")[0] != dim
@@ -118,7 +118,7 @@ func holds(o *op, name string) bool {
 func dropDimOf(o *op, dim int) {
 	switch {
 	case o.Name == "linalg.generic":
-		maps, _ := indexingMaps(o)
+		maps := indexingMaps(o)
 		for i, m := range maps {
 			maps[i] = affineMapOf{dims: m.dims - 1, results: variables("d", m.dims-1)}
 		}

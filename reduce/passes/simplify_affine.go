@@ -141,7 +141,7 @@ func evaluated(expression string) string {
 
 // useIdentityMaps undoes the transposition in a linalg.generic whose operands all have one shape.
 func useIdentityMaps(_ *draft, o *op) bool {
-	maps, _ := indexingMaps(o)
+	maps := indexingMaps(o)
 	first, _ := o.Operands[0].Type.Shaped()
 	for i, m := range maps {
 		if shape, _ := o.Operands[i].Type.Shaped(); !slices.Equal(shape.Dims, first.Dims) || len(shape.Dims) != m.dims {
