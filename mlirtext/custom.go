@@ -145,7 +145,7 @@ func (p *parser) opensRegion(offset int) bool {
 	case c == '^':
 		return true
 	case c == '}':
-		return strings.ContainsAny(p.src[offset:first], "\r\n")
+		return strings.ContainsAny(p.src[offset:p.next(first+1)], "\r\n")
 	case c == '%':
 		return p.definesResults(first) >= 0
 	case c == '"':

@@ -72,7 +72,11 @@ func (s *search) build(from *state, orphans orphanage, p proposal) (c candidate)
 		orphans.sweep(d)
 		m = d.Module
 	}
-	if size := sizeOf(m); size.compare(from.size) < 0 {
+	limit := from.size
+	if p.edits[0].Body != nil {
+		limit.length = 0 // the same program built anew is no gain
+	}
+	if size := sizeOf(m); size.compare(limit) < 0 {
 		if hazards := s.Hazards(m); hazards <= from.hazards {
 			c.state = newState(m, size)
 			c.hazards = hazards

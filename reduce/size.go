@@ -9,31 +9,31 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-// size orders modules: by ops, then elements, then how plain their numbers and types are, then bytes.
+// size orders modules: by ops, then elements, then how plain their numbers and types are, then length.
 type size struct {
 	ops, elements int
 	complexity    int
-	bytes         int // less names and comments, which say nothing about the program
+	length        int // in words and operands
 }
 
 func (s size) compare(other size) int {
 	return cmp.Or(cmp.Compare(s.ops, other.ops), cmp.Compare(s.elements, other.elements),
-		cmp.Compare(s.complexity, other.complexity), cmp.Compare(s.bytes, other.bytes))
+		cmp.Compare(s.complexity, other.complexity), cmp.Compare(s.length, other.length))
 }
 
 func sizeOf(m *mlirtext.Module) size {
 	s := size{ops: m.CountOps()}
 	types := map[mlirtext.Type]size{}
 	for op := range m.Ops() {
-		s.bytes += len(op.Name) + len(op.Operands) + len(op.Successors)
+		s.length += len(op.Operands) + len(op.Successors)
 		for parent := op.ParentOp(); parent != nil; parent = parent.ParentOp() {
-			s.bytes++ // as indentation would count
+			s.length++ // as indentation would count
 		}
 		for text := range op.Texts() {
-			s.bytes += len(text) + 1
+			s.length += wordCount(text) + 1
 		}
 		for range op.Blocks() {
-			s.bytes++
+			s.length++
 		}
 		for _, attrs := range []mlirtext.Dict{op.Properties, op.Attributes} {
 			for _, attr := range attrs {
@@ -51,10 +51,13 @@ func sizeOf(m *mlirtext.Module) size {
 		}
 	}
 	for _, d := range m.Definitions {
-		s.bytes += len(d.Name) + len(d.Value)
+		s.length += wordCount(d.Value) + 1
 	}
 	return s
 }
+
+// wordCount stands in for length, so that 1.0 is no gain over the 1.000000e+00 that mlir-opt will make of it.
+func wordCount(text string) int { return strings.Count(text, " ") }
 
 // unit is the complexity of the number 1.
 const unit = 1000

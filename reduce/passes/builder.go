@@ -157,7 +157,7 @@ func (b *builder) print(v *value) bool {
 func (b *builder) printScalar(v *value, scalar mlirtext.Scalar, vector bool) bool {
 	switch {
 	case b.vectorPrint:
-		b.add(mlirtext.NewOp("vector.print", []*value{v}))
+		b.add(mlirtext.NewOp("vector.print", []*value{v}).SetAttr("punctuation", "#vector.punctuation<newline>"))
 	case vector || !hasConstants(v.Type):
 		return false
 	case scalar.Float && scalar.Bits == 64:
