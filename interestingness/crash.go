@@ -55,6 +55,3 @@ func (c *Case) samePassCrashes(r toolchain.Result) bool {
 	return r.Signal != 0 && r.Signal == input.Signal && passFrame(r) == passFrame(input.Result) &&
 		!fatalMessage.MatchString(r.Stderr) && !fatalMessage.MatchString(input.Stderr)
 }
-
-// leastShard is the fewest candidates that are worth a process of their own.
-const leastShard = 16

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
-	"strings"
 
 	"github.com/sourcegraph/conc/pool"
 
@@ -113,9 +112,7 @@ func (c *Case) advance(ctx context.Context, m method, candidates []*candidate, g
 			programs[i] = cand.texts[side]
 		}
 		tasks = append(tasks, func() (err error) {
-			outputs[side], err = inShards(programs, c.config.Pool.Jobs()/sides, func(shard []string) ([]batch.Output, error) {
-				return c.opt(m).Run(ctx, passes[side], shard)
-			})
+			outputs[side], err = c.lowerBatch(ctx, m, passes[side], programs)
 			return err
 		})
 	}
@@ -133,26 +130,6 @@ func (c *Case) advance(ctx context.Context, m method, candidates []*candidate, g
 		}
 	}
 	return nil
-}
-
-// inShards divides programs among up to so many processes, as far as each gets enough to repay its start.
-func inShards[T any](programs []string, processes int, run func([]string) ([]T, error)) ([]T, error) {
-	const leastBytes = 48 << 10
-	size := 0
-	for _, program := range programs {
-		size += len(program)
-	}
-	count := max(1, min(processes, len(programs), size/leastBytes))
-	results := make([][]T, count)
-	var tasks []func() error
-	for i := range count {
-		tasks = append(tasks, func() (err error) {
-			results[i], err = run(programs[i*len(programs)/count : (i+1)*len(programs)/count])
-			return err
-		})
-	}
-	err := together(tasks...)
-	return slices.Concat(results...), err
 }
 
 // Step budgets for candidates. Beyond slowSteps the runner is the faster of the two.
@@ -198,23 +175,12 @@ func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) er
 		cand.verdict = Dull
 	case bad.OutOfSteps && endless:
 		cand.verdict = verdictOf(input.Limit != "")
-	// Where the input's variant is defined, garbage would make a worse reproducer.
-	case bad.Status == sanitize.Faulty && input.Sanitized.Status == sanitize.Clean:
+	case !c.reliable(good, bad):
 		cand.verdict = Dull
 	case printsGarbage(bad) && c.goal.differs:
-		// Unwritten memory often holds zeros, which must not be the right answer.
-		cand.verdict = verdictOf(printsMoreThanZeros(strings.TrimPrefix(good.Output, bad.Output)))
+		cand.verdict = Interesting
 	}
 	return err
-}
-
-// printsGarbage reports whether a run got as far as printing memory that was never written.
-func printsGarbage(r sanitize.Result) bool {
-	return r.Fault != nil && r.Fault.Kind == sanitize.Uninitialised && r.Fault.Use == "printed"
-}
-
-func printsMoreThanZeros(output string) bool {
-	return strings.ContainsAny(rewriteHeaders(output, func(string) string { return "" }), "123456789")
 }
 
 func (c *Case) interpretSide(ctx context.Context, cand *candidate, side int) (sanitize.Result, error) {
@@ -244,7 +210,7 @@ func (c *Case) runSides(ctx context.Context, m method, candidates []*candidate) 
 			programs[i] = cand.texts[side]
 		}
 		return func() (err error) {
-			results[side], err = inShards(programs, c.config.Pool.Jobs()/2, func(shard []string) ([]toolchain.Result, error) {
+			results[side], err = inShards(programs, min(c.config.Pool.Jobs()/2, len(programs)/leastShard), func(shard []string) ([]toolchain.Result, error) {
 				return runner.Run(ctx, shard)
 			})
 			return err

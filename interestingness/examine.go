@@ -236,11 +236,11 @@ func (c *Case) instability(ctx context.Context, line pipeline.Line, side Side, p
 	return cmp.Or(changes...), err
 }
 
-// sanitizeSides interprets both sides of a replay, with locations.
+// sanitizeSides interprets, with locations, the sides of a replay about which nothing is known yet.
 func (c *Case) sanitizeSides(ctx context.Context, r *Replay, program string) error {
 	run := func(line pipeline.Line, side *Side) func() error {
 		return func() (err error) {
-			if side.Sanitized.Status == sanitize.Clean {
+			if side.Sanitized.Status != sanitize.Unknown {
 				return nil
 			}
 			side.Sanitized, err = Sanitize(ctx, c.config.Pool, line, program, c.config.Timeout)

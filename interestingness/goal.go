@@ -2,6 +2,7 @@ package interestingness
 
 import (
 	"context"
+	"strings"
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
@@ -77,6 +78,25 @@ func (g goal) allows(r sanitize.Result) bool {
 	return !g.guarded || r.Status != sanitize.Faulty
 }
 
+// reliable reports whether a candidate's bad side is as sure to go wrong as the input's.
+func (c *Case) reliable(good, bad sanitize.Result) bool {
+	if _, input := c.goal.sides(c.Replay); input.Sanitized.Status == sanitize.Clean {
+		return bad.Status != sanitize.Faulty
+	}
+	return !garbageForZeros(good, bad) || garbageForZeros(c.Baseline.Sanitized, c.Variant.Sanitized)
+}
+
+// garbageForZeros reports whether unwritten memory, which often holds zeros, is printed where only zeros are right.
+func garbageForZeros(good, bad sanitize.Result) bool {
+	rest := rewriteHeaders(strings.TrimPrefix(good.Output, bad.Output), func(string) string { return "" })
+	return printsGarbage(bad) && good.Status == sanitize.Clean && !strings.ContainsAny(rest, "123456789")
+}
+
+// printsGarbage reports whether a run got as far as printing memory that was never written.
+func printsGarbage(r sanitize.Result) bool {
+	return r.Fault != nil && r.Fault.Kind == sanitize.Uninitialised && r.Fault.Use == "printed"
+}
+
 // Check implements [Test].
 func (c *Case) Check(ctx context.Context, programs []string) ([]Verdict, error) {
 	verdicts, err := c.filter(ctx, programs)
@@ -122,25 +142,15 @@ func (c *Case) Rerun(ctx context.Context, program, generic string) (Replay, bool
 		return r, ok, err
 	}
 	// Only a fault needs locations. Without one, what the filter saw will do.
-	good, bad := c.fast.sanitized(generic)
-	for side, seen := range map[*Side]sanitize.Result{&r.Baseline: good, &r.Variant: bad} {
-		if side.Sanitized = seen; !side.agrees() {
-			side.Sanitized = sanitize.Result{}
-		}
-	}
-	if err := c.sanitizeSides(ctx, &r, program); err != nil {
-		return r, false, err
-	}
-	goodSide, _ := c.goal.sides(r)
-	ok, err = c.defined(ctx, goodSide, program)
+	c.recallSanitized(&r, generic, Side.agrees)
+	ok, err = c.guard(ctx, &r, program)
 	return r, ok, err
 }
 
 // judge is the test without any shortcut.
 func (c *Case) judge(ctx context.Context, program string) (Verdict, error) {
 	r, ok, err := c.replay(ctx, program)
-	good, bad := c.goal.sides(r)
-	switch {
+	switch _, bad := c.goal.sides(r); {
 	case err != nil:
 		return Dull, err
 	case !ok && bad.RejectsInput():
@@ -148,14 +158,22 @@ func (c *Case) judge(ctx context.Context, program string) (Verdict, error) {
 	case !ok || c.goal.compiling:
 		return certainly(ok), nil
 	}
-	if good.Sanitized, _ = c.fast.sanitized(program); good.Sanitized.Status == sanitize.Unknown {
-		line, _ := c.sideLines()
-		if good.Sanitized, err = Sanitize(ctx, c.config.Pool, line, program, c.config.Timeout); err != nil {
-			return Dull, err
+	c.recallSanitized(&r, program, func(s Side) bool { return s.agrees() || s.Sanitized.Status == sanitize.Faulty })
+	ok, err = c.guard(ctx, &r, program)
+	return certainly(ok), err
+}
+
+// recallSanitized fills in what the filter found on each side of a program, if that is of use.
+func (c *Case) recallSanitized(r *Replay, program string, useful func(Side) bool) {
+	baseline, variant := c.fast.sanitized(program)
+	if c.goal.swapped {
+		baseline, variant = variant, baseline
+	}
+	for side, seen := range map[*Side]sanitize.Result{&r.Baseline: baseline, &r.Variant: variant} {
+		if side.Sanitized = seen; !useful(*side) {
+			side.Sanitized = sanitize.Result{}
 		}
 	}
-	ok, err = c.defined(ctx, good, program)
-	return certainly(ok), err
 }
 
 // replay runs the exact commands and says whether their runs match the goal.
@@ -186,9 +204,13 @@ func (c *Case) replay(ctx context.Context, program string) (r Replay, ok bool, e
 	return r, ok, err
 }
 
-// defined reports whether the good side has the undefined behaviour that the input has, and no other.
-func (c *Case) defined(ctx context.Context, good Side, program string) (bool, error) {
-	if !c.goal.allows(good.Sanitized) {
+// guard reports whether a replay has the undefined behaviour that the input has, and no other.
+func (c *Case) guard(ctx context.Context, r *Replay, program string) (bool, error) {
+	if err := c.sanitizeSides(ctx, r, program); err != nil {
+		return false, err
+	}
+	good, bad := c.goal.sides(*r)
+	if !c.goal.allows(good.Sanitized) || !c.reliable(good.Sanitized, bad.Sanitized) {
 		return false, nil
 	}
 	if c.goal.fault != nil || good.agrees() || !c.goal.guarded && c.Kind != UndefinedInput {

@@ -11,9 +11,6 @@ import (
 // Observation is what the interpreter saw of one program on each side.
 type Observation struct{ Baseline, Variant sanitize.Result }
 
-// Observable reports whether [Case.Observe] can tell anything about this kind of finding.
-func (c *Case) Observable() bool { return c.runner.Runner && !c.goal.compiling }
-
 // Observe lowers programs on both sides and interprets them, recording the calls of probes.
 func (c *Case) Observe(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]Observation, error) {
 	opts := optionsFor(c.runner)
@@ -41,7 +38,7 @@ func (c *Case) Observe(ctx context.Context, programs []string, probes map[string
 
 func (c *Case) lowerAll(ctx context.Context, line pipeline.Line, programs []string) ([]batch.Output, error) {
 	if m, ok := c.method(); ok {
-		return c.opt(m).Run(ctx, c.fast.fusion.Text(line.Passes()), programs)
+		return c.lowerBatch(ctx, m, c.fast.fusion.Text(line.Passes()), programs)
 	}
 	outputs := make([]batch.Output, len(programs))
 	for i, program := range programs {

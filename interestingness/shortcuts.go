@@ -46,11 +46,12 @@ type shortcuts struct {
 	mu          sync.Mutex
 	interpreted map[batch.Digest]sanitize.Result // by lowered program
 	cachedBytes int
+	pace        map[string]float64 // seconds for each byte of the last batch, by pipeline
 }
 
 func (c *Case) fuse(ctx context.Context) (err error) {
 	c.fast.proven, c.fast.winners = map[method]bool{}, map[batch.Digest][2]batch.Digest{}
-	c.fast.interpreted = map[batch.Digest]sanitize.Result{}
+	c.fast.interpreted, c.fast.pace = map[batch.Digest]sanitize.Result{}, map[string]float64{}
 	if !c.config.Exact {
 		c.fast.fusion, err = pipeline.Fuse(ctx, c.config.Pool, c.config.Lines.Baseline, c.config.Lines.Variant)
 	}
@@ -106,16 +107,12 @@ func (c *Case) Start(ctx context.Context) (string, error) {
 // filter judges programs by the fastest method that gets the control right. It
 // returns nil if there is none.
 func (c *Case) filter(ctx context.Context, programs []string) ([]Verdict, error) {
-	size := 0
-	for _, program := range programs {
-		size += len(program)
-	}
 	for {
 		m, ok := c.method()
 		if !ok {
 			return nil, nil
 		}
-		m.staged = size > stagedBytes && !c.fast.unstaged && !c.goal.compiling
+		m.staged = totalBytes(programs) > stagedBytes && !c.fast.unstaged && !c.goal.compiling
 		if !c.fast.proven[m] {
 			verdicts, err := c.filterBy(ctx, m, []string{c.fast.control})
 			if err != nil {

@@ -12,7 +12,11 @@ func printEarlier(p *program, e *edits) {
 		return
 	}
 	const mostElements = 24
-	for v := range p.usedValues() {
+	var values []*value
+	for o := range p.editable() {
+		values = slices.AppendSeq(values, o.Values())
+	}
+	for _, v := range slices.Backward(values) {
 		shape, _ := v.Type.Shaped()
 		if isConstant(v) || shape.Unranked || !acceptsCalls(v.Block()) || root(v) != v {
 			continue

@@ -27,6 +27,8 @@ type Opt struct {
 	// and cost a fifth of what they do as chunks of --split-input-file.
 	Nested bool
 	Verify bool // after every pass
+	// Timed, if set, is told how long the first process of a run took.
+	Timed func(time.Duration)
 }
 
 // Status is what became of a program.
@@ -95,6 +97,9 @@ func (j job) run(ctx context.Context, members []int, size int) error {
 	result, err := j.execute(ctx, file)
 	if err != nil {
 		return err
+	}
+	if j.Timed != nil && len(members) == len(j.programs) {
+		j.Timed(result.Elapsed)
 	}
 	log := file.read(result.Stderr)
 	chunks := strings.Split(result.Stdout, chunkMarker)
