@@ -37,6 +37,13 @@ func (p *progress) update(now finding.Progress) {
 	}
 }
 
+// announce fills a wait that has no figures to show.
+func (p *progress) announce(activity string) {
+	if p.live {
+		p.sayf("%s...", activity)
+	}
+}
+
 func (p *progress) finish() {
 	if p.live {
 		_, _ = fmt.Fprint(p.stderr, clearLine)

@@ -155,8 +155,9 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	if output != standardStream {
 		options.File, options.Save = output, func(program string) error { return finding.WriteFile(output, program) }
 	}
+	progress.announce("Reproducing " + request.Name)
 	f, err := finding.Reproduce(ctx, request, options)
-	if err != nil {
+	if progress.finish(); err != nil {
 		return err
 	}
 	if !f.Reproduced() {
@@ -169,7 +170,9 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 		err = cmp.Or(c.write(output, f.Program), err)
 	}
 	if err == nil && (cmd.Explain && f.Stopped == "" || options.Thorough) {
+		progress.announce("Explaining")
 		err = f.Explain(ctx)
+		progress.finish()
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -65,6 +65,22 @@ func TestUnreducedFindingsEndSmall(t *testing.T) {
 	}
 }
 
+// The reduction only serves to keep a splat from being folded.
+func TestAnOpaqueSplatBecomesAConstant(t *testing.T) {
+	f := examples.Load(t, "llvm-139491")
+	input := tempFile(t, "pool.mlir", `func.func private @printMemrefF32(tensor<*xf32>)
+func.func @main() {
+  %x = "tosa.const"() <{values = dense<500.0> : tensor<3x4xf32>}> : () -> tensor<3x4xf32>
+  %sum = tosa.reduce_sum %x {axis = 0 : i32} : (tensor<3x4xf32>) -> tensor<1x4xf32>
+  %tanh = tosa.tanh %sum : (tensor<1x4xf32>) -> tensor<1x4xf32>
+  %any = tensor.cast %tanh : tensor<1x4xf32> to tensor<*xf32>
+  call @printMemrefF32(%any) : (tensor<*xf32>) -> ()
+  return
+}`)
+	_, result := reduceFile(t, input, append(f.Args(), "--no-explain")...)
+	assert.Equal(t, 7, result.After.Ops, result.Program)
+}
+
 func TestJobsAndShortcutsDoNotChangeTheVerdict(t *testing.T) {
 	f := examples.Load(t, "llvm-216289")
 	_, one := reduceFile(t, f.Input, append(f.Args(), "--no-explain", "-j1")...)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -163,8 +164,8 @@ func (c console) printOutputs(baseline, variant *finding.Side) {
 }
 
 func (c console) printExplanation(x *finding.Explanation) {
-	c.printf("\nSuspect:  %s\n", cmp.Or(strings.Join(x.Suspects, " "), "none; the sides differ in more than their passes"))
-	c.printf("Needed:   %s\n", strings.Join(x.VariantPasses, " "))
+	c.printf("\nSuspect:  %s\n", cmp.Or(shellWords(x.Suspects), "none; the sides differ in more than their passes"))
+	c.printf("Needed:   %s\n", shellWords(x.VariantPasses))
 	c.printf("Wrong side: %s\n", x.WrongSide)
 	for _, sentence := range x.Evidence {
 		c.printf("  %s\n", sentence)
@@ -175,6 +176,14 @@ func (c console) printExplanation(x *finding.Explanation) {
 	for _, row := range x.Releases {
 		c.printf("  MLIR %d  %s\n", row.Release, row.Outcome)
 	}
+}
+
+func shellWords(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = pipeline.Quote(word)
+	}
+	return strings.Join(quoted, " ")
 }
 
 func (c console) printStats(r finding.Result) {

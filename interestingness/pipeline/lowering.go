@@ -12,6 +12,7 @@ type features map[string]bool
 
 const (
 	hasTensors     = "<tensors>"
+	hasTensorLoops = "<loop-over-tensors>"
 	hasElementwise = "<elementwise-on-tensors>"
 	hasVectorPrint = "<print-of-vector>"
 	hasTosaCompute = "<tosa-for-linalg.generic>"
@@ -31,6 +32,9 @@ func featuresOf(m *mlirtext.Module) features {
 		for text := range op.Texts() {
 			if strings.Contains(text, "tensor<") && dialect != "llvm" {
 				f[hasTensors] = true
+				if dialect == "scf" || dialect == "affine" {
+					f[hasTensorLoops] = true
+				}
 				if (dialect == "arith" || dialect == "math") && len(op.Operands) > 0 {
 					f[hasElementwise] = true
 				}
@@ -92,7 +96,8 @@ var steps = []step{
 	{pass: flag("cse"), needs: "tosa.const_shape"}, // these are unused by now, and nothing lowers them
 	{pass: flag("convert-elementwise-to-linalg"), needs: hasElementwise},
 	{pass: flag("sparsifier"), needs: "func", route: sparsifierRoute},
-	{pass: flag("one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"), needs: hasTensors},
+	{pass: flag("one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"), needs: hasTensorLoops},
+	{pass: flag("one-shot-bufferize=bufferize-function-boundaries"), needs: hasTensors},
 	{pass: flag("convert-bufferization-to-memref"), needs: "bufferization"},
 	{pass: flag("convert-linalg-to-affine-loops"), needs: "linalg", route: affineRoute},
 	{pass: flag("convert-linalg-to-parallel-loops"), needs: "linalg", route: parallelRoute},

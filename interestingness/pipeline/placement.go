@@ -21,6 +21,8 @@ type Planner struct {
 	Pool      *toolchain.Pool
 	Toolchain toolchain.Toolchain
 	Timeout   time.Duration
+
+	applied map[[2]string]state // by program and line, since routes share most steps
 }
 
 // StuckError says that no lines can be made for a program, since a tool refused it or a pass.
@@ -57,6 +59,7 @@ func (p Planner) Lowering(ctx context.Context, program string) (Line, error) {
 // each place where those change it, earliest first. An error ends the sequence.
 func (p Planner) Placements(ctx context.Context, program string, passes []Pass) iter.Seq2[Pair, error] {
 	return func(yield func(Pair, error) bool) {
+		p.applied = map[[2]string]state{}
 		s := search{Planner: p, tried: map[string]bool{}, yield: yield}
 		if err := s.run(ctx, program, passes); err != nil && !errors.Is(err, errSatisfied) {
 			yield(Pair{}, err)
@@ -272,7 +275,12 @@ func (p Planner) descend(ctx context.Context, from state, r route) ([]state, err
 }
 
 func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, error) {
-	outcome, err := p.line(passes).Run(ctx, p.Pool, at.text, Conditions{Label: "finding a lowering", Timeout: p.Timeout})
+	line := p.line(passes)
+	key := [2]string{at.text, line.Shell("")}
+	if known, ok := p.applied[key]; ok {
+		return known, nil
+	}
+	outcome, err := line.Run(ctx, p.Pool, at.text, Conditions{Label: "finding a lowering", Timeout: p.Timeout})
 	if err != nil {
 		return state{}, err
 	}
@@ -287,7 +295,11 @@ func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, err
 	if err != nil {
 		return state{}, err
 	}
-	return state{text: outcome.Stdout, features: featuresOf(m)}, nil
+	next := state{text: outcome.Stdout, features: featuresOf(m)}
+	if p.applied != nil {
+		p.applied[key] = next
+	}
+	return next, nil
 }
 
 func (p Planner) line(passes []Pass, rest ...Stage) Line {

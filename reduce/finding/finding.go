@@ -72,6 +72,7 @@ type Finding struct {
 	lines              *interestingness.Case   // nil for a script
 	script             *interestingness.Script // nil for lines
 	scriptTakesGeneric bool
+	hasty              bool                   // there are places left to try the flag at
 	replay             interestingness.Replay // of Program
 	generic            string                 // Program in generic form, or ""
 }

@@ -104,22 +104,30 @@ func tryToolchains(ctx context.Context, blank Finding) (*Finding, error) {
 		}
 		toolchains = []toolchain.Toolchain{{}} // the lines may find their tools by themselves
 	}
-	var tried []*Finding
-	for _, t := range toolchains {
-		f := blank
-		f.toolchain, f.Release, f.Opt = t, t.Release, t.Opt
-		if err := f.tryLines(ctx); err != nil {
-			if t.Opt == "" && errors.Is(err, exec.ErrNotFound) {
-				err = errNoToolchain
+	tried := make([]*Finding, len(toolchains))
+	var chosen *Finding
+	// A flag mostly matters at the first place where it changes anything, so
+	// every toolchain gets that far before any is searched to the end.
+	for _, hasty := range []bool{len(toolchains) > 1, false} {
+		for i, t := range toolchains {
+			if chosen != nil || tried[i] != nil && !tried[i].hasty {
+				continue
 			}
-			return nil, err
-		}
-		if tried = append(tried, &f); f.Reproduced() {
-			break
+			f := blank
+			f.toolchain, f.Release, f.Opt = t, t.Release, t.Opt
+			if err := f.tryLines(ctx, hasty); err != nil {
+				if t.Opt == "" && errors.Is(err, exec.ErrNotFound) {
+					err = errNoToolchain
+				}
+				return nil, err
+			}
+			if tried[i] = &f; f.Reproduced() {
+				chosen = &f
+			}
 		}
 	}
-	chosen := tried[len(tried)-1]
-	if !chosen.Reproduced() {
+	tried = slices.DeleteFunc(tried, func(f *Finding) bool { return f == nil || f.hasty })
+	if chosen == nil {
 		chosen = tried[max(0, slices.IndexFunc(tried, func(f *Finding) bool { return f.generic != "" }))]
 	}
 	for _, other := range tried {
@@ -134,7 +142,7 @@ func tryToolchains(ctx context.Context, blank Finding) (*Finding, error) {
 	return chosen, nil
 }
 
-func (f *Finding) tryLines(ctx context.Context) error {
+func (f *Finding) tryLines(ctx context.Context, hasty bool) error {
 	request := f.request
 	if request.Vet != nil || len(request.Flags) > 0 {
 		if readable, err := f.vet(ctx); err != nil || !readable && request.Vet != nil {
@@ -146,9 +154,9 @@ func (f *Finding) tryLines(ctx context.Context) error {
 	planner := pipeline.Planner{Pool: f.options.Pool, Toolchain: f.toolchain, Timeout: f.options.Timeout}
 	switch {
 	case len(request.Flags) > 0 && lines.Baseline.Empty():
-		return f.search(ctx, planner.Placements(ctx, request.Program, request.Flags))
+		return f.search(ctx, planner.Placements(ctx, request.Program, request.Flags), hasty)
 	case len(request.Flags) > 0:
-		return f.search(ctx, planner.Insertions(ctx, lines.Baseline, request.Flags))
+		return f.search(ctx, planner.Insertions(ctx, lines.Baseline, request.Flags), hasty)
 	case lines.Baseline.Empty() && lines.Variant.Lowering().Plain():
 		// One command is all that a crash needs. The other side only reads the program.
 		lines.Baseline = pipeline.Line{Stages: []pipeline.Stage{lines.Variant.Stages[0].Bare()}}
@@ -179,8 +187,8 @@ func (f *Finding) vet(ctx context.Context) (readable bool, err error) {
 	return true, f.request.Vet(m)
 }
 
-// search examines pairs of lines until one shows something.
-func (f *Finding) search(ctx context.Context, pairs iter.Seq2[pipeline.Pair, error]) error {
+// search examines pairs of lines until one shows something, or if hasty only the first.
+func (f *Finding) search(ctx context.Context, pairs iter.Seq2[pipeline.Pair, error], hasty bool) error {
 	var first pipeline.Pair
 	count := 0
 	for pair, err := range pairs {
@@ -193,6 +201,9 @@ func (f *Finding) search(ctx context.Context, pairs iter.Seq2[pipeline.Pair, err
 		}
 		if err != nil || f.Reproduced() {
 			return err
+		}
+		if f.hasty = hasty; hasty {
+			return nil
 		}
 		if count++; count == 1 {
 			first = pair

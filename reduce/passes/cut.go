@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -21,6 +22,7 @@ type cut struct {
 	moment int
 	depth  int  // how many steps back from the target ops are kept
 	opaque bool // pass the inputs as arguments, since constants may be folded
+	varied bool // change one element of each splat input, which is cheaper and stops most folders too
 	// focus, if set, is the one value to print, and element the one element of it that is a buffer's.
 	focus   *value
 	element int
@@ -35,7 +37,7 @@ func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit,
 	}
 	var list []reduce.Edit
 	add := func(c cut) {
-		list = append(list, reduce.Edit{Key: fmt.Sprint(c.target.ID, c.moment, c.depth, c.opaque, c.focus != nil), Body: c.body})
+		list = append(list, reduce.Edit{Key: fmt.Sprint(c.target.ID, c.moment, c.depth, c.opaque, c.varied, c.focus != nil), Body: c.body})
 	}
 	for _, t := range traces {
 		partings := t.partings()
@@ -47,16 +49,19 @@ func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit,
 						c.focus, c.element = at.value, at.element
 					}
 					add(c)
-					c.opaque = true
-					add(c)
+					varied, opaque := c, c
+					varied.varied, opaque.opaque = true, true
+					add(varied)
+					add(opaque)
 				}
 			}
 		}
 	}
 	coarse, targets := traces[len(traces)-1], p.statements()
-	for _, step := range []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}} {
+	for _, step := range []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 0, varied: true}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}} {
 		for _, target := range targets {
-			add(cut{program: p, trace: coarse, target: target, moment: len(coarse.baseline), depth: step.depth, opaque: step.opaque})
+			step.program, step.trace, step.target, step.moment = p, coarse, target, len(coarse.baseline)
+			add(step)
 		}
 	}
 	if !o.reported && o.Independent != nil {
@@ -169,6 +174,7 @@ type cutting struct {
 	globals     []*op
 	inputs      []*value // for the inner function
 	arguments   []*value
+	changed     bool // an input has been varied
 }
 
 func (c cut) body() *block {
@@ -188,7 +194,7 @@ func (c cut) body() *block {
 		}
 		n.inner.add(o.Clone(n.mapped))
 	}
-	if !n.printOutputs() || c.opaque && len(n.inputs) == 0 {
+	if !n.printOutputs() || c.opaque && len(n.inputs) == 0 || c.varied && !n.changed {
 		return nil
 	}
 	return n.assemble()
@@ -203,7 +209,15 @@ func (n *cutting) supply(v *value, ops []*op) bool {
 	if !ok {
 		return false
 	}
-	n.mapped[v] = n.main.constant(mlirtext.Constant{Type: v.Type, Data: observed.data})
+	c := mlirtext.Constant{Type: v.Type, Data: observed.data}
+	if scalar, _ := v.Type.Element().Scalar(); n.varied && !c.Splat() && bytes.HasSuffix(c.Data, c.Data[:len(c.Data)-scalar.Bytes()]) {
+		other := scalar.FromInt(1)
+		if bytes.HasPrefix(c.Data, other) {
+			other = scalar.FromInt(0)
+		}
+		c.Data, n.changed = slices.Concat(other, c.Data[len(other):]), true
+	}
+	n.mapped[v] = n.main.constant(c)
 	if n.opaque {
 		n.inputs = append(n.inputs, n.mapped[v])
 		n.mapped[v] = &value{Type: v.Type}
