@@ -203,7 +203,7 @@ func FuzzRead(f *testing.F) {
 				require.Contains(t, []string{optName, runnerName}, stage.Tool)
 				stage.Libraries = nil
 				for _, arg := range stage.Command("", pipeline.Conditions{}).Args {
-					require.NotRegexp(t, `^@|/|^-+(load-|run-reproducer|o=|o$)`, arg)
+					require.NotRegexp(t, `^@|/|^-+(load-|(run-reproducer|o)(=|$))`, arg)
 				}
 			}
 		}
