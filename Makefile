@@ -1,7 +1,7 @@
 BIN := bin/mlir-reduce-diff
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # Seconds that each reducer gets for a finding in `make bench`.
-LIMIT ?= 60
+LIMIT ?= 30
 # Folders of findings to measure on; by default the unreduced examples.
 FINDINGS ?=
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0

@@ -20,7 +20,7 @@ func (m *Module) Normalize() {
 	for op := range m.Ops() {
 		op.source = spelling{}
 		op.Location = inline(op.Location)
-		op.Rewrite(inline)
+		op.rewrite(inline)
 		for v := range op.Values() {
 			v.Name, v.group, v.index, v.location = "", 0, 0, inline(v.location)
 		}
@@ -86,9 +86,9 @@ func (m *Module) inlineAliases() func(string) string {
 	return inline
 }
 
-// Rewrite passes the text of a generic op's attributes, and the types of the
+// rewrite passes the text of a generic op's attributes, and the types of the
 // values that it defines, through change.
-func (op *Op) Rewrite(change func(string) string) {
+func (op *Op) rewrite(change func(string) string) {
 	op.Properties, op.Attributes = op.Properties.rewritten(change), op.Attributes.rewritten(change)
 	for v := range op.Values() {
 		v.Type = Type(change(string(v.Type)))
@@ -203,7 +203,7 @@ func (op *Op) RenameSymbols(rename func(string) string) {
 	if name := op.Symbol(); name != "" {
 		op.SetAttr("sym_name", Quote(rename(name)))
 	}
-	op.Rewrite(func(text string) string {
+	op.rewrite(func(text string) string {
 		if strings.IndexByte(text, '@') < 0 {
 			return text
 		}

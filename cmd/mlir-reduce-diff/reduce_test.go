@@ -67,7 +67,7 @@ func TestUnreducedFindingsEndSmall(t *testing.T) {
 
 // The reduction only serves to keep a splat from being folded.
 func TestAnOpaqueSplatBecomesAConstant(t *testing.T) {
-	f := examples.Load(t, "llvm-139491")
+	f := examples.Load(t, "tosa-spirv-tanh-60")
 	input := tempFile(t, "pool.mlir", `func.func private @printMemrefF32(tensor<*xf32>)
 func.func @main() {
   %x = "tosa.const"() <{values = dense<500.0> : tensor<3x4xf32>}> : () -> tensor<3x4xf32>

@@ -120,7 +120,7 @@ func (c console) printOutputs(baseline, variant *finding.Side) {
 			lines = append(lines, strings.Join(strings.Fields(line), " "))
 		}
 		if failure, _, _ := strings.Cut(side.Failure, "\n"); failure != "" {
-			lines = append(lines, "("+failure+")")
+			lines = append(lines, "("+strings.TrimSuffix(failure, ":")+")")
 		}
 		return lines
 	}

@@ -86,7 +86,7 @@ func (s *script) run(ctx context.Context, pool *toolchain.Pool, program string, 
 		result.Status, result.Limit = 0, toolchain.TimeLimit
 	case result.Status > signalled && result.Status < signalled+32:
 		result.Status, result.Signal = 0, syscall.Signal(result.Status-signalled)
-	case result.Status != 0 && strings.Contains(result.Stderr, CrashBanner):
+	case result.Status != 0 && strings.Contains(result.Stderr, crashBanner):
 		// The status is the last stage's, which failed for want of input.
 		result.Status, result.Signal = 0, syscall.SIGABRT
 	}
@@ -97,8 +97,8 @@ func (s *script) run(ctx context.Context, pool *toolchain.Pool, program string, 
 	return outcome, err
 }
 
-// CrashBanner starts what LLVM's tools print when they crash.
-const CrashBanner = "PLEASE submit a bug report"
+// crashBanner starts what LLVM's tools print when they crash.
+const crashBanner = "PLEASE submit a bug report"
 
 // Broke reports whether the stage crashed or had to be stopped, as opposed to refusing its input.
 func (o Outcome) Broke() bool { return o.Signal != 0 || o.Limit != "" }
@@ -112,7 +112,7 @@ func (o Outcome) RejectsInput() bool {
 func (o Outcome) Failure() string {
 	const shownLines, shownWidth = 4, 300
 	text := fmt.Sprintf("%s (stage %d) %s", o.Tool, o.Stage+1, o.Ending())
-	diagnostic, _, _ := strings.Cut(o.Stderr, CrashBanner)
+	diagnostic, _, _ := strings.Cut(o.Stderr, crashBanner)
 	lines := strings.Split(strings.TrimSpace(diagnostic), "\n")
 	if lines[0] != "" {
 		text += ":"

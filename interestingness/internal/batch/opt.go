@@ -110,11 +110,11 @@ func (j job) run(ctx context.Context, members []int, size int) error {
 		return nil
 	case len(members) == 1:
 		chunks = []string{result.Stdout}
-	case broke:
+	case broke && log.current >= 0:
 		// Only a run alone can convict the suspect, so the others never take its blame.
-		suspect := max(log.current, 0)
+		suspect := log.current
 		return j.both(ctx, members[suspect:suspect+1], slices.Concat(members[suspect+1:], members[:suspect]), size)
-	case len(chunks) != len(file.groups):
+	case broke || len(chunks) != len(file.groups):
 		return j.both(ctx, members[:len(members)/2], members[len(members)/2:], size)
 	}
 	var again []int
