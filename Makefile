@@ -31,7 +31,7 @@ bench: build toolchains
 	$(BENCH) -bench Peers ./examples
 
 bench-options: build toolchains
-	$(BENCH) -bench Options ./examples
+	$(BENCH) -bench 'Options|Explaining' ./examples
 
 bench-parts: toolchains
 	go test -p 1 -run '^$$' -bench . ./mlirtext ./interestingness/... ./reduce

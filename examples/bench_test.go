@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -119,13 +120,13 @@ func BenchmarkPeers(b *testing.B) {
 	}
 }
 
-// BenchmarkOptions measures what shortcuts, a second job and the explanation do to the time of a reduction.
+// BenchmarkOptions measures what shortcuts and a second job do to the time of a reduction.
 func BenchmarkOptions(b *testing.B) {
 	type total struct {
 		seconds, cpu, sanitizer float64
 		ops, checks, invalid    int
 	}
-	settings := [][]string{{"-j2", "--no-explain"}, {"-j1", "--no-explain"}, {"-j2"}, {"-j2", "--no-explain", "--exact"}}
+	settings := [][]string{{"-j2", "--no-explain"}, {"-j1", "--no-explain"}, {"-j2", "--no-explain", "--exact"}}
 	totals := make([]total, len(settings))
 	for _, f := range unreduced(b) {
 		var programs []string
@@ -149,12 +150,25 @@ func BenchmarkOptions(b *testing.B) {
 			fmt.Print("  -j1 gives another file")
 		}
 	}
-	fast, oneJob, explained, exact := totals[0], totals[1], totals[2], totals[3]
+	fast, oneJob, exact := totals[0], totals[1], totals[2]
 	fmt.Printf("\n--exact takes %.1f times as long, and leaves %d ops against %d\n", exact.seconds/fast.seconds, exact.ops, fast.ops)
 	fmt.Printf("a candidate takes %.0f ms of CPU time with --exact and %.0f ms without, all overheads included\n",
 		1000*exact.cpu/float64(exact.checks), 1000*fast.cpu/float64(fast.checks))
 	fmt.Printf("-j1 takes %.2f times as long as -j2\n", oneJob.seconds/fast.seconds)
-	fmt.Printf("explaining adds %.0f%%\n", 100*(explained.seconds/fast.seconds-1))
 	fmt.Printf("the sanitizer takes %.0f%% of the CPU time\n", 100*fast.sanitizer/fast.cpu)
 	fmt.Printf("%.1f%% of the candidates verify\n", 100-100*float64(fast.invalid)/float64(fast.checks))
+}
+
+// BenchmarkExplaining measures what the explanation adds to the median time of a reduction.
+func BenchmarkExplaining(b *testing.B) {
+	var without, with []float64
+	for _, f := range unreduced(b) {
+		_, plain := reduceWith(b, f, "--no-explain")
+		_, explained := reduceWith(b, f)
+		without, with = append(without, plain), append(with, explained)
+	}
+	slices.Sort(without)
+	slices.Sort(with)
+	middle := len(with) / 2
+	fmt.Printf("\nexplaining adds %.0f%% to the median of %.1f s\n", 100*(with[middle]/without[middle]-1), without[middle])
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
 )
 
 // TryLines reports which of some other lines show on a program, given in generic
@@ -58,6 +59,30 @@ func (c *Case) ReplayWith(ctx context.Context, program string, lines pipeline.Pa
 	other := &Case{Replay: c.Replay, config: c.config, goal: c.goal}
 	other.config.Lines = lines
 	return other.replay(ctx, program)
+}
+
+// Preview returns what the two sides print for a program in generic form when
+// another mlir-opt lowers it, if one process and the interpreter can tell.
+func (c *Case) Preview(ctx context.Context, program, opt string) (r Replay, known bool, err error) {
+	if m, ok := c.method(); !ok || !m.nested || !m.interpret || c.Kind != WrongCode {
+		return r, false, nil
+	}
+	fusion, stage := c.fast.fusion, c.fast.fusion.Opt
+	stage.Tool = opt
+	lines := c.config.Lines
+	lowered, err := stage.Each(ctx, c.config.Pool, program, c.config.Timeout, fusion.Text(lines.Baseline.Passes()), fusion.Text(lines.Variant.Passes()))
+	opts := optionsFor(c.runner)
+	opts.MaxSteps, _ = c.budget()
+	for i, side := range []*Side{&r.Baseline, &r.Variant} {
+		if err != nil || lowered[i] == "" {
+			return r, false, err
+		}
+		if side.Sanitized, err = interpret(ctx, c.config.Pool, lowered[i], opts); side.Sanitized.Status != sanitize.Clean {
+			return r, false, err
+		}
+		side.Stdout = side.Sanitized.Output
+	}
+	return r, err == nil, err
 }
 
 // Swapped reports whether it is the baseline that crashes.

@@ -127,7 +127,7 @@ func (l *lexer) peek() byte { return l.at(l.next(l.pos)) }
 
 func (l *lexer) accept(token string) bool {
 	start := l.next(l.pos)
-	if !strings.HasPrefix(l.src[start:], token) {
+	if l.at(start) != token[0] || len(token) > 1 && !strings.HasPrefix(l.src[start:], token) {
 		return false
 	}
 	l.pos = start + len(token)

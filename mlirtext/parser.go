@@ -15,7 +15,7 @@ const (
 // Parse reads a file in generic form, custom form or a mix of both. The name
 // is for errors, which are of type [*Error]. The module shares src's memory.
 func Parse(name, src string) (*Module, error) {
-	p := parser{lexer: lexer{file: name, src: src}, scopes: newScopes()}
+	p := parser{lexer: lexer{file: name, src: src}, scopes: newScopes(len(src))}
 	m := p.module()
 	if p.err == nil {
 		p.checkUses()
@@ -31,10 +31,29 @@ func Parse(name, src string) (*Module, error) {
 type parser struct {
 	lexer
 	scopes
+	ops       slab[Op]
+	values    slab[Value]
+	lists     slab[*Value]
 	depth     int
 	sawCustom bool
 	labels    map[string]*Block // of the current region, defined or only named so far
 	results   int               // in the whole file
+}
+
+// slab hands out small slices of larger ones, since allocation is much of the cost of parsing.
+type slab[T any] struct {
+	free []T
+	size int
+}
+
+func (s *slab[T]) take(n int) []T {
+	if len(s.free) < n {
+		s.size = min(2*s.size+8, 1024)
+		s.free = make([]T, max(n, s.size))
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
 }
 
 func (p *parser) module() *Module {
@@ -77,7 +96,8 @@ func (p *parser) section(start int) {
 
 func (p *parser) op(block *Block, lead string) {
 	start := p.pos
-	op := &Op{Parent: block}
+	op := &p.ops.take(1)[0]
+	op.Parent = block
 	op.source.lead, op.source.offset = lead, start
 	if p.at(start) == '%' {
 		p.resultList(op)
@@ -111,8 +131,14 @@ func (p *parser) resultList(op *Op) {
 			p.fail(p.pos, "a group must have 1 to %d results", maxResults)
 			return
 		}
-		for i := range int32(count) {
-			op.Results = append(op.Results, &Value{Name: name, Def: op, group: int32(count), index: i})
+		if op.Results == nil {
+			op.Results = p.lists.take(count)[:0]
+		}
+		values := p.values.take(count)
+		for i := range values {
+			v := &values[i]
+			v.Name, v.Def, v.group, v.index = name, op, int32(count), int32(i)
+			op.Results = append(op.Results, v)
 		}
 	}
 	p.expect("=")
@@ -138,6 +164,9 @@ func (p *parser) operand(op *Op) {
 	if next := p.next(p.pos); p.at(next) == '#' && is(p.at(next+1), digit) {
 		p.pos = next + 1
 		use.result = p.integer()
+	}
+	if op.Operands == nil {
+		op.Operands = p.lists.take(2)[:0]
 	}
 	op.Operands = append(op.Operands, nil)
 	p.resolve(name, use)

@@ -97,6 +97,10 @@ func (s *search) add(b *batch, c candidate) {
 	if c.panicked {
 		c.lane.stats.Panics++
 	}
+	// Building a candidate takes time in proportion to the best module, even if it comes to nothing.
+	if c.edits[0].Body == nil {
+		c.lane.spent += s.best.cost() / 16
+	}
 	if c.state == nil || s.dull[c.digest] || b.seen[c.digest] {
 		return
 	}

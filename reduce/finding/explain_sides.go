@@ -37,6 +37,11 @@ func (x *explainer) compareReleases(ctx context.Context) (err error) {
 	}
 	lines := x.lines.Lines()
 	x.others, err = iter.MapErr(toolchains, func(t *toolchain.Toolchain) (otherRelease, error) {
+		if !x.options.Thorough {
+			if replay, known, err := x.lines.Preview(ctx, x.program, t.Opt); known || err != nil {
+				return otherRelease{Release{t.Release, x.outcome(replay, false)}, replay}, err
+			}
+		}
 		replay, shows, err := x.lines.ReplayWith(ctx, x.Program, pipeline.Pair{Baseline: lines.Baseline.On(*t, true), Variant: lines.Variant.On(*t, true)})
 		return otherRelease{Release{t.Release, x.outcome(replay, shows)}, replay}, err
 	})
