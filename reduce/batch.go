@@ -99,7 +99,7 @@ func (s *search) add(b *batch, c candidate) {
 	}
 	// Building a candidate takes time in proportion to the best module, even if it comes to nothing.
 	if c.edits[0].Body == nil {
-		c.lane.spent += s.best.cost() / 16
+		c.lane.spent += s.best.cost() / 16 * (1 + min(s.best.size.ops/largeModule, 3))
 	}
 	if c.state == nil || s.dull[c.digest] || b.seen[c.digest] {
 		return

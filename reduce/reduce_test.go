@@ -140,9 +140,12 @@ func BenchmarkScale(b *testing.B) {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		start := time.Now()
-		m, wanted := randomGraph(b, 1, ops, strings.Repeat("x", payload))
-		_, err := reduce.Reduce(b.Context(), m, options(&batched{exact: func(program string) bool { return hasAll(program, wanted) }}))
-		require.NoError(b, err)
+		// Where the needles lie matters much, so it takes a few graphs.
+		for seed := range uint64(3) {
+			m, wanted := randomGraph(b, seed, ops, strings.Repeat("x", payload))
+			_, err := reduce.Reduce(b.Context(), m, options(&batched{exact: func(program string) bool { return hasAll(program, wanted) }}))
+			require.NoError(b, err)
+		}
 		runtime.ReadMemStats(&after)
 		return time.Since(start).Seconds(), float64(after.TotalAlloc - before.TotalAlloc)
 	}

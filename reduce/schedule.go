@@ -16,7 +16,8 @@ type lane struct {
 	edits     []Edit
 	listedFor *state
 	// tried holds, for each edit, the size of the smallest chunk in which it has been tested in this sweep.
-	tried map[string]int
+	tried      map[string]int
+	opsAtStart int // of the best module when tried was empty
 	// chunk and cursor are how far this round has got.
 	chunk, cursor int
 
@@ -31,9 +32,15 @@ type proposal struct {
 	before []int // what tried held for them
 }
 
+const largeModule = 1000
+
 // startRound makes the lane forget what it knew about the last best module.
 func (l *lane) startRound(best *state) {
 	l.chunk, l.cursor = -1, 0
+	// While a large module melts away, large chunks deserve another chance, or it would go in many small steps.
+	if ops := best.size.ops; ops > largeModule && 4*ops < 3*l.opsAtStart {
+		l.tried, l.opsAtStart = map[string]int{}, ops
+	}
 	if l.guess = min(l.guess, best.cost()); l.Together > 1 || !l.Dear {
 		l.guess = best.cost()
 	}
@@ -43,7 +50,7 @@ func (l *lane) startRound(best *state) {
 }
 
 func (l *lane) startSweep(best *state) {
-	l.tried, l.spent = map[string]int{}, 0
+	l.tried, l.spent, l.opsAtStart = map[string]int{}, 0, best.size.ops
 	if l.listedFor != best {
 		l.listedFor = nil
 	}
