@@ -6,7 +6,7 @@ LIMIT ?= 30
 FINDINGS ?=
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
 
-.PHONY: build demo test lint toolchains bench bench-options bench-parts fuzz dist
+.PHONY: build demo test lint api toolchains bench bench-options bench-parts fuzz dist
 
 build:
 	go build -o $(BIN) ./cmd/mlir-reduce-diff
@@ -26,6 +26,9 @@ test: toolchains
 lint:
 	go vet ./...
 	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run
+
+api:
+	.ci/check-api
 
 bench: build toolchains
 	$(BENCH) -bench Peers ./examples
