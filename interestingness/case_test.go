@@ -55,7 +55,7 @@ const opaqueToSanitizer = `%now = func.call @rtclock() : () -> f64
 
 func TestShortcutsAgreeWithTheExactCommands(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
-	const wins, dull, invalid = interestingness.Interesting, interestingness.Dull, interestingness.Invalid
+	const wins, dull, invalid = interestingness.Interesting, interestingness.Uninteresting, interestingness.Invalid
 	candidates := []struct {
 		name, program string
 		want          interestingness.Verdict
@@ -93,7 +93,7 @@ func TestALargeBatchIsLoweredInSteps(t *testing.T) {
 	padding := "// " + strings.Repeat("x", 600<<10) + "\n"
 	verdicts, err := c.Check(t.Context(), []string{start + padding, strings.Replace(start, "70123", "1", 1) + padding})
 	require.NoError(t, err)
-	assert.Equal(t, []interestingness.Verdict{interestingness.Interesting, interestingness.Dull}, verdicts)
+	assert.Equal(t, []interestingness.Verdict{interestingness.Interesting, interestingness.Uninteresting}, verdicts)
 }
 
 // The fault injected here is a printer that changes a number. It shows only if a later stage reads what an earlier one printed.
@@ -110,7 +110,7 @@ func TestABugBetweenProcessesTurnsShortcutsOff(t *testing.T) {
 	assert.Empty(t, c.Shortcuts())
 	verdicts, err := c.Check(t.Context(), []string{strings.Replace(start, "value = 7", "value = 6", 1), start})
 	require.NoError(t, err)
-	assert.Equal(t, []interestingness.Verdict{interestingness.Dull, interestingness.Confirmed}, verdicts)
+	assert.Equal(t, []interestingness.Verdict{interestingness.Uninteresting, interestingness.Confirmed}, verdicts)
 }
 
 func TestAnUnstableBaselineIsUndefinedWhereTheSanitizerCannotTell(t *testing.T) {
@@ -133,7 +133,7 @@ func TestACandidateMustCrashInTheSameWay(t *testing.T) {
 	require.Equal(t, interestingness.Crash, c.Kind)
 	verdicts, err := c.Check(t.Context(), []string{truncation(1, ""), other.Text(t), start, start})
 	require.NoError(t, err)
-	assert.Equal(t, []interestingness.Verdict{interestingness.Dull, interestingness.Dull, interestingness.Interesting, interestingness.Untested}, verdicts)
+	assert.Equal(t, []interestingness.Verdict{interestingness.Uninteresting, interestingness.Uninteresting, interestingness.Interesting, interestingness.Untested}, verdicts)
 }
 
 // BenchmarkCheck reports how many times less CPU time a candidate takes in a

@@ -48,11 +48,11 @@ func TestVerdictsDoNotDependOnWorkers(t *testing.T) {
 		verdicts, err := untilWin(t.Context(), workers, 8, func(ctx context.Context, i int) (Verdict, error) {
 			if i == 6 {
 				<-ctx.Done() // would never end if a win did not cancel it
-				return Dull, ctx.Err()
+				return Uninteresting, ctx.Err()
 			}
 			return certainly(i == 3 || i == 5), nil
 		})
 		require.NoError(t, err)
-		assert.Equal(t, slices.Concat([]Verdict{Dull, Dull, Dull, Confirmed}, make([]Verdict, 4)), verdicts)
+		assert.Equal(t, slices.Concat([]Verdict{Uninteresting, Uninteresting, Uninteresting, Confirmed}, make([]Verdict, 4)), verdicts)
 	}
 }

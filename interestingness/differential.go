@@ -81,7 +81,7 @@ func (c *Case) lower(ctx context.Context, m method, candidates []*candidate) err
 		// Sides that agree once their passes no longer differ will agree to the end.
 		for _, cand := range inPlay(candidates) {
 			if !slices.EqualFunc(step[goodSide], step[badSide], pipeline.Pass.Same) && c.sameOnBothSides(cand) {
-				cand.verdict = Dull
+				cand.verdict = Uninteresting
 			}
 		}
 	}
@@ -126,7 +126,7 @@ func (c *Case) advance(ctx context.Context, m method, candidates []*candidate, g
 		case goodOutput.Status == batch.Invalid:
 			cand.verdict = Invalid
 		case goodOutput.Status != batch.Done || badOutput.Status != batch.Done:
-			cand.verdict = Dull
+			cand.verdict = Uninteresting
 		}
 	}
 	return nil
@@ -147,7 +147,7 @@ func (c *Case) budget() (steps int64, endless bool) {
 // interpretSides settles a candidate, unless that takes the runner.
 func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) error {
 	if c.sameOnBothSides(cand) {
-		cand.verdict = Dull
+		cand.verdict = Uninteresting
 		return nil
 	}
 	good, err := c.interpretSide(ctx, cand, goodSide)
@@ -157,9 +157,9 @@ func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) er
 	_, endless := c.budget()
 	switch {
 	case good.NotLowered || good.Status == sanitize.Aborted || good.OutOfSteps && endless:
-		cand.verdict = Dull
+		cand.verdict = Uninteresting
 	case good.Status != sanitize.Unknown && !c.goal.allows(good):
-		cand.verdict = Dull
+		cand.verdict = Uninteresting
 	case good.Status == sanitize.Faulty && !c.goal.differs:
 		cand.verdict = Interesting
 	}
@@ -172,11 +172,11 @@ func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) er
 	case bad.Status == sanitize.Clean:
 		cand.verdict = verdictOf(c.runsMatch(toolchain.Result{Stdout: good.Output}, toolchain.Result{Stdout: bad.Output}))
 	case bad.NotLowered:
-		cand.verdict = Dull
+		cand.verdict = Uninteresting
 	case bad.OutOfSteps && endless:
 		cand.verdict = verdictOf(input.Limit != "")
 	case !c.reliable(good, bad):
-		cand.verdict = Dull
+		cand.verdict = Uninteresting
 	case printsGarbage(bad) && c.goal.differs:
 		cand.verdict = Interesting
 	}

@@ -109,7 +109,7 @@ func (c *Case) Check(ctx context.Context, programs []string) ([]Verdict, error) 
 		workers = (workers + 1) / 2
 	}
 	return untilWin(ctx, workers, len(programs), func(ctx context.Context, i int) (Verdict, error) {
-		if verdicts != nil && (verdicts[i] == Dull || verdicts[i] == Invalid) {
+		if verdicts != nil && (verdicts[i] == Uninteresting || verdicts[i] == Invalid) {
 			return verdicts[i], nil
 		}
 		return c.judge(ctx, programs[i])
@@ -152,7 +152,7 @@ func (c *Case) judge(ctx context.Context, program string) (Verdict, error) {
 	r, ok, err := c.replay(ctx, program)
 	switch _, bad := c.goal.sides(r); {
 	case err != nil:
-		return Dull, err
+		return Uninteresting, err
 	case !ok && bad.RejectsInput():
 		return Invalid, nil
 	case !ok || c.goal.compiling:

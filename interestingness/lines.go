@@ -42,7 +42,7 @@ func (c *Case) TryLines(ctx context.Context, program string, pairs []pipeline.Pa
 	for i := range pairs {
 		candidates[i] = &candidate{texts: [2]string{lowered[goodSide][i], lowered[badSide][i]}}
 		if lowered[goodSide][i] == "" || lowered[badSide][i] == "" {
-			candidates[i].verdict = Dull
+			candidates[i].verdict = Uninteresting
 		}
 	}
 	err := c.settle(ctx, m, candidates)

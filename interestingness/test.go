@@ -18,7 +18,7 @@ const (
 	// Untested is for candidates after an interesting one. A test whose
 	// candidates are dear may leave all of those, and only those, untested.
 	Untested Verdict = iota
-	Dull
+	Uninteresting
 	Invalid     // dull, because it does not parse or verify
 	Interesting // as far as shortcuts can tell
 	Confirmed   // interesting, with no shortcut taken
@@ -55,14 +55,14 @@ func verdictOf(interesting bool) Verdict {
 	if interesting {
 		return Interesting
 	}
-	return Dull
+	return Uninteresting
 }
 
 func certainly(interesting bool) Verdict {
 	if interesting {
 		return Confirmed
 	}
-	return Dull
+	return Uninteresting
 }
 
 // untilWin judges candidates in order, some at a time, up to the first that is

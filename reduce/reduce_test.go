@@ -52,7 +52,7 @@ type batched struct {
 func (b *batched) Check(_ context.Context, programs []string) ([]interestingness.Verdict, error) {
 	verdicts := make([]interestingness.Verdict, len(programs))
 	for i, program := range programs {
-		if verdicts[i] = interestingness.Dull; b.exact(program) || b.shortcut != nil && !b.careful && b.shortcut(program) {
+		if verdicts[i] = interestingness.Uninteresting; b.exact(program) || b.shortcut != nil && !b.careful && b.shortcut(program) {
 			verdicts[i] = interestingness.Interesting
 		}
 	}

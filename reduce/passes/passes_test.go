@@ -81,7 +81,7 @@ func (c *collector) Check(_ context.Context, programs []string) ([]interestingne
 	for i := 0; i < len(programs); i += 1 + len(programs)/24 {
 		c.programs = append(c.programs, programs[i])
 	}
-	return slices.Repeat([]interestingness.Verdict{interestingness.Dull}, len(programs)), nil
+	return slices.Repeat([]interestingness.Verdict{interestingness.Uninteresting}, len(programs)), nil
 }
 
 func (c *collector) Confirm(context.Context, string) (bool, error) { return true, nil }
