@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 )
@@ -44,24 +46,37 @@ func (s Stage) Generic(ctx context.Context, pool *toolchain.Pool, program string
 }
 
 // Each returns what each of some pipelines makes of a module in generic form, or
-// "" where one fails. It takes one process: each copy of the module is nested at
+// "" where one fails. Unless one crashes, it takes one process: each copy of the module is nested at
 // a depth of its own, and the pipeline as a whole has one part for each depth.
 func (s Stage) Each(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration, pipelines ...string) ([]string, error) {
 	const marker = "// -----\n"
-	var whole strings.Builder
+	var nests strings.Builder
 	chunks := make([]string, len(pipelines))
 	for i, passes := range pipelines {
 		// A nest may not be empty, and the program has no locations to strip.
-		whole.WriteString("builtin.module(func.func(builtin.module(" + cmp.Or(passes, "strip-debuginfo") + ")),")
+		nests.WriteString("builtin.module(func.func(builtin.module(" + cmp.Or(passes, "strip-debuginfo") + ")),")
 		chunks[i] = strings.Repeat("module {", i+1) + "func.func @holder() {\n" + program + "\nreturn }" + strings.Repeat("}", i+1) + "\n"
 	}
 	command := s.Command(strings.Join(chunks, marker), Conditions{Label: "mlir-opt, trying passes", Timeout: timeout})
 	command.Args = append(command.Args, "--split-input-file", "--mlir-print-op-generic", "--mlir-print-local-scope", "--mlir-disable-threading",
-		"--pass-pipeline="+strings.TrimSuffix(whole.String(), ",")+strings.Repeat(")", len(pipelines)))
+		"--pass-pipeline="+strings.TrimSuffix(nests.String(), ",")+strings.Repeat(")", len(pipelines)))
 	result, err := pool.Run(ctx, command)
 	texts := make([]string, len(pipelines))
-	if chunks = strings.Split(result.Stdout, marker); err != nil || len(chunks) != len(pipelines) {
+	chunks = strings.Split(result.Stdout, marker)
+	whole := result.Signal == 0 && result.Limit == "" && len(chunks) == len(pipelines)
+	switch {
+	case err != nil || !whole && len(pipelines) <= 1:
 		return texts, err
+	case !whole:
+		// One pipeline has ended the process, which says nothing about the others.
+		middle := len(pipelines) / 2
+		halves, err := iter.MapErr([][]string{pipelines[:middle], pipelines[middle:]}, func(half *[]string) ([]string, error) {
+			return s.Each(ctx, pool, program, timeout, *half...)
+		})
+		if err != nil {
+			return texts, err
+		}
+		return slices.Concat(halves...), nil
 	}
 	for i, chunk := range chunks {
 		// Between the line that opens the holder and its return stands the module.

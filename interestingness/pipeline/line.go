@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -178,16 +177,6 @@ func (l Line) Shell(file string) string {
 		commands = append(commands, strings.Join(words, " "))
 	}
 	return strings.Join(commands, " | ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// Quote returns text as one word for a shell.
-func Quote(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
 // Opt returns the path of the first mlir-opt that the line names by a path that exists, or "".

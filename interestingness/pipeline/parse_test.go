@@ -79,7 +79,7 @@ func TestAFlagSplitsAPassPipeline(t *testing.T) {
 	line = line.Replace(func(i int, pass pipeline.Pass) []pipeline.Pass {
 		return []pipeline.Pass{pass, {Name: "x"}}[:2-i]
 	})
-	assert.Equal(t, "mlir-opt './-f it'\\''s' -pass-pipeline='builtin.module(func.func(a))' | mlir-opt -x | "+
+	assert.Equal(t, "mlir-opt \"./-f it's\" -pass-pipeline='builtin.module(func.func(a))' | mlir-opt -x | "+
 		"mlir-opt -pass-pipeline='builtin.module(func.func(b))'", line.Shell("-f it's"))
 }
 

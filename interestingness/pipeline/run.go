@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -74,27 +75,48 @@ func (s Stage) Command(program string, c Conditions) toolchain.Command {
 }
 
 func (s *script) run(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
-	const file = "input.mlir"
+	const file, statusFile = "input.mlir", ".statuses"
+	// The shell's own status hides how a tool in the middle of a pipe ended.
+	const prelude = `trap 'echo "${PIPESTATUS[*]}" > "$TMPDIR/` + statusFile + `"' EXIT; `
 	result, err := pool.Run(ctx, toolchain.Command{
-		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", s.text(file)}, Env: c.Env,
-		Files: map[string]string{file: program}, Timeout: c.Timeout, MaxOutput: maxPrinted,
+		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.text(file)}, Env: c.Env,
+		Files: map[string]string{file: program}, Collect: []string{statusFile}, Timeout: c.Timeout, MaxOutput: maxPrinted,
 	})
-	// These are the statuses by which a shell and the timeout command pass on how a stage ended.
-	const timedOut, signalled = 124, 128
-	switch {
-	case result.Status == timedOut:
-		result.Status, result.Limit = 0, toolchain.TimeLimit
-	case result.Status > signalled && result.Status < signalled+32:
-		result.Status, result.Signal = 0, syscall.Signal(result.Status-signalled)
-	case result.Status != 0 && strings.Contains(result.Stderr, crashBanner):
-		// The status is the last stage's, which failed for want of input.
-		result.Status, result.Signal = 0, syscall.SIGABRT
-	}
-	outcome := Outcome{Result: result, Tool: "the shell"}
-	if result.Limit != toolchain.TimeLimit {
+	outcome := Outcome{Result: withStageEnding(result, result.Files[statusFile]), Tool: "the shell"}
+	if outcome.Limit != toolchain.TimeLimit {
 		outcome.Slowest = result.Elapsed
 	}
 	return outcome, err
+}
+
+// withStageEnding returns a shell's result with the ending of the first stage that broke, given the statuses of its last pipe.
+func withStageEnding(result toolchain.Result, statuses string) toolchain.Result {
+	// These are the statuses by which a shell and the timeout command pass on how a stage ended.
+	const timedOut, signalled = 124, 128
+	if result.Status == 0 {
+		return result
+	}
+	failed := false
+	for _, field := range append(strings.Fields(statuses), strconv.Itoa(result.Status)) {
+		switch status, _ := strconv.Atoi(field); {
+		case status == signalled+int(syscall.SIGPIPE): // a later stage, such as head, had read enough
+		case status == timedOut:
+			result.Status, result.Limit = 0, toolchain.TimeLimit
+			return result
+		case status > signalled && status < signalled+32:
+			result.Status, result.Signal = 0, syscall.Signal(status-signalled)
+			return result
+		case status != 0:
+			failed = true
+		}
+	}
+	switch {
+	case strings.Contains(result.Stderr, crashBanner): // in an earlier pipe, whose signal is lost
+		result.Status, result.Signal = 0, syscall.SIGABRT
+	case !failed:
+		result.Status = 0
+	}
+	return result
 }
 
 // crashBanner starts what LLVM's tools print when they crash.

@@ -1,12 +1,15 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -27,12 +30,12 @@ var (
 	leadingPipe       = regexp.MustCompile(`([^\\])\n\s*\|`)
 )
 
-// longestLine keeps junk from exhausting the stack of the shell parser.
-const longestLine = 64 << 10
+// longestCommand keeps junk from exhausting the stack of the shell parser.
+const longestCommand = 64 << 10
 
 func parseShell(text string) (string, *syntax.File, error) {
-	if len(text) > longestLine {
-		return "", nil, fmt.Errorf("the command is longer than %d KiB", longestLine>>10)
+	if len(text) > longestCommand {
+		return "", nil, fmt.Errorf("the command is longer than %d KiB", longestCommand>>10)
 	}
 	text = prompt.ReplaceAllString(pasted.Replace(text), "")
 	text = leadingPipe.ReplaceAllString(looseContinuation.ReplaceAllString(text, "\\\n"), "$1 |")
@@ -60,22 +63,59 @@ func (e *expander) text(node syntax.Node) string {
 }
 
 var (
-	escaped       = regexp.MustCompile(`(?s)\\(.)`)
-	escapedQuoted = regexp.MustCompile("\\\\([$`\"\\\\])")
-	simpleParam   = regexp.MustCompile(`^\$(\w+|\{\w+\})$`)
+	simpleParam = regexp.MustCompile(`^\$(\w+|\{\w+\})$`)
+	// Pass options are full of braces, which a command that is pasted without its quotes does not mean as a list.
+	braceOrTilde = regexp.MustCompile(`(?s)\\.|[{~]`)
 )
 
 // fields returns the arguments that a word stands for: an unquoted variable may hold several.
 func (e *expander) fields(word *syntax.Word) ([]string, error) {
-	const separator = "\x00"
-	text, err := e.parts(word.Parts, false, separator)
-	if err != nil {
+	if err := e.checkPlain(word); err != nil {
 		return nil, err
 	}
-	if home, err := os.UserHomeDir(); err == nil && e.local && strings.HasPrefix(e.text(word), "~/") {
-		text = home + text[1:]
+	parts := slices.Clone(word.Parts)
+	for i, part := range parts {
+		if literal, ok := part.(*syntax.Lit); ok {
+			if e.local && strings.ContainsAny(literal.Value, "*?") {
+				return nil, notPlain("the pattern %s", literal.Value)
+			}
+			parts[i] = &syntax.Lit{Value: braceOrTilde.ReplaceAllStringFunc(literal.Value, e.escape)}
+		}
 	}
-	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 }), nil
+	fields, err := expand.Fields(&expand.Config{Env: expand.FuncEnviron(e.variable)}, &syntax.Word{Parts: parts})
+	if err != nil {
+		return nil, notPlain("the word %.60s", e.text(word))
+	}
+	return slices.DeleteFunc(fields, func(field string) bool { return field == "" }), nil
+}
+
+func (e *expander) escape(match string) string {
+	if match == "{" || match == "~" && !e.local {
+		return `\` + match
+	}
+	return match
+}
+
+// checkPlain refuses a word that has more than text, quotes and variables, or that would grow too long.
+func (e *expander) checkPlain(word *syntax.Word) (err error) {
+	length := 0
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
+			return true
+		case *syntax.ParamExp:
+			if simpleParam.MatchString(e.text(node)) && node.Param != nil {
+				length += len(e.variable(node.Param.Value))
+				return false
+			}
+		}
+		err = cmp.Or(err, notPlain("the substitution %s", e.text(node)))
+		return false
+	})
+	if err == nil && length > longestCommand {
+		return notPlain("a word of more than %d KiB", longestCommand>>10)
+	}
+	return err
 }
 
 func (e *expander) single(word *syntax.Word) (string, error) {
@@ -86,51 +126,14 @@ func (e *expander) single(word *syntax.Word) (string, error) {
 	return strings.Join(fields, " "), err
 }
 
-func (e *expander) parts(parts []syntax.WordPart, quoted bool, separator string) (string, error) {
-	var text strings.Builder
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.Lit:
-			switch {
-			case quoted:
-				text.WriteString(escapedQuoted.ReplaceAllString(part.Value, "$1"))
-			case e.local && strings.ContainsAny(part.Value, "*?"):
-				return "", notPlain("the pattern %s", part.Value)
-			default:
-				text.WriteString(escaped.ReplaceAllString(part.Value, "$1"))
-			}
-		case *syntax.SglQuoted:
-			text.WriteString(part.Value)
-		case *syntax.DblQuoted:
-			inner, err := e.parts(part.Parts, true, separator)
-			if err != nil {
-				return "", err
-			}
-			text.WriteString(inner)
-		case *syntax.ParamExp:
-			if !simpleParam.MatchString(e.text(part)) || part.Param == nil {
-				return "", notPlain("the substitution %s", e.text(part))
-			}
-			value := e.variable(part.Param.Value)
-			if !quoted {
-				value = strings.Join(strings.Fields(value), separator)
-			}
-			text.WriteString(value)
-		default:
-			return "", notPlain("the substitution %s", e.text(part))
-		}
-		if text.Len() > longestLine {
-			return "", notPlain("a word of more than %d KiB", longestLine>>10)
-		}
-	}
-	return text.String(), nil
-}
-
 func (e *expander) variable(name string) string {
-	if value, ok := e.variables[name]; ok {
+	value, assigned := e.variables[name]
+	switch {
+	case name == "IFS":
+		return "" // words are split in the usual way
+	case assigned:
 		return value
-	}
-	if e.local {
+	case e.local:
 		return os.Getenv(name)
 	}
 	return "$" + name

@@ -73,6 +73,7 @@ func (m *machine) result(stop any) Result {
 		r.Reason = fmt.Sprintf("the interpreter failed: %v", stop)
 	}
 	r.Output, r.Events, r.Steps = string(m.output), m.events, m.granted-m.fuel
+	r.UsesAddresses = m.addressesTaken > 0
 	return r
 }
 

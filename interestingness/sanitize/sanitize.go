@@ -65,7 +65,10 @@ type Result struct {
 	// NotLowered says that the result is Unknown because the module holds an op
 	// outside the LLVM dialect, so that the runner would refuse it.
 	NotLowered bool
-	Steps      int64
+	// UsesAddresses says that the program turned a pointer into an integer, other
+	// than to align it. What it prints may then depend on where its buffers lie.
+	UsesAddresses bool
+	Steps         int64
 	// Events holds the calls of probes in order, also when the run stops early.
 	// Recording ends after 2^20 events or 64 MiB, and the run goes on.
 	Events []Event

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Pool keeps work within a number of jobs, and adds up where the time goes.
@@ -22,8 +24,7 @@ type Pool struct {
 type Usage struct {
 	Label string
 	Runs  int
-	// Time is CPU time for processes, and elapsed time for work in this process.
-	Time time.Duration
+	Time  time.Duration // CPU time
 }
 
 // NewPool returns a pool of that many jobs, or of one for each core if jobs is 0.
@@ -40,13 +41,21 @@ func (p *Pool) Do(ctx context.Context, label string, work func()) error {
 		return err
 	}
 	defer p.release()
-	start := time.Now()
+	runtime.LockOSThread() // so that the thread's CPU time is the work's
+	defer runtime.UnlockOSThread()
+	start := threadTime()
 	work()
-	p.record(label, time.Since(start))
+	p.record(label, threadTime()-start)
 	return ctx.Err()
 }
 
-// Usage returns the cost of each kind of work so far, dearest first.
+func threadTime() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // fails only for an unknown clock
+	return time.Duration(now.Nano())
+}
+
+// Usage returns the cost of each kind of work so far, the most expensive first.
 func (p *Pool) Usage() []Usage {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -124,8 +124,7 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 	if err := cmd.Start(); err != nil {
 		return Result{}, cmp.Or(parent.Err(), fmt.Errorf("cannot run %s: %w", c.Path, cmp.Or(errors.Unwrap(err), err)))
 	}
-	timer := time.AfterFunc(cmp.Or(c.Timeout, DefaultTimeout), func() { stop(TimeLimit) })
-	defer timer.Stop()
+	go watchTime(ctx, cmp.Or(c.Timeout, DefaultTimeout), stop)
 	go watchMemory(ctx, cmd.Process.Pid, cmp.Or(c.MaxMemory, defaultMaxMemory), stop)
 	err := cmd.Wait()
 	_ = killGroup()
@@ -144,22 +143,6 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 		result.Status = status.ExitStatus()
 	}
 	return result, parent.Err()
-}
-
-// watchMemory polls, because an rlimit would stop sanitizer builds of the tools from starting.
-func watchMemory(ctx context.Context, group, limit int, stop context.CancelCauseFunc) {
-	ticker := time.NewTicker(250 * time.Millisecond)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			if residentBytes(ctx, group) > limit {
-				stop(MemoryLimit)
-			}
-		}
-	}
 }
 
 // cappedOutput ends the run when it is sent more than limit bytes. With keep

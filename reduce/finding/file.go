@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/google/renameio/v2"
 )
 
 // WriteFile replaces a file in one step, so that whatever happens to this
@@ -24,17 +26,7 @@ func writeFile(path, text string) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%.100s.%d.tmp", filepath.Base(path), os.Getpid()))
-	file, err := os.Create(temporary)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temporary) }()
-	_, err = file.WriteString(text)
-	if err = cmp.Or(err, file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
+	return renameio.WriteFile(path, []byte(text), 0o666, renameio.WithTempDir(filepath.Dir(path)))
 }
 
 // Writable reports, without changing it, whether [WriteFile] can be expected to write a file.

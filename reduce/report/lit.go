@@ -54,7 +54,7 @@ func Lit(r finding.Result) (string, error) {
 			command += " --allow-empty"
 		}
 	}
-	test := "// RUN: " + wrapped(command, "// RUN:   ") + "\n\n" + withoutDirectives(presentable(r.Program))
+	test := "// RUN: " + pipeline.Wrap(command, commandWidth, "// RUN:   ") + "\n\n" + withoutDirectives(presentable(r.Program))
 	if len(checks) > 0 {
 		test += "\n// " + strings.Join(checks, "\n// ") + "\n"
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -214,7 +215,7 @@ func (w *issueWriter) commands() {
 }
 
 func (w *issueWriter) side(side *finding.Side, mark string) {
-	w.addf("%s", codeBlock("sh "+mark, wrapped(withoutPaths(side.Portable), "  ")))
+	w.addf("%s", codeBlock("sh "+mark, pipeline.Wrap(withoutPaths(side.Portable), commandWidth, "  ")))
 	ran := side.Sanitizer != "" && (w.Verdict != interestingness.Crash || strings.Contains(side.Portable, "-runner"))
 	switch {
 	case ran && side.Output != "":
@@ -296,7 +297,7 @@ func (w *issueWriter) aroundPass() {
 		w.addf("The passes before it give, once that is reduced again, %s:", codeSpan(file))
 		w.addf("%s", codeBlock("mlir", presentable(x.Before)))
 	}
-	w.addf("%s", codeBlock("sh", wrapped(command, "  ")))
+	w.addf("%s", codeBlock("sh", pipeline.Wrap(command, commandWidth, "  ")))
 	if x.After != "" {
 		w.addf("After the pass:")
 		w.addf("%s", codeBlock("mlir "+outputMark, presentable(x.After)))

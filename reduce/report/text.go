@@ -146,29 +146,5 @@ func sentence(text string) string {
 // stageNumber is left out of a failure, since it counts the stages of a line that had more passes.
 var stageNumber = regexp.MustCompile(` \(stage \d+\)`)
 
-var shellWord = regexp.MustCompile(`(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^ ])+`)
-
-// wrapped breaks a command before each pipe and where it grows long. The lines after the first start with indent.
-func wrapped(command, indent string) string {
-	const width = 90
-	if strings.Contains(command, "\n") {
-		return command
-	}
-	var out strings.Builder
-	column := 0
-	for i, word := range shellWord.FindAllString(command, -1) {
-		switch {
-		case word == "|":
-			out.WriteString(" \\\n" + indent)
-			column = 0
-		case column+len(word) > width && strings.HasPrefix(word, "-"):
-			out.WriteString(" \\\n" + indent + "  ")
-			column = 0
-		case i > 0:
-			out.WriteString(" ")
-		}
-		out.WriteString(word)
-		column += len(word) + 1
-	}
-	return out.String()
-}
+// commandWidth is what a tracker shows of a code block without scrolling.
+const commandWidth = 100

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
 // How much of a text the page shows. The whole is in the finding's folder.
@@ -78,7 +80,7 @@ type diffLine struct {
 
 var valueName = regexp.MustCompile(`%[\w$.-]+`)
 
-// diffPrograms aligns two programs by their longest common run of lines. It
+// diffPrograms aligns two programs by their lines. It
 // looks past indentation and the names of values, which printing assigns afresh.
 func diffPrograms(before, after string) []diffLine {
 	a, b := shownLines(before), shownLines(after)
@@ -89,30 +91,19 @@ func diffPrograms(before, after string) []diffLine {
 		}
 		return keys
 	}
-	keysA, keysB := keysOf(a), keysOf(b)
-	// common[i][j] is how many lines a[i:] and b[j:] share.
-	common := make([][]int, len(a)+1)
-	for i := len(a); i >= 0; i-- {
-		common[i] = make([]int, len(b)+1)
-		for j := len(b) - 1; j >= 0 && i < len(a); j-- {
-			if common[i][j] = max(common[i+1][j], common[i][j+1]); keysA[i] == keysB[j] {
-				common[i][j] = common[i+1][j+1] + 1
-			}
-		}
-	}
 	var lines []diffLine
-	for i, j := 0, 0; i < len(a) || j < len(b); {
-		switch {
-		case i < len(a) && j < len(b) && keysA[i] == keysB[j]:
-			lines = append(lines, diffLine{Text: b[j]})
-			i, j = i+1, j+1
-		case j == len(b) || i < len(a) && common[i+1][j] >= common[i][j+1]:
-			lines = append(lines, diffLine{Text: a[i], Removed: true})
-			i++
-		default:
-			lines = append(lines, diffLine{Text: b[j], Added: true})
-			j++
+	done := 0 // lines of b
+	for _, change := range append(lcs.DiffLines(keysOf(a), keysOf(b)), lcs.Diff{ReplStart: len(b), ReplEnd: len(b)}) {
+		for _, line := range b[done:change.ReplStart] {
+			lines = append(lines, diffLine{Text: line})
 		}
+		for _, line := range a[change.Start:change.End] {
+			lines = append(lines, diffLine{Text: line, Removed: true})
+		}
+		for _, line := range b[change.ReplStart:change.ReplEnd] {
+			lines = append(lines, diffLine{Text: line, Added: true})
+		}
+		done = change.ReplEnd
 	}
 	return lines
 }
