@@ -119,6 +119,15 @@ func IntArray(element Type, ints []int) string {
 	return text + ">"
 }
 
+// SetInts sets an attribute to array<i64: ints...>, or to [ints...] if that is how it was spelled.
+func (op *Op) SetInts(name string, ints []int) {
+	text := IntArray("i64", ints)
+	if strings.HasPrefix(op.Attr(name), "[") && len(ints) > 0 {
+		text = "[" + text[len("array<i64: "):len(text)-1] + "]"
+	}
+	op.SetAttr(name, text)
+}
+
 // Quote returns s as an MLIR string, whose escapes are not Go's.
 func Quote(s string) string {
 	out := []byte{'"'}

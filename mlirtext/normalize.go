@@ -186,6 +186,25 @@ func (op *Op) References() iter.Seq[string] {
 	}
 }
 
+// FirstReference returns the first symbol that op itself refers to, such as a callee, or "".
+func (op *Op) FirstReference() string {
+	for name := range op.References() {
+		return name
+	}
+	return ""
+}
+
+// Symbols maps the names of the symbols in [Module.Top] to their ops.
+func (m *Module) Symbols() map[string]*Op {
+	symbols := map[string]*Op{}
+	for _, op := range m.Top().Ops {
+		if name := op.Symbol(); name != "" {
+			symbols[name] = op
+		}
+	}
+	return symbols
+}
+
 // Names yields the names in text that start with one of the sigils (@, # or !),
 // sigil included. It skips strings.
 func Names(text, sigils string) iter.Seq[string] {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // Draft is a copy of the best module that edits change. Erase, Replace and
@@ -183,15 +184,6 @@ func (d *Draft) reconnect(op *mlirtext.Op, erasedSymbols map[string]bool) {
 	}
 	if dangling {
 		d.erased[op] = true
-		d.broken = d.broken || Terminates(op) && d.present(op.ParentOp())
+		d.broken = d.broken || dialect.EndsBlock(op) && d.present(op.ParentOp())
 	}
-}
-
-// Terminates reports whether an op must stay because it ends its block.
-func Terminates(op *mlirtext.Op) bool {
-	parent := op.ParentOp()
-	if parent == nil || op.Parent.Last() != op || len(op.Results) > 0 && len(op.Successors) == 0 {
-		return false
-	}
-	return parent.Name != "builtin.module" && parent.Name != "module"
 }

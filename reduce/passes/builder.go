@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // style is the way a program does things. New ops follow it, since the user's
@@ -20,7 +21,7 @@ type style struct {
 func (s *style) learn(o *op) {
 	switch {
 	case o.Name == "tosa.const":
-		s.tosaConstant = constantAttr(o)
+		s.tosaConstant = dialect.ConstantAttr(o)
 	case o.Name == "vector.print":
 		s.vectorPrint = true
 	case o.Dialect() == "affine":
@@ -51,7 +52,7 @@ func (b *builder) add(o *op) *value {
 func (b *builder) insert(d *draft, before *op) bool {
 	var missing []*op
 	for _, declaration := range b.declarations {
-		existing := symbolsOf(d.Module)[declaration.Symbol()]
+		existing := d.Symbols()[declaration.Symbol()]
 		if existing == nil {
 			missing = append(missing, declaration)
 		} else if existing.Attr("function_type") != declaration.Attr("function_type") {
@@ -102,7 +103,7 @@ func (b *builder) opaque(t mlirtext.Type) *value {
 }
 
 func (b *builder) alloc(t mlirtext.Type) *value {
-	return b.add(mlirtext.NewOp("memref.alloc", nil, t).SetAttr(segmentsAttr, "array<i32: 0, 0>"))
+	return b.add(mlirtext.NewOp("memref.alloc", nil, t).SetAttr("operandSegmentSizes", "array<i32: 0, 0>"))
 }
 
 func newFunction(name string, inputs, results []mlirtext.Type) *op {
@@ -220,7 +221,7 @@ func (b *builder) printElement(v *value, element int) bool {
 	}
 	load := mlirtext.NewOp("memref.load", append([]*value{v}, operands...), shape.Element)
 	if useMap {
-		load = mlirtext.NewOp("affine.load", []*value{v}, shape.Element).SetAttr("map", affineMapOf{results: indices}.String())
+		load = mlirtext.NewOp("affine.load", []*value{v}, shape.Element).SetAttr("map", dialect.AffineMap{Results: indices}.String())
 	} else if shape.Kind == "tensor" {
 		load.Name = "tensor.extract"
 	}

@@ -10,6 +10,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 )
 
@@ -101,7 +102,7 @@ func (p *program) statements() []*op {
 	var targets []*op
 	turn, seen := map[*op]int{}, map[string]int{}
 	for _, o := range p.ops {
-		if o.ParentOp() != nil && o.ParentOp().Name == "func.func" && p.worthCuttingAt(o) {
+		if dialect.Is(o.ParentOp(), dialect.Function) && p.worthCuttingAt(o) {
 			targets, turn[o] = append(targets, o), seen[o.Name]
 			seen[o.Name]++
 		}
@@ -113,7 +114,7 @@ func (p *program) statements() []*op {
 }
 
 func (p *program) worthCuttingAt(o *op) bool {
-	return constantAttr(o) == "" && !is(o, allocates|views) && !reduce.Terminates(o) && !p.isPrint(o) &&
+	return dialect.ConstantAttr(o) == "" && !dialect.Is(o, dialect.Allocates|dialect.Views) && !dialect.EndsBlock(o) && !p.isPrint(o) &&
 		(len(o.Results) != 1 || hasConstants(o.Results[0].Type))
 }
 
@@ -130,7 +131,7 @@ func (c cut) slice() []*op {
 		for _, v := range captured(o) {
 			_, observed := c.trace.last(site{value: v}, c.moment)
 			switch {
-			case isPlainBuffer(v) && root(v) == v:
+			case isPlainBuffer(v) && dialect.Root(v) == v:
 			case !observed && v.Def == nil:
 				return nil
 			case !observed:
@@ -139,7 +140,7 @@ func (c cut) slice() []*op {
 				keep(v.Def, 1)
 			}
 		}
-		if depths[o] < c.depth && !is(o, views) {
+		if depths[o] < c.depth && !dialect.Is(o, dialect.Views) {
 			for _, buffer := range buffersOf(o) {
 				keep(c.previousWriter(o, buffer), 1)
 			}
@@ -227,12 +228,12 @@ func (n *cutting) supply(v *value, ops []*op) bool {
 }
 
 func (n *cutting) supplyBuffer(buffer *value, ops []*op) bool {
-	first := slices.IndexFunc(ops, func(o *op) bool { return !is(o, views) && slices.Contains(buffersOf(o), buffer) })
+	first := slices.IndexFunc(ops, func(o *op) bool { return !dialect.Is(o, dialect.Views) && slices.Contains(buffersOf(o), buffer) })
 	if first < 0 {
 		return false
 	}
 	statement := ops[first]
-	for statement.ParentOp().Name != "func.func" {
+	for !dialect.Is(statement.ParentOp(), dialect.Function) {
 		statement = statement.ParentOp()
 	}
 	before, ok := n.trace.last(site{buffer, statement, false}, n.moment)
@@ -273,7 +274,7 @@ func (n *cutting) printOutputs() bool {
 		}
 		return n.inner.print(n.mapped[v])
 	}
-	printed := len(n.target.Regions) > 0 || is(n.target, effect) // these may print by themselves
+	printed := len(n.target.Regions) > 0 || dialect.Is(n.target, dialect.Effect) // these may print by themselves
 	for _, v := range slices.Concat(n.target.Results, buffersOf(n.target)) {
 		if v.Def == n.target && !isKind(v.Type, "memref") || writesTo(n.target, v) {
 			printed = n.inner.print(n.mapped[v]) || printed
@@ -309,4 +310,12 @@ func (n *cutting) assemble() *block {
 	symbols[n.entry] = newFunction(n.entry, nil, results)
 	symbols[n.entry].AddRegion().Append(append(n.main.ops, mlirtext.NewOp("func.return", returned))...)
 	return n.moduleOf(symbols, symbols[n.entry])
+}
+
+func typesOf(values []*value) []mlirtext.Type {
+	types := make([]mlirtext.Type, len(values))
+	for i, v := range values {
+		types[i] = v.Type
+	}
+	return types
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // dropAttributes drops what a program can do without: optional attributes, locations and unused definitions.
@@ -13,23 +14,11 @@ func dropAttributes(p *program, e *edits) {
 		if o.Custom() {
 			continue
 		}
-		names := slices.Clone(about(o).optional)
-		for _, attr := range o.Attributes {
-			// mlir-opt would only bring a memo back, and older dialects keep what they need here too.
-			if !strings.Contains(attr.Name, "memoized") && attr.Name != segmentsAttr && attr.Name != "sym_name" {
-				names = append(names, attr.Name)
-			}
-		}
-		if o.Name == "builtin.module" || o.Name == "func.func" && !isDeclaration(o) {
-			names = append(names, "sym_visibility")
-		}
-		for _, name := range names {
-			if o.HasAttr(name) && !strings.HasSuffix(o.Attr(name), "<none>") {
-				e.onOp(o, name, func(_ *draft, o *op) bool {
-					o.RemoveAttr(name)
-					return true
-				})
-			}
+		for _, name := range dialect.OptionalAttrs(o) {
+			e.onOp(o, name, func(_ *draft, o *op) bool {
+				o.RemoveAttr(name)
+				return true
+			})
 		}
 		if o.Location != "" {
 			e.onOp(o, "location", func(_ *draft, o *op) bool {

@@ -5,89 +5,8 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
-
-// slot is one position in a list that is passed along: an iter_arg, the result
-// of an if, or an argument or result of a function or a block.
-type slot struct {
-	values  []*value // where it comes out
-	sources []source // where it goes in
-	standIn *value   // what could take the place of values, if anything
-	dropped func()   // brings attributes up to date
-}
-
-// source is one operand of an op.
-type source struct {
-	op      *op
-	operand int
-}
-
-// slotsOf describes what an op passes along, between its regions, its blocks or its callers and itself.
-func slotsOf(o *op, calls func(function *op) []*op) []slot {
-	var slots []slot
-	if carried := about(o).carried; carried != nil {
-		slots = carried(o)
-	}
-	if o.Name == "func.func" && !isDeclaration(o) {
-		slots = functionSlots(o, calls(o))
-	}
-	for _, region := range o.Regions {
-		slots = append(slots, blockSlots(region)...)
-	}
-	return slots
-}
-
-func functionSlots(function *op, calls []*op) []slot {
-	if slices.ContainsFunc(calls, func(call *op) bool { return call.Name != "func.call" }) {
-		return nil
-	}
-	dropped := func() {
-		function.RemoveAttr("arg_attrs")
-		function.RemoveAttr("res_attrs")
-		refreshSignature(function)
-	}
-	var slots []slot
-	for i, arg := range function.Regions[0].Blocks[0].Args {
-		s := slot{values: []*value{arg}, dropped: dropped}
-		for _, call := range calls {
-			s.sources = append(s.sources, source{call, i})
-		}
-		slots = append(slots, s)
-	}
-	returns := returnsOf(function)
-	for i := 0; len(returns) > 0 && i < len(returns[0].Operands); i++ {
-		s := slot{dropped: dropped}
-		for _, call := range calls {
-			s.values = append(s.values, call.Results[i])
-		}
-		for _, exit := range returns {
-			s.sources = append(s.sources, source{exit, i})
-		}
-		slots = append(slots, s)
-	}
-	return slots
-}
-
-func blockSlots(region *mlirtext.Region) []slot {
-	var slots []slot
-	edges := edgesInto(region)
-	for _, b := range region.Blocks[min(1, len(region.Blocks)):] {
-		if slices.ContainsFunc(edges[b], func(e edge) bool { return e.first < 0 }) {
-			continue
-		}
-		for i, arg := range b.Args {
-			s := slot{values: []*value{arg}}
-			for _, e := range edges[b] {
-				s.sources = append(s.sources, source{e.branch, e.first + i})
-			}
-			if len(s.sources) == 1 {
-				s.standIn = s.sources[0].op.Operands[s.sources[0].operand]
-			}
-			slots = append(slots, s)
-		}
-	}
-	return slots
-}
 
 // callsIn returns a function that lists the ops which refer to a function.
 func callsIn(m *mlirtext.Module) func(*op) []*op {
@@ -113,31 +32,31 @@ func dropValues(p *program, e *edits) {
 	e.add("dead", func(d *draft) bool { return p.dropDeadSlots(d) })
 	calls := callsIn(p.Module)
 	for _, o := range p.ops {
-		slots := slotsOf(o, calls)
+		slots := dialect.Slots(o, calls)
 		// From the back, so that the edits still mean the same when they are combined.
 		for i, s := range slices.Backward(slots) {
-			if o.Symbol() == p.entry && p.runs && len(s.values) == 0 {
+			if o.Symbol() == p.entry && p.runs && len(s.Values) == 0 {
 				continue
 			}
 			e.restructure(o, fmt.Sprint(i, len(slots)), func(d *draft, o *op) bool {
-				now := slotsOf(o, callsIn(d.Module))
+				now := dialect.Slots(o, callsIn(d.Module))
 				return i < len(now) && p.dropSlot(d, now[i], d.Users())
 			})
 		}
 	}
 }
 
-func (p *program) dropSlot(d *draft, s slot, users map[*value][]*op) bool {
-	used := slices.DeleteFunc(slices.Clone(s.values), func(v *value) bool { return len(users[v]) == 0 })
-	if s.standIn == nil && slices.ContainsFunc(used, func(v *value) bool { return !hasConstants(v.Type) }) {
+func (p *program) dropSlot(d *draft, s dialect.Slot, users map[*value][]*op) bool {
+	used := slices.DeleteFunc(slices.Clone(s.Values), func(v *value) bool { return len(users[v]) == 0 })
+	if s.StandIn == nil && slices.ContainsFunc(used, func(v *value) bool { return !hasConstants(v.Type) }) {
 		return false
 	}
 	for _, v := range used {
-		with, b := s.standIn, p.builder()
+		with, b := s.StandIn, p.builder()
 		if with == nil {
-			if with = b.number(v.Type, 1); v.Def == nil && len(s.sources) == 1 {
+			if with = b.number(v.Type, 1); v.Def == nil && len(s.Sources) == 1 {
 				// An argument that is always the same constant keeps its value.
-				if given := s.sources[0].op.Operands[s.sources[0].operand]; isConstant(given) && given.Type == v.Type {
+				if given := s.Sources[0].Op.Operands[s.Sources[0].Index]; isConstant(given) && given.Type == v.Type {
 					b.ops = []*op{given.Def.Clone(map[*value]*value{})}
 					with = b.ops[0].Results[0]
 				}
@@ -146,20 +65,7 @@ func (p *program) dropSlot(d *draft, s slot, users map[*value][]*op) bool {
 		b.insert(d, anchorOf(v))
 		d.Replace(v, with)
 	}
-	for _, v := range s.values {
-		isV := func(other *value) bool { return other == v }
-		if v.Def != nil {
-			v.Def.Results = slices.DeleteFunc(v.Def.Results, isV)
-		} else {
-			v.Owner.Args = slices.DeleteFunc(v.Owner.Args, isV)
-		}
-	}
-	for _, from := range slices.Backward(s.sources) {
-		removeOperand(from.op, from.operand)
-	}
-	if s.dropped != nil {
-		s.dropped()
-	}
+	s.Remove()
 	return true
 }
 
@@ -175,9 +81,9 @@ func (p *program) dropDeadSlots(d *draft) bool {
 	}
 	calls := callsIn(d.Module)
 	for _, o := range slices.Collect(d.Ops()) {
-		for i, s := range slices.Backward(slotsOf(o, calls)) {
-			if len(s.values) > 0 && !slices.ContainsFunc(s.values, func(v *value) bool { return live.values[v] }) {
-				changed = p.dropSlot(d, slotsOf(o, calls)[i], nil) || changed
+		for i, s := range slices.Backward(dialect.Slots(o, calls)) {
+			if len(s.Values) > 0 && !slices.ContainsFunc(s.Values, func(v *value) bool { return live.values[v] }) {
+				changed = p.dropSlot(d, dialect.Slots(o, calls)[i], nil) || changed
 			}
 		}
 	}
@@ -191,15 +97,15 @@ type liveness struct {
 
 func (p *program) liveValues(m *mlirtext.Module) liveness {
 	live := liveness{map[*op]bool{}, map[*value]bool{}}
-	slotOf, passed := map[*value]slot{}, map[source]bool{}
+	slotOf, passed := map[*value]dialect.Slot{}, map[dialect.Operand]bool{}
 	calls := callsIn(m)
 	for o := range m.Ops() {
-		for _, s := range slotsOf(o, calls) {
-			for _, v := range s.values {
+		for _, s := range dialect.Slots(o, calls) {
+			for _, v := range s.Values {
 				slotOf[v] = s
 			}
-			for _, from := range s.sources {
-				passed[from] = len(s.values) > 0
+			for _, from := range s.Sources {
+				passed[from] = len(s.Values) > 0
 			}
 		}
 	}
@@ -211,7 +117,7 @@ func (p *program) liveValues(m *mlirtext.Module) liveness {
 		}
 		live.ops[o] = true
 		for i, v := range o.Operands {
-			if !passed[source{o, i}] {
+			if !passed[dialect.Operand{Op: o, Index: i}] {
 				values = append(values, v)
 			}
 		}
@@ -221,7 +127,7 @@ func (p *program) liveValues(m *mlirtext.Module) liveness {
 		markOp(o.ParentOp())
 	}
 	for o := range m.Ops() {
-		if is(o, effect) || len(o.Results) == 0 && !isTerminator(o) || is(o.ParentOp(), keepsBody) {
+		if dialect.Is(o, dialect.Effect) || len(o.Results) == 0 && !dialect.IsTerminator(o) || dialect.Is(o.ParentOp(), dialect.ImpliedBody) {
 			markOp(o)
 		}
 	}
@@ -232,9 +138,9 @@ func (p *program) liveValues(m *mlirtext.Module) liveness {
 		}
 		live.values[v] = true
 		markOp(v.Def)
-		values = append(values, slotOf[v].values...)
-		for _, from := range slotOf[v].sources {
-			values = append(values, from.op.Operands[from.operand])
+		values = append(values, slotOf[v].Values...)
+		for _, from := range slotOf[v].Sources {
+			values = append(values, from.Op.Operands[from.Index])
 		}
 	}
 	return live

@@ -5,39 +5,8 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
-
-// edge is one way from a branch into a block.
-type edge struct {
-	branch *op
-	first  int // the first of the operands that it passes, or -1 if that is not known
-}
-
-func edgeOf(branch *op, successor int) edge {
-	switch branch.Name {
-	case "cf.br", "llvm.br":
-		return edge{branch, 0}
-	case "cf.cond_br", "llvm.cond_br":
-		_, first := segment(branch, 1+successor)
-		return edge{branch, first}
-	}
-	return edge{branch, -1}
-}
-
-func edgesInto(region *mlirtext.Region) map[*block][]edge {
-	if len(region.Blocks) < 2 {
-		return nil
-	}
-	edges := map[*block][]edge{}
-	for _, b := range region.Blocks {
-		if last := b.Last(); last != nil {
-			for i, target := range last.Successors {
-				edges[target] = append(edges[target], edgeOf(last, i))
-			}
-		}
-	}
-	return edges
-}
 
 // foldBranches makes a branch always go one way, or return, and tidies the blocks of its region.
 func foldBranches(p *program, e *edits) {
@@ -51,18 +20,19 @@ func foldBranches(p *program, e *edits) {
 			}
 		}
 		for i := range o.Successors {
-			if len(o.Successors) > 1 && edgeOf(o, i).first >= 0 {
+			if _, known := dialect.SuccessorOperands(o, i); known && len(o.Successors) > 1 {
 				e.restructure(o, fmt.Sprint(i), func(d *draft, o *op) bool { return len(o.Successors) > 1 && takeEdge(d, o, i) })
 			}
 		}
-		if len(o.Successors) > 0 && o.ParentOp().Name == "func.func" {
+		if len(o.Successors) > 0 && dialect.Is(o.ParentOp(), dialect.Function) {
 			e.restructure(o, "return", p.returnEarly)
 		}
 	}
 }
 
 func takeEdge(d *draft, branch *op, successor int) bool {
-	target, first := branch.Successors[successor], edgeOf(branch, successor).first
+	target := branch.Successors[successor]
+	first, _ := dialect.SuccessorOperands(branch, successor)
 	branch.Name, branch.Properties = branch.Dialect()+".br", nil
 	branch.Operands, branch.Successors = branch.Operands[first:first+len(target.Args)], []*block{target}
 	tidyBlocks(d, branch.Parent.Parent)
@@ -109,11 +79,11 @@ func tidyBlocks(d *draft, region *mlirtext.Region) bool {
 		})
 	}
 	keepReached()
-	edges := edgesInto(region)
+	predecessors := countPredecessors(region)
 	for _, b := range region.Blocks {
-		for last := b.Last(); last != nil && len(last.Successors) == 1 && edgeOf(last, 0).first == 0; last = b.Last() {
+		for last := b.Last(); isJump(last); last = b.Last() {
 			next := last.Successors[0]
-			if len(edges[next]) != 1 || next == b {
+			if predecessors[next] != 1 || next == b {
 				break
 			}
 			for i, arg := range next.Args {
@@ -127,6 +97,27 @@ func tidyBlocks(d *draft, region *mlirtext.Region) bool {
 	keepReached()
 	d.Settle()
 	return len(region.Blocks) < count
+}
+
+func countPredecessors(region *mlirtext.Region) map[*block]int {
+	counts := map[*block]int{}
+	for _, b := range region.Blocks {
+		if last := b.Last(); last != nil {
+			for _, target := range last.Successors {
+				counts[target]++
+			}
+		}
+	}
+	return counts
+}
+
+// isJump reports whether an op does nothing but pass its operands to another block.
+func isJump(o *op) bool {
+	if o == nil || len(o.Successors) != 1 {
+		return false
+	}
+	first, known := dialect.SuccessorOperands(o, 0)
+	return known && first == 0
 }
 
 // detach marks a block that has been taken out of its region, and its ops, as gone.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 )
 
@@ -16,26 +17,26 @@ func inlineCalls(p *program, e *edits) {
 	}
 	calls := callsIn(p.Module)
 	for _, o := range p.ops {
-		if callee := p.symbols[referenced(o)]; o.Name == "func.call" && callee != nil && !isDeclaration(callee) {
+		if callee := p.symbols[o.FirstReference()]; dialect.Is(o, dialect.Call) && callee != nil && !dialect.IsDeclaration(callee) {
 			e.restructure(o, "", func(d *draft, call *op) bool { return p.inlineCall(d, call, false) })
 			if p.lowersIndex && slices.ContainsFunc(o.Operands, isConstant) {
 				e.restructure(o, "opaque", func(d *draft, call *op) bool { return p.inlineCall(d, call, true) })
 			}
 		}
 		// Where nothing is run, any function can do without its callers.
-		if o.Name == "func.func" && !p.runs && !isDeclaration(o) && len(calls(o)) > 0 {
+		if dialect.Is(o, dialect.Function) && !p.runs && !dialect.IsDeclaration(o) && len(calls(o)) > 0 {
 			*e = append(*e, reduce.Edit{Key: fmt.Sprint(o.ID, " alone"), Body: func() *block { return p.moduleOf(p.symbols, o) }})
 		}
 	}
 }
 
 func (p *program) inlineCall(d *draft, call *op, opaque bool) bool {
-	callee := symbolsOf(d.Module)[referenced(call)]
-	if callee == nil || isDeclaration(callee) || callee.Contains(call) {
+	callee := d.Symbols()[call.FirstReference()]
+	if callee == nil || dialect.IsDeclaration(callee) || callee.Contains(call) {
 		return false
 	}
 	blocks := callee.Clone(map[*value]*value{}).Regions[0].Blocks
-	if len(blocks) > 1 && call.ParentOp().Name != "func.func" {
+	if len(blocks) > 1 && !dialect.Is(call.ParentOp(), dialect.Function) {
 		return false
 	}
 	b := p.builder()
@@ -76,7 +77,7 @@ func spliceBlocks(d *draft, call *op, blocks []*block) {
 		d.Replace(result, tail.Args[len(tail.Args)-1])
 	}
 	for _, b := range blocks {
-		if b.Parent = region; b.Last().Name == "func.return" {
+		if b.Parent = region; dialect.Is(b.Last(), dialect.Return) {
 			b.Last().Name, b.Last().Successors = "cf.br", []*block{tail}
 		}
 	}
@@ -85,42 +86,4 @@ func spliceBlocks(d *draft, call *op, blocks []*block) {
 	region.Blocks = slices.Insert(region.Blocks, slices.Index(region.Blocks, head)+1, append(blocks[1:], tail)...)
 	d.Settle()
 	tidyBlocks(d, region)
-}
-
-// moduleOf returns the body of a file that holds copies of some top-level ops and of the symbols that they need.
-func (p *program) moduleOf(symbols map[string]*op, ops ...*op) *block {
-	module := mlirtext.NewOp("builtin.module", nil)
-	if top := p.Top(); top != p.Body {
-		module.Properties, module.Attributes = top.Parent.Parent.Properties, top.Parent.Parent.Attributes
-	}
-	top := module.AddRegion()
-	for _, o := range withDependencies(symbols, ops...) {
-		top.Append(o.Clone(map[*value]*value{}))
-	}
-	body := &block{}
-	body.Append(module)
-	return body
-}
-
-// withDependencies returns some ops after the symbols that they refer to, directly or not.
-func withDependencies(symbols map[string]*op, ops ...*op) []*op {
-	var all []*op
-	seen := map[*op]bool{}
-	var visit func(o *op)
-	visit = func(o *op) {
-		if o == nil || seen[o] {
-			return
-		}
-		seen[o] = true
-		for inner := range o.Walk() {
-			for name := range inner.References() {
-				visit(symbols[name])
-			}
-		}
-		all = append(all, o)
-	}
-	for _, o := range ops {
-		visit(o)
-	}
-	return all
 }

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"mlir-reduce-diff/reduce"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // inlineRegions replaces an op by the ops of one of its regions, run once.
 func inlineRegions(p *program, e *edits) {
 	for o := range p.editable() {
-		if o.Custom() || o.Symbol() != "" || is(o, keepsBody) || o.Dialect() == "linalg" || reduce.Terminates(o) {
+		if o.Custom() || o.Symbol() != "" || dialect.Is(o, dialect.ImpliedBody|dialect.PerElement) || dialect.EndsBlock(o) {
 			continue
 		}
 		for region := range o.Regions {
@@ -18,7 +18,7 @@ func inlineRegions(p *program, e *edits) {
 				e.restructure(o, fmt.Sprint(region), func(d *draft, o *op) bool { return p.inlineRegion(d, o, region) })
 			}
 		}
-		if o.Name == "scf.if" || o.Name == "affine.if" {
+		if dialect.Is(o, dialect.OptionalElse) {
 			e.restructure(o, "else", func(_ *draft, o *op) bool {
 				if len(o.Results) > 0 || len(o.Regions[1].Blocks) == 0 {
 					return false
@@ -38,11 +38,13 @@ func (p *program) inlineRegion(d *draft, o *op, region int) bool {
 	}
 	// Without knowledge, arguments and results are matched up by their types.
 	args := match(body.Args, o.Operands, b)
-	if entry := about(o).entry; entry != nil && region == 0 {
-		args = entry(o, b)
+	if region == 0 {
+		if known, ok := dialect.EntryArgs(o, func(n int) *value { return b.number("index", int64(n)) }); ok {
+			args = known
+		}
 	}
 	ops, yielded := body.Ops, []*value(nil)
-	if last := body.Last(); reduce.Terminates(last) {
+	if last := body.Last(); dialect.EndsBlock(last) {
 		ops, yielded = ops[:len(ops)-1], last.Operands
 	}
 	results := match(o.Results, yielded[max(0, len(yielded)-len(o.Results)):], b)

@@ -10,6 +10,7 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 )
 
@@ -64,7 +65,7 @@ func (p *program) probeSets() [][]site {
 		sites := &inLoops
 		if function := o.ParentOp(); function.Symbol() == p.entry {
 			sites = &inEntry
-		} else if function.Name == "func.func" {
+		} else if dialect.Is(function, dialect.Function) {
 			sites = &inFunctions
 		}
 		values := o.Results
@@ -72,11 +73,11 @@ func (p *program) probeSets() [][]site {
 			values = slices.Concat(o.Parent.Args, values)
 		}
 		for _, v := range values {
-			if hasConstants(v.Type) && !isConstant(v) && (v.Def == nil || v.Def.Name != "tensor.empty") {
+			if hasConstants(v.Type) && !isConstant(v) && !dialect.Is(v.Def, dialect.Uninitialised) {
 				*sites = append(*sites, site{value: v})
 			}
 		}
-		if sites != &inLoops && !is(o, views) && !reduce.Terminates(o) {
+		if sites != &inLoops && !dialect.Is(o, dialect.Views) && !dialect.EndsBlock(o) {
 			for _, buffer := range buffersOf(o) {
 				if *sites = append(*sites, site{buffer, o, false}); writesTo(o, buffer) {
 					*sites = append(*sites, site{buffer, o, true})
@@ -98,7 +99,7 @@ func (p *program) probeSets() [][]site {
 func buffersOf(o *op) []*value {
 	var buffers []*value
 	for _, v := range captured(o) {
-		if v = root(v); isPlainBuffer(v) && !slices.Contains(buffers, v) {
+		if v = dialect.Root(v); isPlainBuffer(v) && !slices.Contains(buffers, v) {
 			buffers = append(buffers, v)
 		}
 	}
@@ -112,7 +113,7 @@ func isPlainBuffer(v *value) bool {
 
 func writesTo(o *op, buffer *value) bool {
 	for inner := range o.Walk() {
-		if writes := about(inner).writes; writes != nil && slices.ContainsFunc(writes(inner), func(v *value) bool { return root(v) == buffer }) {
+		if slices.ContainsFunc(dialect.Writes(inner), func(v *value) bool { return dialect.Root(v) == buffer }) {
 			return true
 		}
 	}
@@ -248,7 +249,7 @@ func (t *trace) partings() []parting {
 	const most = 4
 	var found []parting
 	tainted := map[*value]bool{}
-	isTainted := func(v *value) bool { return tainted[root(v)] }
+	isTainted := func(v *value) bool { return tainted[dialect.Root(v)] }
 	for i := 0; i < max(len(t.baseline), len(t.variant)) && len(found) < most; i++ {
 		if i >= len(t.baseline) || i >= len(t.variant) || t.baseline[i].site != t.variant[i].site {
 			// One side runs an op that the other does not, and after that nothing lines up.
@@ -264,7 +265,7 @@ func (t *trace) partings() []parting {
 			continue
 		}
 		o := a.op()
-		fresh := o != nil && !slices.ContainsFunc(captured(o), isTainted) && (a.value.Def != nil || a.after) && o.Name != "func.call" &&
+		fresh := o != nil && !slices.ContainsFunc(captured(o), isTainted) && (a.value.Def != nil || a.after) && !dialect.Is(o, dialect.Call) &&
 			!slices.ContainsFunc(found, func(other parting) bool { return other.op() != nil && o.Contains(other.op()) })
 		if fresh || len(tainted) == 0 {
 			found = append(found, parting{a.site, i, firstDifference(a, b)})

@@ -1,5 +1,5 @@
-// Package passes holds the reducer's edits, one file for each kind, and what
-// they know about ops, one file for each dialect.
+// Package passes holds the reduction passes, one file for each kind of edit.
+// What they know about ops they ask of package [mlir-reduce-diff/mlirtext/dialect].
 package passes
 
 import (

@@ -3,6 +3,8 @@ package passes
 import (
 	"fmt"
 	"slices"
+
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // printEarlier prints something else in place of all that the program prints:
@@ -18,11 +20,11 @@ func printEarlier(p *program, e *edits) {
 	}
 	for _, v := range slices.Backward(values) {
 		shape, _ := v.Type.Shaped()
-		if isConstant(v) || shape.Unranked || !acceptsCalls(v.Block()) || root(v) != v {
+		if isConstant(v) || shape.Unranked || !acceptsCalls(v.Block()) || dialect.Root(v) != v {
 			continue
 		}
 		e.onValue(v, "", func(d *draft, _ *value) bool { return p.printOnly(d, v, (*builder).print) })
-		if shape.Kind != "memref" || !p.vectorPrint || !slices.ContainsFunc(p.users[v], func(o *op) bool { return is(o, views) }) {
+		if shape.Kind != "memref" || !p.vectorPrint || !slices.ContainsFunc(p.users[v], func(o *op) bool { return dialect.Is(o, dialect.Views) }) {
 			continue
 		}
 		// A load and a print need no cast and no declaration.
@@ -44,7 +46,7 @@ func (p *program) printOnly(d *draft, original *value, print func(*builder, *val
 	before := ops[slices.Index(ops, v.Def)+1]
 	if isKind(v.Type, "memref") {
 		before = ops[len(ops)-1]
-		if i := slices.IndexFunc(ops, func(o *op) bool { return o.Name == "memref.dealloc" && o.Operands[0] == v }); i >= 0 {
+		if i := slices.IndexFunc(ops, func(o *op) bool { return dialect.Is(o, dialect.Frees) && o.Operands[0] == v }); i >= 0 {
 			before = ops[i]
 		}
 	}

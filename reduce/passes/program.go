@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/reduce"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // program is a module with the indexes that passes share while they list edits.
@@ -27,7 +27,7 @@ type program struct {
 const smallProgram = 120
 
 func newProgram(m *mlirtext.Module, config Config) *program {
-	p := &program{Module: m, entry: config.Entry, order: map[*op]int{}, users: m.Users(), symbols: symbolsOf(m), generic: m.Generic()}
+	p := &program{Module: m, entry: config.Entry, order: map[*op]int{}, users: m.Users(), symbols: m.Symbols(), generic: m.Generic()}
 	p.runs = config.Entry != "" && p.symbols[config.Entry] != nil
 	p.vectorPrint, p.lowersIndex = slices.Contains(config.Dialects, "vector"), slices.Contains(config.Dialects, "index")
 	for _, top := range m.Top().Ops {
@@ -39,29 +39,11 @@ func newProgram(m *mlirtext.Module, config Config) *program {
 	return p
 }
 
-func symbolsOf(m *mlirtext.Module) map[string]*op {
-	symbols := map[string]*op{}
-	for _, o := range m.Top().Ops {
-		if name := o.Symbol(); name != "" {
-			symbols[name] = o
-		}
-	}
-	return symbols
-}
-
-// referenced returns the first symbol that an op refers to, or "".
-func referenced(o *op) string {
-	for name := range o.References() {
-		return name
-	}
-	return ""
-}
-
 // editable yields the ops whose insides a pass may change: all but those in a region that its op's name implies.
 func (p *program) editable() iter.Seq[*op] {
 	return func(yield func(*op) bool) {
 		for _, o := range p.ops {
-			if !is(o.ParentOp(), keepsBody) && !yield(o) {
+			if !dialect.Is(o.ParentOp(), dialect.ImpliedBody) && !yield(o) {
 				return
 			}
 		}
@@ -73,11 +55,11 @@ func (p *program) editable() iter.Seq[*op] {
 func (p *program) usedValues() iter.Seq[*value] {
 	return func(yield func(*value) bool) {
 		for _, o := range slices.Backward(p.ops) {
-			if is(o.ParentOp(), keepsBody) {
+			if dialect.Is(o.ParentOp(), dialect.ImpliedBody) {
 				continue
 			}
 			for v := range o.Values() {
-				if len(p.users[v]) > 0 && (v.Def != nil || !is(o, keepsBody)) && !yield(v) {
+				if len(p.users[v]) > 0 && (v.Def != nil || !dialect.Is(o, dialect.ImpliedBody)) && !yield(v) {
 					return
 				}
 			}
@@ -87,41 +69,30 @@ func (p *program) usedValues() iter.Seq[*value] {
 
 // isParameter reports whether a value must stay what it is, as a shape or a zero point must.
 func (p *program) isParameter(v *value) bool {
-	return slices.ContainsFunc(p.users[v], func(user *op) bool {
-		first := about(user).parameters
-		return first > 0 && first < len(user.Operands) && slices.Contains(user.Operands[first:], v)
-	})
+	return slices.ContainsFunc(p.users[v], func(user *op) bool { return dialect.NeedsConstant(user, v) })
 }
 
 func (p *program) mustBeNonzero(v *value) bool {
-	return slices.ContainsFunc(p.users[v], func(user *op) bool {
-		return slices.ContainsFunc(about(user).nonzero, func(i int) bool { return i < len(user.Operands) && user.Operands[i] == v })
-	})
+	return slices.ContainsFunc(p.users[v], func(user *op) bool { return dialect.NeedsNonzero(user, v) })
 }
 
 // feedsAffineMap reports whether a value must be a valid affine dimension or symbol.
 func (p *program) feedsAffineMap(v *value) bool {
-	return v.Type == "index" && slices.ContainsFunc(p.users[v], func(user *op) bool {
-		return user.Dialect() == "affine" && !reduce.Terminates(user) && (!is(user, stores) || slices.Contains(user.Operands[1:], v))
-	})
+	return slices.ContainsFunc(p.users[v], func(user *op) bool { return dialect.NeedsAffineIndex(user, v) })
 }
 
 // isPrint reports whether an op prints: by itself, or by calling one of the runner's functions.
 func (p *program) isPrint(o *op) bool {
-	if o.Name != "func.call" {
-		return is(o, prints)
+	if !dialect.Is(o, dialect.Call) {
+		return dialect.Is(o, dialect.Prints)
 	}
-	name := referenced(o)
-	return strings.HasPrefix(name, "print") && isDeclaration(p.symbols[name])
-}
-
-func isDeclaration(function *op) bool {
-	return function != nil && len(function.Regions) == 1 && len(function.Regions[0].Blocks) == 0
+	name := o.FirstReference()
+	return strings.HasPrefix(name, "print") && dialect.IsDeclaration(p.symbols[name])
 }
 
 // functionOf returns the top-level op, or op of a module, that holds o.
 func functionOf(o *op) *op {
-	for parent := o.ParentOp(); parent != nil && parent.Name != "builtin.module"; parent = o.ParentOp() {
+	for parent := o.ParentOp(); parent != nil && !dialect.Is(parent, dialect.Module); parent = o.ParentOp() {
 		o = parent
 	}
 	return o
@@ -142,10 +113,10 @@ func anchorOf(v *value) *op {
 func acceptsCalls(b *block) bool {
 	for b != nil && b.Parent != nil {
 		parent := b.Parent.Parent
-		if parent.Name == "func.func" {
+		if dialect.Is(parent, dialect.Function) {
 			return true
 		}
-		if !is(parent, sequential) {
+		if !dialect.Is(parent, dialect.Sequential) {
 			return false
 		}
 		b = parent.Parent
@@ -171,3 +142,15 @@ func captured(o *op) []*value {
 	}
 	return values
 }
+
+// onlyBlock returns the block of a region that has exactly one.
+func onlyBlock(o *op, region int) *block {
+	if region >= len(o.Regions) || len(o.Regions[region].Blocks) != 1 {
+		return nil
+	}
+	return o.Regions[region].Blocks[0]
+}
+
+func isKind(t mlirtext.Type, kind string) bool { return strings.HasPrefix(string(t), kind+"<") }
+
+func isConstant(v *value) bool { return dialect.ConstantAttr(v.Def) != "" }

@@ -3,9 +3,9 @@ package passes
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"mlir-reduce-diff/reduce"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // removeOps removes each op with those that need it, as long as no terminator is among them.
@@ -13,7 +13,7 @@ func removeOps(p *program, e *edits) {
 	needed := p.neededByTerminators()
 	// Later ops go first: a chunk of those takes nothing else with it.
 	for _, o := range slices.Backward(p.ops) {
-		if needed[o] || is(o.ParentOp(), keepsBody) || o.Symbol() == p.entry && p.runs {
+		if needed[o] || dialect.Is(o.ParentOp(), dialect.ImpliedBody) || o.Symbol() == p.entry && p.runs {
 			continue
 		}
 		e.onOp(o, "", func(d *draft, o *op) bool {
@@ -41,7 +41,7 @@ func removeOps(p *program, e *edits) {
 // neededByTerminators returns the terminators and all that they use, directly or not.
 func (p *program) neededByTerminators() map[*op]bool {
 	needed := map[*op]bool{}
-	work := slices.DeleteFunc(slices.Clone(p.ops), func(o *op) bool { return !isTerminator(o) })
+	work := slices.DeleteFunc(slices.Clone(p.ops), func(o *op) bool { return !dialect.IsTerminator(o) })
 	for len(work) > 0 {
 		o := work[len(work)-1]
 		if work = work[:len(work)-1]; o == nil || needed[o] {
@@ -51,18 +51,20 @@ func (p *program) neededByTerminators() map[*op]bool {
 		for _, v := range o.Operands {
 			work = append(work, v.Def)
 		}
-		if symbol := p.symbols[referenced(o)]; symbol != functionOf(o) {
+		if symbol := p.symbols[o.FirstReference()]; symbol != functionOf(o) {
 			work = append(work, symbol)
 		}
 	}
 	return needed
 }
 
-// isTerminator is reduce.Terminates, except that custom form often leaves the terminator out.
-func isTerminator(o *op) bool {
-	if !o.Custom() || len(o.Successors) > 0 {
-		return reduce.Terminates(o)
+// Removable reports whether an op with no used result can go without a trace.
+func Removable(o *mlirtext.Op) bool {
+	for inner := range o.Walk() {
+		silent := len(inner.Results) > 0 || dialect.Is(inner, dialect.Sequential) || dialect.EndsBlock(inner)
+		if !silent || dialect.Is(inner, dialect.Effect) {
+			return false
+		}
 	}
-	return reduce.Terminates(o) && slices.ContainsFunc([]string{"return", "yield", "output", "condition", "terminator", "end", "unreachable"},
-		func(ending string) bool { return strings.HasSuffix(o.Name, ending) })
+	return true
 }

@@ -3,6 +3,8 @@ package passes
 import (
 	"fmt"
 	"slices"
+
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // replace makes a value's users use another, and drops its op if that was all it was for.
@@ -83,7 +85,7 @@ func reuseValues(p *program, e *edits) {
 		for _, other := range others[:min(len(others), mostAlternatives)] {
 			e.add(fmt.Sprint(v.ID, " ", other.ID), func(d *draft) bool { return reuse(d, v, other) })
 		}
-		if v.Def.Name == "memref.get_global" {
+		if dialect.Is(v.Def, dialect.ReadsGlobal) {
 			e.onValue(v, "alloc", func(d *draft, v *value) bool {
 				return p.replaceByNew(d, v, func(b *builder) *value { return b.alloc(v.Type) })
 			})
@@ -98,7 +100,7 @@ func mergeEqualConstants(p *program, e *edits) {
 	}
 	first := map[identity]*value{}
 	for o := range p.editable() {
-		if attr := constantAttr(o); attr != "" && len(o.Results) == 1 && acceptsConstantsFromOutside(o) {
+		if attr := dialect.ConstantAttr(o); attr != "" && len(o.Results) == 1 && acceptsConstantsFromOutside(o) {
 			id := identity{functionOf(o), o.Name + o.Attr(attr)}
 			if other := first[id]; other != nil {
 				e.add(fmt.Sprint(o.Results[0].ID, " ", other.ID), func(d *draft) bool { return reuse(d, o.Results[0], other) })
@@ -112,10 +114,10 @@ func mergeEqualConstants(p *program, e *edits) {
 // acceptsConstantsFromOutside reports whether the ops around o are known not to be isolated from above.
 func acceptsConstantsFromOutside(o *op) bool {
 	for parent := o.ParentOp(); parent != nil; parent = parent.ParentOp() {
-		if parent.Name == "func.func" {
+		if dialect.Is(parent, dialect.Function) {
 			return true
 		}
-		if !is(parent, sequential) && parent.Name != "linalg.generic" {
+		if !dialect.Is(parent, dialect.Sequential|dialect.Structured) {
 			break
 		}
 	}
@@ -124,15 +126,15 @@ func acceptsConstantsFromOutside(o *op) bool {
 
 // movable reports whether a value's op could as well stand at the top of its function.
 func movable(v *value) bool {
-	return (isConstant(v) || is(v.Def, allocates)) && len(v.Def.Operands) == 0 && acceptsConstantsFromOutside(v.Def)
+	return (isConstant(v) || dialect.Is(v.Def, dialect.Allocates)) && len(v.Def.Operands) == 0 && acceptsConstantsFromOutside(v.Def)
 }
 
 // alternatives returns the values that could take v's place: those in scope, nearest first, then those that can be moved there.
 func (p *program) alternatives(v *value) []*value {
 	var others []*value
 	consider := func(other *value) {
-		valid := !p.feedsAffineMap(v) || isConstant(other) || other.Def == nil && other.Owner.Parent.Parent.Name == "affine.for"
-		zero, _ := intsOf(other)
+		valid := !p.feedsAffineMap(v) || dialect.IsAffineIndex(other)
+		zero, _ := dialect.ConstantInts(other)
 		if other != v && p.fits(v, other) && valid && !slices.Contains(others, other) && !p.isParameter(other) &&
 			(!slices.Equal(zero, []int{0}) || !p.mustBeNonzero(v)) {
 			others = append(others, other)
@@ -177,7 +179,7 @@ func (p *program) fits(v, other *value) bool {
 	a, _ := v.Type.Shaped()
 	b, _ := other.Type.Shaped()
 	return a.Kind == "memref" && b.Kind == "memref" && a.Element == b.Element && len(a.Dims) == len(b.Dims) && !b.Unranked &&
-		!slices.ContainsFunc(p.users[v], func(user *op) bool { return !is(user, loads|stores) })
+		!slices.ContainsFunc(p.users[v], func(user *op) bool { return !dialect.Is(user, dialect.Loads|dialect.Stores) })
 }
 
 func reuse(d *draft, original, originalOther *value) bool {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // ladder holds the numbers that a person would try. Trying them side by side
@@ -45,19 +46,20 @@ func simplifyConstants(p *program, e *edits) {
 	// Listed by rank, so that the first chunk tries the plainest value of every constant.
 	var byRank []edits
 	for o := range p.editable() {
-		attrs := about(o).numbers
-		if attr := constantAttr(o); attr != "" && (len(o.Results) == 0 || !p.isParameter(o.Results[0])) {
-			attrs = []string{attr}
+		attrs := dialect.NumberAttrs(o)
+		if attr := dialect.ConstantAttr(o); attr != "" && (len(o.Results) == 0 || !p.isParameter(o.Results[0])) {
+			attrs = []dialect.NumberAttr{{Name: attr}}
 		}
-		for _, attr := range attrs {
-			nonzero := attr == "step" || len(o.Results) == 1 && p.mustBeNonzero(o.Results[0])
+		for _, number := range attrs {
+			attr := number.Name
+			nonzero := number.Nonzero || len(o.Results) == 1 && p.mustBeNonzero(o.Results[0])
 			text := o.Attr(attr)
 			for rank, change := range simplerConstants(text, nonzero) {
 				if rank == len(byRank) {
 					byRank = append(byRank, nil)
 				}
 				byRank[rank].onOp(o, attr+change.key, func(_ *draft, o *op) bool {
-					return o.Attr(attr) == text && setInRange(o, attr, change.make().String())
+					return o.Attr(attr) == text && dialect.SetNumber(o, attr, change.make().String())
 				})
 			}
 		}
@@ -145,24 +147,4 @@ func simplerElements(c mlirtext.Constant, scalar mlirtext.Scalar, elements [][]b
 		}
 	}
 	return changes
-}
-
-// setInRange sets an attribute unless that empties a range or makes it a point, which has bugs of its own.
-func setInRange(o *op, attr, text string) bool {
-	number := func(name string) float64 {
-		literal := o.Attr(name)
-		if name == attr {
-			literal = text
-		}
-		c, _ := mlirtext.ParseConstant(literal)
-		scalar, _ := c.Type.Scalar()
-		return scalar.ToFloat(c.Data)
-	}
-	for _, bounds := range about(o).ranges {
-		if slices.Contains(bounds[:], attr) && number(bounds[0]) >= number(bounds[1]) {
-			return false
-		}
-	}
-	o.SetAttr(attr, text)
-	return true
 }

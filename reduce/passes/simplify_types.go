@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // simplifyTypes replaces one element type by another throughout: by i32 or f32,
@@ -16,7 +16,7 @@ func simplifyTypes(p *program, e *edits) {
 		return
 	}
 	var pairs [][2]mlirtext.Type
-	indexed := p.needsIndex()
+	indexed := slices.ContainsFunc(p.ops, dialect.NeedsIndex)
 	add := func(from, to mlirtext.Type) {
 		// Conditions and indices cannot be of any other type.
 		if from != to && from != "i1" && to != "i1" && (from != "index" || !indexed) && !slices.Contains(pairs, [2]mlirtext.Type{from, to}) {
@@ -24,7 +24,7 @@ func simplifyTypes(p *program, e *edits) {
 		}
 	}
 	for _, o := range p.ops {
-		if is(o, converts) {
+		if dialect.Is(o, dialect.Converts) {
 			from, to := o.Operands[0].Type.Element(), o.Results[0].Type.Element()
 			add(from, to)
 			add(to, from)
@@ -56,39 +56,22 @@ func simplifyTypes(p *program, e *edits) {
 	}
 }
 
-func (p *program) needsIndex() bool {
-	return slices.ContainsFunc(p.ops, func(o *op) bool {
-		return !slices.Contains([]string{"arith", "func", "cf", "vector"}, o.Dialect()) &&
-			slices.ContainsFunc(slices.AppendSeq(slices.Clone(o.Operands), o.Values()), func(v *value) bool { return v.Type == "index" })
-	})
-}
-
 func retype(d *draft, from, to mlirtext.Type) bool {
 	d.Settle()
 	name := regexp.MustCompile(`(^|[x<( ])` + string(from) + `\b`)
-	change := func(text string) string { return name.ReplaceAllString(text, "${1}"+string(to)) }
+	change := func(t mlirtext.Type) mlirtext.Type {
+		return mlirtext.Type(name.ReplaceAllString(string(t), "${1}"+string(to)))
+	}
 	oldPrinter, newPrinter := "printMemref"+memrefPrinters[from], "printMemref"+memrefPrinters[to]
-	symbols := symbolsOf(d.Module)
+	symbols := d.Symbols()
 	for name, symbol := range symbols {
-		signature := symbol.Attr("function_type")
-		if isDeclaration(symbol) && change(signature) != signature && (name != oldPrinter || memrefPrinters[to] == "" || symbols[newPrinter] != nil) {
+		signature := mlirtext.Type(symbol.Attr("function_type"))
+		if dialect.IsDeclaration(symbol) && change(signature) != signature && (name != oldPrinter || memrefPrinters[to] == "" || symbols[newPrinter] != nil) {
 			return false
 		}
 	}
 	for o := range d.Ops() {
-		for v := range o.Values() {
-			v.Type = mlirtext.Type(change(string(v.Type)))
-		}
-		for _, attr := range []string{"function_type", "type", "acc_type"} {
-			if o.HasAttr(attr) {
-				o.SetAttr(attr, change(o.Attr(attr)))
-			}
-		}
-		for _, attr := range []string{constantAttr(o), "min_val", "max_val"} {
-			if c, err := mlirtext.ParseConstant(o.Attr(attr)); err == nil && c.Type.Element() == from && o.Name != "tosa.const_shape" {
-				o.SetAttr(attr, converted(c, mlirtext.Type(change(string(c.Type)))).String())
-			}
-		}
+		dialect.RewriteTypes(o, change)
 		o.RenameSymbols(func(symbol string) string {
 			if symbol == oldPrinter {
 				return newPrinter
@@ -98,31 +81,15 @@ func retype(d *draft, from, to mlirtext.Type) bool {
 	}
 	for o := range d.Ops() {
 		switch {
-		case (is(o, converts) || o.Name == "tosa.cast") && o.Operands[0].Type == o.Results[0].Type:
+		case dialect.Is(o, dialect.Converts|dialect.Casts) && o.Operands[0].Type == o.Results[0].Type:
 			replace(d, o.Results[0], o.Operands[0])
-		case is(o, converts):
+		case dialect.Is(o, dialect.Converts):
 			if name := conversion(o.Operands[0].Type, o.Results[0].Type, o.Name); name != o.Name {
 				o.Name, o.Properties = name, nil
 			}
-		case strings.HasSuffix(o.Name, "tofp") || strings.HasPrefix(o.Name, "arith.fpto"):
-			if to == "index" {
-				d.Abandon()
-			}
+		case to == "index" && dialect.Is(o, dialect.RejectsIndex):
+			d.Abandon()
 		}
 	}
 	return true
-}
-
-func converted(c mlirtext.Constant, t mlirtext.Type) mlirtext.Constant {
-	from, _ := c.Type.Element().Scalar()
-	to, _ := t.Element().Scalar()
-	result := mlirtext.Constant{Type: t}
-	for _, element := range c.Elements() {
-		if from.Float {
-			result.Data = append(result.Data, to.FromFloat(from.ToFloat(element))...)
-		} else {
-			result.Data = append(result.Data, to.FromInt(from.ToInt(element))...)
-		}
-	}
-	return result
 }

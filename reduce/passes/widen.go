@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 )
 
@@ -17,9 +18,7 @@ func Widened(m *mlirtext.Module) (wide *mlirtext.Module, from, to mlirtext.Type)
 		present := false
 		for o := range m.Ops() {
 			if slices.ContainsFunc(slices.Concat(o.Operands, o.Results), has) {
-				// A conversion to the type may truncate.
-				narrows := (is(o, converts) || o.Name == "tosa.cast") && has(o.Results[0])
-				if present = true; !is(o, widthFree) && constantAttr(o) == "" || narrows || from == "i1" && o.Dialect() == "arith" {
+				if present = true; !dialect.IgnoresWidth(o, from) {
 					return nil, "", ""
 				}
 			}
@@ -34,9 +33,9 @@ func Widened(m *mlirtext.Module) (wide *mlirtext.Module, from, to mlirtext.Type)
 func widen(d *draft, from, to mlirtext.Type) bool {
 	for o := range d.Ops() {
 		// Bounds that are written as an i64 spell true as 1 or as -1.
-		for _, attr := range about(o).numbers {
-			if from == "i1" && o.Attr(attr) == "-1 : i64" && o.Results[0].Type.Element() == from {
-				o.SetAttr(attr, "1 : i64")
+		for _, attr := range dialect.NumberAttrs(o) {
+			if from == "i1" && o.Attr(attr.Name) == "-1 : i64" && o.Results[0].Type.Element() == from {
+				o.SetAttr(attr.Name, "1 : i64")
 			}
 		}
 	}

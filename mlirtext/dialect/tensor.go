@@ -1,4 +1,4 @@
-package passes
+package dialect
 
 import (
 	"strings"
@@ -6,16 +6,17 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-var tensorOps = map[string]knowledge{
-	"tensor.cast tensor.empty": {traits: positional | widthFree},
-	"tensor.extract":           {traits: loads},
-	"tensor.collapse_shape":    {tie: untied, derive: deriveCollapse},
-	"tensor.expand_shape":      {tie: untied, derive: deriveExpand},
-	"tensor.from_elements":     {tie: frozen},
-	"tensor.concat":            {tie: tieExcept("dim"), derive: deriveConcat("dim")},
-	"tensor.extract_slice":     {tie: untied, derive: func(s *dimensions, o *op) bool { return fitSlice(s, o, o.Operands[0], o.Results[0]) }},
-	"tensor.insert_slice":      {tie: func(s *dimensions, o *op) { s.tiePositions(o.Operands[1], o.Results[0]) }, derive: func(s *dimensions, o *op) bool { return fitSlice(s, o, o.Operands[1], o.Operands[0]) }},
-	"tensor.pad": {tie: untied, windows: map[string]int{"static_low": 0, "static_high": 0}, derive: func(s *dimensions, o *op) bool {
+var tensorOps = map[string]facts{
+	"tensor.cast":           {traits: positional | widthFree},
+	"tensor.empty":          {traits: Uninitialised | positional | widthFree},
+	"tensor.extract":        {traits: Loads},
+	"tensor.collapse_shape": {tie: untied, derive: deriveCollapse},
+	"tensor.expand_shape":   {tie: untied, derive: deriveExpand},
+	"tensor.from_elements":  {tie: frozen},
+	"tensor.concat":         {tie: tieExcept("dim"), derive: deriveConcat("dim")},
+	"tensor.extract_slice":  {tie: untied, derive: func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[0], o.Results[0]) }},
+	"tensor.insert_slice":   {tie: func(s *Shapes, o *op) { s.tiePositions(o.Operands[1], o.Results[0]) }, derive: func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[1], o.Operands[0]) }},
+	"tensor.pad": {tie: untied, windows: map[string]int{"static_low": 0, "static_high": 0}, derive: func(s *Shapes, o *op) bool {
 		low, high := intsAttr(o, "static_low"), intsAttr(o, "static_high")
 		return s.deriveEach(o, func(i, size int) int { return low[i] + size + high[i] })
 	}},
@@ -39,7 +40,7 @@ func product(sizes, dims []int) int {
 	return n
 }
 
-func deriveCollapse(s *dimensions, o *op) bool {
+func deriveCollapse(s *Shapes, o *op) bool {
 	for i, group := range reassociation(o) {
 		if !s.set(o.Results[0], i, product(s.sizes(o.Operands[0]), group)) {
 			return false
@@ -48,7 +49,7 @@ func deriveCollapse(s *dimensions, o *op) bool {
 	return true
 }
 
-func deriveExpand(s *dimensions, o *op) bool {
+func deriveExpand(s *Shapes, o *op) bool {
 	for i, group := range reassociation(o) {
 		if !s.spread(o.Results[0], group, s.sizes(o.Operands[0])[i]) {
 			return false
@@ -59,7 +60,7 @@ func deriveExpand(s *dimensions, o *op) bool {
 }
 
 // fitSlice keeps a slice with static offsets and sizes inside the whole.
-func fitSlice(s *dimensions, o *op, whole, part *value) bool {
+func fitSlice(s *Shapes, o *op, whole, part *value) bool {
 	offsets := intsAttr(o, "static_offsets")
 	if len(s.sizes(part)) != len(offsets) {
 		return !s.changed(whole) && !s.changed(part)

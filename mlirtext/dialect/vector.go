@@ -1,12 +1,10 @@
-package passes
+package dialect
 
-import "mlir-reduce-diff/mlirtext"
-
-var vectorOps = map[string]knowledge{
-	"vector.print":                       {traits: prints | positional | widthFree},
+var vectorOps = map[string]facts{
+	"vector.print":                       {traits: Prints | positional | widthFree},
 	"vector.fma":                         {traits: positional},
 	"vector.shape_cast":                  {tie: untied, derive: deriveReshape},
-	"vector.transpose":                   {tie: func(s *dimensions, o *op) { s.tiePermuted(o.Operands[0], o.Results[0], intsAttr(o, "permutation")) }},
+	"vector.transpose":                   {tie: func(s *Shapes, o *op) { s.tiePermuted(o.Operands[0], o.Results[0], intsAttr(o, "permutation")) }},
 	"vector.store vector.transfer_write": {writes: operandAt(1)},
 	"vector.maskedstore vector.scatter vector.compressstore": {writes: operandAt(0)},
 	"vector.shuffle vector.from_elements vector.bitcast vector.interleave vector.type_cast " +
@@ -17,8 +15,8 @@ var vectorOps = map[string]knowledge{
 }
 
 // keepBelow keeps the entries of an attribute a margin below the sizes of a vector.
-func keepBelow(attr string, margin int, vector func(*op) *value) func(*dimensions, *op) bool {
-	return func(s *dimensions, o *op) bool {
+func keepBelow(attr string, margin int, vector func(*op) *value) func(*Shapes, *op) bool {
+	return func(s *Shapes, o *op) bool {
 		entries := intsAttr(o, attr)
 		if !s.changed(vector(o)) {
 			return true
@@ -26,16 +24,7 @@ func keepBelow(attr string, margin int, vector func(*op) *value) func(*dimension
 		for i := range entries {
 			entries[i] = min(entries[i], s.sizes(vector(o))[i]-margin)
 		}
-		setInts(o, attr, entries)
+		o.SetInts(attr, entries)
 		return true
 	}
-}
-
-// setInts replaces a list of integers, spelled as it was.
-func setInts(o *op, attr string, ints []int) {
-	text := mlirtext.IntArray("i64", ints)
-	if o.Attr(attr)[0] == '[' && len(ints) > 0 {
-		text = "[" + text[len("array<i64: "):len(text)-1] + "]"
-	}
-	o.SetAttr(attr, text)
 }

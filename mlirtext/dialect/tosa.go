@@ -1,4 +1,4 @@
-package passes
+package dialect
 
 import (
 	"slices"
@@ -8,48 +8,49 @@ import (
 
 // MLIR 19 and 20 give most shapes as attributes, and 21 and 22 as operands
 // made by tosa.const_shape. tosaList hides the difference.
-var tosaOps = map[string]knowledge{
+var tosaOps = map[string]facts{
 	"tosa.*":                   {traits: positional},
 	"tosa.const":               {traits: positional, constant: []string{"values", "value"}},
-	"tosa.const_shape":         {constant: []string{"values", "value"}},
+	"tosa.const_shape":         {traits: fixedType, constant: []string{"values", "value"}},
 	"tosa.mul":                 {traits: positional, parameters: 2},
 	"tosa.negate":              {traits: positional, parameters: 1},
 	"tosa.rescale tosa.table":  {parameters: 1},
 	"tosa.int_div tosa.intdiv": {traits: positional, nonzero: []int{1}},
 	"tosa.clamp": {
 		traits:  positional | widthFree,
-		numbers: []string{"min_val", "max_val", "min_int", "max_int", "min_fp", "max_fp"},
+		numbers: []NumberAttr{{Name: "min_val"}, {Name: "max_val"}, {Name: "min_int"}, {Name: "max_int"}, {Name: "min_fp"}, {Name: "max_fp"}},
 		ranges:  [][2]string{{"min_val", "max_val"}, {"min_int", "max_int"}, {"min_fp", "max_fp"}},
 	},
-	"tosa.cast tosa.maximum tosa.minimum": {traits: positional | widthFree},
-	"tosa.argmax":                         {},
-	"tosa.concat":                         {traits: positional, tie: tieExcept("axis"), derive: deriveConcat("axis")},
-	"tosa.reshape":                        {parameters: 1, tie: untied, derive: deriveTosaReshape},
-	"tosa.slice":                          {parameters: 1, tie: untied, derive: deriveTosaSlice},
-	"tosa.tile": {parameters: 1, tie: untied, derive: func(s *dimensions, o *op) bool {
+	"tosa.cast":                 {traits: Casts | positional | widthFree},
+	"tosa.maximum tosa.minimum": {traits: positional | widthFree},
+	"tosa.argmax":               {},
+	"tosa.concat":               {traits: positional, tie: tieExcept("axis"), derive: deriveConcat("axis")},
+	"tosa.reshape":              {parameters: 1, tie: untied, derive: deriveTosaReshape},
+	"tosa.slice":                {parameters: 1, tie: untied, derive: deriveTosaSlice},
+	"tosa.tile": {parameters: 1, tie: untied, derive: func(s *Shapes, o *op) bool {
 		multiples := tosaList(o, "multiples", 1)
 		return multiples != nil && s.deriveEach(o, func(i, size int) int { return size * multiples[i] })
 	}},
-	"tosa.pad": {parameters: 1, tie: untied, derive: func(s *dimensions, o *op) bool {
+	"tosa.pad": {parameters: 1, tie: untied, derive: func(s *Shapes, o *op) bool {
 		padding := tosaList(o, "padding", 1)
 		return padding != nil && s.deriveEach(o, func(i, size int) int { return padding[2*i] + size + padding[2*i+1] })
 	}},
-	"tosa.transpose": {parameters: 1, tie: func(s *dimensions, o *op) {
+	"tosa.transpose": {parameters: 1, tie: func(s *Shapes, o *op) {
 		s.tiePermuted(o.Operands[0], o.Results[0], tosaList(o, "perms", 1))
 	}},
 	"tosa.matmul": {parameters: 2, tie: tieLetters("nhc", "ncw", "nhw")},
 	"tosa.conv2d": {parameters: 3, tie: tieLetters("n..i", "o..i", "o", "n..o"), windows: convWindows,
-		derive: func(s *dimensions, o *op) bool { return deriveWindows(s, o, s.sizes(o.Operands[1])[1:3]) }},
+		derive: func(s *Shapes, o *op) bool { return deriveWindows(s, o, s.sizes(o.Operands[1])[1:3]) }},
 	"tosa.conv3d": {parameters: 3, tie: tieLetters("n...i", "o...i", "o", "n...o"), windows: convWindows,
-		derive: func(s *dimensions, o *op) bool { return deriveWindows(s, o, s.sizes(o.Operands[1])[1:4]) }},
+		derive: func(s *Shapes, o *op) bool { return deriveWindows(s, o, s.sizes(o.Operands[1])[1:4]) }},
 	"tosa.depthwise_conv2d": {parameters: 3, tie: tieLetters("n..c", "..c.", "o", "n..o"), windows: convWindows,
-		derive: func(s *dimensions, o *op) bool {
+		derive: func(s *Shapes, o *op) bool {
 			weights := s.sizes(o.Operands[1])
 			return s.set(o.Results[0], 3, weights[2]*weights[3]) && deriveWindows(s, o, weights[:2])
 		}},
 	"tosa.max_pool2d tosa.avg_pool2d": {parameters: 1, tie: tieLetters("n..c", "n..c"),
 		windows: map[string]int{"kernel": 1, "pad": 0, "stride": 1},
-		derive:  func(s *dimensions, o *op) bool { return deriveWindows(s, o, intsAttr(o, "kernel")) }},
+		derive:  func(s *Shapes, o *op) bool { return deriveWindows(s, o, intsAttr(o, "kernel")) }},
 	"tosa.transpose_conv2d tosa.resize": {parameters: 3, tie: frozen},
 	"tosa.gather":                       {tie: tieLetters("n.c", "nw", "nwc")},
 	"tosa.cond_if tosa.while_loop":      {},
@@ -62,32 +63,32 @@ func tosaList(o *op, attr string, operand int) []int {
 	if o.HasAttr(attr) {
 		return intsAttr(o, attr)
 	}
-	ints, _ := intsOf(o.Operands[operand])
+	ints, _ := ConstantInts(o.Operands[operand])
 	return ints
 }
 
-func setTosaList(s *dimensions, o *op, attr string, operand int, ints []int) {
+func setTosaList(s *Shapes, o *op, attr string, operand int, ints []int) {
 	if slices.Equal(tosaList(o, attr, operand), ints) {
 		return
 	}
 	if o.HasAttr(attr) {
-		setInts(o, attr, ints)
+		o.SetInts(attr, ints)
 		return
 	}
 	// Other ops may share the constant, so this one gets a copy.
 	shape := o.Operands[operand].Def.Clone(map[*value]*value{})
-	c, _ := mlirtext.ParseConstant(shape.Attr(constantAttr(shape)))
+	c, _ := mlirtext.ParseConstant(shape.Attr(ConstantAttr(shape)))
 	scalar, _ := c.Type.Element().Scalar()
 	c.Data = nil
 	for _, n := range ints {
 		c.Data = append(c.Data, scalar.FromInt(int64(n))...)
 	}
-	shape.SetAttr(constantAttr(shape), c.String())
-	s.draft.InsertBefore(o, shape)
+	shape.SetAttr(ConstantAttr(shape), c.String())
+	s.copies = append(s.copies, constantCopy{shape, o})
 	o.Operands[operand] = shape.Results[0]
 }
 
-func deriveTosaReshape(s *dimensions, o *op) bool {
+func deriveTosaReshape(s *Shapes, o *op) bool {
 	if tosaList(o, "new_shape", 1) == nil || !deriveReshape(s, o) {
 		return !s.changed(o.Operands[0]) && !s.changed(o.Results[0])
 	}
@@ -95,7 +96,7 @@ func deriveTosaReshape(s *dimensions, o *op) bool {
 	return true
 }
 
-func deriveTosaSlice(s *dimensions, o *op) bool {
+func deriveTosaSlice(s *Shapes, o *op) bool {
 	start := tosaList(o, "start", 1)
 	if start == nil || !s.fit(o.Operands[0], o.Results[0], start) {
 		return false
@@ -106,7 +107,7 @@ func deriveTosaSlice(s *dimensions, o *op) bool {
 }
 
 // deriveWindows works out the spatial sizes of a convolution or a pooling.
-func deriveWindows(s *dimensions, o *op, kernel []int) bool {
+func deriveWindows(s *Shapes, o *op, kernel []int) bool {
 	pad, stride, dilation := intsAttr(o, "pad"), intsAttr(o, "stride"), intsAttr(o, "dilation")
 	for i, size := range kernel {
 		if dilation != nil {

@@ -1,0 +1,5 @@
+package dialect
+
+var builtinOps = map[string]facts{
+	"builtin.module": {traits: Module},
+}

@@ -1,0 +1,114 @@
+package dialect
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+var linalgOps = map[string]facts{
+	"linalg.*":                 {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: tieByMaps},
+	"linalg.fill linalg.copy":  {traits: PerElement | ImpliedBody | positional, writes: linalgOutputs},
+	"linalg.generic":           {traits: PerElement | Structured, writes: linalgOutputs, tie: tieByMaps, carried: genericInputs},
+	"linalg.map linalg.reduce": {traits: PerElement, writes: linalgOutputs},
+	"linalg.yield":             {},
+	"linalg.index":             {traits: ReadsParent},
+	"linalg.transpose": {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: func(s *Shapes, o *op) {
+		s.tiePermuted(o.Operands[0], o.Operands[1], intsAttr(o, "permutation"))
+		s.tiePositions(append(slices.Clone(o.Results), o.Operands[1])...)
+	}},
+}
+
+func linalgOutputs(o *op) []*value {
+	if !o.HasAttr(segmentsAttr) {
+		return o.Operands[max(len(o.Operands)-1, 0):]
+	}
+	outputs, _ := segment(o, 1)
+	return outputs
+}
+
+// indexingMaps returns the map of each operand, or nil.
+func indexingMaps(o *op) []AffineMap {
+	list := cmp.Or(o.Attr("indexing_maps"), o.Attr("linalg.memoized_indexing_maps"))
+	var maps []AffineMap
+	for _, text := range mlirtext.Split(strings.TrimSuffix(strings.TrimPrefix(list, "["), "]")) {
+		if m, ok := parseAffineMap(text); ok {
+			maps = append(maps, m)
+		}
+	}
+	if len(maps) != len(o.Operands) {
+		return nil
+	}
+	return maps
+}
+
+func setIndexingMaps(o *op, maps []AffineMap) {
+	texts := make([]string, len(maps))
+	for i, m := range maps {
+		texts[i] = m.String()
+	}
+	o.SetAttr("indexing_maps", "["+strings.Join(texts, ", ")+"]")
+}
+
+// tieByMaps joins the dimensions that one loop runs over.
+func tieByMaps(s *Shapes, o *op) {
+	maps := indexingMaps(o)
+	if maps == nil {
+		s.tieEqual(slices.Concat(o.Operands, o.Results)...)
+		return
+	}
+	first := map[string]Dim{}
+	for i, m := range maps {
+		for dim, loop := range m.Results {
+			if other, ok := first[loop]; ok {
+				s.tie(other, Dim{o.Operands[i], dim})
+			} else {
+				first[loop] = Dim{o.Operands[i], dim}
+			}
+		}
+	}
+	for i, result := range o.Results {
+		s.tiePositions(result, linalgOutputs(o)[i])
+	}
+}
+
+// genericInputs describes the inputs of a linalg.generic whose first output spans all its loops.
+func genericInputs(o *op) []Slot {
+	inputs, _ := segment(o, 0)
+	maps := indexingMaps(o)
+	if len(maps) <= len(inputs) || len(maps[len(inputs)].Results) != maps[0].Dims {
+		return nil
+	}
+	var slots []Slot
+	for i := range inputs {
+		slots = append(slots, Slot{Values: []*value{entryBlock(o, 0).Args[i]}, Sources: []Operand{{o, i}}, removed: func() {
+			setIndexingMaps(o, slices.Delete(maps, i, i+1))
+		}})
+	}
+	return slots
+}
+
+// UseIdentityMaps undoes the transpositions of a [Structured] op whose operands
+// all have one shape, and reports whether there were any.
+func UseIdentityMaps(op *mlirtext.Op) bool {
+	maps := indexingMaps(op)
+	if len(maps) == 0 {
+		return false
+	}
+	first, _ := op.Operands[0].Type.Shaped()
+	for i, m := range maps {
+		if shape, _ := op.Operands[i].Type.Shaped(); !slices.Equal(shape.Dims, first.Dims) || len(shape.Dims) != m.Dims {
+			return false
+		}
+	}
+	if !slices.ContainsFunc(maps, func(m AffineMap) bool { return !isIdentity(m) }) {
+		return false
+	}
+	for i, m := range maps {
+		maps[i].Results = variables("d", m.Dims)
+	}
+	setIndexingMaps(op, maps)
+	return true
+}
