@@ -3,6 +3,7 @@ package reduce
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"slices"
 	"time"
 
@@ -36,7 +37,7 @@ type candidate struct {
 	proposal
 	*state
 	took     time.Duration
-	panicked bool
+	panicked string // see describePanic
 }
 
 // Limits on one batch. Its budget starts at twice BatchOps, and doubles for as long as no candidate wins.
@@ -53,7 +54,10 @@ func (s *search) build(from *state, orphans orphanage, p proposal) (c candidate)
 	start := time.Now()
 	c.proposal = p
 	defer func() {
-		c.panicked, c.took = recover() != nil, time.Since(start)
+		if value := recover(); value != nil {
+			c.panicked = describePanic(fmt.Sprint(value))
+		}
+		c.took = time.Since(start)
 	}()
 	var m *mlirtext.Module
 	if body := p.edits[0].Body; body != nil {
@@ -94,9 +98,7 @@ type batch struct {
 
 func (s *search) add(b *batch, c candidate) {
 	c.lane.stats.Time += c.took
-	if c.panicked {
-		c.lane.stats.Panics++
-	}
+	c.lane.stats.countPanic(c.panicked)
 	// Building a candidate takes time in proportion to the best module, even if it comes to nothing.
 	if c.edits[0].Body == nil {
 		c.lane.spent += s.best.cost() / 16 * (1 + min(s.best.size.ops/largeModule, 3))
@@ -193,6 +195,7 @@ func (s *search) merges(orphans orphanage) []candidate {
 	at := s.best
 	for _, p := range s.pending {
 		c := s.build(at, orphans, p)
+		p.lane.stats.countPanic(c.panicked)
 		if c.state != nil {
 			at, edits = c.state, append(slices.Clip(edits), p.edits...)
 			c.proposal = proposal{lane: s.merge, edits: edits}

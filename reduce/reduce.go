@@ -13,6 +13,7 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -63,9 +64,11 @@ type Options struct {
 	MaxRounds int
 	// Jobs is how many candidates are built at once; zero means one for each core.
 	Jobs int
-	// Save is given each better module that the test has confirmed.
+	// Save is given each better module that the test has confirmed, and an
+	// earlier one again if the search has to go back to it.
 	Save func(*mlirtext.Module) error
-	// Finish, if set, confirms the final module in place of the test.
+	// Finish, if set, confirms the final module in place of the test, and saves
+	// it in place of Save. Once it has said no, it is called again.
 	Finish func(context.Context, *mlirtext.Module) (bool, error)
 	// Progress is called after each round.
 	Progress func(Progress)
@@ -81,8 +84,9 @@ type Progress struct {
 type PassStats struct {
 	Name                             string
 	Checks, Wins, Invalid, OpsGained int
-	Panics                           int // edits that met an op which was not what its name says
+	Panics                           int // while listing or applying edits; the search goes on without those
 	Time                             time.Duration
+	FirstPanic                       string // its value and place, as in "no such block (cut.go:42)"
 }
 
 // Result is the outcome of a search.
@@ -93,12 +97,13 @@ type Result struct {
 	Rollbacks int // confirmations that failed
 }
 
-// grace is how long an interrupted search may take to confirm its last wins.
-const grace = 5 * time.Second
-
 // Reduce returns the smallest interesting module that it can reach from m,
 // which must be interesting and is not changed. With an error, as when ctx
 // ends, the result is the best so far.
+//
+// If the final confirmation of a module fails, Reduce goes back through the
+// latest confirmed ones to m, and searches on from the first that passes it.
+// If none does, the error is [ErrNotConfirmed] and the result is m.
 func Reduce(ctx context.Context, m *mlirtext.Module, opts Options) (Result, error) {
 	if opts.Test == nil {
 		return Result{Module: m}, errors.New("reduce: there is no test")
@@ -106,12 +111,7 @@ func Reduce(ctx context.Context, m *mlirtext.Module, opts Options) (Result, erro
 	s := newSearch(m, opts)
 	err := s.run(ctx)
 	if ctx.Err() != nil {
-		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
-		defer cancel()
-		if _, err := s.finish(last); err != nil && last.Err() == nil {
-			return s.result(), err
-		}
-		err = ctx.Err()
+		err = cmp.Or(s.finishInterrupted(ctx), ctx.Err())
 	}
 	return s.result(), err
 }

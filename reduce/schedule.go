@@ -3,6 +3,7 @@ package reduce
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"mlir-reduce-diff/mlirtext"
@@ -103,9 +104,9 @@ func (l *lane) list(ctx context.Context, m *mlirtext.Module) (err error) {
 	start := time.Now()
 	defer func() {
 		// Without a verifier, an op may have any number of operands whatever its name.
-		if recover() != nil {
+		if value := recover(); value != nil {
 			l.edits = nil
-			l.stats.Panics++
+			l.stats.countPanic(describePanic(fmt.Sprint(value)))
 		}
 		l.stats.Time += time.Since(start)
 	}()

@@ -16,16 +16,18 @@ type search struct {
 	lanes []*lane
 	merge *lane
 
-	best, confirmed, saved *state
-	pending                []proposal // winners that best does not include yet
-	dull                   map[[sha256.Size]byte]bool
-	doublings              int  // of the batch
-	serial                 bool // the test stops at the first win
+	best, saved *state
+	confirmed   []*state   // the start and the latest that the test confirmed, oldest first
+	pending     []proposal // winners that best does not include yet
+	dull        map[[sha256.Size]byte]bool
+	doublings   int  // of the batch
+	serial      bool // the test stops at the first win
 
 	winsUnconfirmed int
 	lastSave        time.Time
 	progress        Progress
 	rollbacks       int
+	resumptions     int // of the search after a final confirmation failed
 }
 
 func newSearch(m *mlirtext.Module, opts Options) *search {
@@ -40,7 +42,7 @@ func newSearch(m *mlirtext.Module, opts Options) *search {
 	start.hazards = opts.Hazards(m)
 	s := &search{
 		Options: opts, merge: &lane{stats: PassStats{Name: "merge"}},
-		best: start, confirmed: start, saved: start,
+		best: start, saved: start, confirmed: []*state{start},
 		dull: map[[sha256.Size]byte]bool{}, lastSave: time.Now(),
 	}
 	for _, pass := range opts.Passes {
@@ -68,12 +70,14 @@ func (s *search) run(ctx context.Context) error {
 	}
 }
 
+func (s *search) hasRoundsLeft() bool { return s.MaxRounds == 0 || s.progress.Rounds < s.MaxRounds }
+
 // sweep goes on until every edit has had its turn.
 func (s *search) sweep(ctx context.Context, last bool) error {
 	for _, l := range s.lanes {
 		l.startSweep(s.best)
 	}
-	for rollbacks := s.rollbacks; s.rollbacks == rollbacks && (s.MaxRounds == 0 || s.progress.Rounds < s.MaxRounds); {
+	for rollbacks := s.rollbacks; s.rollbacks == rollbacks && s.hasRoundsLeft(); {
 		candidates, err := s.fill(ctx, last)
 		if err != nil || len(candidates) == 0 {
 			return err
@@ -140,75 +144,6 @@ func (s *search) count(c candidate, verdict interestingness.Verdict) {
 		stats.OpsGained += s.best.size.ops - c.size.ops
 		c.lane.spent = 0
 	}
-}
-
-// A confirmation costs as much as a few rounds, so it waits for this many wins, or for this long.
-const (
-	confirmWins  = 24
-	confirmAfter = 3 * time.Second
-)
-
-func (s *search) accept(ctx context.Context, c candidate, verdict interestingness.Verdict) error {
-	s.best, s.doublings, s.progress.Pass = c.state, 0, c.lane.stats.Name
-	s.winsUnconfirmed++
-	if verdict == interestingness.Confirmed {
-		if err := s.save(s.best); err != nil {
-			return err
-		}
-	}
-	if s.winsUnconfirmed < confirmWins && time.Since(s.lastSave) < confirmAfter {
-		return nil
-	}
-	ok, err := s.Test.Confirm(ctx, s.best.text)
-	if err != nil {
-		return err
-	}
-	if !ok {
-		return s.rollBack()
-	}
-	s.confirmed, s.winsUnconfirmed = s.best, 0
-	return s.save(s.best)
-}
-
-// finish confirms the best module as the result. If that fails, the search has been set back.
-func (s *search) finish(ctx context.Context) (ok bool, err error) {
-	if s.Finish != nil {
-		ok, err = s.Finish(ctx, s.best.module)
-	} else if ok = s.best == s.confirmed; !ok {
-		if ok, err = s.Test.Confirm(ctx, s.best.text); ok && err == nil {
-			err = s.save(s.best)
-		}
-	}
-	switch {
-	case err != nil:
-		return false, err
-	case !ok && s.best != s.confirmed:
-		return false, s.rollBack()
-	}
-	s.confirmed, s.saved = s.best, s.best
-	return true, nil
-}
-
-// rollBack returns to the last confirmed module. The test, having been wrong, is more careful from now on.
-func (s *search) rollBack() error {
-	s.dull[s.best.digest] = true
-	s.best, s.pending, s.winsUnconfirmed = s.confirmed, nil, 0
-	s.rollbacks++
-	return s.save(s.best)
-}
-
-func (s *search) save(best *state) error {
-	s.lastSave = time.Now()
-	if s.saved == best {
-		return nil
-	}
-	if s.Save != nil {
-		if err := s.Save(best.module); err != nil {
-			return err
-		}
-	}
-	s.saved = best
-	return nil
 }
 
 func (s *search) result() Result {

@@ -29,6 +29,18 @@ func genericForm(t *testing.T, release int, text string) *mlirtext.Module {
 	return m
 }
 
+// reduceWithoutPanics fails the test if a reduction pass panics, which the search would survive.
+func reduceWithoutPanics(t *testing.T, m *mlirtext.Module, opts reduce.Options) reduce.Result {
+	t.Helper()
+	opts.Removable, opts.Hazards = passes.Removable, passes.Hazards
+	result, err := reduce.Reduce(t.Context(), m, opts)
+	require.NoError(t, err)
+	for _, pass := range result.Passes {
+		assert.Zero(t, pass.Panics, "%s panicked: %s", pass.Name, pass.FirstPanic)
+	}
+	return result
+}
+
 var config = passes.Config{Entry: "main", Dialects: []string{"vector", "index"}}
 
 // Each file in testdata starts with comments that name a release and some
@@ -53,17 +65,12 @@ func TestPasses(t *testing.T) {
 			}
 			release, err := strconv.Atoi(header["MLIR"][0])
 			require.NoError(t, err)
-			result, err := reduce.Reduce(t.Context(), genericForm(t, release, input), reduce.Options{
-				Passes:    slices.DeleteFunc(passes.All(config), func(p reduce.Pass) bool { return !slices.Contains(header["PASS"], p.Name) }),
-				Removable: passes.Removable, Hazards: passes.Hazards,
+			result := reduceWithoutPanics(t, genericForm(t, release, input), reduce.Options{
+				Passes: slices.DeleteFunc(passes.All(config), func(p reduce.Pass) bool { return !slices.Contains(header["PASS"], p.Name) }),
 				Test: interestingness.Func(func(_ context.Context, program string) (bool, error) {
 					return !slices.ContainsFunc(header["KEEP"], func(text string) bool { return !strings.Contains(program, text) }), nil
 				}),
 			})
-			require.NoError(t, err)
-			for _, pass := range result.Passes {
-				assert.Zero(t, pass.Panics, pass.Name)
-			}
 			got := strings.TrimSpace(examples.Opt(t, release, result.Module.String())) + "\n"
 			if os.Getenv("UPDATE") != "" {
 				require.NoError(t, os.WriteFile(file, []byte(input+divider+got), 0o600))
@@ -91,13 +98,9 @@ func TestCandidatesVerify(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f, all := examples.Load(t, name), &collector{}
-			result, err := reduce.Reduce(t.Context(), genericForm(t, f.Release, f.Text(t)), reduce.Options{
-				Test: all, Passes: passes.All(config), Removable: passes.Removable, Hazards: passes.Hazards,
+			reduceWithoutPanics(t, genericForm(t, f.Release, f.Text(t)), reduce.Options{
+				Test: all, Passes: passes.All(config),
 			})
-			require.NoError(t, err)
-			for _, pass := range result.Passes {
-				assert.Zero(t, pass.Panics, pass.Name)
-			}
 			cmd := exec.CommandContext(t.Context(), f.Prefix+"/bin/mlir-opt", "--split-input-file", "--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
 			var stdout, stderr strings.Builder
 			cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(strings.Join(all.programs, "// -----\n")), &stdout, &stderr
