@@ -70,7 +70,7 @@ func (s *scopes) leave(mark int) {
 	s.undo = s.undo[:mark]
 }
 
-// define binds a group of values that share a name, and settles earlier uses of it.
+// define binds a group of values that share a name, and resolves earlier uses of it.
 func (s *scopes) define(group []*Value) {
 	name := group[0].Name
 	s.undo = append(s.undo, binding{name, s.lookup(name)})

@@ -21,7 +21,7 @@ type state struct {
 	hazards int
 }
 
-// cost estimates, in ops of small candidates, what testing the module takes. Many passes take more than linear time.
+// cost estimates, in ops of small candidates, what testing the module takes. Many of MLIR's passes take more than linear time.
 func (s *state) cost() int {
 	return s.size.ops + s.size.ops*min(s.size.ops, 512)/64 + len(s.text)/2048 + 1
 }
@@ -50,7 +50,7 @@ const (
 	mostBatchBytes = 32 << 20
 )
 
-func (s *search) build(from *state, orphans orphanage, p proposal) (c candidate) {
+func (s *search) build(from *state, deadCode deadCodeRemover, p proposal) (c candidate) {
 	start := time.Now()
 	c.proposal = p
 	defer func() {
@@ -59,22 +59,9 @@ func (s *search) build(from *state, orphans orphanage, p proposal) (c candidate)
 		}
 		c.took = time.Since(start)
 	}()
-	var m *mlirtext.Module
-	if body := p.edits[0].Body; body != nil {
-		fresh := *from.module
-		if m, fresh.Body = &fresh, body(); fresh.Body == nil {
-			return c
-		}
-	} else {
-		d, applied := newDraft(from.module.Clone()), false
-		for _, edit := range p.edits {
-			applied = edit.Apply(d) || applied
-		}
-		if d.Settle(); !applied || d.broken {
-			return c
-		}
-		orphans.sweep(d)
-		m = d.Module
+	m := p.carryOut(from.module, deadCode)
+	if m == nil {
+		return c
 	}
 	limit := from.size
 	if p.edits[0].Body != nil {
@@ -89,6 +76,23 @@ func (s *search) build(from *state, orphans orphanage, p proposal) (c candidate)
 	return c
 }
 
+// carryOut returns what the edits make of m, which stays as it is, or nil if they fail.
+func (p proposal) carryOut(m *mlirtext.Module, deadCode deadCodeRemover) *mlirtext.Module {
+	if body := p.edits[0].Body; body != nil {
+		fresh := *m
+		if fresh.Body = body(); fresh.Body == nil {
+			return nil
+		}
+		return &fresh
+	}
+	d := editedDraft(m, p.edits...)
+	if d == nil {
+		return nil
+	}
+	deadCode.remove(d)
+	return d.Module
+}
+
 // batch is the candidates of one round.
 type batch struct {
 	candidates  []candidate
@@ -97,22 +101,22 @@ type batch struct {
 }
 
 func (s *search) add(b *batch, c candidate) {
-	c.lane.stats.Time += c.took
-	c.lane.stats.countPanic(c.panicked)
+	c.queue.stats.Time += c.took
+	c.queue.stats.countPanic(c.panicked)
 	// Building a candidate takes time in proportion to the best module, even if it comes to nothing.
 	if c.edits[0].Body == nil {
-		c.lane.spent += s.best.cost() / 16 * (1 + min(s.best.size.ops/largeModule, 3))
+		c.queue.spent += s.best.cost() / 16 * (1 + min(s.best.size.ops/largeModule, 3))
 	}
-	if c.state == nil || s.dull[c.digest] || b.seen[c.digest] {
+	if c.state == nil || s.uninteresting[c.digest] || b.seen[c.digest] {
 		return
 	}
 	b.seen[c.digest] = true
 	b.candidates = append(b.candidates, c)
 	b.bytes += len(c.text)
 	b.cost += c.cost()
-	c.lane.spent += c.cost()
+	c.queue.spent += c.cost()
 	if c.edits[0].Body != nil {
-		c.lane.guess = c.cost()
+		c.queue.guess = c.cost()
 	}
 }
 
@@ -124,15 +128,15 @@ func (s *search) room(b *batch, count, cost int) bool {
 	return count <= 2 || b.cost+cost <= 2*s.BatchOps<<s.doublings && b.bytes < mostBatchBytes
 }
 
-// fill returns the next candidates to test, smallest first. With last set they come from the Last passes.
+// fill returns the next candidates to test, smallest first. With last set they come from the reduction passes marked Last.
 func (s *search) fill(ctx context.Context, last bool) ([]candidate, error) {
 	b := &batch{seen: map[[sha256.Size]byte]bool{}}
-	orphans := newOrphanage(s.best.module, s.Removable)
-	for _, c := range s.merges(orphans) {
+	deadCode := newDeadCodeRemover(s.best.module, s.Removable)
+	for _, c := range s.merges(deadCode) {
 		s.add(b, c)
 	}
-	for _, l := range s.lanes {
-		l.startRound(s.best)
+	for _, q := range s.queues {
+		q.startRound(s.best)
 	}
 	builder := iter.Mapper[proposal, candidate]{MaxGoroutines: s.Jobs}
 	for ctx.Err() == nil {
@@ -143,7 +147,7 @@ func (s *search) fill(ctx context.Context, last bool) ([]candidate, error) {
 		if len(wave) == 0 {
 			break
 		}
-		for _, c := range builder.Map(wave, func(p *proposal) candidate { return s.build(s.best, orphans, *p) }) {
+		for _, c := range builder.Map(wave, func(p *proposal) candidate { return s.build(s.best, deadCode, *p) }) {
 			s.add(b, c)
 		}
 	}
@@ -151,7 +155,7 @@ func (s *search) fill(ctx context.Context, last bool) ([]candidate, error) {
 	return b.candidates, ctx.Err()
 }
 
-// wave picks a few proposals to build at once, each from the lane whose turn it is.
+// wave picks a few proposals to build at once, each from the queue whose turn it is.
 func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, error) {
 	const mostProposals = 16
 	shrink := 4
@@ -159,17 +163,17 @@ func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, err
 		shrink = 2 // winners cannot be merged, so each must gain more
 	}
 	var wave []proposal
-	planned := map[*lane]int{}
+	planned := map[*editQueue]int{}
 	defer func() {
-		for l, cost := range planned {
-			l.spent -= cost
+		for q, cost := range planned {
+			q.spent -= cost
 		}
 	}()
 	for cost := 0; len(wave) < mostProposals; {
-		var turn *lane
-		for _, l := range s.lanes {
-			if l.Last == last && !l.exhausted() && (turn == nil || l.priority() < turn.priority()) {
-				turn = l
+		var turn *editQueue
+		for _, q := range s.queues {
+			if q.Last == last && !q.exhausted() && (turn == nil || q.priority() < turn.priority()) {
+				turn = q
 			}
 		}
 		if turn == nil || !s.room(b, len(wave)+1, cost+turn.guess) {
@@ -189,16 +193,16 @@ func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, err
 
 // merges piles last round's other winners onto the best, one after another,
 // and returns some of the stages: any winner may spoil all that come after it.
-func (s *search) merges(orphans orphanage) []candidate {
+func (s *search) merges(deadCode deadCodeRemover) []candidate {
 	var stages []candidate
 	var edits []Edit
 	at := s.best
 	for _, p := range s.pending {
-		c := s.build(at, orphans, p)
-		p.lane.stats.countPanic(c.panicked)
+		c := s.build(at, deadCode, p)
+		p.queue.stats.countPanic(c.panicked)
 		if c.state != nil {
 			at, edits = c.state, append(slices.Clip(edits), p.edits...)
-			c.proposal = proposal{lane: s.merge, edits: edits}
+			c.proposal = proposal{queue: s.merge, edits: edits}
 			stages = append(stages, c)
 		}
 	}

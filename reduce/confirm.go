@@ -27,7 +27,7 @@ const (
 
 // accept makes a winner the best module, and has it confirmed when that is due.
 func (s *search) accept(ctx context.Context, c candidate, verdict interestingness.Verdict) error {
-	s.best, s.doublings, s.progress.Pass = c.state, 0, c.lane.stats.Name
+	s.best, s.doublings, s.progress.Pass = c.state, 0, c.queue.stats.Name
 	s.winsUnconfirmed++
 	if verdict == interestingness.Confirmed {
 		if err := s.save(); err != nil {
@@ -136,7 +136,7 @@ func (s *search) rollBack(ctx context.Context) error {
 	if s.best == s.lastConfirmed() {
 		s.confirmed = s.confirmed[:len(s.confirmed)-1]
 	}
-	s.dull[s.best.digest] = true
+	s.uninteresting[s.best.digest] = true
 	s.best, s.pending, s.winsUnconfirmed = s.lastConfirmed(), nil, 0
 	return s.save()
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Draft is a copy of the best module that edits change. Erase, Replace and
-// InsertBefore take constant time, since they only take effect at [Draft.Settle].
+// InsertBefore take constant time, since they only take effect at [Draft.Flush].
 type Draft struct {
 	*mlirtext.Module
 
@@ -39,12 +39,22 @@ func newDraft(m *mlirtext.Module) *Draft {
 
 // Apply returns a copy of m with one edit carried out and nothing else removed, or nil if the edit fails.
 func Apply(m *mlirtext.Module, edit func(*Draft) bool) *mlirtext.Module {
-	d := newDraft(m.Clone())
-	applied := edit(d)
-	if d.Settle(); !applied || d.broken {
+	if d := editedDraft(m, Edit{Apply: edit}); d != nil {
+		return d.Module
+	}
+	return nil
+}
+
+// editedDraft carries out edits on a copy of m. It returns nil if none of them applies, or if they break it.
+func editedDraft(m *mlirtext.Module, edits ...Edit) *Draft {
+	d, applied := newDraft(m.Clone()), false
+	for _, edit := range edits {
+		applied = edit.Apply(d) || applied
+	}
+	if d.Flush(); !applied || d.broken {
 		return nil
 	}
-	return d.Module
+	return d
 }
 
 // Op returns the draft's copy of an op of the module that the edit was listed for, or nil if it is gone.
@@ -116,14 +126,14 @@ func (d *Draft) MoveBefore(anchor, op *mlirtext.Op) {
 	}
 }
 
-// Keep stops an op from being removed as an orphan.
+// Keep stops an op from being removed when it loses its last use.
 func (d *Draft) Keep(op *mlirtext.Op) { d.kept[op] = true }
 
 // Abandon makes the draft no candidate. It is for an edit that finds out too late that it cannot be done.
 func (d *Draft) Abandon() { d.broken = true }
 
-// Settle carries out what has been asked for. Call it before reading or changing the tree's structure.
-func (d *Draft) Settle() {
+// Flush carries out what has been asked for. Call it before reading or changing the tree's structure.
+func (d *Draft) Flush() {
 	for len(d.erased)+len(d.inserted)+len(d.replaced) > 0 {
 		symbols := map[string]bool{}
 		d.rebuild(d.Body, symbols)

@@ -42,7 +42,7 @@ func ExampleReduce() {
 	// "demo.faulty"(%a) : (i32) -> ()
 }
 
-// Adding a pass that knows a dialect.
+// Adding a reduction pass that knows a dialect.
 func ExamplePass() {
 	fewerTurns := reduce.Pass{
 		Name: "fewer-turns",

@@ -1,10 +1,10 @@
-// Package reduce searches for the smallest interesting module. Passes propose
-// edits and a test judges candidates; the search knows no dialect and runs no process.
+// Package reduce searches for the smallest interesting module. Reduction passes
+// propose edits and a test judges candidates; the search knows no dialect and runs no process.
 //
 // The search goes in rounds. Each round applies sets of edits to the best
-// module so far, from whole passes at once down to single edits, and tests the
-// results as one batch. The smallest winner becomes the new best, and the next
-// round starts by piling the other winners onto it. An edit that has lost is
+// module so far, from all of a reduction pass's down to single ones, and tests
+// the results as one batch. The smallest winner becomes the new best, and the
+// next round starts by piling the other winners onto it. An edit that has lost is
 // not tried again until every edit has had its turn, which ends a sweep. The
 // search ends with a sweep that gains nothing.
 //
@@ -24,7 +24,7 @@ import (
 
 // Edit is one way to make a module smaller. Exactly one of Apply and Body is set.
 type Edit struct {
-	// Key tells the edit from the pass's others, also after the module has changed.
+	// Key tells the edit from the others of its reduction pass, also after the module has changed.
 	Key string
 	// Apply changes a draft, which other edits may have changed before. It
 	// returns false, having changed nothing, if the edit no longer makes sense.
@@ -33,19 +33,22 @@ type Edit struct {
 	Body func() *mlirtext.Block
 }
 
-// Pass is one kind of edit.
+// Pass is a reduction pass: one kind of edit.
 type Pass struct {
 	Name, Description string
 	// Edits lists the edits for a module, the most promising first, and must not change it.
 	Edits func(context.Context, *mlirtext.Module) ([]Edit, error)
 	// Together is how many of the edits are worth trying in one candidate. Zero means one.
 	Together int
-	// Delay holds the pass back: at 2 it gets half the share of checks that it would at 1. Zero means 1.
+	// Delay holds the edits back: at 2 they get half the share of checks that they would at 1. Zero means 1.
 	Delay float64
-	// Dear passes take long to list their edits, so their list is kept while the module changes little.
-	Dear bool
-	// Last passes are tried only when no other gains anything.
+	// Expensive says that Edits takes long, so its list is kept while the module changes little.
+	Expensive bool
+	// Last says that the edits are tried only when no others gain anything.
 	Last bool
+
+	// Deprecated: Use Expensive.
+	Dear bool
 }
 
 // Options configure a search. Test and Passes are required.
@@ -80,7 +83,7 @@ type Progress struct {
 	Pass                string // the last to gain
 }
 
-// PassStats is what a pass cost and gained. The engine's own merging of winners is listed as "merge".
+// PassStats is what a reduction pass cost and gained. The engine's own merging of winners is listed as "merge".
 type PassStats struct {
 	Name                             string
 	Checks, Wins, Invalid, OpsGained int

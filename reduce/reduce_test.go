@@ -46,13 +46,13 @@ func hasAll(program string, wanted []string) bool {
 // batched judges every candidate, by a shortcut that may be wrong until a confirmation has failed.
 type batched struct {
 	exact, shortcut func(string) bool
-	careful         bool
+	shortcutRefuted bool
 }
 
 func (b *batched) Check(_ context.Context, programs []string) ([]interestingness.Verdict, error) {
 	verdicts := make([]interestingness.Verdict, len(programs))
 	for i, program := range programs {
-		if verdicts[i] = interestingness.Uninteresting; b.exact(program) || b.shortcut != nil && !b.careful && b.shortcut(program) {
+		if verdicts[i] = interestingness.Uninteresting; b.exact(program) || b.shortcut != nil && !b.shortcutRefuted && b.shortcut(program) {
 			verdicts[i] = interestingness.Interesting
 		}
 	}
@@ -60,7 +60,7 @@ func (b *batched) Check(_ context.Context, programs []string) ([]interestingness
 }
 
 func (b *batched) Confirm(_ context.Context, program string) (bool, error) {
-	b.careful = b.careful || !b.exact(program)
+	b.shortcutRefuted = b.shortcutRefuted || !b.exact(program)
 	return b.exact(program), nil
 }
 

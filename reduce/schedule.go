@@ -9,8 +9,8 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-// lane is the search's record of one pass.
-type lane struct {
+// editQueue hands out the edits of one reduction pass, and records how they have fared.
+type editQueue struct {
 	Pass
 	stats PassStats
 
@@ -28,69 +28,69 @@ type lane struct {
 
 // proposal is a set of edits that make one candidate.
 type proposal struct {
-	lane   *lane
+	queue  *editQueue
 	edits  []Edit
 	before []int // what tried held for them
 }
 
 const largeModule = 1000
 
-// startRound makes the lane forget what it knew about the last best module.
-func (l *lane) startRound(best *state) {
-	l.chunk, l.cursor = -1, 0
+// startRound makes the queue forget what it knew about the last best module.
+func (q *editQueue) startRound(best *state) {
+	q.chunk, q.cursor = -1, 0
 	// While a large module melts away, large chunks deserve another chance, or it would go in many small steps.
-	if ops := best.size.ops; ops > largeModule && 4*ops < 3*l.opsAtStart {
-		l.tried, l.opsAtStart = map[string]int{}, ops
+	if ops := best.size.ops; ops > largeModule && 4*ops < 3*q.opsAtStart {
+		q.tried, q.opsAtStart = map[string]int{}, ops
 	}
-	if l.guess = min(l.guess, best.cost()); l.Together > 1 || !l.Dear {
-		l.guess = best.cost()
+	if q.guess = min(q.guess, best.cost()); q.Together > 1 || !q.Expensive {
+		q.guess = best.cost()
 	}
-	if l.listedFor != nil && l.listedFor != best && (!l.Dear || 2*best.size.ops < l.listedFor.size.ops) {
-		l.listedFor = nil
-	}
-}
-
-func (l *lane) startSweep(best *state) {
-	l.tried, l.spent, l.opsAtStart = map[string]int{}, 0, best.size.ops
-	if l.listedFor != best {
-		l.listedFor = nil
+	if q.listedFor != nil && q.listedFor != best && (!q.Expensive || 2*best.size.ops < q.listedFor.size.ops) {
+		q.listedFor = nil
 	}
 }
 
-// priority is lowest for the lane whose turn it is. A pass falls behind as it
+func (q *editQueue) startSweep(best *state) {
+	q.tried, q.spent, q.opsAtStart = map[string]int{}, 0, best.size.ops
+	if q.listedFor != best {
+		q.listedFor = nil
+	}
+}
+
+// priority is lowest for the queue whose turn it is. A queue falls behind as it
 // spends without winning, and the more slowly the more it has gained for each check.
-func (l *lane) priority() float64 {
-	gainPerCheck := float64(l.stats.OpsGained) / float64(l.stats.Checks+1)
-	return float64(l.spent+l.guess) * cmp.Or(l.Delay, 1) / (1 + min(gainPerCheck, 3))
+func (q *editQueue) priority() float64 {
+	gainPerCheck := float64(q.stats.OpsGained) / float64(q.stats.Checks+1)
+	return float64(q.spent+q.guess) * cmp.Or(q.Delay, 1) / (1 + min(gainPerCheck, 3))
 }
 
-func (l *lane) exhausted() bool { return l.chunk == 0 }
+func (q *editQueue) exhausted() bool { return q.chunk == 0 }
 
-// next returns the lane's next untried set of edits: the largest chunks first,
+// next returns the queue's next untried set of edits: the largest chunks first,
 // and then chunks that are shrink times smaller.
-func (l *lane) next(ctx context.Context, best *state, shrink int) (proposal, error) {
-	if l.listedFor == nil {
-		if err := l.list(ctx, best.module); err != nil {
+func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal, error) {
+	if q.listedFor == nil {
+		if err := q.list(ctx, best.module); err != nil {
 			return proposal{}, err
 		}
-		l.listedFor = best
+		q.listedFor = best
 	}
-	if l.chunk < 0 {
-		for l.chunk = 1; l.chunk < min(len(l.edits), l.Together); {
-			l.chunk *= shrink
+	if q.chunk < 0 {
+		for q.chunk = 1; q.chunk < min(len(q.edits), q.Together); {
+			q.chunk *= shrink
 		}
 	}
-	for ; l.chunk > 0; l.chunk, l.cursor = l.chunk/shrink, 0 {
-		p := proposal{lane: l}
-		for ; l.cursor < len(l.edits) && len(p.edits) < l.chunk; l.cursor++ {
-			edit := l.edits[l.cursor]
-			if before := l.tried[edit.Key]; before == 0 || before > l.chunk {
+	for ; q.chunk > 0; q.chunk, q.cursor = q.chunk/shrink, 0 {
+		p := proposal{queue: q}
+		for ; q.cursor < len(q.edits) && len(p.edits) < q.chunk; q.cursor++ {
+			edit := q.edits[q.cursor]
+			if before := q.tried[edit.Key]; before == 0 || before > q.chunk {
 				p.edits, p.before = append(p.edits, edit), append(p.before, before)
 			}
 		}
 		for _, edit := range p.edits {
-			if l.tried[edit.Key] = l.chunk; len(p.edits) == 1 {
-				l.tried[edit.Key] = 1
+			if q.tried[edit.Key] = q.chunk; len(p.edits) == 1 {
+				q.tried[edit.Key] = 1
 			}
 		}
 		if len(p.edits) > 0 {
@@ -100,27 +100,27 @@ func (l *lane) next(ctx context.Context, best *state, shrink int) (proposal, err
 	return proposal{}, nil
 }
 
-func (l *lane) list(ctx context.Context, m *mlirtext.Module) (err error) {
+func (q *editQueue) list(ctx context.Context, m *mlirtext.Module) (err error) {
 	start := time.Now()
 	defer func() {
 		// Without a verifier, an op may have any number of operands whatever its name.
 		if value := recover(); value != nil {
-			l.edits = nil
-			l.stats.countPanic(describePanic(fmt.Sprint(value)))
+			q.edits = nil
+			q.stats.countPanic(describePanic(fmt.Sprint(value)))
 		}
-		l.stats.Time += time.Since(start)
+		q.stats.Time += time.Since(start)
 	}()
-	l.edits, err = l.Edits(ctx, m)
+	q.edits, err = q.Edits(ctx, m)
 	return err
 }
 
 // takeBack marks the edits as not tried after all.
 func (p proposal) takeBack() {
 	for i, before := range p.before {
-		if key := p.edits[i].Key; before == 0 || p.lane.tried[key] == 0 {
-			delete(p.lane.tried, key)
+		if key := p.edits[i].Key; before == 0 || p.queue.tried[key] == 0 {
+			delete(p.queue.tried, key)
 		} else {
-			p.lane.tried[key] = max(before, p.lane.tried[key])
+			p.queue.tried[key] = max(before, p.queue.tried[key])
 		}
 	}
 }

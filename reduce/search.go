@@ -13,15 +13,15 @@ import (
 
 type search struct {
 	Options
-	lanes []*lane
-	merge *lane
+	queues []*editQueue
+	merge  *editQueue
 
-	best, saved *state
-	confirmed   []*state   // the start and the latest that the test confirmed, oldest first
-	pending     []proposal // winners that best does not include yet
-	dull        map[[sha256.Size]byte]bool
-	doublings   int  // of the batch
-	serial      bool // the test stops at the first win
+	best, saved   *state
+	confirmed     []*state   // the start and the latest that the test confirmed, oldest first
+	pending       []proposal // winners that best does not include yet
+	uninteresting map[[sha256.Size]byte]bool
+	doublings     int  // of the batch
+	serial        bool // the test stops at the first win
 
 	winsUnconfirmed int
 	lastSave        time.Time
@@ -41,12 +41,12 @@ func newSearch(m *mlirtext.Module, opts Options) *search {
 	start := newState(m.Clone(), sizeOf(m))
 	start.hazards = opts.Hazards(m)
 	s := &search{
-		Options: opts, merge: &lane{stats: PassStats{Name: "merge"}},
+		Options: opts, merge: &editQueue{stats: PassStats{Name: "merge"}},
 		best: start, saved: start, confirmed: []*state{start},
-		dull: map[[sha256.Size]byte]bool{}, lastSave: time.Now(),
+		uninteresting: map[[sha256.Size]byte]bool{}, lastSave: time.Now(),
 	}
 	for _, pass := range opts.Passes {
-		s.lanes = append(s.lanes, &lane{Pass: pass, stats: PassStats{Name: pass.Name}})
+		s.queues = append(s.queues, &editQueue{Pass: pass.upToDate(), stats: PassStats{Name: pass.Name}})
 	}
 	return s
 }
@@ -74,8 +74,8 @@ func (s *search) hasRoundsLeft() bool { return s.MaxRounds == 0 || s.progress.Ro
 
 // sweep goes on until every edit has had its turn.
 func (s *search) sweep(ctx context.Context, last bool) error {
-	for _, l := range s.lanes {
-		l.startSweep(s.best)
+	for _, q := range s.queues {
+		q.startSweep(s.best)
 	}
 	for rollbacks := s.rollbacks; s.rollbacks == rollbacks && s.hasRoundsLeft(); {
 		candidates, err := s.fill(ctx, last)
@@ -111,14 +111,14 @@ func (s *search) round(ctx context.Context, candidates []candidate) error {
 		switch {
 		case verdicts[i] == interestingness.Untested:
 			s.serial = true
-			c.lane.spent = max(0, c.lane.spent-c.cost())
+			c.queue.spent = max(0, c.queue.spent-c.cost())
 			c.takeBack()
 		case !verdicts[i].Wins():
-			s.dull[c.digest] = true
+			s.uninteresting[c.digest] = true
 		case winner < 0:
 			winner = i
 			c.takeBack() // an edit such as halving may gain again
-		case c.lane != s.merge:
+		case c.queue != s.merge:
 			s.pending = append(s.pending, c.proposal)
 			c.takeBack()
 		}
@@ -131,7 +131,7 @@ func (s *search) round(ctx context.Context, candidates []candidate) error {
 }
 
 func (s *search) count(c candidate, verdict interestingness.Verdict) {
-	stats := &c.lane.stats
+	stats := &c.queue.stats
 	if verdict != interestingness.Untested {
 		s.progress.Checks++
 		stats.Checks++
@@ -142,15 +142,15 @@ func (s *search) count(c candidate, verdict interestingness.Verdict) {
 	if verdict.Wins() {
 		stats.Wins++
 		stats.OpsGained += s.best.size.ops - c.size.ops
-		c.lane.spent = 0
+		c.queue.spent = 0
 	}
 }
 
 func (s *search) result() Result {
 	result := Result{Module: s.saved.module, Progress: s.progress, Rollbacks: s.rollbacks}
 	result.Ops = s.saved.size.ops
-	for _, l := range append(s.lanes, s.merge) {
-		result.Passes = append(result.Passes, l.stats)
+	for _, q := range append(s.queues, s.merge) {
+		result.Passes = append(result.Passes, q.stats)
 	}
 	return result
 }

@@ -29,7 +29,7 @@ type cut struct {
 	element int
 }
 
-// cuts lists cuts at the places where the sides were seen to part. A probe can
+// cuts lists cuts at the places where the sides were seen to diverge. A probe can
 // hide a bug, so cuts at every other statement follow.
 func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit, error) {
 	p, traces, err := o.observe(ctx, m)
@@ -41,8 +41,8 @@ func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit,
 		list = append(list, reduce.Edit{Key: fmt.Sprint(c.target.ID, c.moment, c.depth, c.opaque, c.varied, c.focus != nil), Body: c.body})
 	}
 	for _, t := range traces {
-		partings := t.partings()
-		for _, at := range partings[:min(len(partings), 2)] {
+		divergences := t.divergences()
+		for _, at := range divergences[:min(len(divergences), 2)] {
 			for _, depth := range []int{0, 1, 2, 3, 5, 8} {
 				for target := at.op(); target != nil && acceptsCalls(target.Parent); target = target.ParentOp() {
 					c := cut{program: p, trace: t, target: target, moment: at.moment, depth: depth}
@@ -71,10 +71,10 @@ func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit,
 	return list, err
 }
 
-// reportIndependent tells of several partings if each still shows when it is cut out. Probes can cause bugs too.
+// reportIndependent tells of several divergences if each still shows when it is cut out. Probes can cause bugs too.
 func (o *observer) reportIndependent(ctx context.Context, p *program, t *trace) error {
 	var programs, names []string
-	for _, at := range t.partings() {
+	for _, at := range t.divergences() {
 		if target := at.op(); target != nil && (at.after || at.value.Def != nil) {
 			if body := (cut{program: p, trace: t, target: target, moment: at.moment, depth: 1}).body(); body != nil {
 				programs, names = append(programs, (&mlirtext.Module{Body: body}).String()), append(names, target.Name)

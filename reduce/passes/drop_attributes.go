@@ -33,7 +33,7 @@ func dropAttributes(p *program, e *edits) {
 }
 
 func dropUnusedDefinitions(d *draft) bool {
-	d.Settle()
+	d.Flush()
 	used, resources := map[string]bool{}, false
 	var work []string
 	for o := range d.Ops() {

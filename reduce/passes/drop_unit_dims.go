@@ -34,7 +34,7 @@ func dropUnitDims(p *program, e *edits) {
 }
 
 func dropDim(d *draft, original *value, dim int) bool {
-	d.Settle()
+	d.Flush()
 	v := d.Value(original)
 	if v == nil {
 		return false

@@ -71,7 +71,7 @@ func (p *program) dropSlot(d *draft, s dialect.Slot, users map[*value][]*op) boo
 
 // dropDeadSlots removes all that has no bearing on any effect, even if it feeds itself round a loop.
 func (p *program) dropDeadSlots(d *draft) bool {
-	d.Settle()
+	d.Flush()
 	live, changed := p.liveValues(d.Module), false
 	for _, o := range slices.Collect(d.Ops()) {
 		if len(o.Results) > 0 && !live.ops[o] {

@@ -51,7 +51,7 @@ func (p *program) returnEarly(d *draft, branch *op) bool {
 	}
 	branch.Name, branch.Properties, branch.Operands, branch.Successors = "func.return", nil, operands, nil
 	b.insert(d, branch)
-	d.Settle()
+	d.Flush()
 	tidyBlocks(d, branch.Parent.Parent)
 	return true
 }
@@ -95,7 +95,7 @@ func tidyBlocks(d *draft, region *mlirtext.Region) bool {
 		}
 	}
 	keepReached()
-	d.Settle()
+	d.Flush()
 	return len(region.Blocks) < count
 }
 

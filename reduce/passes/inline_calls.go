@@ -84,6 +84,6 @@ func spliceBlocks(d *draft, call *op, blocks []*block) {
 	call.Parent, head.Ops = nil, head.Ops[:at:at]
 	head.Append(blocks[0].Ops...)
 	region.Blocks = slices.Insert(region.Blocks, slices.Index(region.Blocks, head)+1, append(blocks[1:], tail)...)
-	d.Settle()
+	d.Flush()
 	tidyBlocks(d, region)
 }

@@ -60,7 +60,7 @@ func (p *program) inlineRegion(d *draft, o *op, region int) bool {
 	d.InsertBefore(o, slices.Concat(b.ops, ops)...)
 	body.Ops = nil
 	d.Erase(o)
-	d.Settle()
+	d.Flush()
 	foldAffineOperands(ops)
 	return true
 }

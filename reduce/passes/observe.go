@@ -14,7 +14,7 @@ import (
 	"mlir-reduce-diff/reduce"
 )
 
-// observer runs a module with probes in it, and keeps what the passes share about the module at hand.
+// observer runs a module with probes in it, and keeps what the reduction passes share about the module at hand.
 type observer struct {
 	Config
 	current  *program
@@ -236,18 +236,18 @@ func (t *trace) last(s site, moment int) (event, bool) {
 	return t.baseline[moments[n-1]], true
 }
 
-// parting is a place where the two sides differ although all that led there agreed.
-type parting struct {
+// divergence is a place where the two sides differ although all that led there agreed.
+type divergence struct {
 	site
 	moment  int
 	element int // the first that differs
 }
 
-// partings returns the first few. Probes are calls, which a right compiler keeps
+// divergences returns the first few. Probes are calls, which a right compiler keeps
 // in order, so the two traces can be read side by side.
-func (t *trace) partings() []parting {
+func (t *trace) divergences() []divergence {
 	const most = 4
-	var found []parting
+	var found []divergence
 	tainted := map[*value]bool{}
 	isTainted := func(v *value) bool { return tainted[dialect.Root(v)] }
 	for i := 0; i < max(len(t.baseline), len(t.variant)) && len(found) < most; i++ {
@@ -255,7 +255,7 @@ func (t *trace) partings() []parting {
 			// One side runs an op that the other does not, and after that nothing lines up.
 			for _, events := range [][]event{t.variant, t.baseline} {
 				if i < len(events) && len(tainted) == 0 {
-					found = append(found, parting{events[i].site, i, 0})
+					found = append(found, divergence{events[i].site, i, 0})
 				}
 			}
 			break
@@ -266,9 +266,9 @@ func (t *trace) partings() []parting {
 		}
 		o := a.op()
 		fresh := o != nil && !slices.ContainsFunc(captured(o), isTainted) && (a.value.Def != nil || a.after) && !dialect.Is(o, dialect.Call) &&
-			!slices.ContainsFunc(found, func(other parting) bool { return other.op() != nil && o.Contains(other.op()) })
+			!slices.ContainsFunc(found, func(other divergence) bool { return other.op() != nil && o.Contains(other.op()) })
 		if fresh || len(tainted) == 0 {
-			found = append(found, parting{a.site, i, firstDifference(a, b)})
+			found = append(found, divergence{a.site, i, firstDifference(a, b)})
 		}
 		tainted[a.value] = true
 	}

@@ -13,7 +13,7 @@ import (
 	"mlir-reduce-diff/reduce"
 )
 
-// Config is what the passes may use besides the module. The zero value will do.
+// Config is what the reduction passes may use besides the module. The zero value will do.
 type Config struct {
 	// Entry is the function that is run, if the test runs the program.
 	Entry string
@@ -21,19 +21,19 @@ type Config struct {
 	Dialects []string
 	// Observe runs programs on both sides and records the calls of probes.
 	Observe func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error)
-	// Independent is told the ops at which the input's two sides part, if there are several.
+	// Independent is told the ops at which the input's two sides diverge, if there are several.
 	Independent func(ops []string)
 	// Transform returns what each of some MLIR passes makes of a program, in generic form, or "".
 	Transform func(ctx context.Context, program string, passes ...string) ([]string, error)
 }
 
-// How many edits of a pass go into one candidate. Each structural edit walks the whole module.
+// How many edits of a reduction pass go into one candidate. Each structural edit walks the whole module.
 const (
 	anyNumber  = math.MaxInt32
 	structural = 64
 )
 
-// All returns every pass, for one reduction.
+// All returns every reduction pass, for one reduction.
 func All(config Config) []reduce.Pass {
 	o := &observer{Config: config}
 	local := func(list func(*program, *edits)) func(context.Context, *mlirtext.Module) ([]reduce.Edit, error) {
@@ -44,12 +44,12 @@ func All(config Config) []reduce.Pass {
 		}
 	}
 	return []reduce.Pass{
-		{Name: "cut", Description: "keep only the ops where the two sides part, fed by the values that were observed",
-			Edits: o.cuts, Dear: true, Delay: 0.1},
-		{Name: "remove-ops", Description: "remove ops, prints, functions and globals, with what needs them and what they orphan",
+		{Name: "cut", Description: "keep only the ops where the two sides diverge, fed by the values that were observed",
+			Edits: o.cuts, Expensive: true, Delay: 0.1},
+		{Name: "remove-ops", Description: "remove ops, prints, functions and globals, with what needs them and what they leave unused",
 			Edits: local(removeOps), Together: anyNumber},
 		{Name: "observed-values", Description: "replace a value by the constant that the baseline computes",
-			Edits: o.observedValues, Together: anyNumber, Dear: true},
+			Edits: o.observedValues, Together: anyNumber, Expensive: true},
 		{Name: "forward-operands", Description: "replace a value by an operand of its op",
 			Edits: local(forwardOperands), Together: anyNumber},
 		{Name: "inline-regions", Description: "replace an if by one branch, and a loop by its body",
@@ -81,11 +81,11 @@ func All(config Config) []reduce.Pass {
 		{Name: "drop-attributes", Description: "drop optional attributes, locations and unused aliases",
 			Edits: local(dropAttributes), Together: anyNumber, Delay: 4},
 		{Name: "toolchain", Description: "try the toolchain's own -canonicalize, -cse, -inline and -symbol-dce",
-			Edits: config.toolchainEdits, Dear: true, Last: true},
+			Edits: config.toolchainEdits, Expensive: true, Last: true},
 	}
 }
 
-// Short names for the types that every pass speaks of.
+// Short names for the types that every reduction pass speaks of.
 type (
 	op    = mlirtext.Op
 	value = mlirtext.Value
@@ -93,7 +93,7 @@ type (
 	draft = reduce.Draft
 )
 
-// edits collects a pass's edits.
+// edits collects a reduction pass's edits.
 type edits []reduce.Edit
 
 func (e *edits) add(key string, apply func(*draft) bool) {
@@ -114,7 +114,7 @@ func (e *edits) restructure(original *op, variant string, apply func(*draft, *op
 		if d.Op(original) == nil {
 			return false
 		}
-		d.Settle()
+		d.Flush()
 		o := d.Op(original)
 		return o != nil && apply(d, o)
 	})

@@ -43,7 +43,7 @@ func reduceWithoutPanics(t *testing.T, m *mlirtext.Module, opts reduce.Options) 
 
 var config = passes.Config{Entry: "main", Dialects: []string{"vector", "index"}}
 
-// Each file in testdata starts with comments that name a release and some
+// Each file in testdata starts with comments that name a release and some reduction
 // passes, and what a candidate must keep. The result follows "// RESULT".
 // UPDATE=1 rewrites the results.
 func TestPasses(t *testing.T) {

@@ -37,7 +37,7 @@ func printEarlier(p *program, e *edits) {
 }
 
 func (p *program) printOnly(d *draft, original *value, print func(*builder, *value) bool) bool {
-	d.Settle()
+	d.Flush()
 	v, b := d.Value(original), p.builder()
 	if v == nil || !print(b, v) {
 		return false

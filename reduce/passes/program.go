@@ -9,7 +9,7 @@ import (
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
-// program is a module with the indexes that passes share while they list edits.
+// program is a module with the indexes that reduction passes share while they list edits.
 type program struct {
 	*mlirtext.Module
 	style
@@ -39,7 +39,7 @@ func newProgram(m *mlirtext.Module, config Config) *program {
 	return p
 }
 
-// editable yields the ops whose insides a pass may change: all but those in a region that its op's name implies.
+// editable yields the ops whose insides a reduction pass may change: all but those in a region that its op's name implies.
 func (p *program) editable() iter.Seq[*op] {
 	return func(yield func(*op) bool) {
 		for _, o := range p.ops {
@@ -51,7 +51,7 @@ func (p *program) editable() iter.Seq[*op] {
 }
 
 // usedValues yields the values that have a use and may be replaced, last first,
-// since replacing a late value orphans the most.
+// since replacing a late value leaves the most unused.
 func (p *program) usedValues() iter.Seq[*value] {
 	return func(yield func(*value) bool) {
 		for _, o := range slices.Backward(p.ops) {

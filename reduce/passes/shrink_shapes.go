@@ -68,7 +68,7 @@ func applyShapes(d *draft, s *dialect.Shapes) bool {
 }
 
 func shrinkOne(d *draft, original dialect.Dim, size int, w window, loops bool) bool {
-	d.Settle()
+	d.Flush()
 	s := dialect.NewShapes(d.Module)
 	dim := dialect.Dim{Value: d.Value(original.Value), Index: original.Index}
 	if s.Size(dim) != size || !s.Shrink(dim, w.start, w.size) || !applyShapes(d, s) {
@@ -82,7 +82,7 @@ func shrinkOne(d *draft, original dialect.Dim, size int, w window, loops bool) b
 
 // shrinkAll caps every class that is not derived from others.
 func shrinkAll(d *draft, limit int) bool {
-	d.Settle()
+	d.Flush()
 	s := dialect.NewShapes(d.Module)
 	var sizes []int
 	for _, dim := range s.Shrinkable() {

@@ -45,7 +45,7 @@ func simplifyTypes(p *program, e *edits) {
 			if !retype(d, pair[0], pair[1]) {
 				return false
 			}
-			d.Settle()
+			d.Flush()
 			var merges edits
 			mergeEqualConstants(newProgram(d.Module, Config{}), &merges)
 			for _, merge := range merges {
@@ -57,7 +57,7 @@ func simplifyTypes(p *program, e *edits) {
 }
 
 func retype(d *draft, from, to mlirtext.Type) bool {
-	d.Settle()
+	d.Flush()
 	name := regexp.MustCompile(`(^|[x<( ])` + string(from) + `\b`)
 	change := func(t mlirtext.Type) mlirtext.Type {
 		return mlirtext.Type(name.ReplaceAllString(string(t), "${1}"+string(to)))

@@ -6,26 +6,26 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-// orphanage removes what edits leave unused. What was unused before them stays,
+// deadCodeRemover removes what edits leave unused. What was unused before them stays,
 // since dead code can be the very thing that a bug needs.
-type orphanage struct {
+type deadCodeRemover struct {
 	removable  func(*mlirtext.Op) bool
 	spared     map[mlirtext.ID]bool // ops whose results had no use
 	referenced map[string]bool      // symbols that had one
 }
 
-func newOrphanage(m *mlirtext.Module, removable func(*mlirtext.Op) bool) orphanage {
-	o := orphanage{removable: removable, spared: map[mlirtext.ID]bool{}, referenced: map[string]bool{}}
+func newDeadCodeRemover(m *mlirtext.Module, removable func(*mlirtext.Op) bool) deadCodeRemover {
+	r := deadCodeRemover{removable: removable, spared: map[mlirtext.ID]bool{}, referenced: map[string]bool{}}
 	uses, references := countUses(m)
 	for op := range m.Ops() {
 		if len(op.Results) > 0 && unused(op, uses) {
-			o.spared[op.ID] = true
+			r.spared[op.ID] = true
 		}
 	}
 	for name := range references {
-		o.referenced[name] = true
+		r.referenced[name] = true
 	}
-	return o
+	return r
 }
 
 func countUses(m *mlirtext.Module) (uses map[*mlirtext.Value]int, references map[string]int) {
@@ -45,12 +45,12 @@ func unused(op *mlirtext.Op, uses map[*mlirtext.Value]int) bool {
 	return !slices.ContainsFunc(op.Results, func(v *mlirtext.Value) bool { return uses[v] > 0 })
 }
 
-func (o orphanage) sweep(d *Draft) {
+func (r deadCodeRemover) remove(d *Draft) {
 	uses, references := countUses(d.Module)
 	symbols := map[string]*mlirtext.Op{}
 	var work []*mlirtext.Op
 	for op := range d.Ops() {
-		if name := op.Symbol(); o.referenced[name] {
+		if name := op.Symbol(); r.referenced[name] {
 			symbols[name] = op
 		}
 		work = append(work, op)
@@ -59,9 +59,9 @@ func (o orphanage) sweep(d *Draft) {
 		op := work[len(work)-1]
 		work = work[:len(work)-1]
 		name := op.Symbol()
-		orphanedSymbol := name != "" && symbols[name] == op && references[name] == 0
-		orphanedOp := len(op.Results) > 0 && !o.spared[op.ID] && len(op.Successors) == 0
-		if !orphanedSymbol && !orphanedOp || d.kept[op] || !unused(op, uses) || !d.present(op) || !orphanedSymbol && !o.removable(op) {
+		deadSymbol := name != "" && symbols[name] == op && references[name] == 0
+		deadOp := len(op.Results) > 0 && !r.spared[op.ID] && len(op.Successors) == 0
+		if !deadSymbol && !deadOp || d.kept[op] || !unused(op, uses) || !d.present(op) || !deadSymbol && !r.removable(op) {
 			continue
 		}
 		for inner := range op.Walk() {
@@ -81,5 +81,5 @@ func (o orphanage) sweep(d *Draft) {
 		}
 		d.Erase(op)
 	}
-	d.Settle()
+	d.Flush()
 }
