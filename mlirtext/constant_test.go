@@ -57,6 +57,9 @@ func TestConstantsAreRespelled(t *testing.T) {
 
 // Random bits must come back the same from mlir-opt, however it chooses to spell them.
 func TestConstantsSurviveMLIR(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a toolchain")
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	var program strings.Builder
 	var sent []mlirtext.Constant

@@ -47,6 +47,9 @@ func TestCorpusPrintsBackUnchanged(t *testing.T) {
 var stdinLocation = regexp.MustCompile(`^loc\("<stdin>":(\d+):(\d+)\)$`)
 
 func TestCorpusAgainstMLIR(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a toolchain")
+	}
 	// Each file takes three processes, so a sample has to do unless ALL_FILES is set.
 	step := 10
 	if os.Getenv("ALL_FILES") != "" {

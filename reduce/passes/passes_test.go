@@ -3,11 +3,8 @@ package passes_test
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -20,6 +17,13 @@ import (
 	"mlir-reduce-diff/reduce"
 	"mlir-reduce-diff/reduce/passes"
 )
+
+func needsToolchain(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a toolchain")
+	}
+}
 
 func genericForm(t *testing.T, release int, text string) *mlirtext.Module {
 	t.Helper()
@@ -43,42 +47,14 @@ func reduceWithoutPanics(t *testing.T, m *mlirtext.Module, opts reduce.Options) 
 
 var config = passes.Config{Entry: "main", Dialects: []string{"vector", "index"}}
 
-// Each file in testdata starts with comments that name a release and some reduction
-// passes, and what a candidate must keep. The result follows "// RESULT".
-// UPDATE=1 rewrites the results.
+// Each golden file names a release, whose mlir-opt reads the input and prints the result.
 func TestPasses(t *testing.T) {
-	files, err := filepath.Glob("testdata/*.mlir")
-	require.NoError(t, err)
-	require.NotEmpty(t, files)
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			t.Parallel()
-			data, err := os.ReadFile(file)
-			require.NoError(t, err)
-			const divider = "// RESULT\n"
-			input, want, _ := strings.Cut(string(data), divider)
-			header := map[string][]string{}
-			for line := range strings.Lines(input) {
-				if key, value, ok := strings.Cut(strings.TrimSpace(line), ": "); ok && strings.HasPrefix(key, "// ") {
-					header[key[3:]] = append(header[key[3:]], value)
-				}
-			}
-			release, err := strconv.Atoi(header["MLIR"][0])
-			require.NoError(t, err)
-			result := reduceWithoutPanics(t, genericForm(t, release, input), reduce.Options{
-				Passes: slices.DeleteFunc(passes.All(config), func(p reduce.Pass) bool { return !slices.Contains(header["PASS"], p.Name) }),
-				Test: interestingness.Func(func(_ context.Context, program string) (bool, error) {
-					return !slices.ContainsFunc(header["KEEP"], func(text string) bool { return !strings.Contains(program, text) }), nil
-				}),
-			})
-			got := strings.TrimSpace(examples.Opt(t, release, result.Module.String())) + "\n"
-			if os.Getenv("UPDATE") != "" {
-				require.NoError(t, os.WriteFile(file, []byte(input+divider+got), 0o600))
-				return
-			}
-			assert.Equal(t, want, got)
-		})
-	}
+	needsToolchain(t)
+	forEachGolden(t, "testdata/*.mlir", func(t *testing.T, g golden) {
+		release := g.number(t, "MLIR")
+		result := reduceWithoutPanics(t, genericForm(t, release, g.input), g.options(t, config))
+		g.check(t, examples.Opt(t, release, result.Module.String()))
+	})
 }
 
 // collector keeps a sample of the candidates, and lets none win.
@@ -94,6 +70,7 @@ func (c *collector) Check(_ context.Context, programs []string) ([]interestingne
 func (c *collector) Confirm(context.Context, string) (bool, error) { return true, nil }
 
 func TestCandidatesVerify(t *testing.T) {
+	needsToolchain(t)
 	for _, name := range []string{"affine-fusion-update-50", "tosa-spirv-tanh-60", "affine-vectorize-tail-100", "llvm-219456", "llvm-129529"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -114,6 +91,7 @@ func TestCandidatesVerify(t *testing.T) {
 }
 
 func TestHazards(t *testing.T) {
+	needsToolchain(t)
 	for body, want := range map[string]int{
 		"affine.for %i = 0 to 2 { affine.store %c1, %m[0, %i * 2] : memref<2x3xindex> }":                      0,
 		"affine.for %i = 0 to 3 { affine.store %c1, %m[0, %i * 2] : memref<2x3xindex> }":                      1,

@@ -1,0 +1,30 @@
+// A value that was undefined or never reached gets no constant.
+// PASS: observed-values
+// SEEN: %quotient = undefined 0 : i32
+"builtin.module"() ({
+  "func.func"() <{function_type = () -> (), sym_name = "main"}> ({
+    %two = "arith.constant"() <{value = 2 : i32}> : () -> i32
+    %five = "arith.constant"() <{value = 5 : i32}> : () -> i32
+    %sum = "arith.addi"(%two, %five) : (i32, i32) -> i32
+    %product = "arith.muli"(%sum, %five) : (i32, i32) -> i32
+    %difference = "arith.subi"(%product, %two) : (i32, i32) -> i32
+    %quotient = "arith.divsi"(%difference, %sum) : (i32, i32) -> i32
+    %total = "arith.addi"(%quotient, %product) : (i32, i32) -> i32
+    "vector.print"(%total) : (i32) -> ()
+    "func.return"() : () -> ()
+  }) : () -> ()
+}) : () -> ()
+// RESULT
+"builtin.module"() ({
+  "func.func"() <{function_type = () -> (), sym_name = "main"}> ({
+    %0 = "arith.constant"() <{value = 2 : i32}> : () -> i32
+    %1 = "arith.constant"() <{value = 5 : i32}> : () -> i32
+    %2 = "arith.addi"(%0, %1) : (i32, i32) -> i32
+    %3 = "arith.muli"(%2, %1) : (i32, i32) -> i32
+    %4 = "arith.subi"(%3, %0) : (i32, i32) -> i32
+    %5 = "arith.divsi"(%4, %2) : (i32, i32) -> i32
+    %6 = "arith.addi"(%5, %3) : (i32, i32) -> i32
+    "vector.print"(%6) : (i32) -> ()
+    "func.return"() : () -> ()
+  }) : () -> ()
+}) : () -> ()
