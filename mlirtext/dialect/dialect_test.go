@@ -153,6 +153,22 @@ func TestDropUnitDim(t *testing.T) {
 	}
 }
 
+func TestALoadedVectorKeepsItsUnitDim(t *testing.T) {
+	m := parse(t, `%m = "memref.alloca"() : () -> memref<vector<1x2xf32>>
+%v = "memref.load"(%m) : (memref<vector<1x2xf32>>) -> vector<1x2xf32>`)
+	dropped, err := dialect.DropUnitDim(m, dialect.Dim{Value: find(t, m, "memref.load").Results[0]})
+	require.NoError(t, err)
+	assert.False(t, dropped)
+}
+
+func TestShrinkingAConstantWithoutElements(t *testing.T) {
+	m := parse(t, `%a = "arith.constant"() <{value = dense<> : tensor<2x0xi32>}> : () -> tensor<2x0xi32>`)
+	constant, shapes := m.Body.Ops[0], dialect.NewShapes(m)
+	require.True(t, shapes.Shrink(dialect.Dim{Value: constant.Results[0]}, 0, 1))
+	require.NoError(t, shapes.Apply())
+	assert.Equal(t, "dense<> : tensor<1x0xi32>", constant.Attr("value"))
+}
+
 func TestHazards(t *testing.T) {
 	for _, c := range []struct{ upper, step, want int }{{3, 1, 0}, {4, 1, 1}, {4, 2, 0}, {3, 0, 1}} {
 		m := parse(t, fmt.Sprintf(`%%m = "memref.alloc"() : () -> memref<3xindex>

@@ -49,7 +49,7 @@ func DropUnitDim(m *mlirtext.Module, d Dim) (bool, error) {
 			return false, nil
 		}
 	}
-	if slices.ContainsFunc(ops, func(o *op) bool { return !canDropDim(o, d.Index) }) {
+	if slices.ContainsFunc(ops, func(o *op) bool { return !canDropDim(o, d.Index, family) }) {
 		return false, nil
 	}
 	for _, o := range ops {
@@ -73,17 +73,20 @@ func DropUnitDim(m *mlirtext.Module, d Dim) (bool, error) {
 	return true, nil
 }
 
-func canDropDim(o *op, dim int) bool {
+func canDropDim(o *op, dim int, family []*value) bool {
 	switch {
 	case o == nil: // an argument
 		return false
 	case Is(o, Structured):
 		maps := indexingMaps(o)
 		return maps != nil && len(slices.DeleteFunc(maps, isIdentity)) == 0 && !readsIndices(o)
+	case Is(o, Loads|Stores):
+		// The dimension may be that of a vector which the buffer holds, and then there is no index for it.
+		return slices.Contains(family, o.Operands[about(o).buffer])
 	case o.HasAttr("axis"):
 		return Is(o, positional) && intsAttr(o, "axis")[0] != dim
 	}
-	return Is(o, positional|Loads|Stores)
+	return Is(o, positional)
 }
 
 func dropDimOf(o *op, dim int) {

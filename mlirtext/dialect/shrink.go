@@ -159,7 +159,7 @@ func crop(c mlirtext.Constant, starts, sizes []int) mlirtext.Constant {
 		}
 		return box
 	}
-	if !c.Splat() {
+	if !c.Splat() && len(c.Data) > 0 {
 		c.Data = copyBox(c.Data, 0)
 	}
 	return withDims(c, sizes)
