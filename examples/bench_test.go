@@ -72,7 +72,7 @@ fi || exit %[5]d
 exit %[6]d
 `
 
-func runPeer(b *testing.B, f examples.Finding, seconds string, dull, interesting int, command ...string) (result string, checks int, took float64) {
+func runPeer(b *testing.B, f examples.Finding, seconds string, uninteresting, interesting int, command ...string) (result string, checks int, took float64) {
 	b.Helper()
 	dir := b.TempDir()
 	quoted := func(stages []string) string {
@@ -80,7 +80,7 @@ func runPeer(b *testing.B, f examples.Finding, seconds string, dull, interesting
 	}
 	for name, text := range map[string]string{
 		"input.mlir": f.Text(b), "best.mlir": f.Text(b), "checks": "",
-		"test.sh": fmt.Sprintf(peerTest, dir, quoted(f.Baseline), quoted(f.Variant), f.Kind, dull, interesting),
+		"test.sh": fmt.Sprintf(peerTest, dir, quoted(f.Baseline), quoted(f.Variant), f.Kind, uninteresting, interesting),
 	} {
 		require.NoError(b, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700))
 	}

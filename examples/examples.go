@@ -31,9 +31,12 @@ func Shared(tb testing.TB, elements ...string) string {
 }
 
 // Prefix returns the install prefix of an MLIR release, as scripts/get-mlir
-// lays it out. Without it the test fails in CI and is skipped elsewhere.
+// lays it out. Without it the test fails in CI and is skipped elsewhere, as it is under -short.
 func Prefix(tb testing.TB, release int) string {
 	tb.Helper()
+	if testing.Short() {
+		tb.Skip("it runs a real toolchain")
+	}
 	home := os.Getenv("MLIR_TOOLCHAINS")
 	if home == "" {
 		home = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "mlir-toolchains")

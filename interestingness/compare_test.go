@@ -7,8 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 func TestComparingOutputs(t *testing.T) {
@@ -31,16 +29,6 @@ func TestComparingOutputs(t *testing.T) {
 		assert.Equal(t, c.tolerant, loose.Differ(c.a, c.b), c)
 		assert.Equal(t, c.rounding, !WithinRounding(c.a, c.b), c)
 	}
-}
-
-func TestSignatureIgnoresWhereLibrariesLie(t *testing.T) {
-	crash := func(page, top string) string {
-		return signature(toolchain.Result{Signal: 11, Stderr: "0  libLLVM.so 0x00007f" + page + "3c6 llvm::sys::PrintStackTrace(int) + 54\n" +
-			"1  libc.so.6  0x00007f" + page + "050\n2  mlir-opt   0x000055" + page + top + "\n3  libMLIR.so 0x00007f" + page + "8a9 mlir::walk(int) + 201\n"})
-	}
-	assert.Equal(t, "was killed by SIGSEGV, in mlir-opt+a7f, in mlir::walk", crash("12d59", "a7f"))
-	assert.Equal(t, crash("12d59", "a7f"), crash("99999", "a7f"))
-	assert.NotEqual(t, crash("12d59", "a7f"), crash("12d59", "b00"))
 }
 
 func TestVerdictsDoNotDependOnWorkers(t *testing.T) {

@@ -2,226 +2,205 @@ package interestingness
 
 import (
 	"context"
-	"crypto/sha256"
-	"slices"
 
-	"github.com/sourcegraph/conc/pool"
-
-	"mlir-reduce-diff/interestingness/internal/batch"
-	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/internal/symptom"
 	"mlir-reduce-diff/interestingness/sanitize"
-	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// candidate is a program on its way through both sides. It is in play while its verdict is Untested.
-type candidate struct {
-	verdict Verdict
-	texts   [2]string // of the good side and the bad
-	digests [2]batch.Digest
+// Differential is the [Test] for the bug of a [Diagnosis]. Shortcuts filter
+// candidates and the exact commands confirm them, both by the same symptom.
+type Differential struct {
+	diagnosis Diagnosis
+	bug       symptom.Bug
+	filter    filter
+	control   string // a program that is known to be interesting
+	// misled is set once a shortcut has been wrong. From then on wins are confirmed at once.
+	misled bool
+	// forecasts holds what the interpreter made of the latest winners, on the baseline and on the variant.
+	forecasts map[string][2]sanitize.Result
+
+	// The latest programs that the exact commands have accepted: any, and those that the search may go back to.
+	accepted, confirmed evidenceLog
 }
 
-const goodSide, badSide = 0, 1
+// NewDifferential returns the test for a diagnosis whose kind is reproduced.
+func NewDifferential(d Diagnosis) *Differential {
+	t := &Differential{diagnosis: d, bug: d.found.Bug, control: d.input}
+	t.filter = filter{batcher: d.batcher, commands: d.Commands, shortcuts: shortcutsFor(d)}
+	return t
+}
 
-// filterRuns is the cheap form of the test for findings that show when the program is run.
-func (c *Case) filterRuns(ctx context.Context, m method, programs []string) ([]Verdict, error) {
-	candidates := make([]*candidate, len(programs))
-	for i, program := range programs {
-		candidates[i] = &candidate{texts: [2]string{program, program}}
-	}
-	if err := c.lower(ctx, m, candidates); err != nil {
-		return nil, err
-	}
-	if err := c.settle(ctx, m, candidates); err != nil {
-		return nil, err
-	}
-	verdicts := make([]Verdict, len(programs))
-	for i, cand := range candidates {
-		if verdicts[i] = cand.verdict; cand.verdict == Interesting {
-			c.fast.winners[sha256.Sum256([]byte(programs[i]))] = cand.digests
+// Start chooses the shortcuts, and returns the text to reduce: the input's generic form if that shows the same, or else the input.
+func (t *Differential) Start(ctx context.Context) (string, error) {
+	d := t.diagnosis
+	if d.Generic != "" {
+		t.control = d.Generic
+		var started *symptom.Run
+		if d.previewed != nil && d.Kind != UndefinedInput {
+			started = new(*d.previewed)
+		}
+		if err := t.prove(ctx, started); err != nil || t.filter.proven {
+			return d.Generic, err
+		}
+		if verdict, err := t.judge(ctx, d.Generic); err != nil || verdict.Wins() {
+			return d.Generic, err
 		}
 	}
-	return verdicts, nil
+	t.control, t.filter.shortcuts = d.input, shortcutsFor(d)
+	return d.input, t.prove(ctx, nil)
 }
 
-// settle gives a verdict to each lowered candidate that has none.
-func (c *Case) settle(ctx context.Context, m method, candidates []*candidate) error {
-	tasks := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(c.config.Pool.Jobs())
-	for _, cand := range inPlay(candidates) {
-		tasks.Go(func() error { return c.interpretSides(ctx, m, cand) })
-	}
-	if err := tasks.Wait(); err != nil {
-		return err
-	}
-	return c.runSides(ctx, m, inPlay(candidates))
-}
-
-func inPlay(candidates []*candidate) []*candidate {
-	return slices.DeleteFunc(slices.Clone(candidates), func(cand *candidate) bool { return cand.verdict != Untested })
-}
-
-// lower takes both sides of the candidates down to the LLVM dialect.
-func (c *Case) lower(ctx context.Context, m method, candidates []*candidate) error {
-	goodLine, badLine := c.sideLines()
-	good, bad := goodLine.Passes(), badLine.Passes()
-	if !m.staged {
-		return c.advance(ctx, m, candidates, good, bad)
-	}
-	prefix, suffix := pipeline.Difference(good, bad)
-	for _, step := range [][2][]pipeline.Pass{
-		{good[:prefix], good[:prefix]},
-		{good[prefix : len(good)-suffix], bad[prefix : len(bad)-suffix]},
-		{good[len(good)-suffix:], good[len(good)-suffix:]},
-	} {
-		if len(step[goodSide])+len(step[badSide]) == 0 {
-			continue
-		}
-		if err := c.advance(ctx, m, inPlay(candidates), step[goodSide], step[badSide]); err != nil {
-			return err
-		}
-		// Sides that agree once their passes no longer differ will agree to the end.
-		for _, cand := range inPlay(candidates) {
-			if !slices.EqualFunc(step[goodSide], step[badSide], pipeline.Pass.Same) && c.sameOnBothSides(cand) {
-				cand.verdict = Uninteresting
-			}
-		}
-	}
-	return nil
-}
-
-func (c *Case) sameOnBothSides(cand *candidate) bool {
-	cand.digests = [2]batch.Digest{batch.DigestOf(cand.texts[goodSide]), batch.DigestOf(cand.texts[badSide])}
-	goodLine, badLine := c.sideLines()
-	goodRunner, _ := goodLine.Runner()
-	badRunner, _ := badLine.Runner()
-	return cand.digests[goodSide] == cand.digests[badSide] && slices.Equal(goodRunner.Args, badRunner.Args) &&
-		(c.goal.differs || c.goal.signature != "")
-}
-
-// advance runs each side's passes. Work that both sides share is done once.
-func (c *Case) advance(ctx context.Context, m method, candidates []*candidate, good, bad []pipeline.Pass) error {
-	passes := [2]string{c.fast.fusion.Text(good), c.fast.fusion.Text(bad)}
-	sides := 2
-	if passes[goodSide] == passes[badSide] && !slices.ContainsFunc(candidates, func(cand *candidate) bool { return cand.texts[0] != cand.texts[1] }) {
-		sides = 1
-	}
-	var outputs [2][]batch.Output
-	var tasks []func() error
-	for side := range sides {
-		programs := make([]string, len(candidates))
-		for i, cand := range candidates {
-			programs[i] = cand.texts[side]
-		}
-		tasks = append(tasks, func() (err error) {
-			outputs[side], err = c.lowerBatch(ctx, m, passes[side], programs)
-			return err
-		})
-	}
-	if err := together(tasks...); err != nil {
-		return err
-	}
-	for i, cand := range candidates {
-		goodOutput, badOutput := outputs[goodSide][i], outputs[sides-1][i]
-		cand.texts = [2]string{goodOutput.Text, badOutput.Text}
-		switch {
-		case goodOutput.Status == batch.Invalid:
-			cand.verdict = Invalid
-		case goodOutput.Status != batch.Done || badOutput.Status != batch.Done:
-			cand.verdict = Uninteresting
-		}
-	}
-	return nil
-}
-
-// Step budgets for candidates. Beyond slowSteps the runner is the faster of the two.
-const leastSteps, slowSteps = 200_000, 4_000_000
-
-// budget returns how long a candidate is interpreted, and whether one that takes longer is in an endless loop.
-func (c *Case) budget() (steps int64, endless bool) {
-	good, _ := c.goal.sides(c.Replay)
-	if good.Sanitized.Status == sanitize.Unknown || good.Sanitized.Steps > slowSteps {
-		return slowSteps, false
-	}
-	return max(leastSteps, 4*good.Sanitized.Steps), true
-}
-
-// interpretSides settles a candidate, unless that takes the runner.
-func (c *Case) interpretSides(ctx context.Context, m method, cand *candidate) error {
-	if c.sameOnBothSides(cand) {
-		cand.verdict = Uninteresting
-		return nil
-	}
-	good, err := c.interpretSide(ctx, cand, goodSide)
-	if err != nil {
-		return err
-	}
-	_, endless := c.budget()
-	switch {
-	case good.NotLowered || good.Status == sanitize.Aborted || good.OutOfSteps && endless:
-		cand.verdict = Uninteresting
-	case good.Status != sanitize.Unknown && !c.goal.allows(good):
-		cand.verdict = Uninteresting
-	case good.Status == sanitize.Faulty && !c.goal.differs:
-		cand.verdict = Interesting
-	}
-	if cand.verdict != Untested || good.Status != sanitize.Clean || !m.interpret {
-		return nil
-	}
-	bad, err := c.interpretSide(ctx, cand, badSide)
-	_, input := c.goal.sides(c.Replay)
-	switch {
-	case bad.Status == sanitize.Clean:
-		cand.verdict = verdictOf(c.runsMatch(toolchain.Result{Stdout: good.Output}, toolchain.Result{Stdout: bad.Output}))
-	case bad.NotLowered:
-		cand.verdict = Uninteresting
-	case bad.OutOfSteps && endless:
-		cand.verdict = verdictOf(input.Limit != "")
-	case !c.reliable(good, bad):
-		cand.verdict = Uninteresting
-	case printsGarbage(bad) && c.goal.differs:
-		cand.verdict = Interesting
+func (t *Differential) prove(ctx context.Context, started *symptom.Run) (err error) {
+	var run *symptom.Run
+	if t.bug, run, err = t.filter.prove(ctx, t.bug, t.control, started); run != nil {
+		t.remember(run)
 	}
 	return err
 }
 
-func (c *Case) interpretSide(ctx context.Context, cand *candidate, side int) (sanitize.Result, error) {
-	if result, ok := c.fast.recall(cand.digests[side]); ok {
-		return result, nil
+func (t *Differential) remember(winners ...*symptom.Run) {
+	if len(winners) > 0 {
+		t.forecasts = map[string][2]sanitize.Result{}
 	}
-	opts := optionsFor(c.runner)
-	opts.MaxSteps, _ = c.budget()
-	result, err := interpret(ctx, c.config.Pool, cand.texts[side], opts)
-	if err == nil {
-		c.fast.remember(cand.digests[side], result)
+	for _, run := range winners {
+		t.forecasts[run.Baseline.Program] = [2]sanitize.Result{run.Baseline.Interpreted, run.Variant.Interpreted}
 	}
-	return result, err
 }
 
-// runSides settles candidates with the real runner.
-func (c *Case) runSides(ctx context.Context, m method, candidates []*candidate) error {
-	if len(candidates) == 0 {
-		return nil
+// Shortcuts names the shortcuts that are in use.
+func (t *Differential) Shortcuts() []string { return t.filter.names() }
+
+// Check implements [Test].
+func (t *Differential) Check(ctx context.Context, programs []string) ([]Verdict, error) {
+	filtered, err := t.filtered(ctx, programs)
+	if err != nil || filtered != nil && !t.misled {
+		return filtered, err
 	}
-	var results [2][]toolchain.Result
-	run := func(side int, line pipeline.Line) func() error {
-		stage, _ := line.Runner()
-		runner := batch.Runner{Pool: c.config.Pool, Stage: stage, Timeout: c.config.Timeout, Merged: m.merged}
-		programs := make([]string, len(candidates))
-		for i, cand := range candidates {
-			programs[i] = cand.texts[side]
+	workers := t.diagnosis.config.Pool.Jobs()
+	if !t.bug.Compiling {
+		workers = (workers + 1) / 2 // one candidate's two commands keep two jobs busy
+	}
+	return untilWin(ctx, workers, len(programs), func(ctx context.Context, i int) (Verdict, error) {
+		if filtered != nil && (filtered[i] == Uninteresting || filtered[i] == Invalid) {
+			return filtered[i], nil
 		}
-		return func() (err error) {
-			results[side], err = inShards(programs, min(c.config.Pool.Jobs()/2, len(programs)/leastShard), func(shard []string) ([]toolchain.Result, error) {
-				return runner.Run(ctx, shard)
-			})
-			return err
+		return t.judge(ctx, programs[i])
+	})
+}
+
+// filtered returns the shortcuts' verdicts, or nil if there are no shortcuts.
+func (t *Differential) filtered(ctx context.Context, programs []string) ([]Verdict, error) {
+	if !t.filter.proven {
+		if err := t.prove(ctx, nil); err != nil || !t.filter.proven {
+			return nil, err
 		}
 	}
-	good, bad := c.sideLines()
-	if err := together(run(goodSide, good), run(badSide, bad)); err != nil {
-		return err
+	inSteps, err := t.filter.inSteps(ctx, t.bug, t.control, programs)
+	if err != nil || len(programs) == 0 {
+		return nil, err
 	}
-	for i, cand := range candidates {
-		cand.verdict = verdictOf(c.runsMatch(results[goodSide][i], results[badSide][i]))
+	runs := make([]*symptom.Run, len(programs))
+	for i, program := range programs {
+		runs[i] = symptom.RunOf(program)
 	}
-	return nil
+	verdicts, err := t.filter.check(ctx, t.bug, inSteps, runs)
+	var winners []*symptom.Run
+	for i, verdict := range verdicts {
+		if verdict.Wins() {
+			winners = append(winners, runs[i])
+		}
+	}
+	t.remember(winners...)
+	return verdicts, err
+}
+
+// Confirm implements [Test], with the user's exact commands.
+func (t *Differential) Confirm(ctx context.Context, program string) (bool, error) {
+	verdict, err := t.judge(ctx, program)
+	if evidence, ok := t.accepted.find(program); ok && verdict.Wins() {
+		t.control = program
+		t.confirmed.add(program, evidence)
+	} else if err == nil {
+		t.Distrust()
+	}
+	return verdict.Wins(), err
+}
+
+// Distrust says that a program which [Differential.Check] has accepted does not show the bug. From then on it takes more care.
+func (t *Differential) Distrust() { t.misled, t.filter.verify = true, true }
+
+// judge is the test without any shortcut.
+func (t *Differential) judge(ctx context.Context, program string) (Verdict, error) {
+	run, forecast := symptom.RunOf(program), t.forecasts[program]
+	foretell(run, forecast[0], forecast[1], true)
+	verdict, evidence, err := t.attempt(ctx, t.diagnosis.exact(), t.bug, run)
+	if err != nil || !verdict.Wins() {
+		return verdict, err
+	}
+	t.accepted.add(program, evidence)
+	return Confirmed, nil
+}
+
+// attempt runs a program until it shows a bug, or has had as many chances as the input calls for.
+func (t *Differential) attempt(ctx context.Context, s sides, bug symptom.Bug, run *symptom.Run) (Verdict, Evidence, error) {
+	for tally := (symptom.Tally{Runs: 1}); ; tally.Runs++ {
+		verdicts, err := s.judge(ctx, bug, false, run)
+		if verdicts[0].Wins() {
+			tally.Shown = []*symptom.Run{run}
+		}
+		if err != nil || verdicts[0].Wins() || !bug.MayShowAgain(run) || tally.Runs >= bug.Attempts(t.diagnosis.found.Tally) {
+			return verdicts[0], evidenceOf(bug, tally, run, t.diagnosis.config.Tolerance), err
+		}
+		if run, err = t.repeat(ctx, s, run); err != nil {
+			return Untested, Evidence{}, err
+		}
+	}
+}
+
+func (t *Differential) repeat(ctx context.Context, s sides, earlier *symptom.Run) (*symptom.Run, error) {
+	if t.bug.Compiling {
+		return symptom.RunOf(earlier.Baseline.Program), nil // the symptom asks for the one side that matters
+	}
+	return s.repeat(ctx, earlier, t.diagnosis.config.Tolerance)
+}
+
+// Confirmation returns what the exact commands made of a program that they have lately confirmed.
+func (t *Differential) Confirmation(program string) (Evidence, bool) {
+	if evidence, ok := t.accepted.find(program); ok {
+		return evidence, true
+	}
+	return t.confirmed.find(program)
+}
+
+// Establish holds a result to the same standard of evidence as the input, and finds the
+// locations of its faults. Known is the same program as [Differential.Check] has accepted it.
+func (t *Differential) Establish(ctx context.Context, program, known string) (Evidence, bool, error) {
+	exact, bug, tolerance := t.diagnosis.exact(), t.bug, t.diagnosis.config.Tolerance
+	run, forecast := symptom.RunOf(program), t.forecasts[known]
+	foretell(run, forecast[0], forecast[1], false)
+	var runs []*symptom.Run
+	for {
+		if !bug.Compiling {
+			if err := exact.follow(ctx, func() symptom.Plan { return symptom.Survey(run) }); err != nil {
+				return Evidence{}, false, err
+			}
+		}
+		if _, err := exact.judge(ctx, bug, false, run); err != nil {
+			return Evidence{}, false, err
+		}
+		runs, bug = append(runs, run), symptom.Covering(bug, run)
+		tally, _ := bug.Tally(runs)
+		if len(tally.Shown) == 0 && len(runs) > bug.Attempts(t.diagnosis.found.Tally) {
+			return evidenceOf(bug, tally, run, tolerance), false, nil
+		}
+		if len(tally.Shown) > 0 {
+			if weight := bug.Weigh(tally); weight != symptom.Undecided {
+				return evidenceOf(bug, tally, tally.Shown[0], tolerance), weight == symptom.Established, nil
+			}
+		}
+		var err error
+		if run, err = t.repeat(ctx, exact, run); err != nil {
+			return Evidence{}, false, err
+		}
+	}
 }

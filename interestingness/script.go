@@ -84,7 +84,7 @@ func (s *Script) Check(ctx context.Context, programs []string) ([]Verdict, error
 
 // Confirm implements [Test]. It asks again until one answer leads. The lead that
 // it wants from a script known to be flaky leaves one that errs a fifth of the
-// time a chance of 1 in 65,000 to pass a dull program.
+// time a chance of 1 in 65,000 to pass an uninteresting program.
 func (s *Script) Confirm(ctx context.Context, program string) (bool, error) {
 	const steadyLead, flakyLead, losingLead, mostRuns = 4, 8, -3, 60
 	lead := 0

@@ -1,6 +1,11 @@
 // Package interestingness answers the reducer's one question: does this
-// candidate still show the bug? [Examine] makes the test for two shell lines,
-// and [Script] is the test for a program of the user's.
+// candidate still show the bug? [Diagnose] finds out what a program shows under
+// two commands, and [Differential] is the test for that. [Script] is the test
+// for a program of the user's.
+//
+// Running and judging are kept apart. The sides in internal/side run programs
+// and know nothing of bugs; the symptoms in internal/symptom judge what was
+// seen and start no process. This package only passes work between them.
 package interestingness
 
 import (
@@ -16,10 +21,10 @@ type Verdict int
 // The verdicts.
 const (
 	// Untested is for candidates after an interesting one. A test whose
-	// candidates are dear may leave all of those, and only those, untested.
+	// candidates are expensive may leave all of those, and only those, untested.
 	Untested Verdict = iota
 	Uninteresting
-	Invalid     // dull, because it does not parse or verify
+	Invalid     // uninteresting, because it does not parse or verify
 	Interesting // as far as shortcuts can tell
 	Confirmed   // interesting, with no shortcut taken
 )
@@ -50,13 +55,6 @@ func (f Func) Check(ctx context.Context, programs []string) ([]Verdict, error) {
 
 // Confirm implements [Test].
 func (f Func) Confirm(ctx context.Context, program string) (bool, error) { return f(ctx, program) }
-
-func verdictOf(interesting bool) Verdict {
-	if interesting {
-		return Interesting
-	}
-	return Uninteresting
-}
 
 func certainly(interesting bool) Verdict {
 	if interesting {
@@ -104,13 +102,4 @@ func untilWin(ctx context.Context, workers, count int, judge func(context.Contex
 	}
 	clear(verdicts[last+1:])
 	return verdicts, errs[last]
-}
-
-// together runs tasks at once and returns the first error.
-func together(tasks ...func() error) error {
-	group := pool.New().WithErrors().WithFirstError()
-	for _, task := range tasks {
-		group.Go(task)
-	}
-	return group.Wait()
 }

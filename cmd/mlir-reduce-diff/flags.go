@@ -30,8 +30,8 @@ type toolFlags struct {
 // bugFlags say what shows the bug.
 type bugFlags struct {
 	Flag     repeated `placeholder:"PASS" group:"The bug" help:"The pass that makes the difference; may repeat. Alone, both pipelines are worked out."`
-	Baseline string   `placeholder:"LINE" group:"The bug" help:"The shell line without the pass."`
-	Variant  string   `placeholder:"LINE" group:"The bug" help:"The shell line with the pass, or the one that crashes."`
+	Baseline string   `placeholder:"COMMAND" group:"The bug" help:"The shell command without the pass."`
+	Variant  string   `placeholder:"COMMAND" group:"The bug" help:"The shell command with the pass, or the one that crashes."`
 	Rtol     float64  `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
 	Atol     float64  `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
 	Exact    bool     `group:"The bug" help:"Take no shortcuts: run the exact commands on every candidate."`

@@ -6,15 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/alecthomas/kong"
-
-	"mlir-reduce-diff/interestingness"
 )
 
 // exitStatus is how the command ends. Any status but success travels as an error.
@@ -25,21 +25,11 @@ const (
 	notReproduced  exitStatus = 1
 	badUsage       exitStatus = 2
 	undefinedInput exitStatus = 3
+	inconclusive   exitStatus = 4
 	interrupted    exitStatus = 130
 )
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
-
-func statusOf(verdict interestingness.Kind) exitStatus {
-	switch verdict {
-	case interestingness.NotReproduced:
-		return notReproduced
-	case interestingness.UndefinedInput:
-		return undefinedInput
-	case interestingness.WrongCode, interestingness.Crash, interestingness.Accepted:
-	}
-	return reproduced
-}
 
 // version is set by `make dist`. Other builds take it from the module or the commit.
 var version string
@@ -61,21 +51,15 @@ type commandLine struct {
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
-// console is where a command reads and writes. Results go to stdout and all else to stderr.
-type console struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-}
-
 const description = `Reduces an MLIR program that prints one thing without a pass and another with it.
 
     mlir-reduce-diff bug.mlir --flag=-canonicalize
-    mlir-reduce-diff bug.mlir --baseline='SHELL LINE' --variant='SHELL LINE'
+    mlir-reduce-diff bug.mlir --baseline='COMMAND' --variant='COMMAND'
     mlir-reduce-diff bug.mlir --test=./interesting.sh
     mlir-reduce-diff issue.md
     mlir-reduce-diff triage findings/ -o triaged
 
-Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, 3 the input has undefined behaviour, 130 interrupted.`
+Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, 3 the input has undefined behaviour, 4 inconclusive, 130 interrupted.`
 
 func main() {
 	// A closed pipe must not end us before the tools and their folders are cleaned up.
@@ -104,8 +88,28 @@ func run(ctx context.Context, args []string, c console) exitStatus {
 	case ctx.Err() != nil && !isStatus:
 		return interrupted
 	case err != nil && !isStatus:
-		c.sayf("mlir-reduce-diff: %s\n", err)
+		c.sayf("mlir-reduce-diff: %s\n", explainTypo(err, args, parser.Model))
 		return badUsage
 	}
 	return status
+}
+
+// explainTypo replaces the error that comes of taking a mistyped subcommand for the input.
+func explainTypo(err error, args []string, app *kong.Application) error {
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		return err
+	}
+	if _, statErr := os.Stat(args[0]); statErr == nil {
+		return err
+	}
+	names := []string{"--help", "--version"}
+	for _, command := range app.Children {
+		names = append(names, command.Name)
+	}
+	distance := func(name string) int { return levenshtein.ComputeDistance(strings.ToLower(args[0]), name) }
+	const mostTypos = 2
+	if meant := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) }); meant != args[0] && distance(meant) <= mostTypos {
+		return fmt.Errorf("%s is neither a file nor a subcommand; did you mean %q?", args[0], meant)
+	}
+	return err
 }

@@ -7,20 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/reduce/finding"
 )
 
-// asCommand makes the test binary act as the command, for tests that need a real process.
-const asCommand = "MLIR_REDUCE_DIFF_AS_COMMAND"
+// program is the command's name. The test binary is on PATH under it, for tests that need a real process.
+const program = "mlir-reduce-diff"
 
-func TestMain(m *testing.M) {
-	if os.Getenv(asCommand) != "" {
-		main()
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){program: main}) }
 
 // outcome is what a user sees of one run of the command.
 type outcome struct {
@@ -46,6 +42,11 @@ func invokeJSON(t *testing.T, args ...string) (outcome, finding.Result) {
 	var result finding.Result
 	require.FileExists(t, path, o)
 	require.NoError(t, json.Unmarshal([]byte(readFile(t, path)), &result))
+	if result.Stats != nil {
+		for _, pass := range result.Stats.Passes {
+			require.Zero(t, pass.Panics, "%s: %s", pass.Name, o)
+		}
+	}
 	return o, result
 }
 

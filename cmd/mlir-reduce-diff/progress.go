@@ -2,50 +2,97 @@ package main
 
 import (
 	"fmt"
-	"os"
+	"io"
+	"strings"
+	"sync"
 	"time"
 
-	"golang.org/x/term"
+	"github.com/sourcegraph/conc"
 
 	"mlir-reduce-diff/reduce/finding"
 )
 
-// progress shows how a reduction goes: on a terminal in one line that is
-// redrawn, and elsewhere in a line for each gain in ops.
+// progress shows what a job is doing: on a terminal in one line that is redrawn,
+// and elsewhere in a line for each gain in ops and for whatever takes a while.
 type progress struct {
-	console
-	live    bool
-	lastOps int
-	lastAt  time.Duration
+	out     io.Writer
+	columns int // 0 unless out is a terminal
+	jobs    int
+	started time.Time
+	done    chan struct{}
+	ticking conc.WaitGroup
+
+	mu              sync.Mutex
+	activity, shown string
+	shownAt         time.Time
+	ops             int
 }
 
-func newProgress(c console) *progress {
-	file, ok := c.stderr.(*os.File)
-	return &progress{console: c, live: ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
+// startProgress returns a progress that keeps time by itself until it is stopped.
+func startProgress(out io.Writer, jobs int) *progress {
+	p := &progress{out: out, columns: terminalWidth(out), jobs: jobs, started: time.Now(), done: make(chan struct{})}
+	p.shownAt = p.started
+	p.ticking.Go(func() {
+		for ticks := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case now := <-ticks:
+				p.tick(now)
+			case <-p.done:
+				return
+			}
+		}
+	})
+	return p
 }
 
-const clearLine = "\r\x1b[K"
+func (p *progress) stop() {
+	close(p.done)
+	p.ticking.Wait()
+	p.clear()
+}
 
-func (p *progress) update(now finding.Progress) {
-	const heartbeat = 30 * time.Second
-	line := fmt.Sprintf("%6.1f s  %5d ops  %5d checks  %s", now.Elapsed.Seconds(), now.Ops, now.Checks, now.Pass)
-	if p.live {
-		_, _ = fmt.Fprint(p.stderr, clearLine, line)
-	} else if now.Ops != p.lastOps || now.Elapsed-p.lastAt > heartbeat {
-		p.lastOps, p.lastAt = now.Ops, now.Elapsed
-		p.sayf("%s\n", line)
+func (p *progress) tick(now time.Time) {
+	const pause, heartbeat = 900 * time.Millisecond, 30 * time.Second
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// Each round of a reduction is a new activity, but only its gains are worth a line.
+	news := p.activity != p.shown && p.ops == 0
+	if quiet := now.Sub(p.shownAt); p.columns > 0 || quiet > heartbeat || quiet > pause && news {
+		p.show(now)
 	}
 }
 
-// announce fills a wait that has no figures to show.
-func (p *progress) announce(activity string) {
-	if p.live {
-		p.sayf("%s...", activity)
+func (p *progress) show(now time.Time) {
+	line := fmt.Sprintf("%6.1f s  %s", now.Sub(p.started).Seconds(), p.activity)
+	if p.shown, p.shownAt = p.activity, now; p.columns == 0 {
+		writeText(p.out, line+"\n")
+		return
+	}
+	p.clear()
+	writeText(p.out, fmt.Sprintf("%.*s", p.columns-1, line)) // a line that wraps cannot be redrawn
+}
+
+func (p *progress) clear() {
+	if p.columns > 0 {
+		_, _ = io.WriteString(p.out, "\r\x1b[K")
 	}
 }
 
-func (p *progress) finish() {
-	if p.live {
-		_, _ = fmt.Fprint(p.stderr, clearLine)
+func (p *progress) status(s finding.Status) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.activity, p.ops = strings.TrimSpace(string(s.Step)+" "+s.Detail), 0; s.Step == finding.Reducing {
+		p.clear()
+		writeText(p.out, fmt.Sprintf("%s: %s. Reducing %d ops with %d jobs.\n", s.Result.Input, headline(s.Result), s.Result.Before.Ops, p.jobs))
+		p.shown, p.shownAt = p.activity, time.Now()
+	}
+}
+
+func (p *progress) round(r finding.Progress) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.activity = fmt.Sprintf("%5d ops  %5d checks  %s", r.Ops, r.Checks, r.Pass); r.Ops != p.ops {
+		p.ops = r.Ops
+		p.show(time.Now())
 	}
 }

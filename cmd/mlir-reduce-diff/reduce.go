@@ -22,9 +22,10 @@ type inputFlags struct {
 	Test    string   `placeholder:"SCRIPT" group:"The bug" help:"A program that exits with 0 if the file it is given is interesting."`
 	TestArg repeated `placeholder:"ARG" group:"The bug" help:"An argument for the test, before the file; may repeat."`
 	toolFlags
-	JSON   string `name:"json" placeholder:"FILE" group:"Output" help:"Write the result for programs; - for stdout."`
-	Report string `placeholder:"FILE" group:"Output" help:"Write a bug report in Markdown, ready to file."`
-	Lit    string `placeholder:"FILE" group:"Output" help:"Write a regression test for lit and FileCheck."`
+	MaxTime duration `placeholder:"TIME" group:"Search" help:"Budget for the whole command: reproducing, reducing and explaining."`
+	JSON    string   `name:"json" placeholder:"FILE" group:"Output" help:"Write the result for programs; - for stdout."`
+	Report  string   `placeholder:"FILE" group:"Output" help:"Write a bug report in Markdown, ready to file."`
+	Lit     string   `placeholder:"FILE" group:"Output" help:"Write a regression test for lit and FileCheck."`
 }
 
 type checkCommand struct {
@@ -38,10 +39,9 @@ type reduceCommand struct {
 	Explain bool   `default:"true" negatable:"" group:"Output" help:"Find the passes that matter, and the side that is wrong."`
 	Stats   bool   `group:"Output" help:"Show where the time and the candidates went."`
 
-	MaxTime    duration `placeholder:"TIME" group:"Search" help:"Budget for the whole reduction."`
-	Passes     []string `placeholder:"NAME" group:"Search" help:"Use only these of the reducer's passes."`
-	SkipPasses []string `placeholder:"NAME" group:"Search" help:"Leave these of the reducer's passes out."`
-	ListPasses bool     `group:"Search" help:"List the reducer's passes."`
+	Passes     []string `placeholder:"NAME" group:"Search" help:"Use only these reduction passes."`
+	SkipPasses []string `placeholder:"NAME" group:"Search" help:"Leave these reduction passes out."`
+	ListPasses bool     `group:"Search" help:"List the reduction passes."`
 }
 
 // prepare reads the input and turns the flags into a request. Output is where the reduced program will go.
@@ -69,7 +69,7 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (fin
 	if err != nil {
 		return fail(err)
 	}
-	if request.Program = text; in.Test != "" {
+	if request.Program, request.Embedded = text, in.Input == standardStream; in.Test != "" {
 		request.Script = append([]string{in.Test}, in.TestArg...)
 	}
 	if report.Is(name, text) {
@@ -78,25 +78,36 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (fin
 		}
 	}
 	options, err := in.bugFlags.options(ctx, in.toolFlags)
-	options.Thorough = in.Report != "" || in.Lit != ""
+	options.Thorough, options.MaxTime = in.Report != "" || in.Lit != "", time.Duration(in.MaxTime)
 	return request, options, err
 }
 
+// runSteps runs a finding, and shows its progress meanwhile.
+func runSteps(ctx context.Context, c console, request finding.Request, options finding.Options, steps []finding.Step) (finding.Result, error) {
+	progress := startProgress(c.stderr, options.Pool.Jobs())
+	defer progress.stop()
+	options.Status, options.Progress = progress.status, progress.round
+	return finding.Run(ctx, request, options, steps...)
+}
+
 // conclude prints the result and writes the files that were asked for.
-func (in inputFlags) conclude(c console, f *finding.Finding, output string) error {
-	summary := c
+func (in inputFlags) conclude(c console, request finding.Request, r finding.Result, output string) error {
+	s := newScreen(c.stdout)
 	if slices.Contains([]string{output, in.JSON, in.Report, in.Lit}, standardStream) {
-		summary.stdout = c.stderr
+		s = newScreen(c.stderr)
 	}
-	summary.printResult(f.Result, output)
+	printResult(s, r, output)
+	if inNoFile := r.After == nil && request.Embedded || r.After != nil && output == standardStream; inNoFile && r.Baseline != nil {
+		s.printf("Save the program as %s to run this.\n", finding.PortableFile)
+	}
 	// One file that cannot be written does not cost the others.
-	if err := errors.Join(writeJSON(c, in.JSON, f.Result), in.writeReport(c, f.Result), in.writeLit(c, f.Result)); err != nil {
+	if err := errors.Join(writeJSON(c, in.JSON, r), in.writeReport(c, r), in.writeLit(c, r)); err != nil {
 		return err
 	}
-	if f.Stopped == "interrupted" {
+	if r.Stopped == finding.StoppedByInterrupt {
 		return interrupted
 	}
-	return statusOf(f.Verdict)
+	return verdicts[r.Verdict].status
 }
 
 func (in inputFlags) writeReport(c console, r finding.Result) error {
@@ -114,7 +125,7 @@ func (in inputFlags) writeLit(c console, r finding.Result) error {
 	switch {
 	case err == nil:
 		return c.write(in.Lit, test)
-	case statusOf(r.Verdict) == reproduced:
+	case verdicts[r.Verdict].status == reproduced:
 		return fmt.Errorf("--lit: no test was written: %w", err)
 	}
 	// The verdict is the reason, so its status says more than that of bad usage would.
@@ -127,14 +138,15 @@ func (cmd *checkCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
-	f, err := finding.Reproduce(ctx, request, options)
-	if err == nil && (cmd.Explain || options.Thorough) {
-		err = f.Explain(ctx)
+	var steps []finding.Step
+	if cmd.Explain || options.Thorough {
+		steps = append(steps, finding.Explaining)
 	}
+	result, err := runSteps(ctx, c, request, options, steps)
 	if err != nil {
 		return err
 	}
-	return cmd.conclude(c, f, "")
+	return cmd.conclude(c, request, result, "")
 }
 
 func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
@@ -149,43 +161,30 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
-	progress := newProgress(c)
-	options.MaxTime, options.Passes, options.SkipPasses = time.Duration(cmd.MaxTime), cmd.Passes, cmd.SkipPasses
-	options.Progress, options.File = progress.update, finding.PortableFile
+	options.Passes, options.SkipPasses, options.File = cmd.Passes, cmd.SkipPasses, finding.PortableFile
 	if output != standardStream {
 		options.File, options.Save = output, func(program string) error { return finding.WriteFile(output, program) }
 	}
-	progress.announce("Reproducing " + request.Name)
-	f, err := finding.Reproduce(ctx, request, options)
-	if progress.finish(); err != nil {
-		return err
+	steps := []finding.Step{finding.Reducing}
+	if cmd.Explain || options.Thorough {
+		steps = append(steps, finding.Explaining)
 	}
-	if !f.Reproduced() {
-		return cmd.conclude(c, f, "")
-	}
-	c.sayf("%s: %s. Reducing %d ops with %d jobs.\n", f.Input, headline(f.Result), f.Before.Ops, options.Pool.Jobs())
-	err = f.Reduce(ctx)
-	progress.finish()
-	if output == standardStream {
-		err = cmp.Or(c.write(output, f.Program), err)
-	}
-	if err == nil && (cmd.Explain && f.Stopped == "" || options.Thorough) {
-		progress.announce("Explaining")
-		err = f.Explain(ctx)
-		progress.finish()
+	result, err := runSteps(ctx, c, request, options, steps)
+	if result.After != nil && output == standardStream {
+		err = cmp.Or(c.write(output, result.Program), err)
 	}
 	switch {
-	case ctx.Err() != nil:
-		f.Stopped = "interrupted"
-	case err != nil && f.After != nil && output != standardStream:
-		return fmt.Errorf("%w\nThe best result so far, of %d ops, is in %s", err, f.After.Ops, output)
+	case err != nil && result.After != nil && ctx.Err() != nil:
+		result.Stopped = finding.StoppedByInterrupt
+	case err != nil && result.After != nil && output != standardStream:
+		return fmt.Errorf("%w\nThe best result so far, of %d ops, is in %s", err, result.After.Ops, output)
 	case err != nil:
 		return err
 	}
-	if cmd.Stats && f.Stats != nil {
-		c.printStats(f.Result)
+	if cmd.Stats && result.Stats != nil {
+		printStats(newScreen(c.stderr), *result.Stats)
 	}
-	return cmd.conclude(c, f, output)
+	return cmd.conclude(c, request, result, output)
 }
 
 func defaultOutput(input string) string {

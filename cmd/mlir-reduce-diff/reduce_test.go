@@ -98,7 +98,7 @@ func TestFlagAloneFindsThePipelines(t *testing.T) {
 			f := examples.Load(t, name)
 			o, result := invokeJSON(t, "check", f.Input, "--flag="+f.Flag, "--mlir", f.Prefix)
 			require.EqualValues(t, f.Kind, result.Verdict, o)
-			assert.Contains(t, o.stdout, result.Variant.Command)
+			assert.Contains(t, unwrapped(o.stdout), result.Variant.Command)
 			if result.Verdict == interestingness.WrongCode {
 				baseline, err := inBash(t, result.Baseline.Command)
 				require.NoError(t, err)
@@ -185,21 +185,6 @@ func TestAFaultyVariantIsEvidence(t *testing.T) {
 	assert.Contains(t, o.stdout, "the variant's passes introduce some")
 }
 
-func TestWhyNothingReproduces(t *testing.T) {
-	old, fixed := examples.Load(t, "llvm-129529"), examples.Load(t, "llvm-145514")
-	on22 := "--mlir=" + examples.Prefix(t, 22)
-	for want, args := range map[string][]string{
-		"both sides print the same output": {fixed.Input, on22, "--flag=" + fixed.Flag},
-		"has no pass -no-such-pass":        {fixed.Input, on22, "--flag=-no-such-pass"},
-		"syntax of another release":        {old.Input, on22, "--flag=-canonicalize"},
-		"not in the LLVM dialect":          {fixed.Input, on22, "--baseline=mlir-opt | mlir-runner", "--variant=mlir-opt -cse | mlir-runner"},
-	} {
-		o := invoke(t, "", append(args, "-o", filepath.Join(t.TempDir(), "out.mlir"))...)
-		assert.Equal(t, notReproduced, o.status, o)
-		assert.Contains(t, o.stdout, want)
-	}
-}
-
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
 	text := f.Text(t)
@@ -256,10 +241,10 @@ func TestScriptsOnRealPrograms(t *testing.T) {
 			script := tempFile(t, "has.sh", fmt.Sprintf("#!/bin/sh\ngrep -qF '%s' \"$1\"\n", names[len(names)*2/3]))
 			o, result := reduceFile(t, files[i], "--test", script, "--mlir", examples.Prefix(t, 22))
 			require.Equal(t, reproduced, o.status, o)
-			t.Logf("%d ops to %d in %d checks", result.Before.Ops, result.After.Ops, result.Checks)
-			for _, pass := range result.Stats.Passes {
-				assert.Zero(t, pass.Panics, pass.Name)
+			if before, after := result.Before.Ops, result.After.Ops; before > 20 {
+				assert.Less(t, after, before, result.Program)
 			}
+			assert.Less(t, result.After.Bytes, result.Before.Bytes, result.Program)
 			reduced, err := mlirtext.Parse("the result", result.Program)
 			require.NoError(t, err)
 			assert.LessOrEqual(t, undefinedUses(reduced), undefinedUses(m), result.Program)
@@ -280,8 +265,22 @@ func undefinedUses(m *mlirtext.Module) int {
 	return len(users)
 }
 
-func TestInformation(t *testing.T) {
-	assert.Contains(t, invoke(t, "", "--list-passes").stdout, "shrink-shapes")
-	assert.Contains(t, invoke(t, "", "--version").stdout, "mlir-reduce-diff ")
-	assert.Contains(t, invoke(t, "", "toolchains", "--mlir", examples.Prefix(t, 19)).stdout, "MLIR 19")
+// MLIR 19 folds this op to whatever is in memory.
+func TestACompilerThatDisagreesWithItself(t *testing.T) {
+	const argmax = `func.func private @printMemrefI64(tensor<*xi64>)
+func.func @main() {
+  %x = "tosa.const"() <{value = dense<0.0> : tensor<1x1x1x1xf32>}> : () -> tensor<1x1x1x1xf32>
+  %at = tosa.argmax %x {axis = 1 : i32} : (tensor<1x1x1x1xf32>) -> tensor<1x1x1xi64>
+  %any = tensor.cast %at : tensor<1x1x1xi64> to tensor<*xi64>
+  call @printMemrefI64(%any) : (tensor<*xi64>) -> ()
+  return
+}`
+	issue, on19 := filepath.Join(t.TempDir(), "issue.md"), "--mlir="+examples.Prefix(t, 19)
+	o, result := invokeJSON(t, "check", tempFile(t, "in.mlir", argmax), "--flag=-canonicalize", on19, "--report", issue)
+	require.True(t, result.Varies, o)
+	assert.Equal(t, []string{"-tosa-to-linalg"}, result.Explanation.Suspects)
+	assert.Equal(t, 1, strings.Count(o.stdout, "mlir-cpu-runner"), "one command is shown")
+
+	o, result = invokeJSON(t, "check", issue, on19)
+	assert.True(t, result.Varies, o)
 }

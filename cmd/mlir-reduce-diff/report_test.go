@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,7 +30,6 @@ func TestReportsThatPeopleSend(t *testing.T) {
 			text := readFile(t, examples.Shared(t, "reports", fields[0]))
 			o := invoke(t, text, "check", "-", "--mlir", examples.Prefix(t, release))
 			assert.Equal(t, fields[2], strconv.Itoa(int(o.status)), o)
-			assert.NoFileExists(t, "ran-from-report")
 
 			// The same request gives the same verdict, so the tools need not run again.
 			read := func(saved string) (finding.Request, error) {
@@ -96,7 +96,7 @@ func TestWrittenReportsAndTests(t *testing.T) {
 			input := tempFile(t, "input.mlir", f.Text(t))
 			o, result := invokeJSON(t, append([]string{c.command, input, "--mlir", f.Prefix, "--report", issue, "--lit", lit}, f.Args()...)...)
 			require.EqualValues(t, f.Kind, result.Verdict, o)
-			require.Equal(t, statusOf(result.Verdict), o.status, o)
+			require.Equal(t, verdicts[result.Verdict].status, o.status, o)
 			text := readFile(t, issue)
 			for _, local := range []string{filepath.Dir(dir), f.Prefix} {
 				assert.NotContains(t, text, local)
@@ -152,4 +152,21 @@ func TestTrustLiftsTheLimitsOnAReportsProgram(t *testing.T) {
 func TestSyntaxErrorsHaveTheReportsLine(t *testing.T) {
 	o := invoke(t, "`mlir-opt a.mlir -cse`\n\n```\nfunc.func @f() {\n  return )\n}\n```\n", "check", "-", "--mlir", examples.Prefix(t, 22))
 	assert.Contains(t, o.String(), "stdin:5:")
+}
+
+// Tools run in private folders that are removed, so the trace has to be left somewhere else.
+func TestAReportsOtherCommandsNeverRun(t *testing.T) {
+	f, trace := examples.Load(t, "llvm-216903"), filepath.Join(t.TempDir(), "trace")
+	for _, command := range []string{
+		"mlir-opt a.mlir -cse; touch %s", "mlir-opt a.mlir -cse $(touch %s)", "mlir-opt a.mlir -cse | tee %s", "mlir-opt a.mlir -cse `touch %s`",
+		"mlir-opt a.mlir -cse -o %s", "mlir-opt a.mlir -cse > %s", "mlir-opt a.mlir -cse -log-actions-to=%s",
+	} {
+		command = fmt.Sprintf(command, trace)
+		invoke(t, "It crashes:\n```sh\n"+command+"\n```\n```mlir\n"+f.Text(t)+"```\n", "check", "-", "--mlir", f.Prefix)
+		require.NoFileExists(t, trace, command)
+	}
+	// The user's own command does leave it, so the check above can fail.
+	own := "mlir-opt a.mlir -cse; touch " + trace
+	invoke(t, "", "check", f.Input, "--baseline", own, "--variant", own, "--mlir", f.Prefix)
+	assert.FileExists(t, trace)
 }

@@ -8,7 +8,7 @@ import (
 
 type sanitizeCommand struct {
 	Input    string `arg:"" help:"An MLIR program with a @main; - for stdin."`
-	Baseline string `placeholder:"LINE" help:"The shell line that lowers and runs the program. Default: worked out from its ops."`
+	Baseline string `placeholder:"COMMAND" help:"The shell command that lowers and runs the program. Default: worked out from its ops."`
 	JSON     string `name:"json" placeholder:"FILE" help:"Write the result for programs; - for stdout."`
 	toolFlags
 }

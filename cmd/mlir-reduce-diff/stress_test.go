@@ -16,6 +16,7 @@ import (
 
 	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/reduce/finding"
 )
 
 // processesIn lists the processes that work in a folder or below it.
@@ -34,8 +35,8 @@ func TestSignalsAtRandomMoments(t *testing.T) {
 	f := examples.Load(t, "scf-peel-front-300")
 	input := tempFile(t, "input.mlir", f.Text(t))
 	start := func(output, scratch string) *exec.Cmd {
-		cmd := exec.CommandContext(t.Context(), os.Args[0], append(f.Args(), input, "-o", output, "--mlir", f.Prefix)...)
-		cmd.Env = append(cmd.Environ(), asCommand+"=1", "TMPDIR="+scratch)
+		cmd := exec.CommandContext(t.Context(), program, append(f.Args(), input, "-o", output, "--mlir", f.Prefix)...)
+		cmd.Env = append(cmd.Environ(), "TMPDIR="+scratch)
 		require.NoError(t, cmd.Start())
 		return cmd
 	}
@@ -69,11 +70,14 @@ func TestSignalsAtRandomMoments(t *testing.T) {
 	}
 }
 
+// The tool stalls on the first candidates, so the time runs out in the search, however fast the machine is.
 func TestMaxTimeKeepsATrueResult(t *testing.T) {
-	f := examples.Load(t, "scf-peel-front-300")
-	o, result := reduceFile(t, f.Input, append(f.Args(), "--max-time=1ms")...)
+	f, issue := examples.Load(t, "llvm-90238"), filepath.Join(t.TempDir(), "issue.md")
+	args := faultyTool(t, f, `grep -q 'value = 0 :' $in && sleep 600`)
+	o, result := reduceFile(t, f.Input, append(args, "--max-time=12s", "--timeout=10m", "--passes=simplify-constants", "--report", issue)...)
 	assert.Equal(t, reproduced, o.status, o)
-	assert.Equal(t, "max-time", result.Stopped)
+	assert.Equal(t, finding.StoppedByMaxTime, result.Stopped)
+	assert.Contains(t, readFile(t, issue), "cut short")
 	requireReproducer(t, f, tempFile(t, "result.mlir", result.Program))
 }
 
@@ -116,8 +120,8 @@ func TestAwkwardPaths(t *testing.T) {
 	o := invoke(t, "", "--flag=-canonicalize", "--mlir", prefix, "--no-explain", "--", name)
 	require.Equal(t, reproduced, o.status, o)
 	require.FileExists(t, strings.Replace(name, ".mlir", ".reduced.mlir", 1))
-	_, line, _ := strings.Cut(o.stdout, "\nBaseline: ")
-	line, _, _ = strings.Cut(line, "\n")
+	_, line, _ := strings.Cut(o.stdout, "\nBaseline:\n")
+	line, _, _ = strings.Cut(line, "\nVariant:")
 	out, err := inBash(t, line)
 	require.NoError(t, err, line)
 	assert.NotEmpty(t, out)
@@ -178,4 +182,33 @@ func TestAFlakyScript(t *testing.T) {
 			assert.Contains(t, o.stdout, "different answers")
 		})
 	}
+}
+
+// counted returns a fragment for faultyTool that acts on the variant's runs whose number, from 1, meets a shell condition on $n.
+func counted(t *testing.T, condition, action string) string {
+	t.Helper()
+	return fmt.Sprintf(`case " $* " in *" -canonicalize "*) echo >> %[1]s; n=$(wc -l < %[1]s); [ %s ] && %s; esac`,
+		filepath.Join(t.TempDir(), "runs"), condition, action)
+}
+
+func TestOneRunIsNoEvidence(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	fine := tempFile(t, "fine.mlir", strings.ReplaceAll(f.Text(t), "70123", "7"))
+	for _, signal := range []string{"KILL", "SEGV"} {
+		o, result := invokeJSON(t, append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$n = 1", "kill -"+signal+" $$"))[:2]...)...)
+		assert.Equal(t, interestingness.NotReproduced, result.Verdict, o)
+		assert.Contains(t, o.stdout, "is left out")
+	}
+	o, result := invokeJSON(t, append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$((n % 2)) = 1", "kill -SEGV $$"))[:2]...)...)
+	assert.Equal(t, interestingness.Crash, result.Verdict, o)
+	assert.Contains(t, o.stdout, "showed in 4 of 8 runs")
+}
+
+func TestABugThatGoesAwayIsNoSuccess(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	fine := tempFile(t, "fine.mlir", strings.ReplaceAll(f.Text(t), "70123", "7"))
+	o, result := reduceFile(t, fine, append(faultyTool(t, f, counted(t, "$n -le 2", "kill -SEGV $$")), "--exact", "--passes=remove-ops")...)
+	assert.Equal(t, inconclusive, o.status, o)
+	assert.Contains(t, result.Reason, "showed at first")
+	assert.Equal(t, readFile(t, fine), result.Program)
 }

@@ -3,94 +3,83 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/finding"
 )
 
-func (c console) printf(format string, args ...any) {
-	writeText(c.stdout, fmt.Sprintf(format, args...))
-}
-
-func (c console) sayf(format string, args ...any) { writeText(c.stderr, fmt.Sprintf(format, args...)) }
-
-// writeText keeps what programs and reports say from steering the terminal.
-func writeText(w io.Writer, text string) {
-	_, _ = io.WriteString(w, strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text))
+// verdicts has the words, the colour and the exit status of each verdict.
+var verdicts = map[interestingness.Kind]struct {
+	words  string
+	style  style
+	status exitStatus
+}{
+	interestingness.WrongCode:      {"wrong code", red, reproduced},
+	interestingness.Crash:          {"crash", red, reproduced},
+	interestingness.Accepted:       {"interesting to the test", red, reproduced},
+	interestingness.NotReproduced:  {"not reproduced", green, notReproduced},
+	interestingness.UndefinedInput: {"undefined behaviour in the input", yellow, undefinedInput},
+	interestingness.Inconclusive:   {"inconclusive", yellow, inconclusive},
 }
 
 func headline(r finding.Result) string {
-	what := map[interestingness.Kind]string{
-		interestingness.WrongCode: "wrong code", interestingness.Crash: "crash",
-		interestingness.UndefinedInput: "undefined behaviour in the input",
-		interestingness.Accepted:       "interesting to the test", interestingness.NotReproduced: "not reproduced",
-	}[r.Verdict]
+	what := verdicts[r.Verdict].words
 	if r.Release != 0 && r.Verdict != interestingness.Accepted {
 		what += fmt.Sprintf(" on MLIR %d", r.Release)
 	}
 	return what
 }
 
-func (c console) printResult(r finding.Result, output string) {
-	if r.After != nil && output != standardStream {
-		const mostLines = 40
-		if strings.Count(r.Program, "\n") <= mostLines {
-			c.printf("\n%s", clipped(r.Program))
-		}
-		c.printf("\n")
-	}
-	c.printf("Verdict: %s\n", headline(r))
-	if r.Reason != "" {
-		c.printf("  %s\n", r.Reason)
-	}
-	c.printEvidence(r)
-	if output == standardStream {
-		output = "stdout"
-	}
+// printResult ends with the answer, so that it is what stays on the screen. Output is where the reduced program is.
+func printResult(s screen, r finding.Result, output string) {
 	if r.After != nil {
-		c.printf("Reduced: %d ops, %d bytes -> %d ops, %d bytes (%d checks, %.1f s), in %s\n",
-			r.Before.Ops, r.Before.Bytes, r.After.Ops, r.After.Bytes, r.Checks, r.Seconds, output)
+		printReduction(s, r, output)
 	}
-	if r.Stopped != "" {
-		c.printf("  Stopped early (%s); this is the best result so far.\n", r.Stopped)
-	}
+	printVerdict(s, r)
 	if r.Baseline != nil {
-		if r.Baseline.Sanitizer != "" || r.Variant.Sanitizer != "" {
-			c.printf("\n")
-			c.printOutputs(r.Baseline, r.Variant)
-		}
-		c.printf("\nBaseline: %s\nVariant:  %s\n", r.Baseline.Command, r.Variant.Command)
+		printOutputs(s, r.Columns())
+	}
+	if r.Explanation != nil || len(r.Notes) > 0 {
+		s.printf("\n")
 	}
 	if r.Explanation != nil {
-		c.printExplanation(r.Explanation)
+		printCause(s, *r.Explanation)
 	}
 	for _, note := range r.Notes {
-		c.printf("Note: %s\n", note)
+		printField(s, "Note", note)
+	}
+	if r.Baseline != nil {
+		s.printf("\n")
+		printCommands(s, r)
 	}
 }
 
-// printEvidence says whose fault it is, as far as the sanitizer can tell.
-func (c console) printEvidence(r finding.Result) {
-	switch {
-	case r.Verdict == interestingness.UndefinedInput:
-		c.printf("  Such a program may print anything. If the op is defined for these values, a pass of the baseline's lowering introduced the fault.\n")
-	case r.Verdict != interestingness.WrongCode:
-	case r.Baseline.Sanitizer != "clean":
-		c.printf("  The sanitizer cannot follow the program, but the baseline prints the same under MALLOC_PERTURB_ and -O3.\n")
-	case r.Variant.Fault != nil:
-		c.printf("  The program has no undefined behaviour, and the variant's passes introduce some:\n  %s\n", r.Variant.Fault.Message)
-	default:
-		c.printf("  The program has no undefined behaviour, so the fault is the compiler's.\n")
+func printField(s screen, name, text string) {
+	s.paintf(bold, "%s:", name)
+	s.printf(" %s\n", text)
+}
+
+func printIndented(s screen, sentences ...string) {
+	for _, sentence := range sentences {
+		if sentence != "" {
+			s.printf("  %s\n", sentence)
+		}
+	}
+}
+
+func printReduction(s screen, r finding.Result, output string) {
+	const mostLines = 40
+	if output == standardStream {
+		output = "stdout"
+	} else if strings.Count(r.Program, "\n") <= mostLines {
+		s.printf("\n%s\n", clipped(r.Program))
+	}
+	printField(s, "Reduced", fmt.Sprintf("%d ops, %d bytes -> %d ops, %d bytes (%d checks, %.1f s), in %s",
+		r.Before.Ops, r.Before.Bytes, r.After.Ops, r.After.Bytes, r.Checks, r.Seconds, output))
+	if r.Stopped != "" {
+		s.printf("  Stopped early (%s); this is the best result so far.\n", r.Stopped)
 	}
 }
 
@@ -106,94 +95,64 @@ func clipped(text string) string {
 	return out.String()
 }
 
-// printOutputs shows the two outputs side by side, from a little before where they first differ.
-func (c console) printOutputs(baseline, variant *finding.Side) {
-	const mostLines, width, context = 12, 48, 2
-	linesOf := func(side *finding.Side) []string {
-		var lines []string
-		for line := range strings.Lines(side.Output) {
-			// The header of a memref is long and says little but the sizes.
-			if _, sizes, ok := strings.Cut(line, " sizes = "); ok && strings.Contains(line, "base@") {
-				sizes, _, _ = strings.Cut(sizes, " strides")
-				line = "memref of sizes " + sizes
-			}
-			lines = append(lines, strings.Join(strings.Fields(line), " "))
+func printVerdict(s screen, r finding.Result) {
+	s.paintf(bold, "Verdict: ")
+	s.paintf(verdicts[r.Verdict].style, "%s", headline(r))
+	s.printf("\n")
+	checked, defined := r.Definedness()
+	printIndented(s, r.Reason, r.Reliability(), checked)
+	switch {
+	case r.Verdict == interestingness.UndefinedInput:
+		printIndented(s, "Such a program may print anything.")
+		if r.Baseline.Fault != nil {
+			printIndented(s, "If the op is defined for these values, a pass that lowers it introduced the fault.")
 		}
-		if failure, _, _ := strings.Cut(side.Failure, "\n"); failure != "" {
-			lines = append(lines, "("+strings.TrimSuffix(failure, ":")+")")
-		}
-		return lines
-	}
-	left, right := linesOf(baseline), linesOf(variant)
-	total := max(len(left), len(right), 1)
-	at := func(lines []string, i int) string {
-		switch {
-		case i < len(lines):
-			return lines[i]
-		case i == 0:
-			return "(nothing)"
-		}
-		return ""
-	}
-	first := 0
-	for first < total && at(left, first) == at(right, first) {
-		first++
-	}
-	if first -= context; total <= mostLines || first < 0 || first == total-context {
-		first = 0
-	}
-	c.printf("  %-*s   %s\n", width, "baseline", "variant")
-	for i := first; i < min(total, first+mostLines); i++ {
-		a, b, mark := at(left, i), at(right, i), " "
-		if a != b {
-			mark = "|"
-		}
-		// Long lines are shown from near their first difference.
-		same := 0
-		for same < min(len(a), len(b)) && a[same] == b[same] {
-			same++
-		}
-		if skip := same - width/2; a != b && skip > 0 && max(utf8.RuneCountInString(a), utf8.RuneCountInString(b)) > width {
-			a, b = "..."+a[skip:], "..."+b[skip:]
-		}
-		c.printf("  %-*.*s %s %.*s\n", width, width, a, mark, width, b)
-	}
-	if total > mostLines {
-		c.printf("  (lines %d to %d of %d)\n", first+1, min(total, first+mostLines), total)
+	case defined && r.Variant.Fault != nil:
+		printIndented(s, "The variant's passes introduce some:", r.Variant.Fault.Message)
+	case defined:
+		printIndented(s, "That points to the compiler.")
 	}
 }
 
-func (c console) printExplanation(x *finding.Explanation) {
-	c.printf("\nSuspect:  %s\n", cmp.Or(shellWords(x.Suspects), "none; the sides differ in more than their passes"))
-	c.printf("Needed:   %s\n", shellWords(x.VariantPasses))
-	c.printf("Wrong side: %s\n", x.WrongSide)
-	for _, sentence := range x.Evidence {
-		c.printf("  %s\n", sentence)
+func printCause(s screen, x finding.Explanation) {
+	var suspects, releases []string
+	for _, flag := range x.Suspects {
+		suspects = append(suspects, pipeline.Quote(flag))
 	}
-	for _, sentence := range x.Remarks {
-		c.printf("%s\n", sentence)
-	}
+	printField(s, "Suspect", cmp.Or(strings.Join(suspects, " "), "no pass could be singled out"))
+	printIndented(s, x.Remarks...)
+	printIndented(s, x.Advice...)
+	printField(s, "Wrong side", x.WrongSide)
+	printIndented(s, x.Evidence...)
 	for _, row := range x.Releases {
-		c.printf("  MLIR %d  %s\n", row.Release, row.Outcome)
+		releases = append(releases, fmt.Sprintf("%d %s", row.Release, row.Outcome))
+	}
+	if len(releases) > 0 {
+		printField(s, "Releases", strings.Join(releases, "; "))
 	}
 }
 
-func shellWords(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = pipeline.Quote(word)
+func printCommands(s screen, r finding.Result) {
+	show := func(name string, side *finding.Side) {
+		s.paintf(bold, "%s:", name)
+		s.printf("\n%s\n", pipeline.Wrap("  "+cmp.Or(side.Needed, side.Command), s.width, "  "))
 	}
-	return strings.Join(quoted, " ")
+	if side, alone := r.OneCommand(); alone {
+		show("Command", side)
+		return
+	}
+	show("Baseline", r.Baseline)
+	show("Variant", r.Variant)
 }
 
-func (c console) printStats(r finding.Result) {
-	c.sayf("\n%-20s %7s %6s %8s %8s\n", "pass", "checks", "wins", "invalid", "seconds")
-	for _, p := range r.Stats.Passes {
-		c.sayf("%-20s %7d %6d %8d %8.2f\n", p.Name, p.Checks, p.Wins, p.Invalid, p.Seconds)
+func printStats(s screen, stats finding.Stats) {
+	s.printf("\n%-20s %7s %6s %8s %16s\n", "reduction pass", "checks", "wins", "invalid", "elapsed seconds")
+	for _, p := range stats.Passes {
+		s.printf("%-20s %7d %6d %8d %16.2f\n", p.Name, p.Checks, p.Wins, p.Invalid, p.Seconds)
 	}
-	c.sayf("\n%-30s %6s %12s\n", "stage", "runs", "CPU seconds")
-	for _, s := range r.Stats.Stages {
-		c.sayf("%-30s %6d %12.2f\n", s.Name, s.Runs, s.Seconds)
+	s.printf("\n%-30s %6s %12s\n", "stage", "runs", "CPU seconds")
+	for _, stage := range stats.Stages {
+		s.printf("%-30s %6d %12.2f\n", stage.Name, stage.Runs, stage.Seconds)
 	}
-	c.sayf("\n%d rounds, %d failed confirmations. Shortcuts: %s.\n", r.Stats.Rounds, r.Stats.Rollbacks, cmp.Or(strings.Join(r.Stats.Shortcuts, ", "), "none"))
+	s.printf("\n%d rounds, %d failed confirmations. Shortcuts: %s.\n", stats.Rounds, stats.Rollbacks, cmp.Or(strings.Join(stats.Shortcuts, ", "), "none"))
 }

@@ -71,16 +71,17 @@ func (cmd *triageCommand) conclude(c console, summary triage.Summary) error {
 			c.printf("%3d. %s: %s\n     %s\n", i+1, group.Verdict, group.Title, firstNames(group.Findings))
 		}
 	}
-	absent, failed := 0, 0
+	failed, count := 0, map[interestingness.Kind]int{}
 	for _, entry := range summary.Findings {
 		if entry.Error != "" {
 			failed++
 			c.printf("%s: %s\n", entry.Name, entryLine(entry))
-		} else if entry.Verdict == interestingness.NotReproduced {
-			absent++
+		} else {
+			count[entry.Verdict]++
 		}
 	}
-	c.printf("Findings: %d. Not reproduced: %d. Errors: %d. ", len(summary.Findings), absent, failed)
+	c.printf("Findings: %d. Not reproduced: %d. Inconclusive: %d. Errors: %d. ",
+		len(summary.Findings), count[interestingness.NotReproduced], count[interestingness.Inconclusive], failed)
 	if cmd.Shard.Whole() {
 		c.printf("Groups: %d, shown in %s\n", len(summary.Groups), filepath.Join(cmd.Output, "index.html"))
 	} else {
@@ -98,7 +99,7 @@ func entryLine(e triage.Entry) string {
 		return "error: " + first
 	}
 	line := headline(finding.Result{Verdict: e.Verdict, Release: e.Release})
-	if e.Verdict != interestingness.NotReproduced {
+	if e.Verdict.Reproduced() {
 		line += fmt.Sprintf(", %d -> %d ops in %.1f s", e.OpsBefore, e.OpsAfter, e.Seconds)
 	}
 	if e.OutOfTime {

@@ -60,15 +60,13 @@ func TestTriageInShardsUnderGNUParallel(t *testing.T) {
 	if err != nil {
 		examples.Missing(t, "GNU parallel")
 	}
-	self, err := os.Executable()
-	require.NoError(t, err)
 	oneBug := []string{"llvm-118790", "llvm-130025"}
 	dir := filepath.Join(t.TempDir(), "out")
 	args := triageArgs(t, dir, oneBug...)
 
 	shards := exec.CommandContext(t.Context(), parallel,
-		slices.Concat([]string{"-j2", "-q", self}, args, []string{"-j1", "--shard", "{}/2", ":::", "1", "2"})...)
-	shards.Env = append(os.Environ(), asCommand+"=1", "PARALLEL_HOME="+t.TempDir())
+		slices.Concat([]string{"-j2", "-q", program}, args, []string{"-j1", "--shard", "{}/2", ":::", "1", "2"})...)
+	shards.Env = append(os.Environ(), "PARALLEL_HOME="+t.TempDir())
 	output, err := shards.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	assert.Equal(t, 2, strings.Count(string(output), "Findings: 1."), "each shard has one member:\n%s", output)
@@ -92,7 +90,7 @@ func TestTriageProgramsThatShareAFlag(t *testing.T) {
 	o := invoke(t, "", "triage", ".", "index.html", "-o", "out", "--flag="+example.Flag, "--mlir", example.Prefix)
 	assert.Equal(t, someFailed, o.status, o)
 	assert.Contains(t, o.stdout, "junk.mlir: error:")
-	assert.Contains(t, o.stdout, "Findings: 4. Not reproduced: 1. Errors: 1.")
+	assert.Contains(t, o.stdout, "Findings: 4. Not reproduced: 1. Inconclusive: 0. Errors: 1.")
 	assert.Equal(t, [][]string{{`-it's "odd".mlir`, "index.html"}}, triagedGroups(t, "out"))
 }
 

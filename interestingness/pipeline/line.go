@@ -132,6 +132,20 @@ func (s Stage) arguments() []string {
 	return args
 }
 
+// Command returns the process that runs the stage on a program.
+func (s Stage) Command(program string, c Conditions) toolchain.Command {
+	command := toolchain.Command{Label: c.Label, Path: s.Tool, Args: s.arguments(), Env: s.Env, Stdin: program, Timeout: c.Timeout}
+	if s.Timeout > 0 && (c.Timeout == 0 || s.Timeout < c.Timeout) {
+		command.Timeout = s.Timeout
+	}
+	if s.Runner {
+		command.Args = append(command.Args, c.RunnerArgs...)
+		command.Env = append(command.Env[:len(s.Env):len(s.Env)], c.Env...)
+		command.MaxOutput = maxPrinted
+	}
+	return command
+}
+
 // Option returns the value of one of the stage's options, named without dashes.
 func (s Stage) Option(name string) string {
 	found := ""
@@ -144,6 +158,9 @@ func (s Stage) Option(name string) string {
 	}
 	return found
 }
+
+// Entry returns the function that a runner stage calls.
+func (s Stage) Entry() string { return cmp.Or(s.Option("e"), "main") }
 
 // Shell returns the line as text for a shell, reading the program from file.
 func (l Line) Shell(file string) string {

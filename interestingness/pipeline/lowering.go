@@ -146,6 +146,24 @@ func (p Pass) Ordinary() bool {
 	return slices.ContainsFunc(steps, func(s step) bool { return s.pass.Name == p.Name && s.route != sparsifierRoute })
 }
 
+// PlainLowering returns a command that lowers any program in one process and without optimising
+// it, and ends in the runner of another command. It is for the interpreter, so the runner may have no tool.
+func PlainLowering(opt Stage, like Line) Line {
+	for _, s := range steps {
+		if pass := s.pass; s.route == anyRoute {
+			if pass.isFlag() {
+				pass.Anchors = []string{moduleAnchor}
+			}
+			opt.Passes = append(slices.Clip(opt.Passes), pass)
+		}
+	}
+	runner, ok := like.Runner()
+	if !ok {
+		runner = like.script.runner()
+	}
+	return Line{Stages: []Stage{opt, runner}}
+}
+
 // routesFor returns the routes worth trying, those that the passes' names hint at first.
 func routesFor(f features, passes []Pass) []route {
 	if f["sparse_tensor"] {

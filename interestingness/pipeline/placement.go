@@ -101,12 +101,13 @@ var errSatisfied = errors.New("no more placements are wanted")
 
 type search struct {
 	Planner
-	passes []Pass
-	runner []Stage
-	tried  map[string]bool // programs to which the passes were applied with no effect
-	stuck  error           // the first reason why a place was of no use
-	found  bool
-	yield  func(Pair, error) bool
+	passes  []Pass
+	runner  []Stage
+	tried   map[string]bool // programs to which the passes were applied with no effect
+	stuck   error           // the first reason why a place was of no use
+	found   bool
+	changed bool // the passes have changed the program at some place
+	yield   func(Pair, error) bool
 }
 
 func (s *search) run(ctx context.Context, program string, passes []Pass) (err error) {
@@ -142,8 +143,8 @@ func (s *search) run(ctx context.Context, program string, passes []Pass) (err er
 	switch {
 	case s.found:
 		return nil
-	case runner == nil:
-		return fmt.Errorf("%w that shows: nothing crashes, and there is no @main or no runner to run it with", ErrNoEffect)
+	case runner == nil && s.changed:
+		return fmt.Errorf("%w that shows: %w", ErrNoEffect, ErrNotRunnable)
 	case s.stuck != nil:
 		return s.stuck
 	}
@@ -152,6 +153,9 @@ func (s *search) run(ctx context.Context, program string, passes []Pass) (err er
 
 // ErrNoEffect says that there is no place where the passes could make a difference.
 var ErrNoEffect = errors.New("the flag has no effect")
+
+// ErrNotRunnable says that the passes change the program, but that it cannot be run to see how.
+var ErrNotRunnable = errors.New("nothing crashes, and there is no @main or no runner to run it with")
 
 // note keeps a tool's refusal for later, and returns any other error.
 func (s *search) note(err error) error {
@@ -174,6 +178,7 @@ func (s *search) try(ctx context.Context, at state, all []int, r route, lowers b
 	if stuck, ok := errors.AsType[*StuckError](err); ok && stuck.Outcome.Broke() {
 		return s.offer(Pair{s.line(before), s.line(slices.Concat(before, s.passes))})
 	}
+	s.changed = s.changed || err == nil && flagged.text != at.text
 	if err != nil || flagged.text == at.text || !lowers {
 		s.tried[at.text] = true
 		return s.note(err)
@@ -214,12 +219,6 @@ func (p Planner) schedulable(ctx context.Context, passes []Pass) ([]Pass, error)
 		}
 	}
 	return passes, nil
-}
-
-// LacksPass reports whether the tool did not know a pass or one of its options.
-func (o Outcome) LacksPass() bool {
-	return o.Status != 0 && slices.ContainsFunc([]string{"Unknown command line argument", "does not refer to a registered pass", "no such option"},
-		func(message string) bool { return strings.Contains(o.Stderr, message) })
 }
 
 // start reads the program, and returns the stage that runs it if it can be run.

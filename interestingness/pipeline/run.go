@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -60,20 +62,6 @@ func (l Line) Run(ctx context.Context, pool *toolchain.Pool, program string, c C
 	return outcome, nil
 }
 
-// Command returns the process that runs the stage on a program.
-func (s Stage) Command(program string, c Conditions) toolchain.Command {
-	command := toolchain.Command{Label: c.Label, Path: s.Tool, Args: s.arguments(), Env: s.Env, Stdin: program, Timeout: c.Timeout}
-	if s.Timeout > 0 && (c.Timeout == 0 || s.Timeout < c.Timeout) {
-		command.Timeout = s.Timeout
-	}
-	if s.Runner {
-		command.Args = append(command.Args, c.RunnerArgs...)
-		command.Env = append(command.Env[:len(s.Env):len(s.Env)], c.Env...)
-		command.MaxOutput = maxPrinted
-	}
-	return command
-}
-
 func (s *script) run(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
 	const file, statusFile = "input.mlir", ".statuses"
 	// The shell's own status hides how a tool in the middle of a pipe ended.
@@ -128,6 +116,20 @@ func (o Outcome) Broke() bool { return o.Signal != 0 || o.Limit != "" }
 // RejectsInput reports whether the first stage gave an error at a place in the program.
 func (o Outcome) RejectsInput() bool {
 	return o.Stage == 0 && o.Status != 0 && strings.Contains(o.Stderr, "<stdin>:")
+}
+
+// LacksPass reports whether the tool did not know a pass or one of its options.
+func (o Outcome) LacksPass() bool {
+	return o.Status != 0 && slices.ContainsFunc([]string{"Unknown command line argument", "does not refer to a registered pass", "no such option"},
+		func(message string) bool { return strings.Contains(o.Stderr, message) })
+}
+
+var missingFile = regexp.MustCompile(`Symbols not found: |error while loading shared libraries|Library not loaded|: command not found`)
+
+// LacksFile reports whether a tool, or a library that it or the program needs, is not there.
+func (o Outcome) LacksFile() bool {
+	const shellCannotFind = 127
+	return o.Status == shellCannotFind || o.Status != 0 && missingFile.MatchString(o.Stderr)
 }
 
 // Failure says how the stage failed, with the start of its diagnostic.

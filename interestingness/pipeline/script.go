@@ -16,6 +16,8 @@ import (
 type script struct {
 	source string
 	slots  []slot
+	// runnerArgs are those of the last runner in it.
+	runnerArgs []string
 }
 
 type slot struct {
@@ -70,6 +72,9 @@ func newScript(e *expander, file *syntax.File, input string) *script {
 				// After "timeout 10" and the like, a tool is not the first word.
 				wrapped := i > 0 && upstreamName.MatchString(filepath.Base(word.Lit()))
 				add(word, i == 0 || wrapped, i > 0 && node.Args[i-1].Lit() == "-o")
+				if tool, _ := e.single(word); runnerName.MatchString(filepath.Base(tool)) {
+					s.runnerArgs, _ = e.arguments(node.Args[i+1:])
+				}
 			}
 		}
 		return true
@@ -94,6 +99,14 @@ func (s *script) tools() []string {
 	return tools
 }
 
+// runner returns as much of the script's runner as is known.
+func (s *script) runner() Stage {
+	if s == nil || s.runnerArgs == nil {
+		return Stage{Runner: true, Args: []string{"-entry-point-result=void"}}
+	}
+	return Stage{Runner: true, Args: s.runnerArgs}
+}
+
 func (s *script) on(t toolchain.Toolchain) *script {
 	slots := slices.Clone(s.slots)
 	for i, at := range slots {
@@ -110,7 +123,7 @@ func (s *script) on(t toolchain.Toolchain) *script {
 		case inputSlot:
 		}
 	}
-	return &script{s.source, slots}
+	return &script{s.source, slots, s.runnerArgs}
 }
 
 func (s *script) text(file string) string {

@@ -258,7 +258,7 @@ func TestRunsThatEndWithoutAVerdict(t *testing.T) {
 		"freeze gone": {badShift + "%f = llvm.freeze %p : i32; %x = arith.andi %f, %zero : i32" + printX, sanitize.Result{Status: sanitize.Clean, Output: "0\n"}},
 		"address": {
 			"%x = memref.extract_aligned_pointer_as_index %full : memref<4xi32> -> index; vector.print %x : index",
-			sanitize.Result{Reason: "prints an address"},
+			sanitize.Result{Reason: "prints an address", UsesAddresses: true},
 		},
 		"memory": {
 			"%m = memref.alloc() : memref<100000000xi32>; memref.store %one, %m[%c0] : memref<100000000xi32>",

@@ -197,6 +197,10 @@ func (tr trial) agrees(want, got string) bool {
 	if math.IsNaN(x) && math.IsNaN(y) {
 		return tr.anyNaN || math.Signbit(x) == math.Signbit(y)
 	}
+	// Processors with an instruction that rounds to bf16 flush subnormal results to zero.
+	if tr.result.Element() == "bf16" && x == 0 && math.Abs(y) < 0x1p-126 && y != 0 {
+		return true
+	}
 	leastNormal := map[int]float64{16: 0x1p-14, 32: 0x1p-126, 64: 0x1p-1022}[s.Bits]
 	return x != y && !math.IsInf(x, 0) && math.Abs(x-y) <= tr.tolerance*max(math.Abs(x), leastNormal)
 }

@@ -3,6 +3,7 @@ package toolchain_test
 import (
 	"context"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -91,4 +92,24 @@ func TestFindsAVersionedNameOnPath(t *testing.T) {
 		}
 	}
 	t.Fatalf("not among %v", found)
+}
+
+// The tool stops its parent, as Ctrl-Z would, for longer than the time limit.
+func TestTimeSuspendedIsNotHeldAgainstARun(t *testing.T) {
+	const asChild = "TOOLCHAIN_TEST_SUSPENDED"
+	if os.Getenv(asChild) != "" {
+		assert.True(t, shell(t, toolchain.Command{Timeout: 2 * time.Second}, "kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; sleep 0.05").OK())
+		return
+	}
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(cmd.Environ(), asChild+"=1")
+	output, err := cmd.CombinedOutput()
+	assert.NoError(t, err, "%s", output)
+}
+
+func TestWaitingIsNoCPUTime(t *testing.T) {
+	const nap = 200 * time.Millisecond
+	pool := toolchain.NewPool(1)
+	require.NoError(t, pool.Do(t.Context(), "napping", func() { time.Sleep(nap) }))
+	assert.Less(t, pool.Usage()[0].Time, nap)
 }

@@ -1,102 +1,115 @@
-// Package finding does the whole job for one finding: reproduce it, reduce it,
-// and explain it.
+// Package finding does the whole job for one finding, as a straight line of steps:
+// reproduce it, reduce it, confirm the result, drop needless passes, and explain it.
+// Each step takes a state and returns one, and [Result] is all that others read.
 package finding
 
 import (
+	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"mlir-reduce-diff/interestingness"
-	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/mlirtext"
 )
 
-// Request is a program and the way to tell whether it shows a bug. That is one
-// of: both lines; Flags, with or without Baseline; Variant alone, for a crash; or Script.
-type Request struct {
-	Name    string // of the program, for messages
-	Program string // text or bytecode
+// Step is a part of the job.
+type Step string
 
-	Baseline, Variant pipeline.Line
-	Flags             []pipeline.Pass
-	Script            []string // a path and its arguments
+// The steps.
+const (
+	Reproducing Step = "Reproducing"
+	Reducing    Step = "Reducing"
+	Explaining  Step = "Explaining"
+)
 
-	// Foreign is set if the lines come from someone else's machine. All their
-	// tools and libraries are then replaced by the toolchain's.
-	Foreign bool
-	// Vet, if set, may refuse the program before it is run. It is given the generic form.
-	Vet func(*mlirtext.Module) error
-}
-
-// Options are the settings for a finding. Pool is required.
-type Options struct {
-	Pool *toolchain.Pool
-	// Toolchains are tried in order where the lines name none, and compared in the explanation.
-	Toolchains []toolchain.Toolchain
-	// Opt and Runner are a downstream project's tools, to be used in place of any toolchain's.
-	Opt, Runner string
-
-	Tolerance interestingness.Tolerance
-	Timeout   time.Duration // for one run; zero sets it from the first
-	MaxTime   time.Duration // for the reduction; zero is no limit
-	Exact     bool          // use no shortcuts
-	// Passes, if not empty, names the only passes to use, and SkipPasses some to leave out.
-	Passes, SkipPasses []string
-	// Thorough has the explanation take as long as it needs.
-	Thorough bool
-
-	// File is the name by which commands in the result read the reduced program.
-	File string
-	// Save is given each better program once the exact commands have confirmed it.
-	Save func(program string) error
-	// Progress is called after each round of the reduction.
-	Progress func(Progress)
+// Status is what the job is doing.
+type Status struct {
+	Step   Step
+	Detail string // may be empty
+	Result Result // as it was when the step began
 }
 
 // Progress is the state of a reduction.
 type Progress struct {
 	Ops, Checks int
-	Pass        string // the last to gain
+	Pass        string // the last reduction pass to gain
 	Elapsed     time.Duration
 }
 
-// Finding is a request that has been tried.
-type Finding struct {
-	Result
+// state is a finding between two steps.
+type state struct {
+	request Request
+	options Options
+	started time.Time
 
-	request            Request
-	options            Options
-	started            time.Time
-	toolchain          toolchain.Toolchain
-	lines              *interestingness.Case   // nil for a script
-	script             *interestingness.Script // nil for lines
-	scriptTakesGeneric bool
-	hasty              bool                   // there are places left to try the flag at
-	replay             interestingness.Replay // of Program
-	generic            string                 // Program in generic form, or ""
+	toolchain toolchain.Toolchain
+	subject   subject // nil until there is a verdict
+	generic   string  // the result's program in generic form, or ""
+	result    Result
 }
 
-// Reproduced reports whether there is anything to reduce.
-func (f *Finding) Reproduced() bool { return f.Verdict != interestingness.NotReproduced }
+var errOutOfTime = errors.New("the time is up")
 
-func (f *Finding) note(text string) { f.Notes = append(f.Notes, text) }
-
-func (f *Finding) stamp() { f.Seconds = time.Since(f.started).Seconds() }
-
-func (r Request) validate() error {
-	lines, flags := !r.Baseline.Empty() || !r.Variant.Empty(), len(r.Flags) > 0
-	switch {
-	case len(r.Script) > 0 && (lines || flags):
-		return errors.New("--test does not go with --flag, --baseline or --variant")
-	case len(r.Script) == 0 && !lines && !flags:
-		return errors.New("say what shows the bug: --flag=PASS, or --baseline and --variant, or --test")
-	case flags && !r.Variant.Empty():
-		return errors.New("--flag makes the variant, so it does not go with --variant")
-	case flags && lines && !r.Baseline.Lowering().Plain():
-		return errors.New("--flag can only be placed in a --baseline that is a plain pipe of MLIR tools; give --variant instead")
-	case lines && !flags && r.Variant.Empty():
-		return errors.New("--baseline needs --variant or --flag")
+// Run reproduces a request and, if it shows a bug, takes those of the steps [Reducing] and [Explaining] that are given.
+//
+// That it does not reproduce, or could not be checked, is a verdict. An error is a fault in the
+// request, the input or the toolchain, or the end of ctx; the result then says how far the job got.
+func Run(ctx context.Context, request Request, options Options, steps ...Step) (Result, error) {
+	s := newState(request, options)
+	ctx, cancel := s.withinBudget(ctx, 1)
+	defer cancel()
+	s, err := reproduce(ctx, s)
+	if err == nil && slices.Contains(steps, Reducing) {
+		s, err = shrink(ctx, s, slices.Contains(steps, Explaining))
 	}
-	return nil
+	if err == nil && slices.Contains(steps, Explaining) {
+		s, err = explain(ctx, s)
+	}
+	return s.finished(), err
+}
+
+func newState(request Request, options Options) state {
+	request.Program = withPlainSpaces(request.Program)
+	return state{request: request, options: options, started: time.Now(), result: Result{
+		Version: ResultVersion, Verdict: interestingness.NotReproduced, Input: request.Name, Program: request.Program,
+	}}
+}
+
+// withinBudget returns a context that ends when a share of the time that is left has passed.
+func (s state) withinBudget(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	if s.options.MaxTime == 0 {
+		return context.WithCancel(ctx)
+	}
+	left := s.options.MaxTime - time.Since(s.started)
+	return context.WithTimeoutCause(ctx, time.Duration(share*float64(left)), errOutOfTime)
+}
+
+// ranOutOfTime reports whether a step's error only says that the budget is spent.
+func ranOutOfTime(ctx context.Context, err error) bool {
+	return errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errOutOfTime)
+}
+
+func (s state) announce(step Step, detail string) {
+	if s.options.Status != nil {
+		s.options.Status(Status{step, detail, s.result})
+	}
+}
+
+func (s state) noting(notes ...string) state {
+	s.result.Notes = slices.Concat(s.result.Notes, notes)
+	return s
+}
+
+func (s state) finished() Result {
+	result := s.result
+	if result.Seconds = time.Since(s.started).Seconds(); result.Stats != nil {
+		stats := *result.Stats
+		stats.Stages = nil
+		for _, usage := range s.options.Pool.Usage() {
+			stats.Stages = append(stats.Stages, StageStats{usage.Label, usage.Runs, usage.Time.Seconds()})
+		}
+		result.Stats = &stats
+	}
+	return result
 }

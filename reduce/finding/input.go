@@ -15,8 +15,6 @@ import (
 // maxInputBytes lies far above real inputs, and far below what would exhaust the memory.
 const maxInputBytes = 256 << 20
 
-const bytecodeMagic = "ML\xefR"
-
 // ReadText reads a program or a report as people save them: with or without a
 // byte-order mark, in UTF-8 or UTF-16, with either kind of line ending.
 // Bytecode is returned as it is.
@@ -27,7 +25,7 @@ func ReadText(name string, r io.Reader) (string, error) {
 		return "", fmt.Errorf("cannot read %s: %w", name, err)
 	case len(text) > maxInputBytes:
 		return "", fmt.Errorf("%s is larger than the limit of %d MiB", name, maxInputBytes>>20)
-	case strings.HasPrefix(text, bytecodeMagic):
+	case mlirtext.IsBytecode(text):
 		return text, nil
 	default:
 		return strings.ReplaceAll(text, "\r\n", "\n"), nil
@@ -38,7 +36,7 @@ var stringOrOddSpace = regexp.MustCompile(`//[^\n]*|"(?:[^"\\\n]|\\.)*"|[\x{a0}\
 
 // withPlainSpaces replaces the non-breaking spaces that mail and web pages put in programs, except in strings.
 func withPlainSpaces(program string) string {
-	if strings.HasPrefix(program, bytecodeMagic) || !strings.ContainsAny(program, "\u00a0\u2007\u202f") {
+	if mlirtext.IsBytecode(program) || !strings.ContainsAny(program, "\u00a0\u2007\u202f") {
 		return program
 	}
 	return stringOrOddSpace.ReplaceAllStringFunc(program, func(match string) string {
@@ -51,7 +49,7 @@ func withPlainSpaces(program string) string {
 
 // checkInput checks that a program is MLIR at all.
 func checkInput(name, program string) error {
-	if strings.HasPrefix(program, bytecodeMagic) {
+	if mlirtext.IsBytecode(program) {
 		return nil
 	}
 	m, err := mlirtext.Parse(name, program)

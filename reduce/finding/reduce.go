@@ -9,211 +9,150 @@ import (
 	"strings"
 	"time"
 
-	"mlir-reduce-diff/interestingness"
-	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce"
 	"mlir-reduce-diff/reduce/passes"
 )
 
-var errOutOfTime = errors.New("the time for the reduction is up")
+// The shares of the time left that the search may take. The rest is for confirming its result, and for explaining it.
+const searchShare, searchShareBeforeExplaining = 0.9, 0.7
 
-// Reduce shrinks a finding that reproduces. If ctx ends, it returns ctx's error,
-// and the result describes the best program so far.
-func (f *Finding) Reduce(ctx context.Context) error {
-	defer f.stamp()
-	if f.options.MaxTime > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadlineCause(ctx, f.started.Add(f.options.MaxTime), errOutOfTime)
-		defer cancel()
+// shrink reduces a finding that reproduces. If ctx is cancelled, it returns ctx's error with the best program so far.
+func shrink(ctx context.Context, s state, thenExplain bool) (state, error) {
+	if !s.result.Verdict.Reproduced() {
+		return s, nil
 	}
-	f.History = []Point{{0, f.Before.Ops}}
-	err := f.keep(f.Program, f.generic)
+	s.announce(Reducing, "")
+	share := searchShare
+	if thenExplain {
+		share = searchShareBeforeExplaining
+	}
+	searching, cancel := s.withinBudget(ctx, share)
+	defer cancel()
+	r := newReduction(ctx, s)
+	r.result.History = []Point{{0, s.result.Before.Ops}}
+	err := r.keepInput()
 	if err == nil {
-		err = f.runSearch(ctx, 0)
+		err = r.search(searching, 0)
 	}
-	if f.script != nil && f.script.Flaky() {
-		f.note("The test script gave different answers for the same file, so each win was put to it several times.")
+	if test, ok := r.subject.(script); ok && test.test.Flaky() {
+		r.state = r.noting("The test script gave different answers for the same file, so each win was put to it several times.")
 	}
 	switch {
-	case ctx.Err() == nil || !errors.Is(err, ctx.Err()):
-		return err
-	case errors.Is(context.Cause(ctx), errOutOfTime):
-		f.Stopped = "max-time"
-		return nil
+	case r.refuted, errors.Is(err, reduce.ErrNotConfirmed):
+		return r.withdraw()
+	case ranOutOfTime(searching, err):
+		r.result.Stopped, err = StoppedByMaxTime, nil
+	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
+		r.result.Stopped = StoppedByInterrupt
 	}
-	f.Stopped = "interrupted"
-	return err
+	return r.state, err
 }
 
-// keep makes a confirmed program the result.
-func (f *Finding) keep(program, generic string) error {
-	if f.options.Save != nil {
-		if err := f.options.Save(program); err != nil {
-			return err
-		}
-	}
-	size := sizeOf(program, generic)
-	f.Program, f.generic, f.After = program, generic, &size
-	return nil
+// reduction is the state of a finding while the search changes it.
+type reduction struct {
+	state
+	input    state     // as it was before
+	start    string    // the input as the search has it
+	refuted  bool      // even that has failed the final test, which a search that is out of time does not say
+	deadline time.Time // of the whole job; zero if there is none
 }
 
-func (f *Finding) runSearch(ctx context.Context, maxRounds int) error {
-	var test interestingness.Test = f.script
-	start := f.scriptStart
-	if f.lines != nil {
-		test, start = f.lines, f.lines.Start
-	}
-	text, err := start(ctx)
+func newReduction(job context.Context, s state) *reduction {
+	deadline, _ := job.Deadline()
+	return &reduction{state: s, input: s, deadline: deadline}
+}
+
+func (r *reduction) search(ctx context.Context, maxRounds int) error {
+	test, text, err := r.subject.start(ctx)
 	if err != nil {
 		return err
 	}
-	m, err := mlirtext.Parse(f.request.Name, text)
+	m, err := mlirtext.Parse(r.request.Name, text)
 	if err != nil {
 		return err
 	}
 	if m.Normalize(); !m.Generic() {
-		f.note("The program was reduced in custom form, where fewer edits are possible, since " + f.whyCustom() + ".")
+		why := "its generic form does not pass the test"
+		if r.generic == "" {
+			why = "no toolchain could print it in generic form"
+		}
+		r.state = r.noting("The program was reduced in custom form, where fewer edits are possible, since " + why + ".")
 	}
-	selected, err := selectPasses(f, f.options)
-	if err != nil {
-		return err
-	}
+	r.start = m.String()
 	result, err := reduce.Reduce(ctx, m, reduce.Options{
-		Test: test, Passes: selected, Removable: passes.Removable, Hazards: passes.Hazards,
-		BatchOps: f.batchOps(), Jobs: f.options.Pool.Jobs(), MaxRounds: maxRounds,
-		Save: func(m *mlirtext.Module) error { return f.keep(m.String(), "") }, Finish: f.finish, Progress: f.progress,
+		Test: test, Passes: selectPasses(r.passConfig(), r.options), Removable: passes.Removable, Hazards: passes.Hazards,
+		BatchOps: r.batchOps(), Jobs: r.options.Pool.Jobs(), MaxRounds: maxRounds,
+		Save: r.save, Finish: r.confirm, Progress: r.progress,
 	})
-	f.Checks, f.Stats = result.Checks, f.stats(result)
+	r.record(result)
 	return err
 }
 
 // batchOps estimates how many of the program's ops are lowered in the time that
 // mlir-opt takes to start. It goes by sizes, since times would make results vary.
-func (f *Finding) batchOps() int {
+func (r *reduction) batchOps() int {
 	const loweredPerStart, least, most = 4000, 150, 600
-	lowered := strings.Count(f.replay.Baseline.Lowered, "\n")
-	return min(max(loweredPerStart*strings.Count(f.generic, "\n")/max(lowered, 1), least), most)
+	lowered := 0
+	if c, ok := r.subject.(commands); ok {
+		lowered = strings.Count(c.diagnosis.Baseline.Lowered, "\n")
+	}
+	return min(max(loweredPerStart*strings.Count(r.generic, "\n")/max(lowered, 1), least), most)
 }
 
-func (f *Finding) whyCustom() string {
-	if f.generic == "" {
-		return "no toolchain could print it in generic form"
+func (r *reduction) progress(p reduce.Progress) {
+	elapsed, history := time.Since(r.started), r.result.History
+	if len(history) == 0 || history[len(history)-1].Ops != p.Ops {
+		r.result.History = append(history, Point{elapsed.Seconds(), p.Ops})
 	}
-	return "its generic form does not pass the test"
-}
-
-func (f *Finding) progress(p reduce.Progress) {
-	elapsed := time.Since(f.started)
-	if len(f.History) == 0 || f.History[len(f.History)-1].Ops != p.Ops {
-		f.History = append(f.History, Point{elapsed.Seconds(), p.Ops})
-	}
-	if f.options.Progress != nil {
-		f.options.Progress(Progress{p.Ops, p.Checks, p.Pass, elapsed})
+	if r.options.Progress != nil {
+		r.options.Progress(Progress{p.Ops, p.Checks, p.Pass, elapsed})
 	}
 }
 
-// opt returns the tool that converts between the forms of the program. It has no path if there is none.
-func (f *Finding) opt() pipeline.Stage {
-	if f.lines != nil {
-		return f.lines.Opt()
-	}
-	return f.script.Verifier
-}
-
-// finish confirms the search's result and keeps it, in custom form if that shows the same.
-func (f *Finding) finish(ctx context.Context, m *mlirtext.Module) (ok bool, err error) {
-	text := m.String()
-	custom, generic := "", text
-	switch opt := f.opt(); {
-	case opt.Tool == "":
-	case m.Generic():
-		custom, err = opt.Print(ctx, f.options.Pool, text, f.options.Timeout)
-	default:
-		generic, err = opt.Generic(ctx, f.options.Pool, text, f.options.Timeout)
-	}
-	for _, program := range []string{custom, text} {
-		if program == "" || err != nil {
-			continue
-		}
-		program = strings.TrimSpace(program) + "\n"
-		var replay interestingness.Replay
-		if f.lines == nil {
-			ok, err = f.script.Confirm(ctx, program)
-		} else if replay, ok, err = f.lines.Rerun(ctx, program, text); ok && err == nil {
-			f.describe(replay, cmp.Or(f.options.File, f.request.Name), program)
-		}
-		if ok && err == nil {
-			return true, f.keep(program, generic)
-		}
-	}
-	if f.lines != nil && err == nil {
-		_, err = f.lines.Confirm(ctx, text) // so that it learns that a shortcut was wrong
-	}
-	return false, err
-}
-
-// selectPasses returns the passes that the options ask for. With no finding it only checks their names.
-func selectPasses(f *Finding, options Options) ([]reduce.Pass, error) {
-	var config passes.Config
-	if f != nil {
-		config = f.passConfig()
-	}
-	all := passes.All(config)
-	for _, name := range slices.Concat(options.Passes, options.SkipPasses) {
-		if !slices.ContainsFunc(all, func(p reduce.Pass) bool { return p.Name == name }) {
-			return nil, fmt.Errorf("the reducer has no pass %q; --list-passes shows them", name)
-		}
-	}
-	return slices.DeleteFunc(all, func(p reduce.Pass) bool {
-		return slices.Contains(options.SkipPasses, p.Name) || len(options.Passes) > 0 && !slices.Contains(options.Passes, p.Name)
-	}), nil
-}
-
-func (f *Finding) passConfig() passes.Config {
-	var config passes.Config
-	if opt := f.opt(); opt.Tool != "" {
-		config.Transform = func(ctx context.Context, program string, names ...string) ([]string, error) {
-			return opt.Each(ctx, f.options.Pool, program, f.options.Timeout, names...)
-		}
-	}
-	if f.lines == nil || f.lines.Compiling() {
-		return config
-	}
-	baseline := f.lines.Lines().Baseline
-	runner, runs := baseline.Runner()
-	config.Entry = cmp.Or(runner.Option("e"), "main")
-	for _, dialect := range []string{"vector", "index"} {
-		if slices.ContainsFunc(baseline.Passes(), func(p pipeline.Pass) bool { return p.Name == "convert-"+dialect+"-to-llvm" }) {
-			config.Dialects = append(config.Dialects, dialect)
-		}
-	}
-	if runs {
-		config.Observe = f.lines.Observe
-	}
-	config.Independent = func(ops []string) {
-		f.note(fmt.Sprintf("The two sides part at %d independent places in the input (%s). The result shows one; the others may be other bugs.",
+func (r *reduction) passConfig() passes.Config {
+	config := passes.Config{Independent: func(ops []string) {
+		r.state = r.noting(fmt.Sprintf("The two sides diverge at %d independent places in the input (%s). The result shows one; the others may be other bugs.",
 			len(ops), strings.Join(ops, ", ")))
+	}}
+	if opt := r.subject.opt(); opt.Tool != "" {
+		config.Transform = func(ctx context.Context, program string, names ...string) ([]string, error) {
+			return opt.Each(ctx, r.options.Pool, program, r.options.Timeout, names...)
+		}
 	}
-	return config
+	return r.subject.passConfig(config)
 }
 
-func (f *Finding) stats(result reduce.Result) *Stats {
-	stats := &Stats{Rounds: result.Rounds, Rollbacks: result.Rollbacks, Stages: stageStats(f.options.Pool)}
-	if f.lines != nil {
-		stats.Shortcuts = f.lines.Shortcuts()
+// record keeps the search's figures, and owns up to its panics.
+func (r *reduction) record(result reduce.Result) {
+	stats := &Stats{Rounds: result.Rounds, Rollbacks: result.Rollbacks}
+	if c, ok := r.subject.(commands); ok {
+		stats.Shortcuts = c.test.Shortcuts()
 	}
 	for _, p := range result.Passes {
 		stats.Passes = append(stats.Passes, PassStats{p.Name, p.Checks, p.Wins, p.Invalid, p.Panics, p.Time.Seconds()})
+		if p.Panics > 0 {
+			r.state = r.noting(fmt.Sprintf("The reduction pass %s panicked, which is a bug in mlir-reduce-diff: %s. The result holds, but may not be the smallest.", p.Name, p.FirstPanic))
+		}
 	}
-	return stats
+	r.result.Checks, r.result.Stats = result.Checks, stats
 }
 
-func stageStats(pool *toolchain.Pool) []StageStats {
-	var stages []StageStats
-	for _, usage := range pool.Usage() {
-		stages = append(stages, StageStats{usage.Label, usage.Runs, usage.Time.Seconds()})
+func checkPassNames(options Options) error {
+	all := passes.All(passes.Config{})
+	for _, name := range slices.Concat(options.Passes, options.SkipPasses) {
+		if !slices.ContainsFunc(all, func(p reduce.Pass) bool { return p.Name == name }) {
+			return fmt.Errorf("the reducer has no pass %q; --list-passes shows them", name)
+		}
 	}
-	return stages
+	return nil
 }
+
+func selectPasses(config passes.Config, options Options) []reduce.Pass {
+	return slices.DeleteFunc(passes.All(config), func(p reduce.Pass) bool {
+		return slices.Contains(options.SkipPasses, p.Name) || len(options.Passes) > 0 && !slices.Contains(options.Passes, p.Name)
+	})
+}
+
+// outputFile returns the name by which commands read the reduced program.
+func (s state) outputFile() string { return cmp.Or(s.options.File, s.request.file()) }

@@ -14,19 +14,22 @@ type Result struct {
 	// Reason is the fault, the crash, or why nothing reproduces. It may have several lines.
 	Reason string   `json:"reason,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
+	// Varies says that the wrong code shows in one command's disagreeing with itself, from one compilation to the next.
+	Varies bool `json:"varies,omitempty"`
 
 	Input   string `json:"input"`
 	Release int    `json:"release,omitempty"`
 	Opt     string `json:"opt,omitempty"`
 	// Program is the reduced program, or the input if it has not been reduced.
 	// Baseline and Variant describe this program.
-	Program  string `json:"program"`
-	Baseline *Side  `json:"baseline,omitempty"`
-	Variant  *Side  `json:"variant,omitempty"`
+	Program  string    `json:"program"`
+	Baseline *Side     `json:"baseline,omitempty"`
+	Variant  *Side     `json:"variant,omitempty"`
+	Evidence *Evidence `json:"evidence,omitempty"`
 
 	Before Size  `json:"before"`
 	After  *Size `json:"after,omitempty"`
-	// Stopped is "max-time" or "interrupted" if the reduction did not run to its end.
+	// Stopped says why the verdict or the reduction was cut short, if one was.
 	Stopped string  `json:"stopped,omitempty"`
 	Checks  int     `json:"checks"`
 	Seconds float64 `json:"seconds"`
@@ -34,6 +37,23 @@ type Result struct {
 	Stats   *Stats  `json:"stats,omitempty"`
 
 	Explanation *Explanation `json:"explanation,omitempty"`
+	// Unexplained is [StoppedByMaxTime] if the explanation is missing for want of time.
+	Unexplained string `json:"unexplained,omitempty"`
+}
+
+// The values of [Result.Stopped].
+const (
+	StoppedByMaxTime   = "max-time"
+	StoppedByInterrupt = "interrupted"
+)
+
+// Evidence is what the verdict on the result's program rests on.
+type Evidence struct {
+	// Runs is how often the exact commands were run, and Shown how many of those runs showed the bug.
+	Runs  int `json:"runs"`
+	Shown int `json:"shown"`
+	// Passed lists the checks for undefined behaviour that were made, and found none.
+	Passed []interestingness.Check `json:"passed,omitempty"`
 }
 
 // Size is the size of a program. Ops counts nested ops and terminators too, but not the outer module.
@@ -48,21 +68,44 @@ type Point struct {
 	Ops     int     `json:"ops"`
 }
 
-// Side is one of the two shell lines, and what it made of the program.
+// Side is one of the two commands, and what it made of the program.
 type Side struct {
 	Command string `json:"command"`
-	// Portable is the command with no local paths, and with only the passes that
-	// are needed if there is an explanation. It reads [PortableFile], finds the
-	// tools on PATH, and the libraries in $MLIR_LIB.
+	// Needed is the command with only the passes that are needed, if there is an explanation.
+	Needed string `json:"needed,omitempty"`
+	// Portable is that, or else the command, with no local paths. It reads
+	// [PortableFile], finds the tools on PATH, and the libraries in $MLIR_LIB.
 	Portable string `json:"portable"`
-	Output   string `json:"output"` // with addresses masked, and cut if it is very long
-	// Failure says how the line failed, and Signature in what way, if it crashed or hung.
-	Failure   string `json:"failure,omitempty"`
-	Signature string `json:"signature,omitempty"`
-	// Sanitizer is "clean", "faulty" or "unknown", or empty if the program was not run.
+	// Reach is how far the portable command takes the program. It is empty if a shell runs it.
+	Reach  Reach  `json:"reach,omitempty"`
+	Output string `json:"output"` // with addresses masked, and cut if it is very long
+	// OtherOutput is what another compilation printed, on the side that [Result.Varies] speaks of.
+	OtherOutput *string `json:"other_output,omitempty"`
+	// Failure says how the command failed. If it crashed or hung, Crash says in what way, and Signature says that in words.
+	Failure   string                     `json:"failure,omitempty"`
+	Crash     *interestingness.Signature `json:"crash,omitempty"`
+	Signature string                     `json:"signature,omitempty"`
+	// Sanitizer is empty if the program was not run.
 	Sanitizer string `json:"sanitizer,omitempty"`
 	Fault     *Fault `json:"fault,omitempty"`
 }
+
+// Reach is how far a command takes a program.
+type Reach string
+
+// The reaches.
+const (
+	Reads    Reach = "reads" // as the baseline beside a crash does
+	Compiles Reach = "compiles"
+	Runs     Reach = "runs"
+)
+
+// The values of [Side.Sanitizer].
+const (
+	SanitizerClean   = "clean"
+	SanitizerFaulty  = "faulty"
+	SanitizerUnknown = "unknown"
+)
 
 // PortableFile is the name of the program in [Side.Portable].
 const PortableFile = "bug.mlir"
@@ -91,21 +134,38 @@ type Explanation struct {
 	// Touched names the ops of Before that the suspects remove or multiply.
 	Touched []string `json:"touched,omitempty"`
 	// Folding is set if -canonicalize does as well as the suspects.
-	Folding bool `json:"folding"`
-	// WrongSide is "baseline", "variant" or "unknown".
+	Folding   bool   `json:"folding"`
 	WrongSide string `json:"wrong_side"`
-	// Evidence is the grounds for WrongSide, and Remarks all else worth saying, in whole sentences.
+	// Evidence is the grounds for WrongSide, Remarks all else that a maintainer should
+	// know, and Advice what only the reporter should. They are whole sentences.
 	Evidence []string  `json:"evidence,omitempty"`
 	Remarks  []string  `json:"remarks,omitempty"`
+	Advice   []string  `json:"advice,omitempty"`
 	Releases []Release `json:"releases,omitempty"`
 }
 
+// The values of [Explanation.WrongSide].
+const (
+	BaselineSide = "baseline"
+	VariantSide  = "variant"
+	UnknownSide  = "unknown"
+)
+
 // Release is how one toolchain does on the program.
 type Release struct {
-	Release int `json:"release"`
-	// Outcome is "reproduces", "same output", "no crash", "does not parse", "lacks the pass" or "fails".
+	Release int    `json:"release"`
 	Outcome string `json:"outcome"`
 }
+
+// The values of [Release.Outcome].
+const (
+	Reproduces   = "reproduces"
+	SameOutput   = "same output"
+	NoCrash      = "no crash"
+	DoesNotParse = "does not parse"
+	LacksPass    = "lacks the pass"
+	Fails        = "fails"
+)
 
 // Stats says where the time and the candidates went.
 type Stats struct {
@@ -116,14 +176,14 @@ type Stats struct {
 	Stages    []StageStats `json:"stages"`
 }
 
-// PassStats is what one pass of the reducer cost and gained.
+// PassStats is what one reduction pass cost and gained.
 type PassStats struct {
 	Name    string  `json:"name"`
 	Checks  int     `json:"checks"`
 	Wins    int     `json:"wins"`
 	Invalid int     `json:"invalid"`
 	Panics  int     `json:"panics,omitempty"`
-	Seconds float64 `json:"seconds"` // spent listing and applying edits
+	Seconds float64 `json:"seconds"` // elapsed while listing and applying edits
 }
 
 // StageStats is the CPU time of one kind of work.

@@ -25,19 +25,19 @@ func Sanitize(ctx context.Context, request Request, options Options) (Sanitized,
 	if err := checkInput(request.Name, program); err != nil {
 		return Sanitized{}, err
 	}
-	toolchains, err := options.candidates(ctx, request)
+	toolchains, err := toolchainsFor(ctx, request, options)
 	if err != nil {
 		return Sanitized{}, err
 	}
-	answer, failure := Sanitized{Version: ResultVersion, Status: "unknown"}, errNoToolchain
+	answer, failure := Sanitized{Version: ResultVersion, Status: SanitizerUnknown}, errNoToolchain
 	for _, t := range toolchains {
-		line := request.Baseline.On(t, false)
-		if line.Empty() {
-			line, err = pipeline.Planner{Pool: options.Pool, Toolchain: t, Timeout: options.Timeout}.Lowering(ctx, program)
+		command := request.Baseline.On(t, false)
+		if command.Empty() {
+			command, err = pipeline.Planner{Pool: options.Pool, Toolchain: t, Timeout: options.Timeout}.Lowering(ctx, program)
 		}
-		if stuck, ok := errors.AsType[*pipeline.StuckError](err); ok {
+		if why, ok := errors.AsType[*pipeline.StuckError](err); ok {
 			message := strings.ReplaceAll(err.Error(), "<stdin>", request.Name)
-			if !stuck.Unreadable {
+			if !why.Unreadable {
 				answer.Reason, answer.Release = cmp.Or(answer.Reason, message), t.Release
 			} else if errors.Is(failure, errNoToolchain) {
 				failure = errors.New(message)
@@ -47,7 +47,7 @@ func Sanitize(ctx context.Context, request Request, options Options) (Sanitized,
 		if err != nil {
 			return Sanitized{}, err
 		}
-		result, err := interestingness.Sanitize(ctx, options.Pool, line, program, options.Timeout)
+		result, err := interestingness.Sanitize(ctx, options.Pool, command, program, options.Timeout)
 		return Sanitized{ResultVersion, sanitizerStatus(result), result.Reason, faultOf(result.Fault, request.Name, program), t.Release}, err
 	}
 	if answer.Reason != "" {

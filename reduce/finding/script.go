@@ -13,51 +13,69 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/passes"
 )
 
-func (f *Finding) tryScript(ctx context.Context) error {
-	path, err := scriptPath(f.request.Script[0])
+// script is the subject for a test of the user's.
+type script struct {
+	test    *interestingness.Script
+	program string
+	generic string // empty unless the script accepts it
+}
+
+func tryScript(ctx context.Context, s state) (state, error) {
+	request := s.request
+	path, err := scriptPath(request.Script[0])
 	if err != nil {
-		return err
+		return s, err
 	}
-	if err := f.vetForScript(ctx); err != nil {
-		return err
+	toolchains, err := toolchainsFor(ctx, request, s.options)
+	if err == nil {
+		err = vetForScript(ctx, s, toolchains)
 	}
-	f.script = &interestingness.Script{
-		Pool: f.options.Pool, Path: path, Args: f.request.Script[1:], Timeout: f.options.Timeout,
-		File: strings.TrimSuffix(filepath.Base(f.request.Name), filepath.Ext(f.request.Name)) + ".mlir",
-	}
-	result, err := f.script.Try(ctx, f.request.Program)
 	if err != nil {
-		return fmt.Errorf("%w (does it start with a #! line that names a program which exists?)", err)
+		return s, err
+	}
+	test := &interestingness.Script{
+		Pool: s.options.Pool, Path: path, Args: request.Script[1:], Timeout: s.options.Timeout,
+		File: strings.TrimSuffix(filepath.Base(request.Name), filepath.Ext(request.Name)) + ".mlir",
+	}
+	result, err := test.Try(ctx, request.Program)
+	if err != nil {
+		return s, fmt.Errorf("%w (does it start with a #! line that names a program which exists?)", err)
 	}
 	if !result.OK() {
-		f.Reason = "on the input, " + strings.Replace(pipeline.Outcome{Result: result, Tool: "the test script"}.Failure(), " (stage 1)", "", 1)
-		f.note("The script must exit with 0 for an interesting file. It runs in a private folder, with the file as its last argument.")
-		return nil
+		s.result.Reason = "on the input, " + strings.Replace(pipeline.Outcome{Result: result, Tool: "the test script"}.Failure(), " (stage 1)", "", 1)
+		if result.Limit != "" {
+			s.result.Verdict = interestingness.Inconclusive
+			return s.noting("If the script is only slow, raise --timeout."), nil
+		}
+		return s.noting("The script must exit with 0 for an interesting file. It runs in a private folder, with the file as its last argument."), nil
 	}
-	f.Verdict = interestingness.Accepted
-	if lax, err := f.script.Confirm(ctx, "module {\n}\n"); err != nil {
-		return err
+	if accepted, err := test.Confirm(ctx, request.Program); err != nil || !accepted {
+		s.result.Verdict, s.result.Reason = interestingness.Inconclusive, "the test script accepted the input once, but mostly does not\n  Have it repeat what is flaky."
+		return s, err
+	}
+	s.result.Verdict, s.subject = interestingness.Accepted, script{test: test, program: request.Program}
+	if lax, err := test.Confirm(ctx, "module {\n}\n"); err != nil {
+		return s, err
 	} else if lax {
-		f.note("The test script also accepts an empty module, so it may not be testing what you mean it to.")
+		s = s.noting("The test script also accepts an empty module, so it may not be testing what you mean it to.")
 	}
-	return f.findReader(ctx)
+	return findReader(ctx, s, test, toolchains)
 }
 
 // vetForScript lets the request judge the program, as the first toolchain that can reads it.
-func (f *Finding) vetForScript(ctx context.Context) error {
-	if f.request.Vet == nil {
+func vetForScript(ctx context.Context, s state, toolchains []toolchain.Toolchain) error {
+	if s.request.Vet == nil {
 		return nil
 	}
-	toolchains, err := f.options.candidates(ctx, f.request)
-	for _, f.toolchain = range toolchains {
-		if readable, err := f.vet(ctx); readable || err != nil {
-			f.Reason = ""
+	for _, s.toolchain = range toolchains {
+		if vetted, err := vet(ctx, s); vetted.generic != "" || err != nil {
 			return err
 		}
 	}
-	return cmp.Or(err, errors.New("no toolchain can read the report's program, so it cannot be checked before the test runs it; --trust skips the check"))
+	return errors.New("no toolchain can read the report's program, so it cannot be checked before the test runs it; --trust skips the check")
 }
 
 func scriptPath(name string) (string, error) {
@@ -76,46 +94,57 @@ func scriptPath(name string) (string, error) {
 }
 
 // findReader looks for a toolchain that reads the program and whose generic form of it the script accepts.
-func (f *Finding) findReader(ctx context.Context) error {
-	toolchains, err := f.options.candidates(ctx, f.request)
-	if err != nil {
-		return err
-	}
+func findReader(ctx context.Context, s state, test *interestingness.Script, toolchains []toolchain.Toolchain) (state, error) {
 	for _, t := range toolchains {
 		opt := pipeline.Stage{Tool: t.Opt, Args: []string{"--allow-unregistered-dialect"}}
-		generic, err := opt.Generic(ctx, f.options.Pool, f.request.Program, f.options.Timeout)
+		generic, err := opt.Generic(ctx, s.options.Pool, s.request.Program, s.options.Timeout)
 		if err != nil {
-			return err
+			return s, err
 		}
 		if generic == "" {
 			continue
 		}
-		accepted, err := f.script.Confirm(ctx, generic)
-		if accepted || f.script.Verifier.Tool == "" {
-			f.script.Verifier, f.toolchain, f.Release, f.Opt, f.generic = opt, t, t.Release, t.Opt, generic
+		accepted, err := test.Confirm(ctx, generic)
+		if accepted || test.Verifier.Tool == "" {
+			test.Verifier, s.toolchain, s.result.Release, s.result.Opt, s.generic = opt, t, t.Release, t.Opt, generic
 		}
-		if f.scriptTakesGeneric = accepted; accepted || err != nil {
-			return err
+		if accepted || err != nil {
+			s.subject = script{test, s.request.Program, generic}
+			return s, err
 		}
 	}
-	return nil
+	return s, nil
 }
 
-// scriptStart returns the text to reduce for a script.
-func (f *Finding) scriptStart(ctx context.Context) (string, error) {
-	if f.scriptTakesGeneric {
-		return f.generic, nil
+func (s script) start(ctx context.Context) (interestingness.Test, string, error) {
+	if s.generic != "" {
+		return s.test, s.generic, nil
 	}
-	m, err := mlirtext.Parse(f.request.Name, f.Program)
+	m, err := mlirtext.Parse(s.test.File, s.program)
 	if err != nil {
-		return "", err
+		return s.test, "", err
 	}
 	// A program that is written in generic form needs no toolchain to be normalised.
 	m.Normalize()
 	m.DropComments()
-	accepted, err := f.script.Confirm(ctx, m.String())
+	accepted, err := s.test.Confirm(ctx, m.String())
 	if accepted {
-		return m.String(), err
+		return s.test, m.String(), err
 	}
-	return f.Program, err
+	return s.test, s.program, err
 }
+
+func (s script) opt() pipeline.Stage { return s.test.Verifier }
+
+func (s script) passConfig(config passes.Config) passes.Config { return config }
+
+func (s script) establish(ctx context.Context, program, _ string) (subject, bool, error) {
+	accepted, err := s.test.Confirm(ctx, program)
+	return s, accepted, err
+}
+
+func (s script) recall(string) subject { return s }
+
+func (s script) distrust() {} // the script has no shortcuts
+
+func (s script) describe(r Result, _, _ string) Result { return r }

@@ -30,10 +30,14 @@ func Lit(r finding.Result) (string, error) {
 		return "", errors.New("there is no miscompile or crash to test for")
 	}
 	right, wrong := r.Baseline, r.Variant
-	if r.Explanation != nil && r.Explanation.WrongSide == baselineMark || r.Verdict == interestingness.Crash && broken(r) == r.Baseline {
+	crashed, crash := r.Crash()
+	if r.Explanation != nil && r.Explanation.WrongSide == finding.BaselineSide || crashed == r.Baseline {
 		right, wrong = wrong, right
 	}
-	command, runs, err := litCommand(wrong)
+	if r.Varies {
+		return "", errors.New("the output changes from one compilation to the next, so the right one is not known")
+	}
+	command, runs, err := litCommand(wrong, crash.Hang)
 	if err != nil {
 		return "", err
 	}
@@ -41,7 +45,7 @@ func Lit(r finding.Result) (string, error) {
 	switch {
 	case !runs:
 		command, checks = command+" | FileCheck %s", []string{"CHECK: module"}
-	case right.Sanitizer == "" || right.Failure != "":
+	case !right.Runs() || right.Failure != "":
 		// Nothing tells what the program should print, only that it should end well.
 	case len(right.Output) > longestChecked:
 		return "", errors.New("the output is too long for CHECK lines; reduce the program first")
@@ -68,7 +72,7 @@ var dirtyHeap = []string{"MALLOC_PERTURB_=165", "GLIBC_TUNABLES=glibc.malloc.tca
 var releaseSuffix = regexp.MustCompile(`-\d+$`)
 
 // litCommand returns a side's command for a RUN line, and whether it runs the program.
-func litCommand(side *finding.Side) (command string, runs bool, err error) {
+func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err error) {
 	line, err := pipeline.Parse(strings.ReplaceAll(withoutPaths(side.Portable), libraryFolder, ""), finding.PortableFile)
 	if err != nil || !line.Plain() {
 		return "", false, errors.New("a RUN line needs a command that is a plain pipe of MLIR tools")
@@ -77,7 +81,7 @@ func litCommand(side *finding.Side) (command string, runs bool, err error) {
 	for i, stage := range line.Stages {
 		const hangLimit = 20 * time.Second
 		stage.Tool, stage.Timeout = releaseSuffix.ReplaceAllString(stage.Tool, ""), 0
-		if side.Signature == endless {
+		if hangs {
 			stage.Timeout = hangLimit
 		}
 		if stage.Runner && side.Fault != nil && side.Fault.Kind == string(sanitize.Uninitialised) {

@@ -1,42 +1,61 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/finding"
 )
 
-// Markdown returns a result as an issue for llvm-project's tracker. Its first
-// line is the title. It names no local path, and [Read] takes it back in.
-func Markdown(r finding.Result) string {
-	w := issueWriter{Result: r}
-	if r.Explanation != nil {
-		w.explanation = *r.Explanation
+// longestIssue is what GitHub takes. It counts characters, of which a text has no more than it has bytes.
+const longestIssue = 65535
+
+// parts is a set of the parts of an issue that can grow without bound.
+type parts uint
+
+const (
+	aroundPart parts = 1 << iota
+	outputsPart
+	programPart
+	commandsPart
+)
+
+// omissions lists what an issue can do without, from the least loss to the greatest.
+var omissions = []parts{
+	0, aroundPart, aroundPart | outputsPart, aroundPart | programPart, aroundPart | programPart | outputsPart, aroundPart | programPart | commandsPart,
+}
+
+// Markdown returns a result as an issue for llvm-project's tracker. Its first line is the title. It names no
+// local path, and [Read] takes it back in. Parts that would make it too long for the tracker are left out.
+func Markdown(r finding.Result) (text string) {
+	for _, without := range omissions {
+		w := issueWriter{Result: r, without: without}
+		if r.Explanation != nil {
+			w.explanation = *r.Explanation
+		}
+		w.addf("# [mlir] %s", w.title())
+		w.verdict()
+		w.program()
+		w.commands()
+		w.aroundPass()
+		w.releases()
+		if text = strings.Join(w.paragraphs, "\n\n") + "\n"; len(text) <= longestIssue {
+			break
+		}
 	}
-	w.addf("# [mlir] %s", w.title())
-	w.verdict()
-	w.addf("## Program")
-	w.addf("%s:", codeSpan(finding.PortableFile))
-	w.addf("%s", codeBlock("mlir", presentable(r.Program)))
-	w.commands()
-	w.aroundPass()
-	w.releases()
-	return strings.Join(w.paragraphs, "\n\n") + "\n"
+	return text
 }
 
 type issueWriter struct {
 	finding.Result
 	explanation finding.Explanation // zero if there is none
+	without     parts
 	paragraphs  []string
 }
 
 func (w *issueWriter) addf(format string, args ...any) {
-	w.paragraphs = append(w.paragraphs, fmt.Sprintf(format, args...))
+	w.paragraphs = append(w.paragraphs, strings.TrimSuffix(fmt.Sprintf(format, args...), " "))
 }
 
 // message returns a message of the result as prose.
@@ -44,157 +63,14 @@ func (w *issueWriter) message(text string) string { return sentence(portableMess
 
 func (w *issueWriter) output(text string) { w.addf("%s", codeBlock("text "+outputMark, text)) }
 
-// suspects names the suspect passes, or is empty.
-func (w *issueWriter) suspects() string {
-	var names []string
-	for _, flag := range w.explanation.Suspects {
-		name, _, _ := strings.Cut(flag, "=")
-		names = append(names, name)
+func (w *issueWriter) program() {
+	w.addf("## Program")
+	if w.without&programPart != 0 {
+		w.addf("At %d bytes it is too long for an issue, and has to be attached as %s.", len(w.Program), codeSpan(finding.PortableFile))
+		return
 	}
-	return listed(slices.Compact(names))
-}
-
-// listed joins names as code, in the way of a sentence.
-func listed(names []string) string {
-	var spans []string
-	for _, name := range names {
-		spans = append(spans, codeSpan(name))
-	}
-	if last := len(spans) - 1; last > 0 {
-		return strings.Join(spans[:last], ", ") + " and " + spans[last]
-	}
-	return strings.Join(spans, "")
-}
-
-// endless is the signature of a side that had to be stopped.
-const endless = "does not end"
-
-// broken returns the side that crashes or hangs, or nil.
-func broken(r finding.Result) *finding.Side {
-	for _, side := range []*finding.Side{r.Variant, r.Baseline} {
-		if side != nil && side.Signature != "" {
-			return side
-		}
-	}
-	return nil
-}
-
-func (w *issueWriter) fault() *finding.Fault {
-	if w.Baseline == nil {
-		return nil
-	}
-	return w.Baseline.Fault
-}
-
-// needs says whether the bug shows with the suspects or without them.
-func (w *issueWriter) needs() string {
-	x := w.explanation
-	if len(x.Suspects) == 0 {
-		return ""
-	}
-	inVariant := len(x.VariantPasses) > len(x.BaselinePasses) || !slices.Contains(x.BaselinePasses, x.Suspects[0])
-	switch {
-	case w.Verdict == interestingness.WrongCode && x.WrongSide != baselineMark && x.WrongSide != variantMark:
-		return " with and without " + w.suspects()
-	case inVariant == (x.WrongSide == variantMark):
-		return " with " + w.suspects()
-	}
-	return " without " + w.suspects()
-}
-
-func (w *issueWriter) title() string {
-	switch side := broken(w.Result); {
-	case w.Verdict == interestingness.WrongCode:
-		const mostOps = 2
-		what := "Different results"
-		if w.explanation.WrongSide == baselineMark || w.explanation.WrongSide == variantMark {
-			what = "Wrong result"
-		}
-		if ops := w.explanation.Touched; len(ops) > 0 && len(ops) <= mostOps {
-			what += " for " + listed(ops)
-		}
-		return what + cmp.Or(w.needs(), " from two pipelines")
-	case w.Verdict == interestingness.Crash && side != nil && side.Signature == endless:
-		return "Hang" + w.needs()
-	case w.Verdict == interestingness.Crash:
-		return "Crash" + w.needs()
-	case w.Verdict == interestingness.UndefinedInput && w.fault() != nil && w.fault().Op != "":
-		return "Undefined behaviour at " + codeSpan(w.fault().Op)
-	case w.Verdict == interestingness.UndefinedInput:
-		return "Undefined behaviour in the program"
-	case w.Verdict == interestingness.NotReproduced:
-		return "Not reproduced"
-	}
-	return "Reduced test case"
-}
-
-func (w *issueWriter) verdict() {
-	on := "On a build of MLIR of unknown release"
-	if w.Release != 0 {
-		on = fmt.Sprintf("On MLIR %d", w.Release)
-	}
-	switch w.Verdict {
-	case interestingness.WrongCode:
-		w.addf("%s, the program below prints different results%s. %s", on, w.contrast(), w.definedness())
-		if side := w.explanation.WrongSide; side == baselineMark || side == variantMark {
-			w.addf("The %s looks wrong:", side)
-		} else if w.Explanation != nil {
-			w.addf("It is not known which of the two is wrong.")
-		}
-		w.bullets(w.explanation.Evidence)
-	case interestingness.Crash:
-		what := "a crash"
-		if side := broken(w.Result); side != nil && side.Signature == endless {
-			what = "a hang"
-		}
-		w.addf("%s, the program below causes %s%s.", on, what, w.needs())
-	case interestingness.UndefinedInput:
-		w.addf("%s, the program below has undefined behaviour under the baseline's lowering, so its output does not show a miscompile:", on)
-		reason := w.Reason
-		if w.fault() != nil {
-			reason = w.fault().Message
-		}
-		w.output(portableMessage(w.Result, reason))
-		if w.fault() != nil {
-			w.addf("If the op is defined for these values, a pass of that lowering is at fault.")
-		}
-	case interestingness.NotReproduced:
-		w.addf("%s, the program below does not show the bug:", on)
-		w.output(portableMessage(w.Result, w.Reason))
-	case interestingness.Accepted:
-		w.addf("A test script accepts the program below.")
-	}
-	for _, remark := range w.explanation.Remarks {
-		// What follows the semicolon is advice to the reporter.
-		if fact, _, advises := strings.Cut(remark, "; "); advises {
-			remark = fact + "."
-		}
-		w.addf("%s", w.message(remark))
-	}
-}
-
-func (w *issueWriter) contrast() string {
-	if suspects := w.suspects(); suspects != "" {
-		return " with and without " + suspects
-	}
-	return " under two pipelines"
-}
-
-func (w *issueWriter) definedness() string {
-	if w.Baseline != nil && w.Baseline.Sanitizer == "clean" {
-		return "Interpreting the baseline's LLVM dialect finds no undefined behaviour in it."
-	}
-	return "It could not be checked for undefined behaviour, but the baseline prints the same from run to run, under `MALLOC_PERTURB_` and under `-O3`."
-}
-
-func (w *issueWriter) bullets(sentences []string) {
-	var items []string
-	for _, text := range sentences {
-		items = append(items, "- "+w.message(text))
-	}
-	if len(items) > 0 {
-		w.addf("%s", strings.Join(items, "\n"))
-	}
+	w.addf("%s:", codeSpan(finding.PortableFile))
+	w.addf("%s", codeBlock("mlir", presentable(w.Program)))
 }
 
 func (w *issueWriter) commands() {
@@ -202,89 +78,56 @@ func (w *issueWriter) commands() {
 		return
 	}
 	w.addf("## To reproduce")
+	if w.without&commandsPart != 0 {
+		w.addf("The commands are too long for an issue, and have to be attached.")
+		return
+	}
 	if strings.Contains(withoutPaths(w.Baseline.Portable+" "+w.Variant.Portable), libraryFolder) {
 		w.addf("`$MLIR_LIB` is the `lib` folder of the build.")
 	}
-	// A baseline that only reads the program is not worth showing.
-	if w.Verdict != interestingness.Crash || broken(w.Result) != w.Variant || strings.Contains(w.Baseline.Portable, " -") {
-		w.addf("### Baseline")
-		w.side(w.Baseline, baselineMark)
-		w.addf("### Variant")
+	if side, alone := w.OneCommand(); alone {
+		columns := w.Columns()
+		w.side(side, columns[len(columns)-1].Side, variantMark)
+		return
 	}
-	w.side(w.Variant, variantMark)
+	w.addf("### Baseline")
+	w.side(w.Baseline, w.Variant, baselineMark)
+	w.addf("### Variant")
+	w.side(w.Variant, w.Baseline, variantMark)
 }
 
-func (w *issueWriter) side(side *finding.Side, mark string) {
+func (w *issueWriter) side(side, other *finding.Side, mark string) {
 	w.addf("%s", codeBlock("sh "+mark, pipeline.Wrap(withoutPaths(side.Portable), commandWidth, "  ")))
-	ran := side.Sanitizer != "" && (w.Verdict != interestingness.Crash || strings.Contains(side.Portable, "-runner"))
 	switch {
-	case ran && side.Output != "":
+	case !side.Runs():
+	case side.Output != "" && w.without&outputsPart != 0:
+		w.addf("The output is too long for an issue.")
+	case side.Output != "":
 		w.addf("Output:")
-		w.output(excerpt(side.Output, w.other(side).Output))
-	case ran && side.Failure == "":
+		w.output(excerpt(side.Output, other.Output))
+	case side.Failure == "":
 		w.addf("It prints nothing.")
 	}
-	if side.Failure != "" {
-		w.addf("It fails:")
-		failure := stageNumber.ReplaceAllString(side.Failure, "")
-		for _, frame := range strings.Split(side.Signature, ", in ")[1:] {
-			// A frame with no name is an offset into this build.
-			if !strings.Contains(frame, "+") {
-				failure += "\n    in " + frame
-			}
+	if side.OtherOutput != nil && w.without&outputsPart == 0 {
+		w.addf("Another time:")
+		w.output(excerpt(*side.OtherOutput, side.Output))
+	}
+	if side.Failure == "" {
+		return
+	}
+	failure := stageNumber.ReplaceAllString(side.Failure, "")
+	if crashed, crash := w.Crash(); crashed == side {
+		for _, frame := range crash.NamedFrames() {
+			failure += "\n    in " + frame
 		}
-		w.output(portableMessage(w.Result, failure))
 	}
-}
-
-func (w *issueWriter) other(side *finding.Side) *finding.Side {
-	if side == w.Baseline {
-		return w.Variant
-	}
-	return w.Baseline
-}
-
-// excerpt returns as much of an output as an issue has room for, from a little before where it differs from another.
-func excerpt(output, other string) string {
-	const mostLines, context, widest = 40, 3, 400
-	lines, others := strings.Split(strings.TrimSuffix(output, "\n"), "\n"), strings.Split(other, "\n")
-	same := 0
-	for same < min(len(lines), len(others)) && lines[same] == others[same] {
-		same++
-	}
-	start := 0
-	if same >= mostLines && other != output {
-		start = same - context
-	}
-	end := min(len(lines), start+mostLines)
-	var out strings.Builder
-	if start > 0 {
-		fmt.Fprintf(&out, "[%d lines left out]\n", start)
-	}
-	for i := start; i < end; i++ {
-		line, from := lines[i], 0
-		for len(line) > widest && i < len(others) && line != others[i] && from < min(len(line), len(others[i])) && line[from] == others[i][from] {
-			from++
-		}
-		if from > widest/2 {
-			line = "[...]" + line[from-widest/2:]
-		}
-		if len(line) > widest {
-			line = line[:widest] + "[...]"
-		}
-		out.WriteString(line + "\n")
-	}
-	if end < len(lines) {
-		fmt.Fprintf(&out, "[%d lines left out]\n", len(lines)-end)
-	}
-	return out.String()
+	w.addf("It fails:")
+	w.output(portableMessage(w.Result, failure))
 }
 
 func (w *issueWriter) aroundPass() {
 	x := w.explanation
-	// An issue must stay under the tracker's limit of 64 KiB, and these parts can be made again from the rest.
-	const longest = 24 << 10
-	if x.Before == "" || x.Before == w.Program && x.After == "" || len(x.Before)+len(x.After) > longest {
+	if x.Before == "" || x.Before == w.Program && x.After == "" || w.without&aroundPart != 0 {
 		return
 	}
 	w.addf("## The IR around the pass")
@@ -294,7 +137,7 @@ func (w *issueWriter) aroundPass() {
 	} else {
 		const file = "before.mlir"
 		command = strings.Replace(command, finding.PortableFile, file, 1)
-		w.addf("The passes before it give, once that is reduced again, %s:", codeSpan(file))
+		w.addf("This is what the pass is given, as %s:", codeSpan(file))
 		w.addf("%s", codeBlock("mlir", presentable(x.Before)))
 	}
 	w.addf("%s", codeBlock("sh", pipeline.Wrap(command, commandWidth, "  ")))

@@ -119,7 +119,7 @@ func TestReadKnowsTheFormsOfReports(t *testing.T) {
 
 func TestProgramsAreNotReports(t *testing.T) {
 	for _, text := range []string{
-		"", program, "func.func @main( {\n", "modul {\n}", bytecodeMagic + "\n```\n",
+		"", program, "func.func @main( {\n", "modul {\n}", "ML\xefR\n```\n",
 		"// RUN: " + good + "\n// ```\n// <pre>\n// mlir_reproducer: {}\n" + program,
 		`vector.print str "x ` + good + `"`, "%my-opt = arith.constant -1 : i32\n%a-runner = a.b %my-opt <x>",
 	} {

@@ -14,13 +14,12 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce/finding"
 )
 
 // longestReport is far above what a tracker takes. Reproducer files may be longer.
 const longestReport = 16 << 20
-
-const bytecodeMagic = "ML\xefR"
 
 var (
 	markup     = regexp.MustCompile("(?m)^[ \t>]*(```|~~~|<(pre|details|html|table|body|div)\\b)")
@@ -30,7 +29,7 @@ var (
 // Is reports whether text is a bug report or an mlir-opt crash reproducer, and
 // not a plain program. Nothing in a program's comments or strings makes it a report.
 func Is(name, text string) bool {
-	if strings.HasPrefix(text, bytecodeMagic) {
+	if mlirtext.IsBytecode(text) {
 		return false
 	}
 	code := bareCode(text)
@@ -60,7 +59,7 @@ func Read(text string, given finding.Request, trust bool) (finding.Request, erro
 	if err != nil {
 		return finding.Request{}, fmt.Errorf("%s: %w", given.Name, err)
 	}
-	if !trust {
+	if request.Embedded = true; !trust {
 		request.Vet = vetProgram
 	}
 	return request, nil

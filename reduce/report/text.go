@@ -148,3 +148,15 @@ var stageNumber = regexp.MustCompile(` \(stage \d+\)`)
 
 // commandWidth is what a tracker shows of a code block without scrolling.
 const commandWidth = 100
+
+// listed joins names as code, in the way of a sentence.
+func listed(names []string) string {
+	var spans []string
+	for _, name := range names {
+		spans = append(spans, codeSpan(name))
+	}
+	if last := len(spans) - 1; last > 0 {
+		return strings.Join(spans[:last], ", ") + " and " + spans[last]
+	}
+	return strings.Join(spans, "")
+}

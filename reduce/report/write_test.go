@@ -129,3 +129,31 @@ func TestLitSaysWhyThereIsNoTest(t *testing.T) {
 		assert.NotEmpty(t, Markdown(r))
 	}
 }
+
+func TestAReportFitsTheTracker(t *testing.T) {
+	huge, junk := strings.Repeat("// a line\n", 10_000), strings.Repeat(strings.Repeat("\x01", 400)+"\n", 40)
+	for lost, change := range map[string]func(*finding.Result){
+		"After the pass": func(r *finding.Result) { r.Explanation = &finding.Explanation{Before: program, After: huge} },
+		"Output:":        func(r *finding.Result) { r.Baseline.Output, r.Variant.Output = junk, "1"+junk },
+		"```mlir":        func(r *finding.Result) { r.Program += huge },
+		"```sh":          func(r *finding.Result) { r.Variant.Portable += " -e=" + strings.Repeat("x", 70_000) },
+	} {
+		r := wrongCode("1\n", "2\n")
+		change(&r)
+		text := Markdown(r)
+		assert.Less(t, len(text), 65536, lost)
+		assert.NotContains(t, text, lost)
+		assert.Contains(t, text, "prints different results")
+	}
+}
+
+func TestAReportClaimsOnlyWhatWasChecked(t *testing.T) {
+	r := wrongCode("1\n", "2\n")
+	r.Evidence = &finding.Evidence{Runs: 8, Shown: 7, Passed: []interestingness.Check{interestingness.Repeated, interestingness.DirtyHeap}}
+	text := Markdown(r)
+	assert.Contains(t, text, "showed in 7 of 8 runs")
+	assert.Contains(t, text, "MALLOC_PERTURB_")
+	for _, claim := range []string{"O3", "finds no undefined", "cut short"} {
+		assert.NotContains(t, text, claim)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
@@ -35,13 +36,13 @@ func (c findingCase) toolchainAmong(toolchains []toolchain.Toolchain) (toolchain
 	return toolchains[i], true
 }
 
-// lines returns the case's two lines, on a toolchain of its release unless the options name a tool.
-func (c findingCase) lines(options finding.Options) (baseline, variant pipeline.Line, err error) {
+// commands returns the case's two commands, on a toolchain of its release unless the options name a tool.
+func (c findingCase) commands(options finding.Options) (baseline, variant pipeline.Line, err error) {
 	if c.Release <= 0 || len(c.Variant) == 0 {
 		return baseline, variant, fmt.Errorf(`%s needs "mlir", the release, and "variant", a list of stages`, caseFile)
 	}
-	baseline, baselineErr := lineOf(c.Baseline)
-	variant, variantErr := lineOf(c.Variant)
+	baseline, baselineErr := commandOf(c.Baseline)
+	variant, variantErr := commandOf(c.Variant)
 	if err := errors.Join(baselineErr, variantErr); err != nil || options.Opt != "" {
 		return baseline, variant, err
 	}
@@ -52,24 +53,36 @@ func (c findingCase) lines(options finding.Options) (baseline, variant pipeline.
 	return baseline.On(t, true), variant.On(t, true), nil
 }
 
-// lineOf ends some stages in the runner. The line is plain, so no shell ever sees it.
-func lineOf(stages []string) (line pipeline.Line, err error) {
+// commandOf ends some stages in the runner. The command is plain, so no shell ever sees it.
+func commandOf(stages []string) (command pipeline.Line, err error) {
 	if len(stages) == 0 {
-		return line, nil
+		return command, nil
 	}
 	for _, arguments := range stages {
-		stage, err := pipeline.ParsePlain("mlir-opt " + arguments)
-		if err == nil && len(stage.Stages) != 1 {
-			err = errors.New("it is more than the arguments of one mlir-opt")
-		}
+		stage, err := stageOf(arguments)
 		if err != nil {
-			return line, fmt.Errorf("%s: cannot use the stage %.80q: %w", caseFile, arguments, err)
+			return command, fmt.Errorf("%s: cannot use the stage %.80q: %w", caseFile, arguments, err)
 		}
-		line.Stages = append(line.Stages, stage.Stages[0])
+		command.Stages = append(command.Stages, stage)
 	}
-	line.Stages = append(line.Stages, pipeline.Stage{
+	command.Stages = append(command.Stages, pipeline.Stage{
 		Tool: "mlir-runner", Runner: true, Args: []string{"-e", "main", "-entry-point-result=void"},
 		Libraries: []string{"libmlir_runner_utils.so", "libmlir_c_runner_utils.so"},
 	})
-	return line, nil
+	return command, nil
+}
+
+func stageOf(arguments string) (pipeline.Stage, error) {
+	// With the input given, a word that is no option cannot pass for it. A stage may name the input itself.
+	if !slices.Contains(strings.Fields(arguments), caseProgram) {
+		arguments = caseProgram + " " + arguments
+	}
+	command, err := pipeline.ParsePlain("mlir-opt " + arguments)
+	if err != nil {
+		return pipeline.Stage{}, err
+	}
+	if len(command.Stages) != 1 {
+		return pipeline.Stage{}, errors.New("it is more than the arguments of one mlir-opt")
+	}
+	return command.Stages[0], nil
 }

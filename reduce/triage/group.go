@@ -3,12 +3,16 @@ package triage
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
 )
+
+// verdicts lists those that a finding can get here, in the order of their groups.
+var verdicts = []interestingness.Kind{
+	interestingness.WrongCode, interestingness.Crash, interestingness.UndefinedInput, interestingness.NotReproduced, interestingness.Inconclusive,
+}
 
 // group is a [Group] with its records, smallest first.
 type group struct {
@@ -54,9 +58,8 @@ func groupRecords(records []record) []group {
 	for _, c := range clusters {
 		groups = append(groups, c.group())
 	}
-	order := []interestingness.Kind{interestingness.WrongCode, interestingness.Crash, interestingness.UndefinedInput}
 	slices.SortFunc(groups, func(a, b group) int {
-		return cmp.Or(cmp.Compare(slices.Index(order, a.Verdict), slices.Index(order, b.Verdict)),
+		return cmp.Or(cmp.Compare(slices.Index(verdicts, a.Verdict), slices.Index(verdicts, b.Verdict)),
 			cmp.Compare(len(b.members), len(a.members)), strings.Compare(a.Title, b.Title), strings.Compare(a.Findings[0], b.Findings[0]))
 	})
 	return groups
@@ -66,7 +69,7 @@ func groupRecords(records []record) []group {
 func bestCluster(clusters []*cluster, t traits) (best *cluster) {
 	bestScore := -1
 	for _, c := range clusters {
-		if slices.ContainsFunc(c.traits, func(member traits) bool { return !sameBug(member, t) }) {
+		if slices.ContainsFunc(c.traits, func(member traits) bool { return !related(member, t) }) {
 			continue
 		}
 		shared := c.ops.common(t.ops)
@@ -84,7 +87,8 @@ func bestCluster(clusters []*cluster, t traits) (best *cluster) {
 	return best
 }
 
-func sameBug(a, b traits) bool {
+// related reports whether two findings belong in one group. Their programs differ, so unlike a symptom this can only weigh traits.
+func related(a, b traits) bool {
 	switch {
 	case a.basis != b.basis:
 		return false
@@ -92,9 +96,9 @@ func sameBug(a, b traits) bool {
 		// One way round is not enough, since a release may hide a bug from only some programs.
 		return false
 	case a.basis == byCrash:
-		return sameCrash(a, b)
+		return relatedCrashes(a, b)
 	case a.basis == byChange:
-		return sameChange(a, b)
+		return relatedChanges(a, b)
 	case a.basis == byFault:
 		return a.cause == b.cause && overlap(a.ops, b.ops)
 	}
@@ -107,7 +111,7 @@ func showsWithout(a, b traits) bool {
 	return slices.ContainsFunc(a.affected, func(release int) bool { return slices.Contains(b.spared, release) })
 }
 
-func sameChange(a, b traits) bool {
+func relatedChanges(a, b traits) bool {
 	shared := a.ops.common(b.ops)
 	contained := len(shared) == min(len(a.ops), len(b.ops))
 	switch {
@@ -133,22 +137,14 @@ func isTelling(op string) bool {
 	return !strings.HasSuffix(op, ".load") && !strings.HasSuffix(op, ".store")
 }
 
-// unnamedFrame matches a frame of a signature that is known only by its offset in one build.
-var unnamedFrame = regexp.MustCompile(`, in \S+\+[0-9a-f]{3}\b`)
-
-func sameCrash(a, b traits) bool {
+func relatedCrashes(a, b traits) bool {
 	samePass, sameOps := a.cause == b.cause, overlap(a.ops, b.ops)
-	if a.signature == b.signature && locatesCrash(a.signature) {
-		// Not enough alone: much code ends in the same failed cast.
+	if located := a.crash.Message != "" || len(a.crash.Frames) > 0; located && interestingness.SameCrash(a.crash, b.crash, true) {
+		// Not enough alone: without a stack, much code ends in the same failed cast.
 		return samePass || sameOps
 	}
-	alike := a.signature == b.signature ||
-		a.release != b.release && unnamedFrame.ReplaceAllString(a.signature, "") == unnamedFrame.ReplaceAllString(b.signature, "")
-	return alike && samePass && sameOps
+	return interestingness.SameCrash(a.crash, b.crash, a.release == b.release) && samePass && sameOps
 }
-
-// locatesCrash reports whether a signature has a frame or a message, and not just a signal or a hang.
-func locatesCrash(signature string) bool { return strings.ContainsAny(signature, ",:") }
 
 // overlap reports whether at least half of the smaller set is in the other. An empty set is like no other.
 func overlap(a, b set) bool {
@@ -177,7 +173,7 @@ func (c *cluster) describe() (title, shared string) {
 		if t.folding {
 			t.cause = "folding"
 		}
-		causes, signatures = append(causes, t.cause), append(signatures, t.signature)
+		causes, signatures = append(causes, t.cause), append(signatures, t.crash.String())
 	}
 	cause, ops := listed(setOf(causes), " or "), listed(c.ops, ", ")
 	on := func(preposition string) string {

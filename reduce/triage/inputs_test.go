@@ -89,12 +89,12 @@ func TestShardsSplitTheNames(t *testing.T) {
 }
 
 func TestStagesNeverReachAShell(t *testing.T) {
-	line, err := lineOf([]string{`-a="x=1 y=2"`, `-pass-pipeline='builtin.module(b)'`})
+	line, err := commandOf([]string{`-a="x=1 y=2"`, `-pass-pipeline='builtin.module(b)'`})
 	require.NoError(t, err)
 	assert.True(t, line.Plain())
 	assert.Equal(t, "x=1 y=2", line.Passes()[0].Options)
 	for _, stage := range []string{"-a; true", "-a $(true)", "-a `true`", "-a | sort", "-a | mlir-opt -b", "-a &", "'"} {
-		_, err := lineOf([]string{stage})
+		_, err := commandOf([]string{stage})
 		assert.ErrorContains(t, err, "cannot use the stage", stage)
 	}
 }

@@ -29,9 +29,9 @@ type job struct {
 	findingCase       findingCase
 }
 
-// settle returns the record of an input: the stored one if it still stands, or else a new one.
+// process returns the record of an input: the stored one if it still stands, or else a new one.
 // It returns ctx's error, and stores nothing, if ctx ends first.
-func (c Config) settle(ctx context.Context, s store, in input) (r record, reused bool, err error) {
+func (c Config) process(ctx context.Context, s store, in input) (r record, reused bool, err error) {
 	j := &job{Config: c, store: s, record: record{input: in, state: state{Version: stateVersion}}}
 	for _, t := range c.Options.Toolchains {
 		j.Toolchains = append(j.Toolchains, strings.Join(append([]string{t.String(), t.Opt}, t.Missing()...), ", "))
@@ -144,7 +144,7 @@ func (j *job) fingerprint(readErr error) string {
 func (j *job) request() (request finding.Request, err error) {
 	if j.isCase {
 		request = finding.Request{Name: j.programPath, Program: j.text}
-		request.Baseline, request.Variant, err = j.findingCase.lines(j.Options)
+		request.Baseline, request.Variant, err = j.findingCase.commands(j.Options)
 		return request, err
 	}
 	request = j.Shared
@@ -161,39 +161,18 @@ func (j *job) work(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if j.MaxTime > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, j.MaxTime)
-		defer cancel()
-	}
 	options := j.Options
-	// Grouping rests on the explanation, so a quarter of the time is kept for it.
-	options.MaxTime, options.File = j.MaxTime-j.MaxTime/4, programFile
+	options.MaxTime, options.File = j.MaxTime, programFile
 	options.Save = func(program string) error { return finding.WriteFile(j.store.path(j.folder, programFile), program) }
-
-	f, err := finding.Reproduce(ctx, request, options)
-	if err != nil && ctx.Err() != nil {
-		j.RanOutOf = j.MaxTime.Seconds()
-		return fmt.Errorf("there is no verdict after %s; raise --max-time", j.MaxTime)
-	}
-	if err != nil {
-		return err
-	}
-	if j.result = &f.Result; !f.Reproduced() {
-		return nil
-	}
-	if err = f.Reduce(ctx); err == nil {
-		err = f.Explain(ctx)
-	}
-	if err != nil && ctx.Err() != nil {
-		f.Stopped, err = "max-time", nil
-		f.Notes = append(f.Notes, "There is no explanation, since the time ran out.")
-	}
-	if f.Stopped != "" {
+	result, err := finding.Run(ctx, request, options, finding.Reducing, finding.Explaining)
+	if result.Stopped == finding.StoppedByMaxTime || result.Unexplained == finding.StoppedByMaxTime {
 		j.RanOutOf = j.MaxTime.Seconds()
 	}
-	if f.Stats != nil {
-		f.Stats.Stages = nil // they are the pool's, which all findings share
+	if result.Stats != nil {
+		result.Stats.Stages = nil // they are the pool's, which all findings share
+	}
+	if err == nil || result.After != nil {
+		j.result = &result
 	}
 	return err
 }

@@ -28,10 +28,10 @@ var pageTemplate = template.Must(template.New(pageFile).Funcs(template.FuncMap{
 
 // page is what page.html shows.
 type page struct {
-	Findings              int
-	Groups                []groupView
-	NotReproduced, Failed []Entry
-	Left                  []string
+	Findings                            int
+	Groups                              []groupView
+	NotReproduced, Inconclusive, Failed []Entry
+	Left                                []string
 }
 
 // groupView shows a group by its smallest member.
@@ -47,8 +47,7 @@ type groupView struct {
 }
 
 type outputView struct {
-	*finding.Side
-	Name  string
+	finding.Column
 	Wrong bool
 	Spans []span
 }
@@ -56,10 +55,13 @@ type outputView struct {
 func writePage(path string, summary Summary, groups []group) error {
 	p := page{Findings: len(summary.Findings) + len(summary.Left), Left: summary.Left}
 	for _, entry := range summary.Findings {
-		if entry.Error != "" {
+		switch {
+		case entry.Error != "":
 			p.Failed = append(p.Failed, entry)
-		} else if entry.Verdict == interestingness.NotReproduced {
+		case entry.Verdict == interestingness.NotReproduced:
 			p.NotReproduced = append(p.NotReproduced, entry)
+		case entry.Verdict == interestingness.Inconclusive:
+			p.Inconclusive = append(p.Inconclusive, entry)
 		}
 	}
 	const fewGroups = 3 // more are easier to survey closed
@@ -88,10 +90,10 @@ func viewOf(g group) groupView {
 		}
 	}
 	if result.Baseline != nil && result.Variant != nil {
-		left, right := markOutputs(result.Baseline.Output, result.Variant.Output)
-		view.Outputs = []outputView{
-			{result.Baseline, "Baseline", wrongSide == "baseline", left},
-			{result.Variant, "Variant", wrongSide == "variant", right},
+		columns := result.Columns()
+		left, right := markOutputs(columns[0].Output, columns[len(columns)-1].Output)
+		for i, column := range columns {
+			view.Outputs = append(view.Outputs, outputView{column, column.Heading == wrongSide, [][]span{left, right}[i]})
 		}
 	}
 	return view

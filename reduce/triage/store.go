@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/report"
@@ -102,17 +103,27 @@ func checkVersion(path string, data []byte, newest int) error {
 // load returns the record of a finished input. A damaged one counts as none.
 func (s store) load(in input) (record, bool) {
 	r := record{input: in}
-	if readJSON(s.path(in.folder, stateFile), &r.state) != nil {
+	if readJSON(s.path(in.folder, stateFile), &r.state) != nil || r.state.Version == 0 {
 		return r, false
 	}
 	if !r.HasResult {
 		return r, r.Error != ""
 	}
 	r.result = &finding.Result{}
-	if readJSON(s.path(in.folder, resultFile), r.result) != nil {
+	if readJSON(s.path(in.folder, resultFile), r.result) != nil || !whole(*r.result) {
 		return r, false
 	}
-	return r, !r.reproduced() || exists(s.path(in.folder, programFile)) && exists(s.path(in.folder, reportFile))
+	if !r.reproduced() {
+		return r, !r.result.Verdict.Reproduced() || r.Error != ""
+	}
+	program, programErr := os.ReadFile(s.path(in.folder, programFile))
+	report, reportErr := os.ReadFile(s.path(in.folder, reportFile))
+	return r, programErr == nil && reportErr == nil && string(program) == r.result.Program && len(report) > 0
+}
+
+// whole reports whether a result that was read has all that one which was written has.
+func whole(r finding.Result) bool {
+	return r.Version > 0 && slices.Contains(verdicts, r.Verdict) && (r.After == nil || r.Program != "" && r.Baseline != nil && r.Variant != nil)
 }
 
 // begin marks an input as unfinished, and clears what an earlier run made of it.

@@ -11,7 +11,7 @@ type Summary struct {
 	Version int `json:"version"`
 	// Groups hold each finding that reproduces, once.
 	Groups []Group `json:"groups"`
-	// Findings are all that are settled, by name, and Left the names of the rest.
+	// Findings are all that are done, by name, and Left the names of the rest.
 	Findings []Entry  `json:"findings"`
 	Left     []string `json:"left,omitempty"`
 }

@@ -1,12 +1,12 @@
 package triage
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -38,8 +38,8 @@ type traits struct {
 	// affected are the releases that show the bug, and spared those that run the program well.
 	affected, spared []int
 
-	signature string
-	release   int
+	crash   interestingness.Signature
+	release int
 }
 
 // set is a sorted list of op names.
@@ -67,10 +67,8 @@ func traitsOf(r *finding.Result) traits {
 			}
 		}
 	case r.Verdict == interestingness.Crash:
-		t.basis, t.cause, t.signature = byCrash, extraWords(r), r.Variant.Signature
-		if t.signature == "" {
-			t.signature = r.Baseline.Signature
-		}
+		t.basis, t.cause = byCrash, extraWords(r)
+		_, t.crash = r.Crash()
 		if x != nil && len(x.Suspects) > 0 {
 			// The passes before the last only bring the program into shape.
 			t.cause = withoutValues(x.Suspects[len(x.Suspects)-1])
@@ -92,9 +90,9 @@ func traitsOf(r *finding.Result) traits {
 func releasesOf(x *finding.Explanation) (affected, spared []int) {
 	for _, row := range x.Releases {
 		switch row.Outcome {
-		case "reproduces":
+		case finding.Reproduces:
 			affected = append(affected, row.Release)
-		case "same output", "no crash":
+		case finding.SameOutput, finding.NoCrash:
 			spared = append(spared, row.Release)
 		}
 	}
@@ -134,9 +132,6 @@ type programOps struct {
 	holders set // those with regions
 }
 
-// harness matches the ops with which any program makes its inputs and shows its results.
-var harness = regexp.MustCompile(`^(builtin\.|func\.|module$|call$|return$)|\.(const\w*|\w*yield|print|\w*global|alloca?|dealloc|empty)$|^(tensor|memref)\.cast$`)
-
 func opsOf(program string) programOps {
 	ops := programOps{count: map[string]int{}}
 	m, err := mlirtext.Parse("", program)
@@ -144,7 +139,7 @@ func opsOf(program string) programOps {
 		return ops
 	}
 	for op := range m.Ops() {
-		if harness.MatchString(op.Name) {
+		if dialect.Boilerplate(op.Name) {
 			continue
 		}
 		ops.names = append(ops.names, op.Name)

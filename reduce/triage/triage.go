@@ -24,7 +24,7 @@ type Config struct {
 	Paths []string
 	Dir   string // for the results
 
-	// Shared holds the flags or lines for programs and reports. A case.json has its own.
+	// Shared holds the flags or commands for programs and reports. A case.json has its own.
 	Shared finding.Request
 	// Trust runs a report's program whatever it calls.
 	Trust bool
@@ -35,11 +35,11 @@ type Config struct {
 
 	MaxTime time.Duration // for each finding, with its explanation; zero is no limit
 	Shard   Shard
-	// Progress, if set, is called for each finding that is settled, one call at a time.
+	// Progress, if set, is called for each finding that is done, one call at a time.
 	Progress func(Progress)
 }
 
-// Progress tells of one more finding that is settled.
+// Progress tells of one more finding that is done.
 type Progress struct {
 	Entry
 	Reused      bool // from an earlier run
@@ -59,7 +59,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 		return Summary{}, err
 	}
 	inputs = slices.DeleteFunc(inputs, func(in input) bool { return !config.Shard.holds(in.name) })
-	records, left := config.settleAll(ctx, s, inputs)
+	records, left := config.processAll(ctx, s, inputs)
 	groups := groupRecords(records)
 	summary := summarize(records, groups, left)
 	if config.Shard.Whole() {
@@ -70,28 +70,28 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	return summary, cmp.Or(err, ctx.Err())
 }
 
-// settleAll returns the records in the order of the inputs, and the names of those that were interrupted.
-func (c Config) settleAll(ctx context.Context, s store, inputs []input) (records []record, left []string) {
+// processAll returns the records in the order of the inputs, and the names of those that were interrupted.
+func (c Config) processAll(ctx context.Context, s store, inputs []input) (records []record, left []string) {
 	var mu sync.Mutex
-	settled := map[string]record{}
+	done := map[string]record{}
 	// More findings at once than jobs would only spend their budgets on waiting.
 	workers := pool.New().WithMaxGoroutines(c.Options.Pool.Jobs())
 	for _, in := range inputs {
 		workers.Go(func() {
-			r, reused, err := c.settle(ctx, s, in)
+			r, reused, err := c.process(ctx, s, in)
 			if err != nil {
 				return
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if settled[in.name] = r; c.Progress != nil {
-				c.Progress(Progress{r.entry(), reused, len(settled), len(inputs)})
+			if done[in.name] = r; c.Progress != nil {
+				c.Progress(Progress{r.entry(), reused, len(done), len(inputs)})
 			}
 		})
 	}
 	workers.Wait()
 	for _, in := range inputs {
-		if r, ok := settled[in.name]; ok {
+		if r, ok := done[in.name]; ok {
 			records = append(records, r)
 		} else {
 			left = append(left, in.name)

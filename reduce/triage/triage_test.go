@@ -99,11 +99,12 @@ func TestInterruptionBudgetAndPanic(t *testing.T) {
 	toolchains := withExample(t, config, name)
 	config.Options.Toolchains = toolchains
 
-	hasty := config
-	hasty.MaxTime = time.Nanosecond
-	summary, _ := run(t, hasty)
-	assert.Contains(t, summary.Findings[0].Error, "--max-time")
-	_, done := run(t, hasty)
+	rushed := config
+	rushed.MaxTime = time.Nanosecond
+	summary, _ := run(t, rushed)
+	assert.Equal(t, interestingness.Inconclusive, summary.Findings[0].Verdict)
+	assert.Contains(t, summary.Findings[0].Reason, "--max-time")
+	_, done := run(t, rushed)
 	assert.Empty(t, done, "the same budget would end the same way")
 
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -126,4 +127,31 @@ func TestInterruptionBudgetAndPanic(t *testing.T) {
 	again, done := run(t, config)
 	assert.NotContains(t, done, name, "summing up needs no toolchain")
 	assert.Equal(t, summary.Groups, again.Groups)
+}
+
+func TestADamagedResultIsDoneAgain(t *testing.T) {
+	config := campaign(t)
+	writeFile(t, "in/a.mlir", "module {}")
+	inputs, err := findInputs(config.Paths, config.Dir)
+	require.NoError(t, err)
+	s, err := openStore(config.Dir, inputs)
+	require.NoError(t, err)
+	stored := record{input: inputs[0], state: state{Version: stateVersion}, result: rewritten("-p", "t.a", "t.b")}
+	stored.result.Version = finding.ResultVersion
+	for file, damages := range map[string][]string{
+		resultFile:  {"", "{}", "null", `{"version": 1, "verdict": "wrong"}`, `{"version": 1, "verdict": "crash"}`, `{"version": 1, "verdict": "crash", "after": {}}`},
+		stateFile:   {"{}", `{"has_result": true}`},
+		programFile: {"", stored.result.Program[:3]},
+		reportFile:  {""},
+	} {
+		for _, damage := range damages {
+			writeFile(t, s.path(stored.folder, programFile), stored.result.Program)
+			require.NoError(t, s.finish(stored))
+			_, ok := s.load(stored.input)
+			require.True(t, ok)
+			writeFile(t, s.path(stored.folder, file), damage)
+			_, ok = s.load(stored.input)
+			assert.False(t, ok, "%s: %q", file, damage)
+		}
+	}
 }

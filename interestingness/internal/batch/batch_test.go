@@ -82,9 +82,13 @@ func TestARealCrashCostsOnlyItself(t *testing.T) {
 	assert.Equal(t, 3, opt.Pool.Usage()[0].Runs)
 
 	programs[2] = "not MLIR"
-	statuses, found, err := opt.First(t.Context(), crashing, programs, func(r toolchain.Result) bool { return r.Signal != 0 })
-	require.NoError(t, err)
-	assert.True(t, found)
+	var statuses []batch.Status
+	for !slices.Contains(statuses, batch.Broke) {
+		more, crash, err := opt.UntilCrash(t.Context(), crashing, programs[len(statuses):])
+		require.NoError(t, err)
+		assert.Equal(t, slices.Contains(more, batch.Broke), crash.Signal != 0)
+		statuses = append(statuses, more...)
+	}
 	assert.Len(t, statuses, 18)
 	assert.Equal(t, batch.Invalid, statuses[2])
 }

@@ -11,8 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sourcegraph/conc/pool"
-
+	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
@@ -141,10 +140,9 @@ func (j job) run(ctx context.Context, members []int, size int) error {
 }
 
 func (j job) both(ctx context.Context, first, second []int, size int) error {
-	tasks := pool.New().WithErrors().WithFirstError()
-	tasks.Go(func() error { return j.run(ctx, first, size) })
-	tasks.Go(func() error { return j.run(ctx, second, size) })
-	return tasks.Wait()
+	return together.Run(ctx,
+		func(ctx context.Context) error { return j.run(ctx, first, size) },
+		func(ctx context.Context) error { return j.run(ctx, second, size) })
 }
 
 // input is the file for one process. Programs are known by their place in it.
@@ -244,33 +242,24 @@ func (file input) read(stderr string) progress {
 	return p
 }
 
-// First runs the programs in order, and stops at the first on which the tool
-// breaks in a way that wanted accepts. It returns the statuses up to and
-// including that one's.
-func (o Opt) First(ctx context.Context, passes string, programs []string, wanted func(toolchain.Result) bool) (statuses []Status, found bool, err error) {
+// UntilCrash runs the programs in order, in one process. It returns their statuses
+// up to and including that of one on which the tool breaks, and how it broke.
+func (o Opt) UntilCrash(ctx context.Context, passes string, programs []string) (statuses []Status, crash toolchain.Result, err error) {
 	o.Nested = false
 	j := job{Opt: o, passes: passes, programs: programs}
-	for len(statuses) < len(programs) {
-		file := j.assemble(indices(len(programs))[len(statuses):], 1)
-		result, err := j.execute(ctx, file)
-		if err != nil {
-			return nil, false, err
-		}
-		log, broke := file.read(result.Stderr), result.Signal != 0 || result.Limit != ""
-		reached := len(file.starts)
-		if broke {
-			reached = max(log.current, 0)
-		}
-		for place := range reached {
-			statuses = append(statuses, log.blamed[place])
-		}
-		if broke {
-			// What earlier programs wrote is no part of this crash.
-			result.Stderr = result.Stderr[max(strings.LastIndex(result.Stderr, progressMarker), 0):]
-			if statuses = append(statuses, Broke); wanted(result) {
-				return statuses, true, nil
-			}
-		}
+	file := j.assemble(indices(len(programs)), 1)
+	result, err := j.execute(ctx, file)
+	if err != nil {
+		return nil, crash, err
 	}
-	return statuses, false, nil
+	log := file.read(result.Stderr)
+	for place := range programs {
+		statuses = append(statuses, log.blamed[place])
+	}
+	if result.Signal == 0 && result.Limit == "" {
+		return statuses, crash, nil
+	}
+	// What earlier programs wrote is no part of this crash.
+	result.Stderr = result.Stderr[max(strings.LastIndex(result.Stderr, progressMarker), 0):]
+	return append(statuses[:max(log.current, 0)], Broke), result, nil
 }

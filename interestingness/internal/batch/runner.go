@@ -11,8 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sourcegraph/conc/pool"
-
+	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
@@ -31,14 +30,6 @@ type Runner struct {
 // maxMergedOutput is what a program may print when it is one of many.
 const maxMergedOutput = 16 << 20
 
-// Entry returns the function that a runner stage calls.
-func Entry(runner pipeline.Stage) string {
-	if name := runner.Option("e"); name != "" {
-		return name
-	}
-	return "main"
-}
-
 // Run returns how each program, in generic form, ends and what it prints.
 func (r Runner) Run(ctx context.Context, programs []string) ([]toolchain.Result, error) {
 	if len(programs) == 0 {
@@ -49,20 +40,19 @@ func (r Runner) Run(ctx context.Context, programs []string) ([]toolchain.Result,
 		return []toolchain.Result{result}, err
 	}
 	if r.Merged && r.Stage.Option("entry-point-result") == "void" {
-		if results, err := r.together(ctx, programs); results != nil || err != nil {
+		if results, err := r.asOne(ctx, programs); results != nil || err != nil {
 			return results, err
 		}
 	}
 	// Some program does not compile, or cannot be merged.
 	var halves [2][]toolchain.Result
-	tasks := pool.New().WithErrors().WithFirstError()
-	for i, half := range [2][]string{programs[:len(programs)/2], programs[len(programs)/2:]} {
-		tasks.Go(func() (err error) {
-			halves[i], err = r.Run(ctx, half)
+	half := func(i int, programs []string) together.Task {
+		return func(ctx context.Context) (err error) {
+			halves[i], err = r.Run(ctx, programs)
 			return err
-		})
+		}
 	}
-	err := tasks.Wait()
+	err := together.Run(ctx, half(0, programs[:len(programs)/2]), half(1, programs[len(programs)/2:]))
 	return slices.Concat(halves[0], halves[1]), err
 }
 
@@ -72,7 +62,7 @@ func (r Runner) command(program string) toolchain.Command {
 	return r.Stage.Command(program, pipeline.Conditions{Label: "runner, batched", Timeout: r.Timeout})
 }
 
-func (r Runner) together(ctx context.Context, programs []string) ([]toolchain.Result, error) {
+func (r Runner) asOne(ctx context.Context, programs []string) ([]toolchain.Result, error) {
 	merged, ok := r.merge(programs)
 	if !ok {
 		return nil, nil
@@ -106,7 +96,7 @@ func (r Runner) together(ctx context.Context, programs []string) ([]toolchain.Re
 
 // merge gives each program's definitions names of their own, and adds an entry that runs them all.
 func (r Runner) merge(programs []string) (string, bool) {
-	entry := Entry(r.Stage)
+	entry := r.Stage.Entry()
 	all := &mlirtext.Module{Body: &mlirtext.Block{}}
 	declared := map[string]bool{}
 	var calls, text strings.Builder

@@ -18,7 +18,13 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-func examine(tb testing.TB, config interestingness.Config, baseline, variant, program string) (*interestingness.Case, string) {
+// started is a test that is ready for candidates.
+type started struct {
+	interestingness.Diagnosis
+	*interestingness.Differential
+}
+
+func configOf(tb testing.TB, config interestingness.Config, baseline, variant string) interestingness.Config {
 	tb.Helper()
 	var err error
 	config.Lines.Baseline, err = pipeline.Parse(baseline, "in.mlir")
@@ -28,8 +34,14 @@ func examine(tb testing.TB, config interestingness.Config, baseline, variant, pr
 	if config.Pool == nil {
 		config.Pool = toolchain.NewPool(2)
 	}
-	c, err := interestingness.Examine(tb.Context(), config, program)
+	return config
+}
+
+func examine(tb testing.TB, config interestingness.Config, baseline, variant, program string) (started, string) {
+	tb.Helper()
+	d, err := interestingness.Diagnose(tb.Context(), configOf(tb, config, baseline, variant), program)
 	require.NoError(tb, err)
+	c := started{d, interestingness.NewDifferential(d)}
 	start, err := c.Start(tb.Context())
 	require.NoError(tb, err)
 	return c, start
@@ -55,18 +67,18 @@ const opaqueToSanitizer = `%now = func.call @rtclock() : () -> f64
 
 func TestShortcutsAgreeWithTheExactCommands(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
-	const wins, dull, invalid = interestingness.Interesting, interestingness.Uninteresting, interestingness.Invalid
+	const wins, loses, invalid = interestingness.Interesting, interestingness.Uninteresting, interestingness.Invalid
 	candidates := []struct {
 		name, program string
 		want          interestingness.Verdict
 	}{
-		{"same output", truncation(7, ""), dull},
-		{"shift by the width", truncation(70000, "%s = arith.shli %n, %n : index\nvector.print %s : index"), dull},
-		{"unwritten memory", truncation(70000, "%m = memref.alloc() : memref<i32>\n%v = memref.load %m[] : memref<i32>\nvector.print %v : i32"), dull},
-		{"endless loop", truncation(70000, "cf.br ^again\n^again: cf.br ^again\n^never:"), dull},
-		{"trap", truncation(70000, `"llvm.intr.trap"() : () -> ()`), dull},
+		{"same output", truncation(7, ""), loses},
+		{"shift by the width", truncation(70000, "%s = arith.shli %n, %n : index\nvector.print %s : index"), loses},
+		{"unwritten memory", truncation(70000, "%m = memref.alloc() : memref<i32>\n%v = memref.load %m[] : memref<i32>\nvector.print %v : i32"), loses},
+		{"endless loop", truncation(70000, "cf.br ^again\n^again: cf.br ^again\n^never:"), loses},
+		{"trap", truncation(70000, `"llvm.intr.trap"() : () -> ()`), loses},
 		{"does not verify", truncation(70000, "%bad = arith.addf %n, %n : index"), invalid},
-		{"needs the runner, and is dull", truncation(7, opaqueToSanitizer), dull},
+		{"needs the runner, and loses", truncation(7, opaqueToSanitizer), loses},
 		{"needs the runner, and wins", truncation(70001, opaqueToSanitizer), wins},
 		{"wins", truncation(70000, ""), wins},
 	}
@@ -94,6 +106,7 @@ func TestALargeBatchIsLoweredInSteps(t *testing.T) {
 	verdicts, err := c.Check(t.Context(), []string{start + padding, strings.Replace(start, "70123", "1", 1) + padding})
 	require.NoError(t, err)
 	assert.Equal(t, []interestingness.Verdict{interestingness.Interesting, interestingness.Uninteresting}, verdicts)
+	assert.Contains(t, c.Shortcuts(), "lowering in steps")
 }
 
 // The fault injected here is a printer that changes a number. It shows only if a later stage reads what an earlier one printed.
@@ -137,7 +150,7 @@ func TestACandidateMustCrashInTheSameWay(t *testing.T) {
 }
 
 // BenchmarkCheck reports how many times less CPU time a candidate takes in a
-// batch than under the two shell lines, when it goes all the way to the runner.
+// batch than under the two shell commands, when it goes all the way to the runner.
 func BenchmarkCheck(b *testing.B) {
 	f := examples.Load(b, "llvm-90238")
 	var filler strings.Builder
@@ -171,7 +184,7 @@ func BenchmarkCheck(b *testing.B) {
 			require.True(b, verdicts[batch-1].Wins())
 		})
 		exact += spent(func() {
-			_, _, err := c.ReplayWith(b.Context(), input, c.Lines())
+			_, _, err := c.Try(b.Context(), input, c.Commands, c.Evidence)
 			require.NoError(b, err)
 		})
 	}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"mlir-reduce-diff/examples"
+)
+
+var update = flag.Bool("update", false, "rewrite the outputs that transcripts expect")
+
+func TestTranscriptsWithoutAToolchain(t *testing.T) { runTranscripts(t, "testdata/usage") }
+
+func TestTranscriptsOnRealBugs(t *testing.T) { runTranscripts(t, "testdata/verdicts", 19, 22) }
+
+// runTranscripts runs the scripts in a folder. They find each release at $MLIR22 and so on.
+func runTranscripts(t *testing.T, dir string, releases ...int) {
+	t.Helper()
+	variables := map[string]string{"EXAMPLES": examples.Dir()}
+	for _, release := range releases {
+		variables[fmt.Sprint("MLIR", release)] = examples.Prefix(t, release)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir: dir, UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			for name, value := range variables {
+				env.Setenv(name, value)
+			}
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": func(ts *testscript.TestScript, _ bool, args []string) { exits(ts, variables, args) },
+		},
+	})
+}
+
+var (
+	continuation = regexp.MustCompile(` \\\n +`)
+	machineFacts = regexp.MustCompile(`\d+ checks, [\d.]+ s|(?m:^ *[\d.]+ s  .*\n)| with \d+ jobs|( -shared-libs=\S+)+`)
+)
+
+func unwrapped(text string) string { return continuation.ReplaceAllString(text, " ") }
+
+// exits is the command "exits STATUS ARG...". It runs the program, and passes on what that printed without what depends on the machine.
+func exits(ts *testscript.TestScript, variables map[string]string, args []string) {
+	status, err := 0, ts.Exec(program, args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("the exit status is %d, not %s", status, args[0])
+	}
+	portable := func(text string) string {
+		for name, value := range variables {
+			text = strings.ReplaceAll(text, value, "$"+name)
+		}
+		return machineFacts.ReplaceAllString(unwrapped(text), "")
+	}
+	stdout, stderr := portable(ts.ReadFile("stdout")), portable(ts.ReadFile("stderr"))
+	_, _ = fmt.Fprint(ts.Stdout(), stdout)
+	_, _ = fmt.Fprint(ts.Stderr(), stderr)
+}

@@ -1,0 +1,221 @@
+package interestingness
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/internal/side"
+	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/internal/together"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// Kind is what a program shows.
+type Kind string
+
+// The kinds, as --json spells them.
+const (
+	WrongCode           = Kind(symptom.WrongCode)
+	Crash               = Kind(symptom.Crash)
+	UndefinedInput      = Kind(symptom.UndefinedInput)
+	NotReproduced       = Kind(symptom.NotReproduced)
+	Inconclusive        = Kind(symptom.Inconclusive) // it could not be checked
+	Accepted       Kind = "interesting"              // by a script
+)
+
+// Reproduced reports whether there is anything to reduce.
+func (k Kind) Reproduced() bool { return k != "" && k != NotReproduced && k != Inconclusive }
+
+// Config says how two commands are run and compared.
+type Config struct {
+	Pool      *toolchain.Pool
+	Lines     pipeline.Pair
+	Tolerance Tolerance
+	Timeout   time.Duration // for one run; if zero, it is set from the first
+	Exact     bool          // use no shortcuts
+	// Screening is for commands that are only a guess: if they behave alike, nothing more is found out.
+	Screening bool
+	// Opt is the mlir-opt for a plain lowering where the commands name none.
+	Opt string
+}
+
+// Diagnosis is what a program shows under two commands. Nothing changes it.
+type Diagnosis struct {
+	Kind Kind
+	// Reason is the fault, the crash, or why there is no bug. It is empty if the outputs simply differ.
+	Reason string
+	Notes  []string
+	Evidence
+
+	// Commands are those that show it. If the variant only goes wrong on a dirty heap, their runners have been given one.
+	Commands pipeline.Pair
+	Generic  string        // the program in generic form; empty if it has none
+	Timeout  time.Duration // for one run
+
+	// InBaseline says that the baseline is the side that goes wrong, and
+	// Blame, if it is not empty, why that side must be the one at fault.
+	InBaseline bool
+	Blame      string
+	// Compiling says that the bug shows before the program is run, and Varies that it shows in one side's disagreeing with itself.
+	Compiling, Varies bool
+	// Unusable says that a pass, a tool or a library is missing. Hopeless says that
+	// the program itself is why nothing can be told, so that other commands will do no better.
+	Unusable, Hopeless bool
+
+	config    Config
+	input     string
+	found     symptom.Finding
+	batcher   *side.Batcher // nil if there are no shortcuts
+	previewed *symptom.Run  // the generic form, as far as the fastest shortcut has taken it
+}
+
+// Diagnose runs both commands on a program as often as it takes to tell what, if anything, it shows.
+func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, error) {
+	d := Diagnosis{Commands: config.Lines, Timeout: config.Timeout, config: config, input: program}
+	first := symptom.RunOf(program)
+	execute := func(ctx context.Context) error { return d.exact().complete(ctx, first, outcome.Execute) }
+	if config.Screening {
+		if err := execute(ctx); err != nil {
+			return d, err
+		}
+		if found, dismissed := symptom.Dismiss(first, outcome.Tolerance(config.Tolerance)); dismissed {
+			if _, differs, err := d.onDirtyHeap(ctx, first); err != nil || !differs {
+				return d.with(found), err
+			}
+		}
+	}
+	var generic string
+	var fusion *pipeline.Fusion
+	err := together.Run(ctx, execute, func(ctx context.Context) (err error) {
+		if opt := d.Opt(); opt.Tool != "" {
+			generic, err = opt.Generic(ctx, config.Pool, program, config.Timeout)
+		}
+		return err
+	}, func(ctx context.Context) (err error) {
+		if !config.Exact {
+			fusion, err = pipeline.Fuse(ctx, config.Pool, d.Commands.Baseline, d.Commands.Variant)
+		}
+		return err
+	})
+	if err != nil {
+		return d, err
+	}
+	d.Generic, d.Timeout = generic, cmp.Or(config.Timeout, timeoutAfter(max(first.Baseline.Slowest, first.Variant.Slowest)))
+	if fusion != nil {
+		d.batcher = side.NewBatcher(d.machine(), fusion)
+	}
+	if d.previewed, err = d.forecast(ctx, first); err != nil {
+		return d, err
+	}
+	return d.classify(ctx, first)
+}
+
+// forecast interprets the input by the fastest shortcut. That is cheaper than by the exact commands, and gives the shortcut its trial.
+func (d Diagnosis) forecast(ctx context.Context, first *symptom.Run) (*symptom.Run, error) {
+	if d.batcher == nil || d.Generic == "" || !first.Baseline.Succeeded() || !first.Variant.Ran {
+		return nil, nil
+	}
+	run := symptom.RunOf(d.Generic)
+	err := batchedSides(d.batcher, runningMethods[0], d.Commands, false).complete(ctx, run, outcome.Interpret)
+	foretell(first, run.Baseline.Interpreted, run.Variant.Interpreted, false)
+	return run, err
+}
+
+// foretell gives a run what the interpreter has seen before. Faults are left out unless they need no locations.
+func foretell(run *symptom.Run, baseline, variant sanitize.Result, faults bool) {
+	for o, seen := range map[*outcome.Outcome]sanitize.Result{&run.Baseline: baseline, &run.Variant: variant} {
+		if faults || seen.Fault == nil {
+			o.Forecast = seen
+		}
+	}
+}
+
+func (d Diagnosis) classify(ctx context.Context, first *symptom.Run) (Diagnosis, error) {
+	found, err := d.exact().classify(ctx, first, d.config.Tolerance)
+	if err != nil || found.Verdict != symptom.NotReproduced {
+		return d.with(found).unlessRejected(), err
+	}
+	dirty, differs, err := d.onDirtyHeap(ctx, found.Typical)
+	if err != nil || !differs {
+		return d.with(found), err
+	}
+	rewound := &symptom.Run{Baseline: found.Typical.Baseline.Rewound(), Variant: found.Typical.Variant.Rewound()}
+	there, err := dirty.exact().classify(ctx, rewound, d.config.Tolerance)
+	if there.Symptom == nil {
+		return d.with(found), err
+	}
+	return dirty.with(there), err
+}
+
+// onDirtyHeap returns the diagnosis with junk in its runners' fresh memory, and whether the variant then prints something else.
+func (d Diagnosis) onDirtyHeap(ctx context.Context, run *symptom.Run) (dirty Diagnosis, differs bool, err error) {
+	baseline, baselineOK := side.OnDirtyHeap(d.Commands.Baseline)
+	variant, variantOK := side.OnDirtyHeap(d.Commands.Variant)
+	if !baselineOK || !variantOK || !run.Baseline.Succeeded() || !run.Variant.Succeeded() || run.Variant.Corroborated {
+		return d, false, nil
+	}
+	d.Commands = pipeline.Pair{Baseline: baseline, Variant: variant}
+	again := run.Variant.Rewound()
+	err = side.Complete(ctx, d.exact().variant, outcome.Execute, &again)
+	return d, again.Succeeded() && d.config.Tolerance.Differ(run.Baseline.Stdout, again.Stdout), err
+}
+
+func (d Diagnosis) with(found symptom.Finding) Diagnosis {
+	if found.Typical == nil {
+		return d
+	}
+	d.found, d.Kind, d.Reason, d.Notes = found, Kind(found.Verdict), found.Reason, found.Notes
+	d.Evidence = evidenceOf(found.Bug, found.Tally, found.Typical, d.config.Tolerance)
+	d.InBaseline, d.Blame, d.Compiling, d.Varies = found.Bad == symptom.Baseline, found.Blame, found.Compiling, found.Varies
+	d.Unusable, d.Hopeless = found.Unusable, found.Hopeless
+	return d
+}
+
+// unlessRejected tells a toolchain that does not even read the program from one that fails on it later.
+func (d Diagnosis) unlessRejected() Diagnosis {
+	for _, run := range []Run{d.Baseline, d.Variant} {
+		if d.Kind == Inconclusive && !d.Unusable && d.Generic == "" && d.Opt().Tool != "" && run.Status != 0 && strings.Contains(run.Stderr, "error:") {
+			d.Kind, d.Reason = NotReproduced, "the toolchain does not accept the program: "+run.Failure()
+		}
+	}
+	return d
+}
+
+// Opt returns the commands' first mlir-opt without its passes. It has no tool if they name none.
+func (d Diagnosis) Opt() pipeline.Stage {
+	command := d.Commands.Variant
+	if command.Lowering().Plain() {
+		return command.Stages[0].Bare()
+	}
+	return pipeline.Stage{Tool: command.Opt()}
+}
+
+func (d Diagnosis) machine() side.Machine {
+	return side.Machine{Pool: d.config.Pool, Timeout: d.Timeout}
+}
+
+func (d Diagnosis) exact() sides { return exactSides(d.machine(), d.Commands, d.reference()) }
+
+// reference returns a plain lowering, unless the baseline is one or there is no tool for it.
+func (d Diagnosis) reference() pipeline.Line {
+	opt, like := d.Opt(), d.Commands.Baseline
+	_, runs := like.Runner()
+	if opt.Tool = cmp.Or(opt.Tool, d.config.Opt); opt.Tool == "" || runs && !slices.ContainsFunc(like.Passes(), func(p pipeline.Pass) bool { return !p.Ordinary() }) {
+		return pipeline.Line{}
+	}
+	if like.Plain() && !runs {
+		like = d.Commands.Variant
+	}
+	return pipeline.PlainLowering(opt, like)
+}
+
+// Sanitize lowers a program as a command does, but with locations, and interprets it.
+func Sanitize(ctx context.Context, pool *toolchain.Pool, line pipeline.Line, program string, timeout time.Duration) (sanitize.Result, error) {
+	return side.Sanitize(ctx, side.Machine{Pool: pool, Timeout: timeout}, line, program)
+}

@@ -1,0 +1,96 @@
+package interestingness
+
+import (
+	"slices"
+	"sync"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+)
+
+// Evidence is what the exact commands made of a program.
+type Evidence struct {
+	Baseline, Variant Run // from a run that shows the bug, if there is one
+	// Runs is how often the commands were run, and Shown how many of those runs showed the bug.
+	Runs, Shown int
+	// Passed lists the checks for undefined behaviour that were made, and found none.
+	Passed []Check
+}
+
+// Run is what one command made of a program.
+type Run struct {
+	pipeline.Outcome
+	Crash *Signature // if it broke
+	// Sanitized is what the interpreter made of the command's code, unless it found a fault only in a plain lowering.
+	Sanitized sanitize.Result
+	// Recompiled is another compilation, if the bug is that the command disagrees with itself.
+	Recompiled *pipeline.Outcome
+}
+
+// Check is a way of looking for undefined behaviour.
+type Check string
+
+// The checks, as --json spells them.
+const (
+	Interpreted   = Check(symptom.Interpreter)   // the command's own code, in the interpreter
+	PlainLowering = Check(symptom.PlainLowering) // a plain lowering, in the interpreter
+	Repeated      = Check(outcome.Again)
+	DirtyHeap     = Check(outcome.DirtyHeap)
+	Optimized     = Check(outcome.Optimized)
+)
+
+func evidenceOf(bug symptom.Bug, tally symptom.Tally, run *symptom.Run, tolerance Tolerance) Evidence {
+	e := Evidence{Baseline: runOf(run.Baseline), Variant: runOf(run.Variant), Runs: tally.Runs, Shown: len(tally.Shown)}
+	if e.Baseline.Sanitized.Fault == nil && run.Baseline.Reference.Fault != nil {
+		e.Baseline.Sanitized = run.Baseline.Reference
+	}
+	good, bad := run.Sides(bug.Bad)
+	if bug.Varies && bad.Recompiled != nil {
+		varying := &e.Variant
+		if bug.Bad == symptom.Baseline {
+			varying = &e.Baseline
+		}
+		varying.Recompiled = &bad.Recompiled.Outcome
+	}
+	for _, check := range symptom.Passed(*good, outcome.Tolerance(tolerance)) {
+		e.Passed = append(e.Passed, Check(check))
+	}
+	return e
+}
+
+func runOf(o outcome.Outcome) Run {
+	run := Run{Outcome: o.Outcome, Sanitized: o.Interpreted}
+	if o.Problem == outcome.Crashed {
+		run.Crash = &o.Crash
+	}
+	return run
+}
+
+// evidenceLog holds the evidence on the latest few programs.
+type evidenceLog struct {
+	mu      sync.Mutex
+	entries []logEntry
+}
+
+type logEntry struct {
+	program  string
+	evidence Evidence
+}
+
+func (l *evidenceLog) add(program string, evidence Evidence) {
+	const kept = 16
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.entries = append(l.entries[max(0, len(l.entries)-kept):], logEntry{program, evidence})
+}
+
+func (l *evidenceLog) find(program string) (Evidence, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if i := slices.IndexFunc(l.entries, func(e logEntry) bool { return e.program == program }); i >= 0 {
+		return l.entries[i].evidence, true
+	}
+	return Evidence{}, false
+}

@@ -1,0 +1,148 @@
+package interestingness
+
+import (
+	"context"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/internal/side"
+	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/internal/together"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+)
+
+// This file has what a [Differential] can find out besides whether a candidate is interesting.
+
+// Observation is what the interpreter saw of one program on each side.
+type Observation struct{ Baseline, Variant sanitize.Result }
+
+// Observe lowers programs on both sides and interprets them, recording the calls of probes.
+func (t *Differential) Observe(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]Observation, error) {
+	d := t.diagnosis
+	opts := side.OptionsFor(d.Commands.Baseline)
+	opts.Probes = probes
+	if steps, endless := stepBudget(d); endless {
+		opts.MaxSteps = 8 * steps // probes take steps too
+	}
+	observations := make([]Observation, len(programs))
+	observe := func(command pipeline.Line, result func(*Observation) *sanitize.Result) together.Task {
+		return func(ctx context.Context) error {
+			lowered, err := t.lower(ctx, command, programs)
+			for i := 0; i < len(lowered) && err == nil; i++ {
+				if lowered[i].Status == batch.Done {
+					*result(&observations[i]), err = side.Interpret(ctx, d.config.Pool, lowered[i].Text, opts)
+				}
+			}
+			return err
+		}
+	}
+	err := together.Run(ctx,
+		observe(d.Commands.Baseline, func(o *Observation) *sanitize.Result { return &o.Baseline }),
+		observe(d.Commands.Variant, func(o *Observation) *sanitize.Result { return &o.Variant }))
+	return observations, err
+}
+
+func (t *Differential) lower(ctx context.Context, command pipeline.Line, programs []string) ([]batch.Output, error) {
+	if len(t.filter.shortcuts) > 0 {
+		return t.filter.batcher.Lower(ctx, t.filter.method(), command.Passes(), programs)
+	}
+	outputs := make([]batch.Output, len(programs))
+	for i, program := range programs {
+		lowered, err := side.LowerByStages(ctx, t.diagnosis.machine(), command, program)
+		if err != nil {
+			return nil, err
+		}
+		if outputs[i].Text = lowered.Stdout; !lowered.OK() {
+			outputs[i].Status = batch.Failed
+		}
+	}
+	return outputs, nil
+}
+
+// Try runs other commands on a program, exactly as they are, and reports whether they show
+// the bug. Known is what the diagnosis's commands make of the program.
+func (t *Differential) Try(ctx context.Context, program string, commands pipeline.Pair, known Evidence) (Evidence, bool, error) {
+	run, reference := symptom.RunOf(program), pipeline.Line{}
+	if _, runs := commands.Baseline.Runner(); !runs {
+		reference = t.diagnosis.reference() // nothing else tells whether the program can end well
+	}
+	foretell(run, known.Baseline.Sanitized, known.Variant.Sanitized, true)
+	verdict, evidence, err := t.attempt(ctx, exactSides(t.diagnosis.machine(), commands, reference), t.bug, run)
+	return evidence, verdict.Wins(), err
+}
+
+// TryEach is [Differential.Try] for many commands and a program in generic form. Like [Differential.Check]
+// it may take shortcuts, so the commands may have no flags but the diagnosis's and -canonicalize.
+func (t *Differential) TryEach(ctx context.Context, generic string, pairs []pipeline.Pair, known Evidence) ([]bool, error) {
+	if !t.nests() {
+		return iter.MapErr(pairs, func(pair *pipeline.Pair) (bool, error) {
+			_, shows, err := t.Try(ctx, generic, *pair, known)
+			return shows, err
+		})
+	}
+	runs, err := t.lowerEach(ctx, t.filter.batcher.Fusion.Opt, generic, pairs)
+	if err != nil {
+		return nil, err
+	}
+	verdicts, err := t.filter.sides(t.bug, false).judge(ctx, t.bug, false, runs...)
+	shows := make([]bool, len(pairs))
+	for i, verdict := range verdicts {
+		shows[i] = verdict.Wins()
+	}
+	return shows, err
+}
+
+// nests reports whether one process can lower a program by several pipelines, as the filter would.
+func (t *Differential) nests() bool {
+	return len(t.filter.shortcuts) > 0 && t.filter.method().Nested && !t.bug.Varies
+}
+
+// lowerEach returns a run for each pair of commands, with both sides compiled by one tool.
+func (t *Differential) lowerEach(ctx context.Context, opt pipeline.Stage, generic string, pairs []pipeline.Pair) ([]*symptom.Run, error) {
+	runs := make([]*symptom.Run, len(pairs))
+	var commands []pipeline.Line
+	var outcomes []*outcome.Outcome
+	for i, pair := range pairs {
+		runs[i] = symptom.RunOf(generic)
+		commands, outcomes = append(commands, pair.Baseline, pair.Variant), append(outcomes, &runs[i].Baseline, &runs[i].Variant)
+	}
+	lower := func(from, to int) together.Task {
+		return func(ctx context.Context) error {
+			return t.filter.batcher.LowerEach(ctx, opt, generic, commands[from:to], outcomes[from:to])
+		}
+	}
+	if len(pairs) == 1 { // a second process would take longer than the lowering
+		return runs, lower(0, len(commands))(ctx)
+	}
+	return runs, together.Run(ctx, lower(0, len(pairs)), lower(len(pairs), len(commands)))
+}
+
+// TryElsewhere runs commands whose tools are another build's, and reports whether they show as much of the bug as
+// can be asked there. If generic, the same program in that form, is not empty, the interpreter may stand in for the runner.
+func (t *Differential) TryElsewhere(ctx context.Context, program, generic string, commands pipeline.Pair) (Evidence, bool, error) {
+	bug := t.bug
+	bug.Symptom = bug.OnOtherBuilds
+	if generic != "" && t.nests() && t.filter.method().Interpret && t.diagnosis.Kind == WrongCode {
+		opt := t.filter.batcher.Fusion.Opt
+		opt.Tool = commands.Variant.Opt()
+		runs, err := t.lowerEach(ctx, opt, generic, []pipeline.Pair{commands})
+		if err == nil {
+			err = t.filter.sides(bug, false).complete(ctx, runs[0], outcome.Interpret)
+		}
+		if run := runs[0]; err != nil || run.Baseline.Interpreted.Status == sanitize.Clean && run.Variant.Interpreted.Status == sanitize.Clean {
+			answer, _ := bug.Ask(run)
+			return evidenceOf(bug, symptom.Tally{}, run, t.diagnosis.config.Tolerance), answer.Yes(), err
+		}
+	}
+	there := t.diagnosis
+	there.Commands = commands
+	run, s := symptom.RunOf(program), exactSides(there.machine(), commands, pipeline.Line{})
+	if _, runs := commands.Baseline.Runner(); !runs {
+		s = there.exact()
+	}
+	verdict, evidence, err := t.attempt(ctx, s, bug, run)
+	return evidence, verdict.Wins(), err
+}

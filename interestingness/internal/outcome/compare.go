@@ -1,0 +1,95 @@
+package outcome
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Tolerance says how far apart two printed numbers may be and still count as
+// the same. The zero value asks for the same text, so that -0 differs from 0.
+type Tolerance struct{ Relative, Absolute float64 }
+
+// rounding is what a change in the order of float operations can do to six printed digits.
+var rounding = Tolerance{Relative: 1e-4, Absolute: 1e-6}
+
+var (
+	address = regexp.MustCompile(`base@ = (0x[0-9a-f]+|0\b)`)
+	layout  = regexp.MustCompile(`offset = -?\d+ |strides = \[[^\]\n]*\] `)
+)
+
+// MaskAddresses replaces the addresses in a runner's output, which change on every run.
+func MaskAddresses(output string) string {
+	return rewriteHeaders(output, func(header string) string { return address.ReplaceAllString(header, "base@ = ADDR") })
+}
+
+// values leaves out of an output what does not depend on the program's values alone.
+func values(output string) string {
+	return rewriteHeaders(MaskAddresses(output), func(header string) string { return layout.ReplaceAllString(header, "") })
+}
+
+// OnlyZeros reports whether an output has no number but zero, apart from the headers of memrefs.
+func OnlyZeros(output string) bool {
+	return !strings.ContainsAny(rewriteHeaders(output, func(string) string { return "" }), "123456789")
+}
+
+// rewriteHeaders changes the line above each printed memref. Outputs can be too long for a regexp.
+func rewriteHeaders(output string, change func(string) string) string {
+	var out strings.Builder
+	for {
+		start := strings.Index(output, "base@ = ")
+		if start < 0 {
+			return out.String() + output
+		}
+		header, _, _ := strings.Cut(output[start:], "\n")
+		out.WriteString(output[:start])
+		out.WriteString(change(header))
+		output = output[start+len(header):]
+	}
+}
+
+// Differ reports whether two outputs differ in more than addresses and layout.
+func (t Tolerance) Differ(a, b string) bool {
+	return differ(a, b, t, func(string, string) bool { return t != Tolerance{} })
+}
+
+// WithinRounding reports whether two outputs differ at most in the last digits
+// of floats or in the sign of NaNs.
+func WithinRounding(a, b string) bool {
+	return !differ(a, b, rounding, func(x, y string) bool { return strings.ContainsAny(x+y, ".en") })
+}
+
+// Reordered reports whether two outputs have the same lines, in whatever order.
+func Reordered(a, b string) bool {
+	return slices.Equal(slices.Sorted(strings.Lines(values(a))), slices.Sorted(strings.Lines(values(b))))
+}
+
+// differ compares word by word, and applies the tolerance to the pairs that numeric accepts.
+func differ(a, b string, t Tolerance, numeric func(x, y string) bool) bool {
+	a, b = values(a), values(b)
+	if a == b || t == (Tolerance{}) {
+		return a != b
+	}
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \n,[]()", r) }
+	wordsA, wordsB := strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator)
+	if len(wordsA) != len(wordsB) {
+		return true
+	}
+	for i, x := range wordsA {
+		if y := wordsB[i]; x != y && (!numeric(x, y) || !t.close(x, y)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t Tolerance) close(a, b string) bool {
+	x, errA := strconv.ParseFloat(strings.Replace(a, "-nan", "nan", 1), 64)
+	y, errB := strconv.ParseFloat(strings.Replace(b, "-nan", "nan", 1), 64)
+	if errA != nil || errB != nil || math.IsInf(x, 0) || math.IsInf(y, 0) {
+		return false
+	}
+	return math.IsNaN(x) && math.IsNaN(y) || math.Abs(x-y) <= t.Absolute+t.Relative*math.Max(math.Abs(x), math.Abs(y))
+}

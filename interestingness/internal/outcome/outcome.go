@@ -1,0 +1,130 @@
+// Package outcome is the plain data that passes from sides, which run programs,
+// to symptoms, which judge them.
+package outcome
+
+import (
+	"crypto/sha256"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// Need is a set of things to find out about a program on one side.
+type Need uint
+
+// What can be found out.
+const (
+	Compile   Need = 1 << iota // whether the passes get through it
+	Execute                    // what it prints; implies Compile
+	Interpret                  // what the interpreter makes of this side's code
+	Reference                  // what the interpreter makes of a plain lowering
+	Perturb                    // whether it prints the same under other conditions
+	Recompile                  // what it prints when it is compiled once more
+)
+
+// Problem is why a side did not get to the end.
+type Problem int
+
+// The problems.
+const (
+	None          Problem = iota
+	RejectedInput         // the first tool gave an error at a place in the program
+	MissingPass           // a tool does not know a pass or an option
+	MissingFile           // a tool or a library is not there
+	Failed                // any other error
+	Crashed               // a signal or a limit ended a tool or the program; see [Outcome.Crash]
+)
+
+// Outcome is what has been seen of one program on one side.
+type Outcome struct {
+	Program string
+	// Done holds the needs that the side has dealt with. One that it cannot meet
+	// is done too, and leaves its fields empty: only the fields say what was checked.
+	Done Need
+
+	pipeline.Outcome // how the last tool ended, and what it printed
+	Problem          Problem
+	Crash            Signature
+	// Garbage says that the program prints memory that it never wrote, so Stdout is only the part before that.
+	Garbage bool
+	// Code identifies the program and all that is still to be done with it. It is zero if that is not known.
+	Code [sha256.Size]byte
+	// Steps counts the steps of a side that compiles in several.
+	Steps int
+
+	Interpreted sanitize.Result
+	// Corroborated says that the interpreter, on code that was compiled apart, printed what the runner did.
+	// Contradicted says that it printed something else there, though not on the code that ran.
+	Corroborated, Contradicted bool
+	// Forecast is what the interpreter made of the program earlier, which may save lowering it again.
+	Forecast   sanitize.Result
+	Reference  sanitize.Result
+	Perturbed  map[Condition]toolchain.Result
+	Recompiled *Outcome
+}
+
+// Condition is a change under which a defined program must print the same.
+type Condition string
+
+// The conditions.
+const (
+	Again     Condition = "repeat"
+	DirtyHeap Condition = "dirty-heap"
+	Optimized Condition = "O3"
+)
+
+// Of returns the outcome of a program that has not been run.
+func Of(program string) Outcome { return Outcome{Program: program} }
+
+// Lacks returns the part of a need that has not been dealt with.
+func (o Outcome) Lacks(need Need) Need { return need &^ o.Done }
+
+// Succeeded reports whether the program ran to its end.
+func (o Outcome) Succeeded() bool { return o.Ran && o.Problem == None }
+
+// Agrees reports whether the program ran to its end and printed what a run of the interpreter did.
+func (o Outcome) Agrees(interpreted sanitize.Result) bool {
+	return interpreted.Status == sanitize.Clean && o.Succeeded() && WithinRounding(interpreted.Output, o.Stdout)
+}
+
+// Fault returns the undefined behaviour that the interpreter has found on this side or in a plain lowering, or nil.
+func (o Outcome) Fault() *sanitize.Fault {
+	if o.Interpreted.Fault != nil {
+		return o.Interpreted.Fault
+	}
+	return o.Reference.Fault
+}
+
+// Rewound returns the outcome as it was before the runner, or before all else if the side does not show its code.
+func (o Outcome) Rewound() Outcome {
+	rewound := Of(o.Program)
+	if o.Lowered != "" {
+		rewound.Done, rewound.Lowered, rewound.Stage = Compile, o.Lowered, o.Stage
+	}
+	return rewound
+}
+
+// End records how a tool ended. After a problem there is nothing left to compile or run.
+func (o *Outcome) End(ending pipeline.Outcome) {
+	switch o.Outcome = ending; {
+	case ending.OK():
+		return
+	case ending.Broke():
+		o.Problem, o.Crash = Crashed, SignatureOf(ending)
+	case ending.LacksPass():
+		o.Problem = MissingPass
+	case ending.LacksFile():
+		o.Problem = MissingFile
+	case ending.RejectsInput():
+		o.Problem = RejectedInput
+	default:
+		o.Problem = Failed
+	}
+	o.Done |= Compile | Execute
+}
+
+// PrintsGarbage reports whether the interpreter got as far as printing memory that was never written.
+func PrintsGarbage(r sanitize.Result) bool {
+	return r.Fault != nil && r.Fault.Kind == sanitize.Uninitialised && r.Fault.Use == "printed"
+}

@@ -1,0 +1,113 @@
+package outcome
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+)
+
+// Signature says in what way a tool or a program broke, without what changes from one program or run to the next.
+type Signature struct {
+	// Hang is set if it had to be stopped. Which limit an endless loop reaches first is a matter of chance.
+	Hang   bool   `json:"hang,omitempty"`
+	Signal string `json:"signal,omitempty"`
+	// Message is a failed assertion or a fatal error, with N for its numbers.
+	Message string `json:"message,omitempty"`
+	// Place is the file and line of an assertion, and Function the function there with its template arguments.
+	Place    string `json:"place,omitempty"`
+	Function string `json:"function,omitempty"`
+	// Frames are the innermost few. One without a symbol is its module and an offset, as in "mlir-opt+a7f".
+	Frames []string `json:"frames,omitempty"`
+	// Pass is the frame that the pass manager called.
+	Pass string `json:"pass,omitempty"`
+}
+
+var (
+	// Each of these has the groups message, file and line, and perhaps function.
+	placedMessages = []*regexp.Regexp{
+		regexp.MustCompile(`(?m)(?P<file>[^\s:]+):(?P<line>\d+): (?:(?P<function>.*): )?(?P<message>Assertion .* failed)`),
+		regexp.MustCompile(`(?m)(?P<message>Assertion failed: .*), function (?P<function>.*), file (?P<file>.*), line (?P<line>\d+)`),
+		regexp.MustCompile(`(?m)(?P<message>UNREACHABLE executed) at (?P<file>.*):(?P<line>\d+)`),
+	}
+	fatalMessage = regexp.MustCompile(`(?m)(Assertion .* failed|LLVM ERROR: .*|UNREACHABLE executed.*|what\(\): .*)`)
+	variablePart = regexp.MustCompile(`0x[0-9a-f]+|\d+`)
+	// A frame without a symbolizer: number, module, address and perhaps "name + offset".
+	frame = regexp.MustCompile(`(?m)^\d+ +(\S+) +0x[0-9a-f]*([0-9a-f]{3})(?: (.*) \+ \d+)?$`)
+)
+
+// SignatureOf reads the signature of a run that broke.
+func SignatureOf(o pipeline.Outcome) Signature {
+	if o.Limit != "" {
+		return Signature{Hang: true}
+	}
+	s := Signature{Signal: unix.SignalName(o.Signal)}
+	frames := ownFrames(o.Stderr)
+	if i := slices.IndexFunc(frames, func(name string) bool { return strings.Contains(name, "OpToOpPassAdaptor::run") }); i > 0 {
+		s.Pass = frames[i-1]
+	}
+	for _, pattern := range placedMessages {
+		if match := pattern.FindStringSubmatch(o.Stderr); match != nil {
+			group := func(name string) string { return match[pattern.SubexpIndex(name)] }
+			s.Message, s.Place = group("message"), path.Base(group("file"))+":"+group("line")
+			if pattern.SubexpIndex("function") >= 0 {
+				s.Function = group("function")
+			}
+			// The assertion may stand in a helper such as cast<Ty>(), which has a frame or two in a debug build.
+			s.Frames = frames[:min(len(frames), 3)]
+			return s
+		}
+	}
+	if message := fatalMessage.FindString(o.Stderr); message != "" {
+		// "Cannot select" goes on to print the very node, which edits change.
+		fields := strings.SplitN(variablePart.ReplaceAllString(message, "N"), ": ", 3)
+		s.Message = strings.Join(fields[:min(len(fields), 2)], ": ")
+	} else if !o.Ran { // a trap in compiled code leaves no frames worth comparing
+		s.Frames = frames[:min(len(frames), 2)]
+	}
+	return s
+}
+
+// ownFrames names the frames of a stack dump, less those of the signal handler and the C library.
+func ownFrames(stderr string) []string {
+	matches := frame.FindAllStringSubmatch(stderr, -1)
+	isSystem := func(f []string) bool { return strings.HasPrefix(f[1], "libc.") || strings.HasPrefix(f[1], "libsystem") }
+	var names []string
+	// The frames above the first of the C library are the signal handler's.
+	for _, f := range matches[slices.IndexFunc(matches, isSystem)+1:] {
+		switch name, _, _ := strings.Cut(f[3], "("); {
+		case isSystem(f):
+		case name != "":
+			names = append(names, name)
+		default:
+			names = append(names, f[1]+"+"+f[2]) // libraries move between runs, but only by whole pages
+		}
+	}
+	return names
+}
+
+var unnamedFrame = regexp.MustCompile(`^\S+\+[0-9a-f]{3}$`)
+
+// NamedFrames returns the frames that mean something outside this build.
+func (s Signature) NamedFrames() []string {
+	return slices.DeleteFunc(slices.Clone(s.Frames), unnamedFrame.MatchString)
+}
+
+// String returns the signature in words, as in "was killed by SIGSEGV, in mlir::walk".
+func (s Signature) String() string {
+	if s.Hang {
+		return "does not end"
+	}
+	text := "was killed by " + s.Signal
+	if s.Message != "" {
+		text += ": " + s.Message
+	}
+	if s.Place != "" {
+		text += " at " + s.Place
+	}
+	return strings.Join(append([]string{text}, s.Frames...), ", in ")
+}

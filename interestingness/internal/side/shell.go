@@ -1,0 +1,57 @@
+package side
+
+import (
+	"context"
+	"regexp"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+)
+
+// shell runs a command that only a shell can. It sees nothing between the program and what is printed.
+type shell struct {
+	Machine
+	command pipeline.Line
+}
+
+func (s shell) Advance(ctx context.Context, requests []Request) error {
+	for _, r := range requests {
+		switch {
+		case r.Need&(outcome.Compile|outcome.Execute) != 0:
+			ending, err := s.command.Run(ctx, s.Pool, r.Program, pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout})
+			if err != nil {
+				return err
+			}
+			ending.Ran = ranTheProgram(ending)
+			r.End(ending)
+			r.Done |= outcome.Compile | outcome.Execute
+		case r.Need&outcome.Interpret != 0:
+			r.Interpreted = sanitize.Result{Reason: notAPipe}
+			r.Done |= outcome.Interpret
+		default:
+			if err := perturb(ctx, s.Machine, r.Outcome, s.command, r.Program, outcome.Again, outcome.DirtyHeap); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+var (
+	crashedTool = regexp.MustCompile(`Program arguments: (\S+)`)
+	runnerName  = regexp.MustCompile(`-runner(-\d+)?$`)
+	printedIR   = regexp.MustCompile(`(?m)^(module (@\S+ )?(attributes .*)?\{|"builtin\.module"\()`)
+)
+
+// ranTheProgram guesses whether a command got as far as running the program. Only
+// the traces of a compiler say that it did not: its crash, its assertion, or IR.
+func ranTheProgram(ending pipeline.Outcome) bool {
+	if !ending.Broke() {
+		return !printedIR.MatchString(ending.Stdout)
+	}
+	if tool := crashedTool.FindStringSubmatch(ending.Stderr); tool != nil {
+		return runnerName.MatchString(tool[1])
+	}
+	return outcome.SignatureOf(ending).Message == ""
+}

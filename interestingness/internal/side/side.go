@@ -1,0 +1,99 @@
+// Package side runs programs. A side turns them into outcomes and knows nothing of bugs.
+//
+// Each kind of command is one file, and [Exact] chooses among them. The
+// shortcuts, [Batched] and [UntilCrash], are sides too.
+package side
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// Side is one way to compile and run programs.
+type Side interface {
+	// Advance takes the cheapest step that some request needs, and records it in the
+	// outcomes. The caller judges them and asks again, so that work which has become needless is never done.
+	Advance(ctx context.Context, requests []Request) error
+}
+
+// Request asks for what an outcome lacks.
+type Request struct {
+	*outcome.Outcome
+	Need outcome.Need
+}
+
+// Machine is what every side runs on.
+type Machine struct {
+	Pool    *toolchain.Pool
+	Timeout time.Duration // for one run of a tool
+}
+
+// Exact returns the side that runs a command as it is. Reference is a plain lowering, or empty.
+func Exact(m Machine, command, reference pipeline.Line) Side {
+	var inner Side = shell{m, command}
+	if command.Plain() {
+		inner = pipe{m, command}
+	}
+	return secondRuns{inner, m, reference}
+}
+
+// Complete advances some outcomes until they lack no part of a need.
+func Complete(ctx context.Context, s Side, need outcome.Need, outcomes ...*outcome.Outcome) error {
+	for {
+		var requests []Request
+		for _, o := range outcomes {
+			if lacking := o.Lacks(need); lacking != 0 {
+				requests = append(requests, Request{o, lacking})
+			}
+		}
+		if len(requests) == 0 {
+			return nil
+		}
+		if err := s.Advance(ctx, requests); err != nil {
+			return err
+		}
+	}
+}
+
+// needing returns the requests for any part of a need.
+func needing(requests []Request, need outcome.Need) []Request {
+	return slices.DeleteFunc(slices.Clone(requests), func(r Request) bool { return r.Need&need == 0 })
+}
+
+// secondRuns meets the needs that any side meets in the same way, once it has met its own.
+type secondRuns struct {
+	Side
+	machine   Machine
+	reference pipeline.Line
+}
+
+func (s secondRuns) Advance(ctx context.Context, requests []Request) error {
+	if s.reference.Empty() {
+		for _, r := range requests {
+			r.Done |= outcome.Reference
+		}
+	}
+	if own := needing(requests, ^(outcome.Reference | outcome.Recompile)); len(own) > 0 {
+		return s.Side.Advance(ctx, own)
+	}
+	var again []*outcome.Outcome
+	for _, r := range requests {
+		if r.Lacks(r.Need&outcome.Reference) != 0 {
+			var err error
+			if r.Reference, err = Sanitize(ctx, s.machine, s.reference, r.Program); err != nil {
+				return err
+			}
+		}
+		if r.Need&outcome.Recompile != 0 {
+			r.Recompiled = new(outcome.Of(r.Program))
+			again = append(again, r.Recompiled)
+		}
+		r.Done |= r.Need
+	}
+	return Complete(ctx, s.Side, outcome.Execute|outcome.Interpret, again...)
+}

@@ -1,0 +1,140 @@
+package symptom
+
+import (
+	"fmt"
+	"slices"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+)
+
+// detector returns the bug that one run shows, if that side is taken for the bad one.
+type detector func(e evidence, run *Run, badSide Role) (Bug, bool)
+
+// detectors lists the kinds of failure. The first that the runs establish is the verdict.
+var detectors = []detector{
+	detectCompilerCrash,
+	detectFault,
+	detectVaryingCompiler,
+	detectUnstable,
+	detectTrap,
+	detectWrongOutput,
+}
+
+// evidence is the runs of one program.
+type evidence struct {
+	runs      []*Run
+	tolerance outcome.Tolerance
+}
+
+// Finding is what the runs of a program amount to. Without a bug, Symptom is nil.
+type Finding struct {
+	Bug
+	Tally
+	Typical *Run // the run to show
+	Notes   []string
+	// Unusable says that a pass, a tool or a library is missing, so that nothing was tried.
+	Unusable bool
+	// Hopeless says that the program itself is why nothing can be told, so that other commands will do no better.
+	Hopeless bool
+}
+
+// Classify says what repeated runs of a program show, or else what must be run next.
+func Classify(runs []*Run, tolerance outcome.Tolerance) (Finding, Plan) {
+	for _, run := range runs {
+		if plan := Survey(run); plan.Pending() {
+			return Finding{}, plan
+		}
+	}
+	return evidence{runs, tolerance}.classify()
+}
+
+// Survey returns what the detectors need of a run and it does not have yet.
+func Survey(run *Run) Plan {
+	baseline, variant := run.Baseline, run.Variant
+	plan := Plan{Run: run, Baseline: baseline.Lacks(outcome.Execute), Variant: variant.Lacks(outcome.Execute)}
+	if plan.Pending() || !baseline.Ran && !variant.Ran || crashesCompiling(baseline) || crashesCompiling(variant) {
+		return plan
+	}
+	plan.Baseline, plan.Variant = baseline.Lacks(outcome.Interpret|outcome.Reference), variant.Lacks(outcome.Interpret)
+	if !plan.Pending() && baseline.Succeeded() && baseline.Fault() == nil && !determinate(baseline) {
+		plan.Baseline = baseline.Lacks(outcome.Perturb)
+	}
+	return plan
+}
+
+func (e evidence) classify() (Finding, Plan) {
+	if len(e.runs) == 0 {
+		return Finding{}, Plan{Repeat: true}
+	}
+	for _, detect := range detectors {
+		for _, badSide := range []Role{Variant, Baseline} {
+			found, plan := e.commonest(detect, badSide)
+			if plan.Pending() {
+				return Finding{}, plan
+			}
+			if len(found.Shown) > 0 {
+				return e.conclude(found)
+			}
+		}
+	}
+	return e.withoutBug()
+}
+
+// commonest returns, of the bugs that a detector sees in the runs, the one that most of them show.
+func (e evidence) commonest(detect detector, badSide Role) (best Finding, plan Plan) {
+	for _, run := range e.runs {
+		if slices.Contains(best.Shown, run) {
+			continue
+		}
+		if bug, ok := detect(e, run, badSide); ok {
+			tally, plan := bug.Tally(e.runs)
+			if plan.Pending() {
+				return best, plan
+			}
+			if len(tally.Shown) > len(best.Shown) {
+				best = Finding{Bug: bug, Tally: tally, Typical: tally.Shown[0]}
+			}
+		}
+	}
+	return best, Plan{}
+}
+
+func (e evidence) conclude(found Finding) (Finding, Plan) {
+	what := found.Reason
+	if what == "" {
+		what = "the outputs differ"
+	}
+	switch found.Weigh(found.Tally) {
+	case Undecided:
+		return Finding{}, Plan{Repeat: true}
+	case Doubtful:
+		reason := fmt.Sprintf("only in %d of %d runs, which is too few to tell from chance: %s\n"+
+			"  Run it again on a quiet machine, or with a longer --timeout.", len(found.Shown), found.Runs, what)
+		return Finding{Bug: Bug{Verdict: Inconclusive, Reason: reason}, Tally: found.Tally, Typical: found.Typical}, Plan{}
+	case Accident:
+		e.runs = slices.DeleteFunc(slices.Clone(e.runs), func(run *Run) bool { return run == found.Typical })
+		rest, plan := e.classify()
+		rest.Notes = append(rest.Notes, fmt.Sprintf("One run of %d is left out, since no other did the same: %s", found.Runs, what))
+		return rest, plan
+	case Established:
+	}
+	return found, Plan{}
+}
+
+// baselineVaries reports whether the baseline has disagreed with itself.
+func (e evidence) baselineVaries() bool {
+	var first *outcome.Outcome
+	for _, run := range e.runs {
+		if !run.Baseline.Succeeded() {
+			continue
+		}
+		if first == nil {
+			first = &run.Baseline
+		}
+		_, changed := perturbations(run.Baseline, e.tolerance)
+		if slices.Contains(changed, outcome.Again) || e.tolerance.Differ(first.Stdout, run.Baseline.Stdout) {
+			return true
+		}
+	}
+	return false
+}

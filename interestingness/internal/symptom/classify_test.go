@@ -1,0 +1,153 @@
+package symptom_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+func TestVerdicts(t *testing.T) {
+	const baseline, variant = symptom.Baseline, symptom.Variant
+	one, two := prints("1"), prints("2")
+	segfault, killed := compilerEnds(toolchain.Result{Signal: syscall.SIGSEGV}), compilerEnds(toolchain.Result{Signal: syscall.SIGKILL})
+	hang := compilerEnds(toolchain.Result{Limit: toolchain.TimeLimit})
+	for _, c := range []struct {
+		name              string
+		baseline, variant command
+		verdict           symptom.Verdict
+		bad               symptom.Role
+		reason            string
+	}{
+		{"the same output", one, one, symptom.NotReproduced, "", "same output"},
+		{"different outputs", one, two, symptom.WrongCode, variant, ""},
+		{"different outputs that nothing interprets", one.opaque(), two.opaque(), symptom.WrongCode, variant, ""},
+		{"a crash", one, segfault, symptom.Crash, variant, "SIGSEGV"},
+		{"a crash in the baseline", segfault, one, symptom.Crash, baseline, "SIGSEGV"},
+		{"a hang", one, hang, symptom.Crash, variant, "time limit"},
+		{"a trap in one side", one, traps(), symptom.Crash, variant, "SIGFPE"},
+		{"a trap in the baseline alone", traps(), one, symptom.Crash, baseline, "SIGFPE"},
+
+		{"a variant that is killed once", one, one.except(killed, 0), symptom.NotReproduced, "", "same output"},
+		{"a baseline that is killed once", one.except(killed, 0), one, symptom.NotReproduced, "", "same output"},
+		{"a variant that is killed twice", one, one.except(killed, 0, 1), symptom.Inconclusive, "", "only in 2 of 4 runs"},
+		{"a variant that is slow once", one, one.except(hang, 0), symptom.NotReproduced, "", "same output"},
+		{"a crash that never comes again", one, one.except(segfault, 0), symptom.NotReproduced, "", "same output"},
+		{"a flaky crash", one, one.except(segfault, 0, 3, 5), symptom.Crash, variant, "SIGSEGV"},
+		{"a kill beside wrong code", one, two.except(killed, 0), symptom.WrongCode, variant, ""},
+		{"a baseline that disagrees with itself", one.except(two, 0).opaque(), one.opaque(), symptom.Inconclusive, "", "changes from run to run"},
+		{"the same flaky program, odd in the variant", one.opaque(), one.except(two, 0).opaque(), symptom.NotReproduced, "", "same output"},
+
+		{"a fault", one.faulty(), two, symptom.UndefinedInput, variant, "divides by zero"},
+		{"a fault that only a plain lowering finds", traps().plainly(faulty), traps(), symptom.UndefinedInput, variant, "divides by zero"},
+		{"a lone command whose program has a fault", reads().plainly(faulty), traps(), symptom.UndefinedInput, variant, "divides by zero"},
+		{"a lone command that traps on a defined program", reads().plainly(clean("1")), traps(), symptom.Crash, variant, "SIGFPE"},
+		{"a lone command that traps for no known reason", reads(), traps(), symptom.Inconclusive, "", "not known whether"},
+		{"both sides trap for no known reason", traps(), traps(), symptom.Inconclusive, "", "both sides fail"},
+		{"an output that depends on the heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Stdout: "165"}), two, symptom.UndefinedInput, variant, "junk"},
+		{"a slow run under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Limit: toolchain.TimeLimit}), two, symptom.WrongCode, variant, ""},
+
+		{"a baseline that compiles to junk", junk, one, symptom.WrongCode, baseline, "from one compilation"},
+		{"a variant that compiles to junk", one, junk, symptom.WrongCode, variant, "from one compilation"},
+		{"both compile to junk", junk, junk, symptom.WrongCode, baseline, "from one compilation"},
+
+		{"neither side ends", runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), symptom.Inconclusive, "", "--timeout"},
+		{"a pass that fails", one, compilerEnds(toolchain.Result{Status: 1, Stderr: "error: failed to legalize"}), symptom.Inconclusive, "", "failed to legalize"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			found := classify(t, c.baseline, c.variant)
+			assert.Equal(t, c.verdict, found.Verdict)
+			assert.Equal(t, c.bad, found.Bad)
+			assert.Contains(t, found.Reason, c.reason)
+			assert.False(t, found.Unusable)
+		})
+	}
+}
+
+func TestAFlakyBugSaysHowOftenItShows(t *testing.T) {
+	found := classify(t, prints("1"), prints("1").except(compilerEnds(toolchain.Result{Signal: syscall.SIGSEGV}), 0, 3, 5))
+	assert.Len(t, found.Shown, 3)
+	assert.Equal(t, 8, found.Runs)
+	assert.Equal(t, 8, found.Attempts(found.Tally), "a candidate gets more chances")
+}
+
+func TestWhatIsMissingIsNotABugThatIsGone(t *testing.T) {
+	for _, stderr := range []string{"Unknown command line argument '-nope'", "JIT session error: Symbols not found: [ printI64 ]"} {
+		assert.True(t, classify(t, prints("1"), compilerEnds(toolchain.Result{Status: 1, Stderr: stderr})).Unusable, stderr)
+	}
+}
+
+func TestOnlyChecksThatRanAreListed(t *testing.T) {
+	slow := toolchain.Result{Limit: toolchain.TimeLimit}
+	for want, baseline := range map[string]command{
+		"[interpreter]":          prints("1"),
+		"[plain-lowering]":       prints("1").opaque().plainly(clean("1")),
+		"[repeat dirty-heap O3]": prints("1").opaque(),
+		"[repeat dirty-heap]":    prints("1").opaque().under(outcome.Optimized, slow),
+	} {
+		assert.Equal(t, want, fmt.Sprint(symptom.Passed(classify(t, baseline, prints("2")).Typical.Baseline, outcome.Tolerance{})))
+	}
+}
+
+func TestCandidatesMustShowTheSameBug(t *testing.T) {
+	one, two := prints("1"), prints("2")
+	asserts := func(place string) command {
+		return compilerEnds(toolchain.Result{Signal: syscall.SIGABRT, Stderr: "opt: /src/" + place + ": void f(): Assertion `isa<To>(Val)' failed.\n"})
+	}
+	type pair [2]command
+	for _, c := range []struct {
+		name             string
+		input, candidate pair
+		shows            bool
+	}{
+		{"other numbers", pair{one, two}, pair{prints("3"), prints("4")}, true},
+		{"no difference", pair{one, two}, pair{one, one}, false},
+		{"a fault", pair{one, two}, pair{one.faulty(), two}, false},
+		{"a new fault in the variant", pair{one, two}, pair{one, two.faulty()}, false},
+		{"only rounding", pair{one, two}, pair{prints("1.00001"), prints("1.00002")}, false},
+		{"only rounding, like the input", pair{prints("2.00001"), prints("2.00002")}, pair{prints("1.00001"), prints("1.00002")}, true},
+		{"only the order of lines", pair{one, two}, pair{prints("1\n2\n"), prints("2\n1\n")}, false},
+		{"a baseline that compiles to junk", pair{one, two}, pair{junk, two}, false},
+		{"a crash for wrong code", pair{one, two}, pair{one, asserts("A.cpp:1")}, false},
+		{"the same assertion", pair{one, asserts("A.cpp:1")}, pair{two, asserts("A.cpp:1")}, true},
+		{"the same text in another file", pair{one, asserts("A.cpp:1")}, pair{one, asserts("B.cpp:1")}, false},
+		{"the same text on another line", pair{one, asserts("A.cpp:1")}, pair{one, asserts("A.cpp:9")}, false},
+		{"a trap of the program's own", pair{one, traps()}, pair{traps(), traps()}, false},
+		{"junk that has gone", pair{junk, one}, pair{two, one}, false},
+	} {
+		bug, run, w := classify(t, c.input[0], c.input[1]).Bug, symptom.RunOf(""), world{baseline: c.candidate[0], variant: c.candidate[1]}
+		answer, plan := bug.Ask(run)
+		for ; answer.Open(); answer, plan = bug.Ask(run) {
+			w.follow(t, plan)
+		}
+		assert.Equal(t, c.shows, answer.Yes(), c.name)
+	}
+}
+
+func TestSidesThatComeToTheSameCodeAreNotRun(t *testing.T) {
+	run := symptom.RunOf("")
+	run.Baseline.Code, run.Variant.Code = sha256.Sum256(nil), sha256.Sum256(nil)
+	answer, _ := classify(t, prints("1"), prints("2")).Ask(run)
+	assert.True(t, answer.No)
+}
+
+func TestAssertionsInAHelperDifferByTheirCaller(t *testing.T) {
+	cast := func(line, caller string) outcome.Signature {
+		return outcome.Signature{Signal: "SIGABRT", Message: "Assertion `isa<To>(Val)' failed", Place: "Casting.h:" + line, Frames: []string{caller}}
+	}
+	require.True(t, symptom.SameCrash(cast("566", "fold"), cast("566", "fold")))
+	assert.False(t, symptom.SameCrash(cast("566", "fold"), cast("566", "verify")))
+	assert.False(t, symptom.SameCrash(cast("566", "opt+a7f"), cast("566", "opt+b00")))
+	assert.True(t, symptom.SameCrashAcrossBuilds(cast("566", "opt+a7f"), cast("572", "opt+b00")))
+	assert.False(t, symptom.SameCrashAcrossBuilds(cast("566", "fold"), cast("572", "verify")))
+}
+
+var faulty = sanitize.Result{Status: sanitize.Faulty, Fault: &sanitize.Fault{Kind: sanitize.Division, Op: "llvm.sdiv", What: "divides by zero"}}

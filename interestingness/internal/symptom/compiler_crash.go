@@ -1,0 +1,48 @@
+package symptom
+
+import (
+	"fmt"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+)
+
+// compilerCrash is a tool that crashes or hangs before the program is run.
+type compilerCrash struct {
+	signature outcome.Signature
+	same      func(a, b outcome.Signature) bool
+}
+
+func detectCompilerCrash(e evidence, run *Run, badSide Role) (Bug, bool) {
+	_, bad := run.Sides(badSide)
+	if !crashesCompiling(*bad) {
+		return Bug{}, false
+	}
+	bug := Bug{
+		Symptom: compilerCrash{bad.Crash, SameCrash}, OnOtherBuilds: compilerCrash{bad.Crash, sameKindOfCrash},
+		Verdict: Crash, Bad: badSide, Compiling: true,
+		Reason: fmt.Sprintf("in the %s, %s", badSide, bad.Failure()), Blame: blameForCrash(badSide, bad.Crash),
+	}
+	for _, other := range e.runs {
+		bug = Covering(bug, other)
+	}
+	return bug, true
+}
+
+func crashesCompiling(o outcome.Outcome) bool { return o.Problem == outcome.Crashed && !o.Ran }
+
+func (s compilerCrash) Match(_, bad outcome.Outcome) Answer {
+	if need := bad.Lacks(outcome.Compile); need != 0 {
+		return Answer{Bad: need}
+	}
+	return yesIf(crashesCompiling(bad) && s.same(s.signature, bad.Crash))
+}
+
+// Covering returns the bug, made wide enough for another run of a program that is known to show it.
+// After a wild write one program crashes in many places, and then only the pass can be held to.
+func Covering(b Bug, run *Run) Bug {
+	_, bad := run.Sides(b.Bad)
+	if s, ok := b.Symptom.(compilerCrash); ok && crashesCompiling(*bad) && !s.same(s.signature, bad.Crash) && samePassCrashes(s.signature, bad.Crash) {
+		b.Symptom = compilerCrash{s.signature, samePassCrashes}
+	}
+	return b
+}

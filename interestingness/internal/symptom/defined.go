@@ -1,0 +1,107 @@
+package symptom
+
+import (
+	"strings"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/sanitize"
+)
+
+// defined is a program in which no check finds undefined behaviour on the good side.
+type defined struct{ tolerance outcome.Tolerance }
+
+func (s defined) Match(good, _ outcome.Outcome) Answer {
+	if good.Fault() != nil || good.Interpreted.Status == sanitize.Aborted {
+		return no
+	}
+	if need := good.Lacks(outcome.Interpret | outcome.Reference); need != 0 {
+		return Answer{Good: need}
+	}
+	if determinate(good) {
+		return yes
+	}
+	if need := good.Lacks(outcome.Perturb); need != 0 {
+		return Answer{Good: need}
+	}
+	_, changed := perturbations(good, s.tolerance)
+	return yesIf(len(changed) == 0)
+}
+
+// determinate reports whether the interpreter has shown that the side prints the same on every run.
+func determinate(o outcome.Outcome) bool {
+	return o.Corroborated && !o.Interpreted.UsesAddresses || predictable(o.Reference) && (!o.Ran || o.Agrees(o.Reference))
+}
+
+func predictable(r sanitize.Result) bool { return r.Status == sanitize.Clean && !r.UsesAddresses }
+
+// perturbations returns the conditions under which a side printed the same, and those
+// under which it did not. A run that was stopped, or that the runner could not compile, is in neither.
+func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, changed []outcome.Condition) {
+	for _, condition := range []outcome.Condition{outcome.Again, outcome.DirtyHeap, outcome.Optimized} {
+		other, made := o.Perturbed[condition]
+		ending := o.Outcome
+		ending.Result = other
+		switch crash := outcome.SignatureOf(ending); {
+		case !made:
+		case !other.OK():
+			if ending.Broke() && !fromOutside(crash) && crash.Message == "" {
+				changed = append(changed, condition)
+			}
+		case !tolerance.Differ(o.Stdout, other.Stdout), condition == outcome.Optimized && outcome.WithinRounding(o.Stdout, other.Stdout):
+			same = append(same, condition)
+		default:
+			changed = append(changed, condition)
+		}
+	}
+	return same, changed
+}
+
+// Check is a way of looking for undefined behaviour: one of these two, or an [outcome.Condition].
+type Check string
+
+// The checks that the interpreter makes.
+const (
+	Interpreter   Check = "interpreter"
+	PlainLowering Check = "plain-lowering"
+)
+
+// Passed lists the checks that were made on a side and found nothing.
+func Passed(o outcome.Outcome, tolerance outcome.Tolerance) []Check {
+	var checks []Check
+	if o.Interpreted.Status == sanitize.Clean {
+		checks = append(checks, Interpreter)
+	}
+	if o.Reference.Status == sanitize.Clean {
+		checks = append(checks, PlainLowering)
+	}
+	same, _ := perturbations(o, tolerance)
+	for _, condition := range same {
+		checks = append(checks, Check(condition))
+	}
+	return checks
+}
+
+// reliable is a bad side that is as sure to go wrong as the input's.
+type reliable struct {
+	clean           bool // the input's has no undefined behaviour
+	garbageForZeros bool
+}
+
+func asReliableAs(good, bad outcome.Outcome) reliable {
+	return reliable{bad.Interpreted.Status == sanitize.Clean, garbageForZeros(good.Interpreted, bad.Interpreted)}
+}
+
+func (s reliable) Match(good, bad outcome.Outcome) Answer {
+	if open := (Answer{Good: good.Lacks(outcome.Interpret), Bad: bad.Lacks(outcome.Interpret)}); open.Open() {
+		return open
+	}
+	if s.clean {
+		return yesIf(bad.Interpreted.Status != sanitize.Faulty)
+	}
+	return yesIf(s.garbageForZeros || !garbageForZeros(good.Interpreted, bad.Interpreted))
+}
+
+// garbageForZeros reports whether unwritten memory, which often holds zeros, is printed where only zeros are right.
+func garbageForZeros(good, bad sanitize.Result) bool {
+	return outcome.PrintsGarbage(bad) && good.Status == sanitize.Clean && outcome.OnlyZeros(strings.TrimPrefix(good.Output, bad.Output))
+}

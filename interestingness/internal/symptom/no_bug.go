@@ -1,0 +1,100 @@
+package symptom
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/sanitize"
+)
+
+// withoutBug tells a program that was tried and is fine from one that could not be checked.
+func (e evidence) withoutBug() (Finding, Plan) {
+	// A side that fails only sometimes has been tried by the run in which it does not.
+	run := e.runs[max(0, slices.IndexFunc(e.runs, func(r *Run) bool { return r.Baseline.OK() && r.Variant.OK() }))]
+	found := describe(run)
+	if e.baselineVaries() {
+		found.Verdict, found.Hopeless = Inconclusive, true
+		found.Reason = "the baseline's output changes from run to run, so the sides cannot be compared\n" +
+			"  Take out of the program what depends on an address, a clock or memory that it never wrote."
+	} else if len(e.runs) < runsToDismiss(run) {
+		return Finding{}, Plan{Repeat: true}
+	}
+	found.Runs = len(e.runs)
+	return found, Plan{}
+}
+
+// Dismiss describes a single run in which nothing crashes or differs. That is enough only for commands that are a guess.
+func Dismiss(run *Run, tolerance outcome.Tolerance) (Finding, bool) {
+	_, differ := differenceIn(tolerance, run)
+	return describe(run), !differ && run.Baseline.Problem != outcome.Crashed && run.Variant.Problem != outcome.Crashed
+}
+
+// runsToDismiss is how many runs like this one it takes to say that there is no bug to be seen.
+func runsToDismiss(run *Run) int {
+	baseline, variant := run.Baseline, run.Variant
+	switch {
+	case baseline.Corroborated && variant.Corroborated, baseline.Crash.Hang && variant.Crash.Hang, unusable(baseline), unusable(variant):
+		return 1
+	case baseline.Succeeded() && variant.Succeeded():
+		return 3 // garbage may be the right answer by chance
+	}
+	return 2
+}
+
+func unusable(o outcome.Outcome) bool {
+	return o.Problem == outcome.MissingPass || o.Problem == outcome.MissingFile
+}
+
+func describe(run *Run) Finding {
+	baseline, variant := run.Baseline, run.Variant
+	found := Finding{Bug: Bug{Verdict: Inconclusive}, Tally: Tally{Runs: 1}, Typical: run}
+	switch {
+	case unusable(baseline):
+		found.Reason, found.Unusable = failure(Baseline, baseline), true
+	case unusable(variant):
+		found.Reason, found.Unusable = failure(Variant, variant), true
+	case baseline.Crash.Hang && variant.Crash.Hang:
+		found.Reason, found.Hopeless = "neither side ends: "+baseline.Failure()+"\n  If the program is only slow, raise --timeout.", true
+	case baseline.Problem == outcome.Crashed && variant.Problem == outcome.Crashed:
+		found.Reason, found.Hopeless = "both sides fail when they are run: "+baseline.Failure()+whyItMayTrap(baseline), true
+	case !baseline.OK():
+		found.Reason = failure(Baseline, baseline)
+	case variant.Problem == outcome.Crashed && !baseline.Ran:
+		found.Reason, found.Hopeless = failure(Variant, variant)+whyItMayTrap(baseline), true
+	case !variant.OK():
+		found.Reason = failure(Variant, variant)
+	case !baseline.Ran && !variant.Ran:
+		found.Verdict, found.Reason = NotReproduced, "nothing crashes, and the commands do not run the program"
+	case !baseline.Ran || !variant.Ran:
+		found.Verdict, found.Reason = NotReproduced, "nothing crashes, and only one command runs the program, so there is no output to compare with"
+	default:
+		found.Verdict, found.Reason = NotReproduced, "both sides print the same output"
+	}
+	return found
+}
+
+func failure(side Role, o outcome.Outcome) string {
+	reason := fmt.Sprintf("in the %s, %s", side, o.Failure())
+	switch {
+	case o.Problem == outcome.MissingPass:
+		return reason + "\n  This toolchain does not have that pass or option."
+	case o.Problem == outcome.MissingFile:
+		return reason + "\n  A tool or a library is missing; the runner takes its libraries from -shared-libs."
+	case o.Ran && strings.Contains(o.Stderr, "could not parse the input IR"):
+		return reason + "\n  The passes leave an op that is not in the LLVM dialect; add the pass that lowers it."
+	case o.Problem == outcome.Crashed:
+		return reason
+	}
+	return reason + "\n  There is nothing to judge until that command gets through."
+}
+
+func whyItMayTrap(baseline outcome.Outcome) string {
+	for _, interpreted := range []sanitize.Result{baseline.Interpreted, baseline.Reference} {
+		if interpreted.Status == sanitize.Aborted {
+			return "\n  The program ends itself (" + interpreted.Reason + "); take that out to compare what it prints."
+		}
+	}
+	return "\n  It is not known whether the program or the compiler is the cause. A --baseline under which it runs to the end would tell."
+}

@@ -1,0 +1,48 @@
+package symptom
+
+import (
+	"fmt"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/sanitize"
+)
+
+// trap is a program that crashes or hangs when it is run on one side, and is known to be able to end well.
+type trap struct {
+	signature outcome.Signature
+	same      func(a, b outcome.Signature) bool
+}
+
+func detectTrap(e evidence, run *Run, badSide Role) (Bug, bool) {
+	good, bad := run.Sides(badSide)
+	if bad.Problem != outcome.Crashed || !bad.Ran {
+		return Bug{}, false
+	}
+	bug := Bug{
+		Symptom: all{trap{bad.Crash, SameCrash}, defined{e.tolerance}, asReliableAs(*good, *bad)}, OnOtherBuilds: trap{bad.Crash, sameKindOfCrash},
+		Verdict: Crash, Bad: badSide, Reason: fmt.Sprintf("in the %s, %s", badSide, bad.Failure()),
+	}
+	// A baseline that fails the program's own assertion may be the side that is right.
+	if badSide == Variant || bad.Interpreted.Status != sanitize.Aborted {
+		bug.Blame = blameForCrash(badSide, bad.Crash)
+	}
+	return bug, true
+}
+
+func (s trap) Match(good, bad outcome.Outcome) Answer {
+	if good.Problem != outcome.None || sameCode(good, bad) {
+		return no
+	}
+	if open := (Answer{Good: good.Lacks(outcome.Execute), Bad: bad.Lacks(outcome.Execute)}); open.Open() {
+		return open
+	}
+	switch {
+	case bad.Problem != outcome.Crashed || !bad.Ran || !s.same(s.signature, bad.Crash):
+		return no
+	case good.Ran || s.signature.Message != "": // a message is the runner's, which no program may cause
+		return yes
+	case good.Lacks(outcome.Reference) != 0:
+		return Answer{Good: outcome.Reference}
+	}
+	return yesIf(good.Reference.Status == sanitize.Clean)
+}

@@ -1,0 +1,153 @@
+package symptom_test
+
+import (
+	"fmt"
+	"slices"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// behaviour is all that can be found out about one run of a command.
+type behaviour struct {
+	ending                 pipeline.Outcome
+	interpreted, reference sanitize.Result
+	contradicted           bool
+	perturbed              map[outcome.Condition]toolchain.Result // where it differs from the ending
+}
+
+// command stands in for a side. It is given the number of its run, from 0.
+type command func(run int) behaviour
+
+func always(b behaviour) command { return func(int) behaviour { return b } }
+
+func clean(output string) sanitize.Result {
+	return sanitize.Result{Status: sanitize.Clean, Output: output}
+}
+
+func prints(output string) command {
+	return always(behaviour{ending: pipeline.Outcome{Result: toolchain.Result{Stdout: output}, Ran: true, Lowered: output}, interpreted: clean(output)})
+}
+
+// junk compiles to other code each time.
+func junk(run int) behaviour {
+	b := prints(fmt.Sprint(1000 + run))(run)
+	b.contradicted = true
+	return b
+}
+
+func compilerEnds(r toolchain.Result) command {
+	return always(behaviour{ending: pipeline.Outcome{Result: r}})
+}
+
+func runsUntil(r toolchain.Result) command {
+	return always(behaviour{ending: pipeline.Outcome{Result: r, Ran: true}})
+}
+
+func reads() command { return compilerEnds(toolchain.Result{}) }
+
+func traps() command { return runsUntil(toolchain.Result{Signal: syscall.SIGFPE}) }
+
+func (c command) with(change func(*behaviour)) command {
+	return func(run int) behaviour {
+		b := c(run)
+		change(&b)
+		return b
+	}
+}
+
+// opaque is the command as a shell runs it.
+func (c command) opaque() command {
+	return c.with(func(b *behaviour) { b.interpreted, b.ending.Lowered = sanitize.Result{}, "" })
+}
+
+func (c command) faulty() command { return c.with(func(b *behaviour) { b.interpreted = faulty }) }
+
+func (c command) plainly(r sanitize.Result) command {
+	return c.with(func(b *behaviour) { b.reference = r })
+}
+
+func (c command) under(condition outcome.Condition, r toolchain.Result) command {
+	return c.with(func(b *behaviour) { b.perturbed = map[outcome.Condition]toolchain.Result{condition: r} })
+}
+
+func (c command) except(other command, runs ...int) command {
+	return func(run int) behaviour {
+		if slices.Contains(runs, run) {
+			return other(run)
+		}
+		return c(run)
+	}
+}
+
+// world does what plans ask for.
+type world struct {
+	baseline, variant command
+	runs              [2]int
+	steps             int
+	seen              map[*outcome.Outcome]behaviour
+}
+
+func (w *world) follow(t *testing.T, plan symptom.Plan) {
+	t.Helper()
+	w.steps++
+	require.Less(t, w.steps, 500, "the judgement never ends")
+	w.meet(w.baseline, &w.runs[0], &plan.Run.Baseline, plan.Baseline)
+	w.meet(w.variant, &w.runs[1], &plan.Run.Variant, plan.Variant)
+}
+
+func (w *world) meet(c command, runs *int, o *outcome.Outcome, need outcome.Need) {
+	if need == 0 {
+		return
+	}
+	if w.seen == nil {
+		w.seen = map[*outcome.Outcome]behaviour{}
+	}
+	b, started := w.seen[o]
+	if !started {
+		b, *runs = c(*runs), *runs+1
+		w.seen[o] = b
+		o.End(b.ending)
+		need |= outcome.Compile | outcome.Execute
+	}
+	if need&outcome.Interpret != 0 {
+		o.Interpreted, o.Contradicted, o.Corroborated = b.interpreted, b.contradicted, o.Agrees(b.interpreted) && !b.contradicted
+	}
+	if need&outcome.Reference != 0 {
+		o.Reference = b.reference
+	}
+	if need&outcome.Perturb != 0 && o.Succeeded() {
+		o.Perturbed = map[outcome.Condition]toolchain.Result{outcome.Again: o.Result, outcome.DirtyHeap: o.Result, outcome.Optimized: o.Result}
+		for condition, result := range b.perturbed {
+			o.Perturbed[condition] = result
+		}
+	}
+	if need&outcome.Recompile != 0 {
+		o.Recompiled = &outcome.Outcome{}
+		w.meet(c, runs, o.Recompiled, outcome.Interpret)
+	}
+	o.Done |= need
+}
+
+func classify(t *testing.T, baseline, variant command) symptom.Finding {
+	t.Helper()
+	w := world{baseline: baseline, variant: variant}
+	var runs []*symptom.Run
+	for {
+		switch found, plan := symptom.Classify(runs, outcome.Tolerance{}); {
+		case !plan.Pending():
+			return found
+		case plan.Repeat:
+			runs = append(runs, symptom.RunOf(""))
+		default:
+			w.follow(t, plan)
+		}
+	}
+}

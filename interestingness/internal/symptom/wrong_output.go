@@ -1,0 +1,65 @@
+package symptom
+
+import (
+	"crypto/sha256"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+)
+
+// differs is two sides that run to the end and print different things.
+type differs struct {
+	tolerance outcome.Tolerance
+	// Unless the input's outputs differ in no more than that, rounding and the
+	// order of lines do not count: they are other bugs, or none.
+	rounding, reordering bool
+}
+
+func detectWrongOutput(e evidence, run *Run, badSide Role) (Bug, bool) {
+	difference, ok := differenceIn(e.tolerance, run)
+	if !ok || badSide != Variant || e.baselineVaries() {
+		return Bug{}, false
+	}
+	return Bug{
+		Symptom: all{difference, defined{e.tolerance}, steady{e.tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: differs{e.tolerance, true, true},
+		Verdict: WrongCode, Bad: Variant,
+	}, true
+}
+
+// differenceIn returns the difference that a run shows, if it shows one.
+func differenceIn(tolerance outcome.Tolerance, run *Run) (differs, bool) {
+	a, b := run.Baseline, run.Variant
+	if !a.Succeeded() || !b.Succeeded() || !tolerance.Differ(a.Stdout, b.Stdout) {
+		return differs{}, false
+	}
+	return differs{tolerance, outcome.WithinRounding(a.Stdout, b.Stdout), outcome.Reordered(a.Stdout, b.Stdout)}, true
+}
+
+func (s differs) Match(good, bad outcome.Outcome) Answer {
+	if good.Problem != outcome.None || bad.Problem != outcome.None || sameCode(good, bad) {
+		return no
+	}
+	if open := (Answer{Good: good.Lacks(outcome.Execute), Bad: bad.Lacks(outcome.Execute)}); open.Open() {
+		return open
+	}
+	return yesIf(good.Ran && bad.Ran && (bad.Garbage || s.outputs(good.Stdout, bad.Stdout)))
+}
+
+func (s differs) outputs(a, b string) bool {
+	return s.tolerance.Differ(a, b) && (s.rounding || !outcome.WithinRounding(a, b)) && (s.reordering || !outcome.Reordered(a, b))
+}
+
+// sameCode reports whether two sides have come to the same IR, with the same left to do. They will agree to the end.
+func sameCode(a, b outcome.Outcome) bool { return a.Code == b.Code && a.Code != [sha256.Size]byte{} }
+
+// steady is a good side that has not been seen to disagree with itself, which would be another bug.
+type steady struct{ tolerance outcome.Tolerance }
+
+func (s steady) Match(good, _ outcome.Outcome) Answer {
+	switch {
+	case !good.Contradicted:
+		return yes
+	case good.Lacks(outcome.Recompile) != 0:
+		return Answer{Good: outcome.Recompile}
+	}
+	return yesIf(!s.tolerance.Differ(good.Stdout, good.Recompiled.Stdout))
+}

@@ -1,0 +1,167 @@
+package finding
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/passes"
+)
+
+// commands is the subject for a baseline and a variant.
+type commands struct {
+	diagnosis interestingness.Diagnosis
+	test      *interestingness.Differential // nil if there is no bug
+	evidence  interestingness.Evidence      // on the program at hand
+}
+
+func (c commands) start(ctx context.Context) (interestingness.Test, string, error) {
+	text, err := c.test.Start(ctx)
+	return c.test, text, err
+}
+
+func (c commands) opt() pipeline.Stage { return c.diagnosis.Opt() }
+
+func (c commands) passConfig(config passes.Config) passes.Config {
+	if c.diagnosis.Compiling {
+		return config
+	}
+	baseline := c.diagnosis.Commands.Baseline
+	if reachOf(baseline) == Reads {
+		baseline = c.diagnosis.Commands.Variant
+	}
+	runner, _ := baseline.Runner()
+	config.Entry = runner.Entry()
+	for _, dialect := range []string{"vector", "index"} {
+		if slices.ContainsFunc(baseline.Passes(), func(p pipeline.Pass) bool { return p.Name == "convert-"+dialect+"-to-llvm" }) {
+			config.Dialects = append(config.Dialects, dialect)
+		}
+	}
+	if _, runs := c.diagnosis.Commands.Baseline.Runner(); runs {
+		config.Observe = c.test.Observe
+	}
+	return config
+}
+
+func (c commands) establish(ctx context.Context, program, known string) (_ subject, shows bool, err error) {
+	c.evidence, shows, err = c.test.Establish(ctx, program, known)
+	return c, shows, err
+}
+
+func (c commands) recall(program string) subject {
+	c.evidence, _ = c.test.Confirmation(program)
+	return c
+}
+
+func (c commands) distrust() { c.test.Distrust() }
+
+// kept returns as much of an output as a result holds.
+func kept(output string) string {
+	const longest = 64 << 10
+	return interestingness.MaskAddresses(output[:min(len(output), longest)])
+}
+
+func (c commands) describe(r Result, file, program string) Result {
+	side := func(run interestingness.Run) *Side {
+		s := &Side{Crash: run.Crash, Fault: faultOf(run.Sanitized.Fault, file, program)}
+		if run.Crash != nil {
+			s.Signature = run.Crash.String()
+		}
+		if run.Ran {
+			s.Output, s.Sanitizer = kept(run.Stdout), sanitizerStatus(run.Sanitized)
+		}
+		if run.Recompiled != nil {
+			s.OtherOutput = new(kept(run.Recompiled.Stdout))
+		}
+		if !run.OK() {
+			s.Failure = strings.ReplaceAll(run.Failure(), "<stdin>", file)
+		}
+		return s
+	}
+	e := c.evidence
+	r.Baseline, r.Variant, r.Evidence = side(e.Baseline), side(e.Variant), &Evidence{e.Runs, e.Shown, e.Passed}
+	return withCommands(r, file, c.diagnosis.Commands)
+}
+
+// withCommands returns a result whose sides have some commands, which read a file.
+func withCommands(r Result, file string, pair pipeline.Pair) Result {
+	with := func(side Side, command pipeline.Line) *Side {
+		side.Command, side.Portable, side.Reach = command.Shell(file), portable(command), reachOf(command)
+		return &side
+	}
+	r.Baseline, r.Variant = with(*r.Baseline, pair.Baseline), with(*r.Variant, pair.Variant)
+	return r
+}
+
+func reachOf(command pipeline.Line) Reach {
+	switch _, runs := command.Runner(); {
+	case !command.Plain():
+		return ""
+	case runs:
+		return Runs
+	case len(command.Passes()) > 0:
+		return Compiles
+	}
+	return Reads
+}
+
+func portable(command pipeline.Line) string {
+	const placeholder = "@MLIR_LIB@" // needs no quotes, unlike the variable
+	return strings.ReplaceAll(command.Portable(placeholder).Shell(PortableFile), placeholder, "$MLIR_LIB")
+}
+
+func sanitizerStatus(r sanitize.Result) string {
+	switch r.Status {
+	case sanitize.Clean, sanitize.Aborted:
+		return SanitizerClean
+	case sanitize.Faulty:
+		return SanitizerFaulty
+	case sanitize.Unknown:
+	}
+	return SanitizerUnknown
+}
+
+// faultOf traces a fault to the op of the program at its location.
+func faultOf(fault *sanitize.Fault, file, program string) *Fault {
+	if fault == nil {
+		return nil
+	}
+	at := cmp.Or(fault.At, fault.UseAt)
+	traced := &Fault{Kind: string(fault.Kind), Line: at.Line, Column: at.Column}
+	if m, err := mlirtext.Parse(file, program); err == nil && fault.At.Line > 0 {
+		for op := range m.Ops() {
+			if op.Pos == at {
+				traced.Op = op.Name
+			}
+		}
+	}
+	if at.Line > 0 {
+		file = fmt.Sprintf("%s:%d:%d", file, at.Line, at.Column)
+	}
+	traced.Message = fmt.Sprintf("%s: %s %s", file, cmp.Or(traced.Op, "the lowered program"), fault.What)
+	if fault.Use != "" {
+		traced.Message += "; the result is " + fault.Use
+		if fault.UseAt.Line > 0 {
+			traced.Message += fmt.Sprintf(" at line %d", fault.UseAt.Line)
+		}
+	}
+	return traced
+}
+
+// movedUp returns the subject as it would have seen the program without some empty lines at its top.
+func (c commands) movedUp(lines int) commands {
+	for _, run := range []*interestingness.Run{&c.evidence.Baseline, &c.evidence.Variant} {
+		if run.Sanitized.Fault != nil {
+			fault := *run.Sanitized.Fault
+			fault.At.Line, fault.UseAt.Line = max(0, fault.At.Line-lines), max(0, fault.UseAt.Line-lines)
+			run.Sanitized.Fault = &fault
+		}
+	}
+	return c
+}

@@ -1,0 +1,105 @@
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+)
+
+// This file has what the terminal, reports and triage all read from a result, so that they cannot disagree.
+
+// Crash returns the side that crashes or hangs, and in what way. It returns nil if neither does.
+func (r Result) Crash() (*Side, interestingness.Signature) {
+	for _, side := range []*Side{r.Variant, r.Baseline} {
+		switch {
+		case side == nil:
+		case side.Crash != nil:
+			return side, *side.Crash
+		case side.Signature != "":
+			return side, signatureFromWords(side.Signature)
+		}
+	}
+	return nil, interestingness.Signature{}
+}
+
+// signatureFromWords reads the signature of a stored result that has no "crash" key.
+func signatureFromWords(text string) interestingness.Signature {
+	if hang := (interestingness.Signature{Hang: true}); text == hang.String() {
+		return hang
+	}
+	parts := strings.Split(strings.TrimPrefix(text, "was killed by "), ", in ")
+	signal, message, _ := strings.Cut(parts[0], ": ")
+	return interestingness.Signature{Signal: signal, Message: message, Frames: parts[1:]}
+}
+
+// OneCommand reports whether the result has only one command worth showing, and returns its side.
+func (r Result) OneCommand() (*Side, bool) {
+	shown := func(s *Side) string { return cmp.Or(s.Needed, s.Command, s.Portable) }
+	if r.Baseline.OtherOutput != nil || r.Variant.Reach == Reads && r.Baseline.Reach != Reads {
+		return r.Baseline, true
+	}
+	return r.Variant, r.Variant.OtherOutput != nil || r.Baseline.Reach == Reads || shown(r.Baseline) == shown(r.Variant)
+}
+
+// Column is a side under a heading.
+type Column struct {
+	Heading string
+	*Side
+}
+
+// Columns returns what there is to compare: the two sides, or two compilations by the one that varies, or one side alone.
+func (r Result) Columns() []Column {
+	switch side, alone := r.OneCommand(); {
+	case side.OtherOutput != nil:
+		return []Column{{"one compilation", side}, {"another", &Side{Output: *side.OtherOutput, Portable: side.Portable}}}
+	case alone:
+		return []Column{{"output", side}}
+	}
+	return []Column{{BaselineSide, r.Baseline}, {VariantSide, r.Variant}}
+}
+
+// Runs reports whether the side's output is what its portable command prints.
+func (s Side) Runs() bool { return s.Sanitizer != "" && s.Reach != Reads && s.Reach != Compiles }
+
+var conditions = map[interestingness.Check]string{
+	interestingness.Repeated: "when it is run again", interestingness.DirtyHeap: "under MALLOC_PERTURB_", interestingness.Optimized: "under -O3",
+}
+
+// Definedness says, in whole sentences, which checks for undefined behaviour the program has passed. It
+// is empty where that has no bearing on the verdict. Defined is whether the interpreter is among them.
+func (r Result) Definedness() (text string, defined bool) {
+	crashed, _ := r.Crash()
+	if r.Baseline == nil || r.Verdict != interestingness.WrongCode && (r.Verdict != interestingness.Crash || crashed == nil || crashed.Sanitizer == "") {
+		return "", false
+	}
+	var passed []interestingness.Check
+	if r.Evidence != nil {
+		passed = r.Evidence.Passed
+	} else if r.Baseline.Sanitizer == SanitizerClean {
+		passed = []interestingness.Check{interestingness.Interpreted}
+	}
+	switch {
+	case slices.Contains(passed, interestingness.Interpreted):
+		return "Interpreting the lowered program finds no undefined behaviour in it.", true
+	case slices.Contains(passed, interestingness.PlainLowering):
+		return "Interpreting a plain lowering of the program finds no undefined behaviour in it.", true
+	case len(passed) == 0:
+		return "The program could not be checked for undefined behaviour.", false
+	}
+	var same []string
+	for _, check := range passed {
+		same = append(same, conditions[check])
+	}
+	return "The interpreter cannot check the program for undefined behaviour, but it prints the same " + strings.Join(same, " and ") + ".", false
+}
+
+// Reliability says in a sentence how often a flaky bug shows. It is empty if the bug showed in every run.
+func (r Result) Reliability() string {
+	if e := r.Evidence; e != nil && r.Verdict.Reproduced() && e.Shown < e.Runs {
+		return fmt.Sprintf("It is flaky: it showed in %d of %d runs.", e.Shown, e.Runs)
+	}
+	return ""
+}

@@ -1,0 +1,91 @@
+package finding
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// otherRelease is the program replayed on another toolchain.
+type otherRelease struct {
+	Release
+	interestingness.Evidence
+}
+
+// compareReleases runs the needed passes on each other release.
+func compareReleases(ctx context.Context, q inquiry, needed pipeline.Pair) ([]otherRelease, error) {
+	var toolchains []toolchain.Toolchain
+	seen := map[int]bool{0: true, q.toolchain.Release: true}
+	for _, t := range q.options.Toolchains {
+		if !seen[t.Release] && q.options.Opt == "" && (t.Runner != "" || q.diagnosis.Compiling) {
+			seen[t.Release], toolchains = true, append(toolchains, t)
+		}
+	}
+	pairs := []pipeline.Pair{needed}
+	if !q.diagnosis.Compiling {
+		pairs = []pipeline.Pair{withWholeLowering(q.diagnosis.Commands, needed), needed}
+	}
+	generic := q.generic
+	if q.options.Thorough {
+		generic = "" // a report speaks only of what the real runner did
+	}
+	return iter.MapErr(toolchains, func(t *toolchain.Toolchain) (other otherRelease, err error) {
+		for _, pair := range pairs {
+			there := pipeline.Pair{Baseline: pair.Baseline.On(*t, true), Variant: pair.Variant.On(*t, true)}
+			seen, shows, err := q.test.TryElsewhere(ctx, q.result.Program, generic, there)
+			if other = (otherRelease{Release{t.Release, releaseOutcome(q, seen, shows)}, seen}); err != nil || other.Outcome != LacksPass {
+				return other, err
+			}
+		}
+		return other, nil
+	})
+}
+
+// withWholeLowering returns the needed passes with all that both commands share, since another release may need more of those.
+func withWholeLowering(whole, needed pipeline.Pair) pipeline.Pair {
+	return keeping(whole, slices.DeleteFunc(placesOf(whole), func(p place) bool {
+		switch {
+		case p.baseline < 0:
+			return !slices.ContainsFunc(needed.Variant.Passes(), whole.Variant.Passes()[p.variant].Same)
+		case p.variant < 0:
+			return !slices.ContainsFunc(needed.Baseline.Passes(), whole.Baseline.Passes()[p.baseline].Same)
+		}
+		return false
+	}))
+}
+
+func releaseOutcome(q inquiry, seen interestingness.Evidence, shows bool) string {
+	baseline, variant := seen.Baseline, seen.Variant
+	switch {
+	case shows:
+		return Reproduces
+	case baseline.RejectsInput() || variant.RejectsInput() && (q.diagnosis.Compiling || !baseline.OK()):
+		return DoesNotParse
+	case baseline.LacksPass() || variant.LacksPass():
+		return LacksPass
+	case !baseline.OK() || !variant.OK():
+		return Fails
+	case q.result.Verdict == interestingness.Crash:
+		return NoCrash
+	case q.options.Tolerance.Differ(baseline.Stdout, variant.Stdout):
+		return Fails // but in another way
+	}
+	return SameOutput
+}
+
+func releaseTable(own int, others []otherRelease) []Release {
+	if len(others) == 0 {
+		return nil
+	}
+	table := []Release{{own, Reproduces}}
+	for _, other := range others {
+		table = append(table, other.Release)
+	}
+	return slices.SortedFunc(slices.Values(table), func(a, b Release) int { return cmp.Compare(a.Release, b.Release) })
+}

@@ -1,0 +1,83 @@
+package finding
+
+import (
+	"errors"
+	"time"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
+)
+
+// Request is a program and the way to tell whether it shows a bug. That is one
+// of: both commands; Flags, with or without Baseline; Variant alone, for a crash; or Script.
+type Request struct {
+	Name    string // of the program, for messages
+	Program string // text or bytecode
+	// Embedded is set if there is no file of that name which holds the program alone, as with a bug report.
+	Embedded bool
+
+	Baseline, Variant pipeline.Line
+	Flags             []pipeline.Pass
+	Script            []string // a path and its arguments
+
+	// Foreign is set if the commands come from someone else's machine. All their
+	// tools and libraries are then replaced by the toolchain's.
+	Foreign bool
+	// Vet, if set, may refuse the program before it is run. It is given the generic form.
+	Vet func(*mlirtext.Module) error
+}
+
+// Options are the settings for a finding. Pool is required.
+type Options struct {
+	Pool *toolchain.Pool
+	// Toolchains are tried in order where the commands name none, and compared in the explanation.
+	Toolchains []toolchain.Toolchain
+	// Opt and Runner are a downstream project's tools, to be used in place of any toolchain's.
+	Opt, Runner string
+
+	Tolerance interestingness.Tolerance
+	Timeout   time.Duration // for one run; zero sets it from the first
+	MaxTime   time.Duration // for all steps together; zero is no limit
+	Exact     bool          // use no shortcuts
+	// Passes, if not empty, names the only reduction passes to use, and SkipPasses some to leave out.
+	Passes, SkipPasses []string
+	// Thorough has the explanation take as long as it needs.
+	Thorough bool
+
+	// File is the name by which commands in the result read the reduced program.
+	File string
+	// Save is given each better program once the exact commands have confirmed it.
+	Save func(program string) error
+	// Status is told what the job turns to, and Progress is called after each round of the reduction.
+	Status   func(Status)
+	Progress func(Progress)
+}
+
+func (r Request) validate() error {
+	commands, flags := !r.Baseline.Empty() || !r.Variant.Empty(), len(r.Flags) > 0
+	switch {
+	case len(r.Script) > 0 && (commands || flags):
+		return errors.New("--test does not go with --flag, --baseline or --variant")
+	case len(r.Script) == 0 && !commands && !flags:
+		return errors.New("say what shows the bug: --flag=PASS, or --baseline and --variant, or --test")
+	case flags && !r.Variant.Empty():
+		return errors.New("--flag makes the variant, so it does not go with --variant")
+	case flags && commands && !r.Baseline.Lowering().Plain():
+		return errors.New("--flag can only be placed in a --baseline that is a plain pipe of MLIR tools; give --variant instead")
+	case commands && !flags && r.Variant.Empty():
+		return errors.New("--baseline needs --variant or --flag")
+	case !flags && commands && r.Baseline.Empty() && !r.Variant.Lowering().Plain():
+		return errors.New("--variant alone must be a plain pipe of MLIR tools; give --baseline too")
+	}
+	return nil
+}
+
+// file returns the name by which commands read the program before it is reduced.
+func (r Request) file() string {
+	if r.Embedded {
+		return PortableFile
+	}
+	return r.Name
+}

@@ -1,0 +1,83 @@
+package finding
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+var errNoToolchain = errors.New("no MLIR toolchain was found: name an install prefix or build folder with --mlir, or put mlir-opt on PATH")
+
+// oldestRelease is the first whose passes and generic form are known. Newer releases than those tested are tried.
+const oldestRelease = 19
+
+// toolchainsFor returns the toolchains to try: the one that the commands name, or else all.
+func toolchainsFor(ctx context.Context, request Request, o Options) ([]toolchain.Toolchain, error) {
+	all := slices.Clone(o.Toolchains)
+	opt, err := lookPath(o.Opt)
+	if err != nil {
+		return nil, fmt.Errorf("--opt: %w", err)
+	}
+	runner, err := lookPath(o.Runner)
+	if err != nil {
+		return nil, fmt.Errorf("--runner: %w", err)
+	}
+	if !request.Foreign {
+		opt = cmp.Or(opt, request.Variant.Opt(), request.Baseline.Opt())
+	}
+	if opt != "" {
+		named := toolchain.Of(ctx, o.Pool, opt)
+		// What it lacks comes from another toolchain, of its release if there is one.
+		if donor := slices.IndexFunc(all, func(t toolchain.Toolchain) bool { return t.Release == named.Release }); len(all) > 0 {
+			named = named.Completed(all[max(donor, 0)])
+		}
+		all = []toolchain.Toolchain{named}
+	}
+	for i := range all {
+		all[i].Runner = cmp.Or(runner, all[i].Runner)
+	}
+	return all, ctx.Err()
+}
+
+func lookPath(tool string) (string, error) {
+	if tool == "" {
+		return "", nil
+	}
+	path, err := exec.LookPath(tool)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+// blameSyntax says so if a program that the toolchain cannot read was written for another release.
+func blameSyntax(ctx context.Context, s state) (state, error) {
+	if s.toolchain.Opt == "" {
+		return s, nil
+	}
+	installed, _ := toolchain.Find(ctx, s.options.Pool, nil)
+	for _, t := range slices.Concat(s.options.Toolchains, installed) {
+		if t.Release == s.toolchain.Release {
+			continue
+		}
+		generic, err := pipeline.Stage{Tool: t.Opt}.Generic(ctx, s.options.Pool, s.request.Program, s.options.Timeout)
+		if err != nil {
+			return s, err
+		}
+		if generic != "" {
+			return s.noting(fmt.Sprintf("The program is in the syntax of another release: %s reads it (--mlir %s).", t, filepath.Dir(filepath.Dir(t.Opt)))), nil
+		}
+	}
+	if strings.Contains(s.request.Program, "tosa.") {
+		return s.noting("The program may be in the syntax of another release: much of TOSA changed between MLIR 20 and 21."), nil
+	}
+	return s, nil
+}

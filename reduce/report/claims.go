@@ -1,0 +1,143 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+// This file has what a report claims: its title and its opening paragraphs.
+
+// suspects names the suspect passes, or is empty.
+func (w *issueWriter) suspects() string {
+	var names []string
+	for _, flag := range w.explanation.Suspects {
+		name, _, _ := strings.Cut(flag, "=")
+		names = append(names, name)
+	}
+	return listed(slices.Compact(names))
+}
+
+func (w *issueWriter) knowsWrongSide() bool {
+	return w.explanation.WrongSide == finding.BaselineSide || w.explanation.WrongSide == finding.VariantSide
+}
+
+func (w *issueWriter) fault() *finding.Fault {
+	if w.Baseline == nil {
+		return nil
+	}
+	return w.Baseline.Fault
+}
+
+// needs says whether the bug shows with the suspects or without them.
+func (w *issueWriter) needs() string {
+	x := w.explanation
+	if len(x.Suspects) == 0 {
+		return ""
+	}
+	inVariant := len(x.VariantPasses) > len(x.BaselinePasses) || !slices.Contains(x.BaselinePasses, x.Suspects[0])
+	switch {
+	case !w.knowsWrongSide():
+		return " with and without " + w.suspects()
+	case w.Varies || inVariant == (x.WrongSide == finding.VariantSide):
+		return " with " + w.suspects()
+	}
+	return " without " + w.suspects()
+}
+
+func (w *issueWriter) title() string {
+	switch _, crash := w.Crash(); {
+	case w.Verdict == interestingness.WrongCode:
+		const mostOps = 2
+		what, otherwise := "Different results", " from two pipelines"
+		if w.Varies {
+			what, otherwise = "Nondeterministic result", ""
+		} else if w.knowsWrongSide() {
+			what = "Wrong result"
+		}
+		if ops := w.explanation.Touched; len(ops) > 0 && len(ops) <= mostOps {
+			what += " for " + listed(ops)
+		}
+		return what + cmp.Or(w.needs(), otherwise)
+	case w.Verdict == interestingness.Crash && crash.Hang:
+		return "Hang" + w.needs()
+	case w.Verdict == interestingness.Crash:
+		return "Crash" + w.needs()
+	case w.Verdict == interestingness.UndefinedInput && w.fault() != nil && w.fault().Op != "":
+		return "Undefined behaviour at " + codeSpan(w.fault().Op)
+	case w.Verdict == interestingness.UndefinedInput:
+		return "Undefined behaviour in the program"
+	case w.Verdict == interestingness.NotReproduced:
+		return "Not reproduced"
+	case w.Verdict == interestingness.Inconclusive:
+		return "Could not be checked"
+	}
+	return "Reduced test case"
+}
+
+func (w *issueWriter) verdict() {
+	on := "On a build of MLIR of unknown release"
+	if w.Release != 0 {
+		on = fmt.Sprintf("On MLIR %d", w.Release)
+	}
+	checked, _ := w.Definedness()
+	evidence := sentence(w.Reliability() + " " + checked)
+	switch _, crash := w.Crash(); {
+	case w.Verdict == interestingness.WrongCode && w.Varies:
+		w.addf("%s, the program below is compiled to code that prints something else from one compilation to the next. %s", on, evidence)
+	case w.Verdict == interestingness.WrongCode:
+		w.addf("%s, the program below prints different results%s. %s", on, w.contrast(), evidence)
+		w.wrongSide()
+	case w.Verdict == interestingness.Crash && crash.Hang:
+		w.addf("%s, the program below causes a hang%s. %s", on, w.needs(), evidence)
+	case w.Verdict == interestingness.Crash:
+		w.addf("%s, the program below causes a crash%s. %s", on, w.needs(), evidence)
+	case w.Verdict == interestingness.UndefinedInput && w.fault() != nil:
+		w.addf("%s, the program below has undefined behaviour once it is lowered, so its output does not show a miscompile:", on)
+		w.output(portableMessage(w.Result, w.fault().Message))
+		w.addf("If the op is defined for these values, a pass of that lowering is at fault.")
+	case w.Verdict == interestingness.UndefinedInput:
+		w.addf("%s, the program below seems to have undefined behaviour, so its output does not show a miscompile:", on)
+		w.output(portableMessage(w.Result, w.Reason))
+	case w.Verdict == interestingness.NotReproduced:
+		w.addf("%s, the program below does not show the bug:", on)
+		w.output(portableMessage(w.Result, w.Reason))
+	case w.Verdict == interestingness.Inconclusive:
+		w.addf("It is not known whether the program below shows a bug:")
+		w.output(portableMessage(w.Result, w.Reason))
+	default:
+		w.addf("A test script accepts the program below.")
+	}
+	for _, remark := range w.explanation.Remarks {
+		w.addf("%s", w.message(remark))
+	}
+	if w.After != nil && w.Stopped != "" {
+		w.addf("The reduction was cut short, so a smaller program may show the same.")
+	}
+}
+
+func (w *issueWriter) contrast() string {
+	if suspects := w.suspects(); suspects != "" {
+		return " with and without " + suspects
+	}
+	return " under two pipelines"
+}
+
+func (w *issueWriter) wrongSide() {
+	if w.knowsWrongSide() {
+		w.addf("The %s looks wrong:", w.explanation.WrongSide)
+	} else if w.Explanation != nil {
+		w.addf("It is not known which of the two is wrong.")
+	}
+	var items []string
+	for _, text := range w.explanation.Evidence {
+		items = append(items, "- "+w.message(text))
+	}
+	if len(items) > 0 {
+		w.addf("%s", strings.Join(items, "\n"))
+	}
+}
