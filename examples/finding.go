@@ -49,7 +49,7 @@ func (f Finding) Text(tb testing.TB) string {
 	return string(data)
 }
 
-// Line returns the shell line that passes a file through some stages, such as f.Baseline, and runs it.
+// Line returns the shell command that passes a file through some stages, such as f.Baseline, and runs it.
 func (f Finding) Line(stages []string, file string) string {
 	opt, runner := f.Prefix+"/bin/mlir-opt ", f.Prefix+"/bin/mlir-runner"
 	if f.Release < 20 {
@@ -64,7 +64,7 @@ func (f Finding) Line(stages []string, file string) string {
 	return line
 }
 
-// Args returns the flags that give both of the finding's lines to the command.
+// Args returns the flags that give both of the finding's commands to the command.
 func (f Finding) Args() []string {
 	return []string{"--baseline=" + f.Line(f.Baseline, "input.mlir"), "--variant=" + f.Line(f.Variant, "input.mlir")}
 }

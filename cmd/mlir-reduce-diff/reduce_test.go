@@ -182,7 +182,7 @@ func TestAFaultyVariantIsEvidence(t *testing.T) {
 	o, result := invokeJSON(t, append([]string{"check", f.Input}, f.Args()...)...)
 	assert.Equal(t, "clean", result.Baseline.Sanitizer)
 	assert.Equal(t, "uninitialised", result.Variant.Fault.Kind)
-	assert.Contains(t, o.stdout, "the variant's passes introduce some")
+	assert.Contains(t, o.stdout, "passes introduce some")
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

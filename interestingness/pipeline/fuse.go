@@ -9,9 +9,9 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// Fusion runs passes from any stages of some lines in one mlir-opt.
+// Fusion runs passes from any stages of some commands in one mlir-opt.
 type Fusion struct {
-	// Opt is a stage with the lines' tool and options, and no passes.
+	// Opt is a stage with the commands' tool and options, and no passes.
 	Opt Stage
 	// anchors holds, by name, the ops under the module on which mlir-opt runs each flag.
 	anchors map[string][]string
@@ -21,7 +21,7 @@ type Fusion struct {
 var outputOption = regexp.MustCompile(`^--?(mlir-print-|mlir-disable-threading|mlir-timing|mlir-pass-statistics|` +
 	`emit-bytecode|verify-each|dump-pass-pipeline|split-input-file)`)
 
-// Fuse learns how the lines' passes nest. It returns nil if they cannot share a process.
+// Fuse learns how the commands' passes nest. It returns nil if they cannot share a process.
 func Fuse(ctx context.Context, pool *toolchain.Pool, lines ...Line) (*Fusion, error) {
 	f := &Fusion{anchors: map[string][]string{}}
 	var flags []Pass
@@ -82,7 +82,7 @@ func (f *Fusion) learn(ctx context.Context, pool *toolchain.Pool, flags []Pass) 
 var dumpedPass = regexp.MustCompile(`^[\s},]*((?:[\w.]+\(\s*)*)([\w-]+)`)
 
 // Text returns passes as the inside of a pipeline on a module. A flag that the
-// lines did not have is taken to run on any op.
+// commands did not have is taken to run on any op.
 func (f *Fusion) Text(passes []Pass) string {
 	anchored := slices.Clone(passes)
 	for i, pass := range anchored {

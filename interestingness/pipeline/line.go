@@ -1,4 +1,4 @@
-// Package pipeline turns shell lines into stages and passes and back, runs
+// Package pipeline turns shell commands into stages and passes and back, runs
 // them, works out a lowering for a program, and finds the place in it for a flag.
 package pipeline
 
@@ -14,14 +14,14 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// Line is a shell line that takes a program. A plain line is a pipe of MLIR
+// Line is a shell command that takes a program. A plain command is a pipe of MLIR
 // tools, whose stages are run one by one; any other is run by the shell.
 type Line struct {
-	Stages []Stage // empty unless the line is plain
+	Stages []Stage // empty unless the command is plain
 	script *script
 }
 
-// Stage is one process of a plain line.
+// Stage is one process of a plain command.
 type Stage struct {
 	Tool      string
 	Runner    bool // otherwise the tool is an mlir-opt
@@ -32,13 +32,13 @@ type Stage struct {
 	Timeout   time.Duration // from a timeout command around the tool
 }
 
-// Plain reports whether the line is a pipe of MLIR tools.
+// Plain reports whether the command is a pipe of MLIR tools.
 func (l Line) Plain() bool { return len(l.Stages) > 0 }
 
-// Empty reports whether there is no line at all.
+// Empty reports whether there is no command at all.
 func (l Line) Empty() bool { return !l.Plain() && l.script == nil }
 
-// Runner returns the stage that runs the program, if the line is plain and ends in one.
+// Runner returns the stage that runs the program, if the command is plain and ends in one.
 func (l Line) Runner() (Stage, bool) {
 	if !l.Plain() {
 		return Stage{}, false
@@ -56,7 +56,7 @@ func (l Line) Passes() []Pass {
 	return passes
 }
 
-// Replace returns the line with each pass, given with its place in
+// Replace returns the command with each pass, given with its place in
 // [Line.Passes], replaced by any number of others. A stage that loses all its
 // passes is dropped.
 func (l Line) Replace(replace func(i int, pass Pass) []Pass) Line {
@@ -76,7 +76,7 @@ func (l Line) Replace(replace func(i int, pass Pass) []Pass) Line {
 	return Line{Stages: stages, script: l.script}
 }
 
-// Slice returns the line with only the passes from start up to end.
+// Slice returns the command with only the passes from start up to end.
 func (l Line) Slice(start, end int) Line {
 	return l.Replace(func(i int, pass Pass) []Pass {
 		if i < start || i >= end {
@@ -86,7 +86,7 @@ func (l Line) Slice(start, end int) Line {
 	})
 }
 
-// Lowering returns the line without its runner.
+// Lowering returns the command without its runner.
 func (l Line) Lowering() Line {
 	if _, ok := l.Runner(); ok {
 		l.Stages = l.Stages[:len(l.Stages)-1]
@@ -94,7 +94,7 @@ func (l Line) Lowering() Line {
 	return l
 }
 
-// UpTo returns the line without the stages after the one at an index.
+// UpTo returns the command without the stages after the one at an index.
 func (l Line) UpTo(stage int) Line {
 	l.Stages = l.Stages[:min(stage+1, len(l.Stages))]
 	return l
@@ -162,7 +162,7 @@ func (s Stage) Option(name string) string {
 // Entry returns the function that a runner stage calls.
 func (s Stage) Entry() string { return cmp.Or(s.Option("e"), "main") }
 
-// Shell returns the line as text for a shell, reading the program from file.
+// Shell returns the command as text for a shell, reading the program from file.
 func (l Line) Shell(file string) string {
 	if strings.HasPrefix(file, "-") {
 		file = "./" + file
@@ -196,7 +196,7 @@ func (l Line) Shell(file string) string {
 	return strings.Join(commands, " | ")
 }
 
-// Opt returns the path of the first mlir-opt that the line names by a path that exists, or "".
+// Opt returns the path of the first mlir-opt that the command names by a path that exists, or "".
 func (l Line) Opt() string {
 	tools := l.script.tools()
 	for _, stage := range l.Stages {
@@ -210,7 +210,7 @@ func (l Line) Opt() string {
 	return ""
 }
 
-// On returns the line with its bare or missing tools and libraries taken from a
+// On returns the command with its bare or missing tools and libraries taken from a
 // toolchain. With all set, those that exist are replaced as well.
 func (l Line) On(t toolchain.Toolchain, all bool) Line {
 	if l.script != nil {
@@ -230,7 +230,7 @@ func (l Line) On(t toolchain.Toolchain, all bool) Line {
 	return Line{Stages: stages}
 }
 
-// Portable returns a plain line with no local paths: tools by their names, and libraries under a folder.
+// Portable returns a plain command with no local paths: tools by their names, and libraries under a folder.
 func (l Line) Portable(libraryDir string) Line {
 	stages := slices.Clone(l.Stages)
 	for i := range stages {

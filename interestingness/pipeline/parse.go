@@ -29,7 +29,7 @@ var (
 		`object-filename|mlir-print-ir-(before|after)|mlir-elide-.*|mlir-pass-pipeline-crash-reproducer)$`)
 )
 
-// Parse reads one of the user's own shell lines. It may name the program by
+// Parse reads one of the user's own shell commands. It may name the program by
 // input's name or any other, or read it from stdin.
 func Parse(text, input string) (Line, error) {
 	source, file, err := parseShell(text)
@@ -44,7 +44,7 @@ func Parse(text, input string) (Line, error) {
 	return line, err
 }
 
-// ParsePlain reads a stranger's shell line without looking at the environment
+// ParsePlain reads a stranger's shell command without looking at the environment
 // or at files. Anything but a pipe of upstream MLIR tools is a [*NotPlainError].
 func ParsePlain(text string) (Line, error) {
 	source, file, err := parseShell(text)

@@ -13,19 +13,19 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-// Pair is the two lines whose behaviour is compared.
+// Pair is the two commands whose behaviour is compared.
 type Pair struct{ Baseline, Variant Line }
 
-// Planner works out lines for a program on one toolchain.
+// Planner works out commands for a program on one toolchain.
 type Planner struct {
 	Pool      *toolchain.Pool
 	Toolchain toolchain.Toolchain
 	Timeout   time.Duration
 
-	applied map[[2]string]state // by program and line, since routes share most steps
+	applied map[[2]string]state // by program and command, since routes share most steps
 }
 
-// StuckError says that no lines can be made for a program, since a tool refused it or a pass.
+// StuckError says that no commands can be made for a program, since a tool refused it or a pass.
 type StuckError struct {
 	Doing      string
 	Outcome    Outcome
@@ -42,7 +42,7 @@ type state struct {
 	next     int   // the first step that has not been considered
 }
 
-// Lowering returns a line that lowers and runs the program with only the passes that it needs.
+// Lowering returns a command that lowers and runs the program with only the passes that it needs.
 func (p Planner) Lowering(ctx context.Context, program string) (Line, error) {
 	start, runner, err := p.start(ctx, program)
 	if err != nil {
@@ -67,7 +67,7 @@ func (p Planner) Placements(ctx context.Context, program string, passes []Pass) 
 	}
 }
 
-// Insertions yields a plain line without and with some passes, for each place in it.
+// Insertions yields a plain command without and with some passes, for each place in it.
 func (p Planner) Insertions(ctx context.Context, baseline Line, passes []Pass) iter.Seq2[Pair, error] {
 	return func(yield func(Pair, error) bool) {
 		passes, err := p.schedulable(ctx, passes)

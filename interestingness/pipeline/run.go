@@ -14,11 +14,11 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// Outcome is how a line ended: the result of its last stage, or of the first that failed.
+// Outcome is how a command ended: the result of its last stage, or of the first that failed.
 type Outcome struct {
 	toolchain.Result
 	Stage   int    // which stage that was
-	Tool    string // its tool's name; "the shell" if the line is not plain
+	Tool    string // its tool's name; "the shell" if the command is not plain
 	Ran     bool   // the stage was the runner
 	Lowered string // what the runner was given
 	Slowest time.Duration
@@ -35,7 +35,7 @@ type Conditions struct {
 // maxPrinted caps what a program may print.
 const maxPrinted = 64 << 20
 
-// Run passes a program through the line, stage by stage.
+// Run passes a program through the command, stage by stage.
 func (l Line) Run(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
 	if l.script != nil {
 		return l.script.run(ctx, pool, program, c)

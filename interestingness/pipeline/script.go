@@ -12,7 +12,7 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// script is a line that only a shell can run: its text, with the words that we fill in.
+// script is a command that only a shell can run: its text, with the words that we fill in.
 type script struct {
 	source string
 	slots  []slot

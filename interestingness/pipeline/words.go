@@ -13,7 +13,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// NotPlainError says why a line is more than a pipe of MLIR tools.
+// NotPlainError says why a command is more than a pipe of MLIR tools.
 type NotPlainError struct{ What string }
 
 func (e *NotPlainError) Error() string { return "the command has " + e.What }
@@ -52,7 +52,7 @@ func parseShell(text string) (string, *syntax.File, error) {
 // expander turns words into arguments. It knows quotes and variables, and runs nothing.
 type expander struct {
 	source string
-	// local is false for a stranger's line, which may read neither our environment nor our files.
+	// local is false for a stranger's command, which may read neither our environment nor our files.
 	local     bool
 	variables map[string]string
 }
@@ -139,7 +139,7 @@ func (e *expander) variable(name string) string {
 	return "$" + name
 }
 
-// anchored makes a path absolute if it names something here, since lines run in a private folder.
+// anchored makes a path absolute if it names something here, since commands run in a private folder.
 func (e *expander) anchored(path string) string {
 	if _, err := os.Stat(path); err != nil || !e.local || !strings.ContainsAny(path, "/.") {
 		return path

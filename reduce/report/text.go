@@ -143,7 +143,7 @@ func sentence(text string) string {
 	return visible(strings.Join(words, " "))
 }
 
-// stageNumber is left out of a failure, since it counts the stages of a line that had more passes.
+// stageNumber is left out of a failure, since it counts the stages of a command that had more passes.
 var stageNumber = regexp.MustCompile(` \(stage \d+\)`)
 
 // commandWidth is what a tracker shows of a code block without scrolling.

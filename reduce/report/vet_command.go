@@ -52,8 +52,8 @@ var (
 	startsATool = regexp.MustCompile(`[\w-]*(?:-to-(?:binary|cubin|hsaco)|gpu-lower-to-|-runner-pipeline|snapshot-op-locations|gpu-(?:triple|chip|format|features)=)[\w-]*`)
 )
 
-// vetLine returns a stranger's line with nothing left of their machine, or says
-// what it refuses. Replays is whether the line had --run-reproducer.
+// vetLine returns a stranger's command with nothing left of their machine, or says
+// what it refuses. Replays is whether the command had --run-reproducer.
 func vetLine(line pipeline.Line) (vetted pipeline.Line, replays bool, err error) {
 	if len(line.Passes()) > mostPasses {
 		return vetted, false, fmt.Errorf("refused a pipeline of more than %d passes", mostPasses)
