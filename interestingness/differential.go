@@ -161,7 +161,7 @@ func (t *Differential) repeat(ctx context.Context, s sides, earlier *symptom.Run
 	if t.bug.Compiling {
 		return symptom.RunOf(earlier.Baseline.Program), nil // the symptom asks for the one side that matters
 	}
-	return s.repeat(ctx, earlier, t.diagnosis.config.Tolerance)
+	return s.repeat(ctx, earlier, false, t.diagnosis.config.Tolerance)
 }
 
 // Confirmation returns what the exact commands made of a program that they have lately confirmed.

@@ -95,8 +95,8 @@ func verdictFor(answer symptom.Answer, run *symptom.Run) Verdict {
 }
 
 // repeat runs a program once more on both sides.
-func (s sides) repeat(ctx context.Context, earlier *symptom.Run, tolerance Tolerance) (*symptom.Run, error) {
-	run := earlier.Repeat()
+func (s sides) repeat(ctx context.Context, earlier *symptom.Run, afresh bool, tolerance Tolerance) (*symptom.Run, error) {
+	run := earlier.Repeat(afresh)
 	err := s.complete(ctx, run, outcome.Execute)
 	run.Inherit(earlier, outcome.Tolerance(tolerance))
 	return run, err
@@ -113,7 +113,7 @@ func (s sides) classify(ctx context.Context, first *symptom.Run, tolerance Toler
 			return found, nil
 		case plan.Repeat:
 			var run *symptom.Run
-			run, err = s.repeat(ctx, runs[len(runs)-1], tolerance)
+			run, err = s.repeat(ctx, runs[len(runs)-1], plan.Afresh, tolerance)
 			runs = append(runs, run)
 		default:
 			err = s.advance(ctx, plan)

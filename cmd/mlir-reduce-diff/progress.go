@@ -78,13 +78,25 @@ func (p *progress) clear() {
 	}
 }
 
-func (p *progress) status(s finding.Status) {
+// doing names the activity.
+func (p *progress) doing(activity string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.activity, p.ops = strings.TrimSpace(string(s.Step)+" "+s.Detail), 0; s.Step == finding.Reducing {
-		p.clear()
-		writeText(p.out, fmt.Sprintf("%s: %s. Reducing %d ops with %d jobs.\n", s.Result.Input, headline(s.Result), s.Result.Before.Ops, p.jobs))
-		p.shown, p.shownAt = p.activity, time.Now()
+	p.activity, p.ops = activity, 0
+}
+
+// sayf writes a line that stays.
+func (p *progress) sayf(format string, args ...any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.clear()
+	writeText(p.out, fmt.Sprintf(format, args...))
+	p.shown, p.shownAt = p.activity, time.Now()
+}
+
+func (p *progress) status(s finding.Status) {
+	if p.doing(strings.TrimSpace(string(s.Step) + " " + s.Detail)); s.Step == finding.Reducing {
+		p.sayf("%s: %s. Reducing %d ops with %d jobs.\n", s.Result.Input, headline(s.Result), s.Result.Before.Ops, p.jobs)
 	}
 }
 

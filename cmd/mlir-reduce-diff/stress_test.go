@@ -197,7 +197,7 @@ func TestOneRunIsNoEvidence(t *testing.T) {
 	for _, signal := range []string{"KILL", "SEGV"} {
 		o, result := invokeJSON(t, append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$n = 1", "kill -"+signal+" $$"))[:2]...)...)
 		assert.Equal(t, interestingness.NotReproduced, result.Verdict, o)
-		assert.Contains(t, o.stdout, "is left out")
+		assert.Equal(t, signal == "SEGV", strings.Contains(o.stdout, "is left out"), o)
 	}
 	o, result := invokeJSON(t, append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$((n % 2)) = 1", "kill -SEGV $$"))[:2]...)...)
 	assert.Equal(t, interestingness.Crash, result.Verdict, o)
@@ -211,4 +211,13 @@ func TestABugThatGoesAwayIsNoSuccess(t *testing.T) {
 	assert.Equal(t, inconclusive, o.status, o)
 	assert.Contains(t, result.Reason, "showed at first")
 	assert.Equal(t, readFile(t, fine), result.Program)
+}
+
+func TestOneCrashWhileTheFlagIsPlacedLosesNothing(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	for call := 2; call <= 7; call++ {
+		opt := tempFile(t, "mlir-opt", fmt.Sprintf("#!/bin/sh\necho >> $0.calls\n[ $(wc -l < $0.calls) = %d ] && kill -SEGV $$\nexec %s/bin/mlir-opt \"$@\"\n", call, f.Prefix))
+		o, result := invokeJSON(t, "check", f.Input, "--flag=-canonicalize", "--opt", opt, "--mlir", f.Prefix, "-j1")
+		assert.Equal(t, interestingness.WrongCode, result.Verdict, "call %d: %s", call, o)
+	}
 }

@@ -41,7 +41,8 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
-	reused := 0
+	reused, progress := 0, startProgress(c.stderr, options.Pool.Jobs())
+	options.Status = func(s finding.Status) { progress.doing(string(s.Step) + " " + s.Result.Input) }
 	summary, err := triage.Run(ctx, triage.Config{
 		Paths: cmd.Paths, Dir: cmd.Output, Shared: shared, Trust: cmd.Trust, Options: options,
 		NamedToolchains: len(cmd.MLIR) > 0, MaxTime: time.Duration(cmd.MaxTime), Shard: cmd.Shard,
@@ -49,11 +50,11 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 			if p.Reused {
 				reused++
 			} else {
-				c.sayf("[%d/%d] %s: %s\n", p.Done, p.Total, p.Name, entryLine(p.Entry))
+				progress.sayf("[%d/%d] %s: %s\n", p.Done, p.Total, p.Name, entryLine(p.Entry))
 			}
 		},
 	})
-	if reused > 0 {
+	if progress.stop(); reused > 0 {
 		c.sayf("Done in an earlier run: %d.\n", reused)
 	}
 	if len(summary.Left) > 0 {

@@ -25,6 +25,9 @@ func (s Stage) Print(ctx context.Context, pool *toolchain.Pool, program string, 
 	command := s.Command(program, Conditions{Label: "mlir-opt, converting", Timeout: timeout})
 	command.Args = append(command.Args, options...)
 	result, err := pool.Run(ctx, command)
+	if err == nil && (result.Signal != 0 || result.Limit != "") { // callers take a failure for a refusal of the program
+		result, err = pool.Run(ctx, command)
+	}
 	if err != nil || !result.OK() {
 		return "", err
 	}

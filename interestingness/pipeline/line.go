@@ -47,6 +47,12 @@ func (l Line) Runner() (Stage, bool) {
 	return last, last.Runner
 }
 
+// MayRun reports whether the command has anything in it that could run the program.
+func (l Line) MayRun() bool {
+	_, runs := l.Runner()
+	return runs || l.script != nil && l.script.mayRun
+}
+
 // Passes returns the passes of all stages, in order.
 func (l Line) Passes() []Pass {
 	var passes []Pass

@@ -176,7 +176,10 @@ func (s *search) try(ctx context.Context, at state, all []int, r route, lowers b
 	before := passesOf(at.taken)
 	flagged, err := s.apply(ctx, at, s.passes)
 	if stuck, ok := errors.AsType[*StuckError](err); ok && stuck.Outcome.Broke() {
-		return s.offer(Pair{s.line(before), s.line(slices.Concat(before, s.passes))})
+		if err := s.offer(Pair{s.line(before), s.line(slices.Concat(before, s.passes))}); err != nil {
+			return err
+		}
+		flagged, err = s.apply(ctx, at, s.passes) // the crash did not repeat
 	}
 	s.changed = s.changed || err == nil && flagged.text != at.text
 	if err != nil || flagged.text == at.text || !lowers {
@@ -223,7 +226,7 @@ func (p Planner) schedulable(ctx context.Context, passes []Pass) ([]Pass, error)
 
 // start reads the program, and returns the stage that runs it if it can be run.
 func (p Planner) start(ctx context.Context, program string) (state, []Stage, error) {
-	start, err := p.apply(ctx, state{text: program}, nil)
+	start, err := p.insist(ctx, state{text: program}, nil)
 	if err != nil {
 		return start, nil, err
 	}
@@ -262,7 +265,7 @@ func (p Planner) descend(ctx context.Context, from state, r route) ([]state, err
 				chosen = append(chosen, at.next)
 			}
 		}
-		next, err := p.apply(ctx, at, passesOf(chosen))
+		next, err := p.insist(ctx, at, passesOf(chosen))
 		next.taken, next.next = slices.Concat(at.taken, chosen), at.next
 		if at = next; err != nil {
 			at.text = path[len(path)-1].text
@@ -271,6 +274,15 @@ func (p Planner) descend(ctx context.Context, from state, r route) ([]state, err
 		path = append(path, at)
 	}
 	return path, nil
+}
+
+// insist is apply with a second chance after a crash or a timeout, since one run is no reason to give up a route.
+func (p Planner) insist(ctx context.Context, at state, passes []Pass) (state, error) {
+	next, err := p.apply(ctx, at, passes)
+	if stuck, ok := errors.AsType[*StuckError](err); ok && stuck.Outcome.Broke() {
+		return p.apply(ctx, at, passes)
+	}
+	return next, err
 }
 
 func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, error) {

@@ -5,10 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"mlir-reduce-diff/interestingness/toolchain"
@@ -62,51 +59,6 @@ func (l Line) Run(ctx context.Context, pool *toolchain.Pool, program string, c C
 	return outcome, nil
 }
 
-func (s *script) run(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
-	const file, statusFile = "input.mlir", ".statuses"
-	// The shell's own status hides how a tool in the middle of a pipe ended.
-	const prelude = `trap 'echo "${PIPESTATUS[*]}" > "$TMPDIR/` + statusFile + `"' EXIT; `
-	result, err := pool.Run(ctx, toolchain.Command{
-		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.text(file)}, Env: c.Env,
-		Files: map[string]string{file: program}, Collect: []string{statusFile}, Timeout: c.Timeout, MaxOutput: maxPrinted,
-	})
-	outcome := Outcome{Result: withStageEnding(result, result.Files[statusFile]), Tool: "the shell"}
-	if outcome.Limit != toolchain.TimeLimit {
-		outcome.Slowest = result.Elapsed
-	}
-	return outcome, err
-}
-
-// withStageEnding returns a shell's result with the ending of the first stage that broke, given the statuses of its last pipe.
-func withStageEnding(result toolchain.Result, statuses string) toolchain.Result {
-	// These are the statuses by which a shell and the timeout command pass on how a stage ended.
-	const timedOut, signalled = 124, 128
-	if result.Status == 0 {
-		return result
-	}
-	failed := false
-	for _, field := range append(strings.Fields(statuses), strconv.Itoa(result.Status)) {
-		switch status, _ := strconv.Atoi(field); {
-		case status == signalled+int(syscall.SIGPIPE): // a later stage, such as head, had read enough
-		case status == timedOut:
-			result.Status, result.Limit = 0, toolchain.TimeLimit
-			return result
-		case status > signalled && status < signalled+32:
-			result.Status, result.Signal = 0, syscall.Signal(status-signalled)
-			return result
-		case status != 0:
-			failed = true
-		}
-	}
-	switch {
-	case strings.Contains(result.Stderr, crashBanner): // in an earlier pipe, whose signal is lost
-		result.Status, result.Signal = 0, syscall.SIGABRT
-	case !failed:
-		result.Status = 0
-	}
-	return result
-}
-
 // crashBanner starts what LLVM's tools print when they crash.
 const crashBanner = "PLEASE submit a bug report"
 
@@ -118,11 +70,10 @@ func (o Outcome) RejectsInput() bool {
 	return o.Stage == 0 && o.Status != 0 && strings.Contains(o.Stderr, "<stdin>:")
 }
 
-// LacksPass reports whether the tool did not know a pass or one of its options.
-func (o Outcome) LacksPass() bool {
-	return o.Status != 0 && slices.ContainsFunc([]string{"Unknown command line argument", "does not refer to a registered pass", "no such option"},
-		func(message string) bool { return strings.Contains(o.Stderr, message) })
-}
+var unknownPass = regexp.MustCompile(`Unknown command line argument|does not refer to a registered pass|no such option|for the -+[\w-]+ option: `)
+
+// LacksPass reports whether the tool did not know a pass, one of its options, or an option's value.
+func (o Outcome) LacksPass() bool { return o.Status != 0 && unknownPass.MatchString(o.Stderr) }
 
 var missingFile = regexp.MustCompile(`Symbols not found: |error while loading shared libraries|Library not loaded|: command not found`)
 

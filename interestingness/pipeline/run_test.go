@@ -25,6 +25,9 @@ func TestAShellCommandEndsAsItsStagesDo(t *testing.T) {
 		`sh -c 'kill -SEGV $$' | sh -c 'exit 1'`: "was killed by SIGSEGV",
 		`timeout 0.01 sleep 60 | cat`:            "reached the time limit",
 		`sh -c 'exit 3' | cat`:                   "exited with status 3",
+		`sh -c 'kill -SEGV $$'; echo done`:       "was killed by SIGSEGV",
+		`echo 'a.mlir:1:2: error: no' >&2; true`: "exited with status 1",
+		`grep x /dev/null; echo $?`:              "exited with status 0",
 		`yes | head -1`:                          "exited with status 0",
 	} {
 		command, err := pipeline.Parse(text, "in.mlir")
@@ -76,5 +79,16 @@ func TestThePlainLoweringRunsOnEachRelease(t *testing.T) {
 		require.NoError(t, err)
 		outcome := run(t, pipeline.PlainLowering(like.Stages[0], like), program)
 		assert.Equal(t, "2\n4\n", outcome.Stdout, "MLIR %d: %s", release, outcome.Failure())
+	}
+}
+
+func TestACommandThatOnlyPrintsIRDoesNotRun(t *testing.T) {
+	for text, want := range map[string]bool{
+		"mlir-opt | mlir-translate --mlir-to-llvmir": false, "mlir-opt | grep x": false,
+		"mlir-opt | mlir-translate --mlir-to-llvmir | lli": true, "mlir-opt | mlir-runner | cat": true, "./run.sh in.mlir": true,
+	} {
+		command, err := pipeline.Parse(text, "in.mlir")
+		require.NoError(t, err)
+		assert.Equal(t, want, command.MayRun(), text)
 	}
 }

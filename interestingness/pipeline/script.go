@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type script struct {
 	slots  []slot
 	// runnerArgs are those of the last runner in it.
 	runnerArgs []string
+	// mayRun says that it starts something which could run the program.
+	mayRun bool
 }
 
 type slot struct {
@@ -33,6 +36,9 @@ const (
 	toolSlot
 	argumentSlot
 )
+
+// neverRuns matches the tools that only turn text into other text.
+var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate)|opt|llc|llvm-(as|dis)|FileCheck|cat|tee|grep|sed|awk|head|tail|sort|uniq|wc|cut|tr|diff|echo|rm|true)(-\d+)?$`)
 
 func newScript(e *expander, file *syntax.File, input string) *script {
 	s := &script{source: e.source}
@@ -68,6 +74,10 @@ func newScript(e *expander, file *syntax.File, input string) *script {
 		case *syntax.Redirect:
 			add(node.Word, false, node.Op != syntax.RdrIn)
 		case *syntax.CallExpr:
+			if len(node.Args) > 0 {
+				tool, _ := e.single(node.Args[0])
+				s.mayRun = s.mayRun || !neverRuns.MatchString(filepath.Base(tool))
+			}
 			for i, word := range node.Args {
 				// After "timeout 10" and the like, a tool is not the first word.
 				wrapped := i > 0 && upstreamName.MatchString(filepath.Base(word.Lit()))
@@ -123,7 +133,9 @@ func (s *script) on(t toolchain.Toolchain) *script {
 		case inputSlot:
 		}
 	}
-	return &script{s.source, slots, s.runnerArgs}
+	moved := *s
+	moved.slots = slots
+	return &moved
 }
 
 func (s *script) text(file string) string {

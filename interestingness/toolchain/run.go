@@ -65,6 +65,11 @@ type Result struct {
 // OK reports whether the program exited with status 0.
 func (r Result) OK() bool { return r.Status == 0 && r.Signal == 0 && r.Limit == "" }
 
+// Killed reports whether a signal from outside ended the run, and not one that a fault raises.
+func (r Result) Killed() bool {
+	return r.Signal == syscall.SIGKILL || r.Signal == syscall.SIGTERM || r.Signal == syscall.SIGINT || r.Signal == syscall.SIGHUP
+}
+
 // Ending says how the run ended, as in "exited with status 1".
 func (r Result) Ending() string {
 	switch {
@@ -78,7 +83,16 @@ func (r Result) Ending() string {
 
 // Run runs a command as one job, and then ends its whole process group and
 // removes its folder. An error means that it could not be run, or that ctx ended.
+// A run that something else kills, such as the out-of-memory killer, says nothing about the command and is made once more.
 func (p *Pool) Run(ctx context.Context, c Command) (Result, error) {
+	result, err := p.runOnce(ctx, c)
+	if err == nil && result.Killed() {
+		return p.runOnce(ctx, c)
+	}
+	return result, err
+}
+
+func (p *Pool) runOnce(ctx context.Context, c Command) (Result, error) {
 	if err := p.acquire(ctx); err != nil {
 		return Result{}, err
 	}

@@ -113,3 +113,9 @@ func TestWaitingIsNoCPUTime(t *testing.T) {
 	require.NoError(t, pool.Do(t.Context(), "napping", func() { time.Sleep(nap) }))
 	assert.Less(t, pool.Usage()[0].Time, nap)
 }
+
+func TestARunThatIsKilledFromOutsideIsMadeAgain(t *testing.T) {
+	mark := filepath.Join(t.TempDir(), "mark")
+	assert.True(t, shell(t, toolchain.Command{}, "test -e "+mark+" || { touch "+mark+"; kill -KILL $$; }").OK())
+	assert.Equal(t, "was killed by SIGKILL", shell(t, toolchain.Command{}, "kill -KILL $$").Ending())
+}

@@ -67,7 +67,7 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 	if x.WrongSide, x.Evidence, err = weighSides(ctx, q, needed.Pair, others); err != nil {
 		return Result{}, err
 	}
-	x.Remarks, x.Advice = q.remarks(x)
+	x.Remarks, x.Advice = q.remarks(x, needed.minimal)
 
 	file := q.request.file()
 	if q.result.After != nil {
@@ -79,11 +79,13 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 	return r, nil
 }
 
-func (q inquiry) remarks(x Explanation) (remarks, advice []string) {
+func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string) {
 	say := func(format string, args ...any) { remarks = append(remarks, fmt.Sprintf(format, args...)) }
 	named, ops := strings.Join(x.Suspects, " and "), cmp.Or(strings.Join(x.Touched, " or "), "an op")
-	if len(x.Suspects) > 1 {
+	if len(x.Suspects) > 1 && minimal {
 		say("The passes %s matter only together.", named)
+	} else if len(x.Suspects) > 1 {
+		say("No shorter pipeline could be confirmed, so some of these passes may be needless.")
 	}
 	switch {
 	case x.Folding && x.WrongSide == BaselineSide:

@@ -11,6 +11,7 @@ import (
 // neededPasses is the commands with only the passes that the bug needs.
 type neededPasses struct {
 	pipeline.Pair
+	minimal bool // each was seen to be needed
 	folding bool // -canonicalize does as well as the passes that only the variant has
 }
 
@@ -25,7 +26,7 @@ func dropNeedlessPasses(ctx context.Context, q inquiry) (neededPasses, error) {
 	}
 	// The trial of -canonicalize goes along with the others, where it costs no process. It holds for the suspects that it replaced.
 	var folds []string
-	kept, err := minimize.List(placesOf(start), func(trials [][]place) ([]bool, error) {
+	try := func(trials [][]place) ([]bool, error) {
 		var pairs []pipeline.Pair
 		for _, places := range trials {
 			pairs = append(pairs, keeping(start, places))
@@ -45,18 +46,24 @@ func dropNeedlessPasses(ctx context.Context, q inquiry) (neededPasses, error) {
 			shows[i] = shows[i] && !sameCommands(pair)
 		}
 		return shows[:len(trials)], nil
-	})
+	}
+	kept, err := minimize.List(placesOf(start), try)
+	// A crash that seemed steady may be flaky, and each pass that is kept rests on a run without it.
+	const secondLooks = 3
+	for look := 0; look < secondLooks && err == nil && q.diagnosis.Compiling && len(kept) > 1; look++ {
+		kept, err = minimize.List(kept, try)
+	}
 	if err != nil {
 		return neededPasses{}, err
 	}
 	needed := keeping(start, kept)
 	// The search went by shortcuts. The outputs in the result must also be what the shorter commands print.
 	seen, shows, err := q.test.Try(ctx, q.result.Program, needed, q.evidence)
-	if !shows || !q.diagnosis.Varies && q.options.Tolerance.Differ(seen.Baseline.Stdout, q.evidence.Baseline.Stdout) && seen.Baseline.Ran {
+	if shows = shows && (q.diagnosis.Varies || !seen.Baseline.Ran || !q.options.Tolerance.Differ(seen.Baseline.Stdout, q.evidence.Baseline.Stdout)); !shows {
 		needed = start
 	}
 	_, replaced := withCanonicalize(q, needed)
-	return neededPasses{needed, len(folds) > 0 && replaced != nil}, err
+	return neededPasses{needed, shows, len(folds) > 0 && replaced != nil}, err
 }
 
 func sameCommands(pair pipeline.Pair) bool { return pair.Baseline.Shell("") == pair.Variant.Shell("") }

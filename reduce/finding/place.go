@@ -35,7 +35,11 @@ func tryCommands(ctx context.Context, s state, firstPlaceOnly bool) (a attempt, 
 		a, err = tryPlaces(ctx, s, planner.Insertions(ctx, pair.Baseline, request.Flags), firstPlaceOnly)
 	case pair.Baseline.Empty():
 		// One command is all that a crash needs. The other side only reads the program.
-		pair.Baseline = pipeline.Line{Stages: []pipeline.Stage{pair.Variant.Stages[0].Bare()}}
+		reader := pipeline.Stage{Tool: cmp.Or(t.Opt, "mlir-opt")}
+		if pair.Variant.Lowering().Plain() {
+			reader = pair.Variant.Stages[0].Bare()
+		}
+		pair.Baseline = pipeline.Line{Stages: []pipeline.Stage{reader}}
 		fallthrough
 	default:
 		a, err = diagnose(ctx, s, pair, false)
@@ -46,9 +50,8 @@ func tryCommands(ctx context.Context, s state, firstPlaceOnly bool) (a attempt, 
 // supported keeps a release that is too old from passing for one without the bug.
 func supported(a attempt) attempt {
 	if release := a.toolchain.Release; release != 0 && release < oldestRelease && !a.result.Verdict.Reproduced() {
-		reason, _, _ := strings.Cut(a.result.Reason, "\n")
 		a.unusable = fmt.Errorf("MLIR %d is not supported, so this says nothing about the bug; use MLIR %d or later (%s)",
-			release, oldestRelease, strings.TrimSuffix(reason, ":"))
+			release, oldestRelease, gist(a.result.Reason))
 	}
 	return a
 }

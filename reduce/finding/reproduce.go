@@ -110,11 +110,20 @@ func choose(ctx context.Context, attempts []attempt) (state, error) {
 		} else if other.result.Verdict == interestingness.Inconclusive {
 			what = "Not checked on"
 		}
-		reason, _, _ = strings.Cut(reason, "\n")
-		chosen = chosen.noting(fmt.Sprintf("%s %s: %s.", what, other.toolchain, strings.TrimSuffix(reason, ":")))
+		chosen = chosen.noting(fmt.Sprintf("%s %s: %s.", what, other.toolchain, gist(reason)))
 	}
 	if chosen.result.Verdict == interestingness.NotReproduced && chosen.generic == "" {
 		return blameSyntax(ctx, chosen)
 	}
 	return chosen, nil
+}
+
+// gist returns the first line of a reason, with the start of the diagnostic that it announces.
+func gist(reason string) string {
+	first, rest, _ := strings.Cut(reason, "\n")
+	if !strings.HasSuffix(first, ":") {
+		return first
+	}
+	diagnostic, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+	return fmt.Sprintf("%s %.160s", first, strings.TrimSuffix(diagnostic, "."))
 }

@@ -68,8 +68,6 @@ func (r Request) validate() error {
 		return errors.New("--flag can only be placed in a --baseline that is a plain pipe of MLIR tools; give --variant instead")
 	case commands && !flags && r.Variant.Empty():
 		return errors.New("--baseline needs --variant or --flag")
-	case !flags && commands && r.Baseline.Empty() && !r.Variant.Lowering().Plain():
-		return errors.New("--variant alone must be a plain pipe of MLIR tools; give --baseline too")
 	}
 	return nil
 }

@@ -44,6 +44,9 @@ func tryScript(ctx context.Context, s state) (state, error) {
 	if err != nil {
 		return s, fmt.Errorf("%w (does it start with a #! line that names a program which exists?)", err)
 	}
+	if outcome := (pipeline.Outcome{Result: result, Tool: "the test script"}); outcome.LacksFile() || outcome.LacksPass() {
+		return s, errors.New(strings.Replace(outcome.Failure(), " (stage 1)", "", 1))
+	}
 	if !result.OK() {
 		s.result.Reason = "on the input, " + strings.Replace(pipeline.Outcome{Result: result, Tool: "the test script"}.Failure(), " (stage 1)", "", 1)
 		if result.Limit != "" {

@@ -59,6 +59,9 @@ func Lit(r finding.Result) (string, error) {
 		}
 	}
 	test := "// RUN: " + pipeline.Wrap(command, commandWidth, "// RUN:   ") + "\n\n" + withoutDirectives(presentable(r.Program))
+	if r.Verdict == interestingness.WrongCode && (r.Explanation == nil || r.Explanation.WrongSide == finding.UnknownSide) {
+		test += "\n// It is not known which pipeline is wrong. This expects the output of the other one; make sure that is right.\n"
+	}
 	if len(checks) > 0 {
 		test += "\n// " + strings.Join(checks, "\n// ") + "\n"
 	}

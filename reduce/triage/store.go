@@ -1,10 +1,12 @@
 package triage
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +44,8 @@ type state struct {
 	Error     string  `json:"error,omitempty"`
 	// Retry is set if the error is the machine's and not the finding's.
 	Retry bool `json:"retry,omitempty"`
+	// Digests has the SHA-256 of each of the finding's other files. An older state has none.
+	Digests map[string]string `json:"digests,omitempty"`
 }
 
 // record is what became of an input. It has a result, an error, or both.
@@ -106,6 +110,9 @@ func (s store) load(in input) (record, bool) {
 	if readJSON(s.path(in.folder, stateFile), &r.state) != nil || r.state.Version == 0 {
 		return r, false
 	}
+	if r.Digests != nil && !maps.Equal(r.Digests, s.digests(in)) {
+		return r, false
+	}
 	if !r.HasResult {
 		return r, r.Error != ""
 	}
@@ -148,7 +155,18 @@ func (s store) finish(r record) error {
 			return err
 		}
 	}
+	r.Digests = s.digests(r.input)
 	return writeJSON(s.path(r.folder, stateFile), r.state)
+}
+
+func (s store) digests(in input) map[string]string {
+	digests := map[string]string{}
+	for _, name := range []string{resultFile, reportFile, programFile} {
+		if data, err := os.ReadFile(s.path(in.folder, name)); err == nil {
+			digests[name] = fmt.Sprintf("%x", sha256.Sum256(data))
+		}
+	}
+	return digests
 }
 
 func readJSON[T state | finding.Result](path string, value *T) error {

@@ -142,7 +142,7 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 		resultFile:  {"", "{}", "null", `{"version": 1, "verdict": "wrong"}`, `{"version": 1, "verdict": "crash"}`, `{"version": 1, "verdict": "crash", "after": {}}`},
 		stateFile:   {"{}", `{"has_result": true}`},
 		programFile: {"", stored.result.Program[:3]},
-		reportFile:  {""},
+		reportFile:  {"", "# [mlir]"},
 	} {
 		for _, damage := range damages {
 			writeFile(t, s.path(stored.folder, programFile), stored.result.Program)

@@ -23,7 +23,7 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 			if err != nil {
 				return err
 			}
-			ending.Ran = ranTheProgram(ending)
+			ending.Ran = s.command.MayRun() && ranTheProgram(ending)
 			r.End(ending)
 			r.Done |= outcome.Compile | outcome.Execute
 		case r.Need&outcome.Interpret != 0:

@@ -52,7 +52,7 @@ func Classify(runs []*Run, tolerance outcome.Tolerance) (Finding, Plan) {
 func Survey(run *Run) Plan {
 	baseline, variant := run.Baseline, run.Variant
 	plan := Plan{Run: run, Baseline: baseline.Lacks(outcome.Execute), Variant: variant.Lacks(outcome.Execute)}
-	if plan.Pending() || !baseline.Ran && !variant.Ran || crashesCompiling(baseline) || crashesCompiling(variant) {
+	if plan.Pending() || !baseline.Ran && !variant.Ran || crashesCompiling(baseline) || crashesCompiling(variant) || unusable(baseline) || unusable(variant) {
 		return plan
 	}
 	plan.Baseline, plan.Variant = baseline.Lacks(outcome.Interpret|outcome.Reference), variant.Lacks(outcome.Interpret)
@@ -65,6 +65,10 @@ func Survey(run *Run) Plan {
 func (e evidence) classify() (Finding, Plan) {
 	if len(e.runs) == 0 {
 		return Finding{}, Plan{Repeat: true}
+	}
+	// Whatever else the program shows, the user has to hear of a pass that never ran.
+	if found := describe(e.runs[0]); found.Unusable {
+		return found, Plan{}
 	}
 	for _, detect := range detectors {
 		for _, badSide := range []Role{Variant, Baseline} {

@@ -41,6 +41,7 @@ func TestVerdicts(t *testing.T) {
 		{"a variant that is killed twice", one, one.except(killed, 0, 1), symptom.Inconclusive, "", "only in 2 of 4 runs"},
 		{"a variant that is slow once", one, one.except(hang, 0), symptom.NotReproduced, "", "same output"},
 		{"a crash that never comes again", one, one.except(segfault, 0), symptom.NotReproduced, "", "same output"},
+		{"a flaky crash that is late", one, one.except(segfault, 3, 5), symptom.Crash, variant, "SIGSEGV"},
 		{"a flaky crash", one, one.except(segfault, 0, 3, 5), symptom.Crash, variant, "SIGSEGV"},
 		{"a kill beside wrong code", one, two.except(killed, 0), symptom.WrongCode, variant, ""},
 		{"a baseline that disagrees with itself", one.except(two, 0).opaque(), one.opaque(), symptom.Inconclusive, "", "changes from run to run"},
@@ -60,6 +61,8 @@ func TestVerdicts(t *testing.T) {
 		{"both compile to junk", junk, junk, symptom.WrongCode, baseline, "from one compilation"},
 
 		{"neither side ends", runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), symptom.Inconclusive, "", "--timeout"},
+		{"a limit that is too short for both compilers", hang, hang, symptom.Inconclusive, "", "--timeout"},
+		{"a limit that the baseline only just meets", one.with(func(b *behaviour) { b.ending.Slowest = 1 }), hang, symptom.Inconclusive, "", "--timeout"},
 		{"a pass that fails", one, compilerEnds(toolchain.Result{Status: 1, Stderr: "error: failed to legalize"}), symptom.Inconclusive, "", "failed to legalize"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -77,11 +80,18 @@ func TestAFlakyBugSaysHowOftenItShows(t *testing.T) {
 	assert.Len(t, found.Shown, 3)
 	assert.Equal(t, 8, found.Runs)
 	assert.Equal(t, 8, found.Attempts(found.Tally), "a candidate gets more chances")
+
+	slowOnce := prints("2").opaque().except(runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), 1)
+	assert.False(t, classify(t, prints("1").opaque(), slowOnce).Flaky(), "a busy machine does not make a bug flaky")
 }
 
 func TestWhatIsMissingIsNotABugThatIsGone(t *testing.T) {
 	for _, stderr := range []string{"Unknown command line argument '-nope'", "JIT session error: Symbols not found: [ printI64 ]"} {
-		assert.True(t, classify(t, prints("1"), compilerEnds(toolchain.Result{Status: 1, Stderr: stderr})).Unusable, stderr)
+		missing := compilerEnds(toolchain.Result{Status: 1, Stderr: stderr})
+		for _, other := range []command{prints("1"), prints("1").faulty(), compilerEnds(toolchain.Result{Signal: syscall.SIGSEGV})} {
+			assert.True(t, classify(t, other, missing).Unusable, stderr)
+			assert.True(t, classify(t, missing, other).Unusable, stderr)
+		}
 	}
 }
 

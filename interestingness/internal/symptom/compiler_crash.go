@@ -13,8 +13,8 @@ type compilerCrash struct {
 }
 
 func detectCompilerCrash(e evidence, run *Run, badSide Role) (Bug, bool) {
-	_, bad := run.Sides(badSide)
-	if !crashesCompiling(*bad) {
+	good, bad := run.Sides(badSide)
+	if !crashesCompiling(*bad) || !standsOut(*good, *bad) {
 		return Bug{}, false
 	}
 	bug := Bug{

@@ -19,9 +19,11 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Reason = "the baseline's output changes from run to run, so the sides cannot be compared\n" +
 			"  Take out of the program what depends on an address, a clock or memory that it never wrote."
 	} else if len(e.runs) < runsToDismiss(run) {
-		return Finding{}, Plan{Repeat: true}
+		return Finding{}, Plan{Repeat: true, Afresh: true}
 	}
-	found.Runs = len(e.runs)
+	if found.Runs = len(e.runs); found.Verdict == NotReproduced {
+		found.Reason += fmt.Sprintf(" (%d runs)", found.Runs)
+	}
 	return found, Plan{}
 }
 
@@ -35,10 +37,10 @@ func Dismiss(run *Run, tolerance outcome.Tolerance) (Finding, bool) {
 func runsToDismiss(run *Run) int {
 	baseline, variant := run.Baseline, run.Variant
 	switch {
-	case baseline.Corroborated && variant.Corroborated, baseline.Crash.Hang && variant.Crash.Hang, unusable(baseline), unusable(variant):
+	case baseline.Crash.Hang && variant.Crash.Hang, unusable(baseline), unusable(variant):
 		return 1
-	case baseline.Succeeded() && variant.Succeeded():
-		return 3 // garbage may be the right answer by chance
+	case baseline.OK() && variant.OK():
+		return 4 // the bug may be flaky, and garbage may be the right answer by chance
 	}
 	return 2
 }
@@ -56,7 +58,7 @@ func describe(run *Run) Finding {
 	case unusable(variant):
 		found.Reason, found.Unusable = failure(Variant, variant), true
 	case baseline.Crash.Hang && variant.Crash.Hang:
-		found.Reason, found.Hopeless = "neither side ends: "+baseline.Failure()+"\n  If the program is only slow, raise --timeout.", true
+		found.Reason, found.Hopeless = "neither side ends: "+baseline.Failure()+"\n  If it is only slow, raise --timeout. If a pass of both never ends, give that one command with --variant.", true
 	case baseline.Problem == outcome.Crashed && variant.Problem == outcome.Crashed:
 		found.Reason, found.Hopeless = "both sides fail when they are run: "+baseline.Failure()+whyItMayTrap(baseline), true
 	case !baseline.OK():
@@ -84,6 +86,8 @@ func failure(side Role, o outcome.Outcome) string {
 		return reason + "\n  A tool or a library is missing; the runner takes its libraries from -shared-libs."
 	case o.Ran && strings.Contains(o.Stderr, "could not parse the input IR"):
 		return reason + "\n  The passes leave an op that is not in the LLVM dialect; add the pass that lowers it."
+	case o.Crash.Hang:
+		return reason + "\n  The other side takes nearly as long; raise --timeout."
 	case o.Problem == outcome.Crashed:
 		return reason
 	}

@@ -5,11 +5,11 @@ import (
 	"mlir-reduce-diff/interestingness/sanitize"
 )
 
-// Repeat returns the start of another run of the same program. A side whose code
-// the interpreter has had compiled a second time only has to be run again.
-func (r *Run) Repeat() *Run {
+// Repeat returns the start of another run of the same program. Unless that is afresh, a side whose
+// code the interpreter has had compiled a second time only has to be run again.
+func (r *Run) Repeat(afresh bool) *Run {
 	again := func(o outcome.Outcome) outcome.Outcome {
-		if o.Corroborated || o.Interpreted.Fault != nil {
+		if !afresh && (o.Corroborated || o.Interpreted.Fault != nil) {
 			return o.Rewound()
 		}
 		return outcome.Of(o.Program)

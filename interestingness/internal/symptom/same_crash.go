@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // The functions in this file compare crashes, from the strictest to the loosest.
@@ -44,9 +45,15 @@ func fromOutside(s outcome.Signature) bool {
 	return s.Hang || slices.Contains([]string{"SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"}, s.Signal)
 }
 
+// standsOut reports whether a hang is more than a limit that is too short for the other side as well, or nearly so.
+func standsOut(good, bad outcome.Outcome) bool {
+	const margin = 3
+	return bad.Limit != toolchain.TimeLimit || good.Limit != toolchain.TimeLimit && bad.Elapsed >= margin*good.Slowest
+}
+
 func blameForCrash(side Role, s outcome.Signature) string {
 	if s.Hang {
-		return fmt.Sprintf("The %s does not end.", side)
+		return fmt.Sprintf("The %s does not end within the limit.", side)
 	}
 	return fmt.Sprintf("The %s crashes.", side)
 }

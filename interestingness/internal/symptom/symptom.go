@@ -111,8 +111,8 @@ func (b Bug) Ask(run *Run) (Answer, Plan) {
 
 // Plan is the work that a judgement waits for. The zero value is none.
 type Plan struct {
-	// Repeat asks for one more run of the program.
-	Repeat bool
+	// Repeat asks for one more run of the program, and Afresh that both sides compile it again whatever is known.
+	Repeat, Afresh bool
 	// Run is one that needs more on some side.
 	Run               *Run
 	Baseline, Variant outcome.Need

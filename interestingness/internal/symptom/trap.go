@@ -15,7 +15,7 @@ type trap struct {
 
 func detectTrap(e evidence, run *Run, badSide Role) (Bug, bool) {
 	good, bad := run.Sides(badSide)
-	if bad.Problem != outcome.Crashed || !bad.Ran {
+	if bad.Problem != outcome.Crashed || !bad.Ran || !standsOut(*good, *bad) {
 		return Bug{}, false
 	}
 	bug := Bug{

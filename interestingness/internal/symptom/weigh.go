@@ -15,6 +15,11 @@ type Tally struct {
 // Flaky reports whether some run did not show the bug.
 func (t Tally) Flaky() bool { return len(t.Shown) < t.Runs }
 
+// mostLeftOut is how many runs that the machine has cut short are not held against a bug.
+const mostLeftOut = 2
+
+func disturbed(o outcome.Outcome) bool { return o.Problem == outcome.Crashed && fromOutside(o.Crash) }
+
 // Tally matches each run, unless one of them needs more first.
 func (b Bug) Tally(runs []*Run) (Tally, Plan) {
 	t := Tally{Runs: len(runs)}
@@ -24,6 +29,8 @@ func (b Bug) Tally(runs []*Run) (Tally, Plan) {
 			return t, plan
 		case answer.Yes():
 			t.Shown = append(t.Shown, run)
+		case len(runs)-t.Runs < mostLeftOut && (disturbed(run.Baseline) || disturbed(run.Variant)):
+			t.Runs--
 		}
 	}
 	return t, Plan{}
