@@ -1,0 +1,247 @@
+package eval
+
+import (
+	"cmp"
+	"math/big"
+	"math/bits"
+)
+
+// The ops of arith and index on integers. Those on floats are in float.go.
+var arithOps = table{
+	"arith.constant index.constant index.bool.constant": constant,
+
+	"arith.addi index.add": lanewise(addInts), "arith.subi index.sub": lanewise(wrapping("-", (*big.Int).Sub, func(a, b uint64) uint64 { return a - b })),
+	"arith.muli index.mul": lanewise(multiplyInts),
+	"arith.andi index.and": lanewise(and), "arith.ori index.or": lanewise(or), "arith.xori index.xor": lanewise(xor),
+	"arith.maxsi index.maxs": lanewise(maxSigned), "arith.minsi index.mins": lanewise(minSigned),
+	"arith.maxui index.maxu": lanewise(maxUnsigned), "arith.minui index.minu": lanewise(minUnsigned),
+
+	"arith.divsi index.divs":           lanewise(dividingSigned(func(a, b int64) int64 { return a / b })),
+	"arith.floordivsi index.floordivs": lanewise(dividingSigned(floorDiv)),
+	"arith.ceildivsi index.ceildivs":   lanewise(dividingSigned(ceilDiv)),
+	"arith.divui index.divu":           lanewise(dividing(divideUnsigned)),
+	"arith.ceildivui index.ceildivu":   lanewise(dividing(func(_ *node, a, b uint64) uint64 { return a/b + truth(a%b != 0) })),
+	"arith.remui index.remu":           lanewise(dividing(func(_ *node, a, b uint64) uint64 { return a % b })),
+	"arith.remsi index.rems":           lanewise(dividing(remainder)),
+
+	"arith.shli index.shl":   lanewise(shifting(shiftLeft)),
+	"arith.shrui index.shru": lanewise(shifting(func(n *node, a, b uint64) uint64 { return checkExactShift(n, a, b) >> b })),
+	"arith.shrsi index.shrs": lanewise(shifting(func(n *node, a, b uint64) uint64 { return uint64(n.from.signed(checkExactShift(n, a, b)) >> b) })),
+
+	"arith.extsi arith.index_cast index.casts":   lanewise(integer(func(n *node, a, _ uint64) uint64 { return uint64(n.from.signed(a)) })),
+	"arith.extui arith.index_castui index.castu": lanewise(integer(checkNonNegative)),
+	"arith.trunci": lanewise(integer(truncate)),
+
+	"arith.cmpi index.cmp": lanewise(integer(compareInts)),
+	"arith.select":         lanewise(choose),
+	"arith.addui_extended": twoResults(addInts, integer(func(n *node, a, b uint64) uint64 { return truth((a+b)&n.from.mask() < a) })),
+	"arith.mului_extended": twoResults(multiplyInts, integer(highProduct(unsignedBig))),
+	"arith.mulsi_extended": twoResults(multiplyInts, integer(highProduct(signedBig))),
+	"index.sizeof":         func(n *node) { n.setInt(64) },
+	"ub.poison":            makePoison,
+}
+
+var (
+	addInts      = wrapping("+", (*big.Int).Add, func(a, b uint64) uint64 { return a + b })
+	multiplyInts = absorbing(0, wrapping("*", (*big.Int).Mul, func(a, b uint64) uint64 { return a * b }))
+	and          = absorbing(0, integer(func(_ *node, a, b uint64) uint64 { return a & b }))
+	or           = absorbing(^uint64(0), integer(func(_ *node, a, b uint64) uint64 { return a | b }))
+	xor          = integer(func(_ *node, a, b uint64) uint64 { return a ^ b })
+	maxSigned    = integer(func(n *node, a, b uint64) uint64 { return uint64(max(n.to.signed(a), n.to.signed(b))) })
+	minSigned    = integer(func(n *node, a, b uint64) uint64 { return uint64(min(n.to.signed(a), n.to.signed(b))) })
+	maxUnsigned  = integer(func(_ *node, a, b uint64) uint64 { return max(a, b) })
+	minUnsigned  = integer(func(_ *node, a, b uint64) uint64 { return min(a, b) })
+)
+
+// integer makes an operation of a function on bits. That is only called on operands whose bits mean something.
+func integer(f func(n *node, a, b uint64) uint64) scalarOp {
+	return func(n *node, a, b, _ cell) cell {
+		worst := max(a.mark, b.mark)
+		if worst >= opaque {
+			return cell{mark: worst}
+		}
+		n.m.raised = 0
+		result := f(n, a.bits, b.bits) & n.to.mask()
+		return cell{bits: result, mark: max(worst, n.m.raised)}
+	}
+}
+
+// absorbing lets one operand decide the result whatever the other holds, unless that is poison.
+func absorbing(decisive uint64, f scalarOp) scalarOp {
+	return func(n *node, a, b, c cell) cell {
+		if decided := (cell{bits: decisive & n.to.mask()}); max(a.mark, b.mark) < poison && (a == decided || b == decided) {
+			return decided
+		}
+		return f(n, a, b, c)
+	}
+}
+
+func signedBig(t number, a uint64) *big.Int { return big.NewInt(t.signed(a)) }
+
+func unsignedBig(_ number, a uint64) *big.Int { return new(big.Int).SetUint64(a) }
+
+// checkWrap holds a result to the op's nsw and nuw.
+func checkWrap(n *node, symbol string, precise func(z, x, y *big.Int) *big.Int, a, b, result uint64) uint64 {
+	check := func(promise flags, name string, read func(number, uint64) *big.Int) {
+		if n.m.spend(4); !n.has(promise) {
+			return
+		}
+		x, y := read(n.from, a), read(n.from, b)
+		if symbol == "<<" {
+			y = unsignedBig(n.from, b)
+		}
+		if precise(new(big.Int), x, y).Cmp(read(n.from, result&n.from.mask())) != 0 {
+			n.poisonf(Overflow, "overflows an %s with %d %s %d under %s", n.from.name, x, symbol, y, name)
+		}
+	}
+	if n.has(noSignedWrap | noUnsignedWrap) {
+		check(noSignedWrap, "nsw", signedBig)
+		check(noUnsignedWrap, "nuw", unsignedBig)
+	}
+	return result
+}
+
+func wrapping(symbol string, precise func(z, x, y *big.Int) *big.Int, f func(a, b uint64) uint64) scalarOp {
+	return integer(func(n *node, a, b uint64) uint64 { return checkWrap(n, symbol, precise, a, b, f(a, b)) })
+}
+
+func highProduct(read func(number, uint64) *big.Int) func(n *node, a, b uint64) uint64 {
+	return func(n *node, a, b uint64) uint64 {
+		product := new(big.Int).Mul(read(n.from, a), read(n.from, b))
+		return product.And(product.Rsh(product, uint(n.from.Bits)), unsignedBig(n.from, n.from.mask())).Uint64()
+	}
+}
+
+func dividing(f func(n *node, a, b uint64) uint64) scalarOp {
+	divide := integer(f)
+	return func(n *node, a, b, c cell) cell {
+		if n.defined(b, asDivisor).bits == 0 {
+			n.failAfter(Division, "divides an %s by zero", n.from.name)
+			return cell{}
+		}
+		return divide(n, a, b, c)
+	}
+}
+
+func dividingSigned(f func(a, b int64) int64) scalarOp {
+	return dividing(func(n *node, a, b uint64) uint64 {
+		x, y := n.from.signed(a), n.from.signed(b)
+		if x == n.from.least() && y == -1 {
+			n.failAfter(Division, "divides the least %s, %d, by -1, which overflows", n.from.name, x)
+		} else if n.has(exact) && x%y != 0 {
+			n.poisonf(Overflow, "divides %d by %d under exact", x, y)
+		}
+		return uint64(f(x, y))
+	})
+}
+
+func divideUnsigned(n *node, a, b uint64) uint64 {
+	if n.has(exact) && a%b != 0 {
+		n.poisonf(Overflow, "divides %d by %d under exact", a, b)
+	}
+	return a / b
+}
+
+func remainder(n *node, a, b uint64) uint64 {
+	x, y := n.from.signed(a), n.from.signed(b)
+	if x == n.from.least() && y == -1 {
+		n.m.doubtf("%s divides the least %s by -1, on which its documentation is silent", n.Name, n.from.name)
+	}
+	return uint64(x % y)
+}
+
+func floorDiv(a, b int64) int64 { return a/b - int64(truth(a%b != 0 && a < 0 != (b < 0))) }
+
+func ceilDiv(a, b int64) int64 { return a/b + int64(truth(a%b != 0 && a < 0 == (b < 0))) }
+
+func shifting(f func(n *node, a, b uint64) uint64) scalarOp {
+	return integer(func(n *node, a, b uint64) uint64 {
+		if b >= uint64(n.from.Bits) {
+			n.poisonf(Shift, "shifts an %s by %d, its width or more", n.from.name, b)
+			return 0
+		}
+		return f(n, a, b)
+	})
+}
+
+func shiftLeft(n *node, a, b uint64) uint64 {
+	return checkWrap(n, "<<", func(z, x, y *big.Int) *big.Int { return z.Lsh(x, uint(y.Uint64())) }, a, b, a<<b)
+}
+
+func checkExactShift(n *node, a, b uint64) uint64 {
+	if n.has(exact) && uint64(bits.TrailingZeros64(a)) < b {
+		n.poisonf(Overflow, "shifts set bits out of %d, by %d, under exact", a, b)
+	}
+	return a
+}
+
+func checkNonNegative(n *node, a, _ uint64) uint64 {
+	if n.has(nonNegative) && n.from.signed(a) < 0 {
+		n.poisonf(Overflow, "extends %d under nneg", n.from.signed(a))
+	}
+	return a
+}
+
+func truncate(n *node, a, _ uint64) uint64 {
+	if n.has(noSignedWrap) && !n.to.fits(n.from.signed(a)) {
+		n.poisonf(Overflow, "truncates %d to an %s under nsw", n.from.signed(a), n.to.name)
+	}
+	if n.has(noUnsignedWrap) && a > n.to.mask() {
+		n.poisonf(Overflow, "truncates %d to an %s under nuw", a, n.to.name)
+	}
+	return a
+}
+
+// The outcomes of a comparison.
+const (
+	less = 1 << iota
+	equal
+	greater
+	unordered
+)
+
+// intPredicates has the outcomes that each predicate accepts, in the order of their numbers. The last four are unsigned.
+var (
+	intPredicates     = [...]int{equal, less | greater, less, less | equal, greater, greater | equal, less, less | equal, greater, greater | equal}
+	intPredicateNames = map[string]int{"eq": 0, "ne": 1, "slt": 2, "sle": 3, "sgt": 4, "sge": 5, "ult": 6, "ule": 7, "ugt": 8, "uge": 9}
+)
+
+func compareInts(n *node, a, b uint64) uint64 {
+	var predicate int
+	if numbered := n.ints("predicate"); numbered != nil {
+		predicate = numbered[0]
+	} else {
+		predicate = intPredicateNames[lastWord(keyword(n.Attr("pred")))]
+	}
+	order := cmp.Compare(n.from.signed(a), n.from.signed(b))
+	if predicate >= intPredicateNames["ult"] {
+		order = cmp.Compare(a, b)
+	}
+	return truth(intPredicates[predicate]&(less<<(order+1)) != 0)
+}
+
+// choose ignores the operand that it does not take, even if that is poison.
+func choose(n *node, condition, a, b cell) cell {
+	if condition.bits == 0 {
+		a, b = b, a
+	}
+	switch {
+	case condition.mark == 0, condition.mark < poison && a == b:
+		return a
+	case condition.mark.class() == loose && n.to.Float:
+		a.slack = max(a.slack, b.slack+float32(distance(a.float(), b.float())))
+	}
+	a.mark = max(a.mark, condition.mark)
+	return a
+}
+
+func makePoison(n *node) {
+	bad := n.poisoned(Poison, "gives poison")
+	if shape := n.shapeOf(n.Results[0]); shape.Kind == "" {
+		n.set(value{cell: bad})
+	} else if shape.Kind != "memref" && shape.Static() {
+		n.set(n.filled(shape.Dims, bad).value())
+	} else {
+		giveUp("ub.poison of %s is not followed", n.Results[0].Type)
+	}
+}

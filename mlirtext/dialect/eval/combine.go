@@ -1,0 +1,70 @@
+package eval
+
+import (
+	"math"
+	"strings"
+)
+
+// combiner is a kind of reduction or of atomic update.
+type combiner struct {
+	combine scalarOp
+	neutral func(number) cell // nil if there is none
+}
+
+func neutralInt(f func(t number) int64) func(number) cell {
+	return func(t number) cell { return cell{bits: uint64(f(t)) & t.mask()} }
+}
+
+func always(x int64) func(number) cell { return neutralInt(func(number) int64 { return x }) }
+
+func neutralFloat(x float64) func(number) cell { return func(number) cell { return floatCell(x) } }
+
+// combiners goes by the names that arith and vector give them.
+var combiners = byName(map[string]combiner{
+	"addi": {addInts, always(0)}, "muli": {multiplyInts, always(1)},
+	"andi and": {and, always(-1)}, "ori or": {or, always(0)}, "xori xor": {xor, always(0)},
+	"maxs maxsi": {maxSigned, neutralInt(number.least)}, "mins minsi": {minSigned, neutralInt(number.greatest)},
+	"maxu maxui": {maxUnsigned, always(0)}, "minu minui": {minUnsigned, always(-1)},
+	"addf": {addFloats, neutralFloat(0)}, "mulf": {multiplyFloats, neutralFloat(1)},
+	"maximumf": {maximum, neutralFloat(math.Inf(-1))}, "minimumf": {minimum, neutralFloat(math.Inf(1))},
+	"maxnumf": {maxNumber, neutralFloat(math.NaN())}, "minnumf": {minNumber, neutralFloat(math.NaN())},
+	"assign": {combine: func(_ *node, _, b, _ cell) cell { return b }},
+})
+
+// vectorKind returns the combiner that the attribute "kind" of a vector op names.
+func vectorKind(n *node) combiner {
+	name := keyword(n.Attr("kind"))
+	if name == "" {
+		name = "add"
+	}
+	if (name == "add" || name == "mul") && n.to.Float {
+		name += "f"
+	} else if name == "add" || name == "mul" {
+		name += "i"
+	}
+	return combiners[name]
+}
+
+// Generic form has the kinds of atomic update as numbers, and MLIR 22 sorted them.
+var (
+	atomicKinds       = strings.Fields("addf addi assign maximumf maxs maxu minimumf mins minu mulf muli ori andi maxnumf minnumf")
+	sortedAtomicKinds = strings.Fields("addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori")
+)
+
+func atomicKind(n *node, kind int) combiner {
+	switch release := n.m.Release; {
+	case release >= 22:
+		return combiners[sortedAtomicKinds[kind]]
+	case release == 0 && atomicKinds[kind] != sortedAtomicKinds[kind]:
+		giveUp("the kind of %s depends on the release, which is not known", n.Name)
+	}
+	return combiners[atomicKinds[kind]]
+}
+
+// inAnyOrder runs some of the op's work with the order of its float operations left open.
+func (n *node) inAnyOrder(work func()) {
+	outer := n.m.unordered
+	n.m.unordered = n
+	work()
+	n.m.unordered = outer
+}

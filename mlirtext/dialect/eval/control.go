@@ -1,0 +1,55 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// The ops of func and cf, and the terminators that only hand values to the op around them.
+var controlOps = table{
+	"func.return scf.yield scf.condition scf.reduce scf.reduce.return scf.forall.in_parallel affine.yield linalg.yield tensor.yield " +
+		"tosa.yield vector.yield memref.alloca_scope.return memref.atomic_yield": func(*node) {},
+	"func.call":  call,
+	"cf.br":      func(n *node) { branch(n, 0, 0, len(n.operands)) },
+	"cf.cond_br": branchOnCondition,
+	"cf.switch":  branchOnValue,
+	"cf.assert": func(n *node) {
+		if n.intArg(0, branchedOn) == 0 {
+			panic(Result{Status: Aborted, Reason: "the assertion " + n.Attr("msg") + " fails"})
+		}
+	},
+}
+
+func symbolOf(reference string) string { return mlirtext.Unquote(strings.TrimPrefix(reference, "@")) }
+
+func call(n *node) {
+	name := symbolOf(n.Attr("callee"))
+	switch callee := n.m.symbols[name]; {
+	case callee != nil && callee.Name == "func.func" && hasBody(callee):
+		n.set(n.m.call(n.m.function(name), n.argsFrom(0))...)
+	default:
+		callLibrary(n, name)
+	}
+}
+
+func branch(n *node, successor, firstOperand, operands int) {
+	n.m.jump, n.m.passed = n.successors[successor], n.appendArgs(nil, firstOperand, firstOperand+operands)
+}
+
+func branchOnCondition(n *node) {
+	taken := int(truth(n.intArg(0, branchedOn) == 0))
+	start, count := n.segment(1 + taken)
+	branch(n, taken, start, count)
+}
+
+func branchOnValue(n *node) {
+	flag := uint64(n.intArg(0, branchedOn))
+	taken := slices.IndexFunc(n.ints("case_values"), func(x int) bool { return (uint64(x)^flag)&n.from.mask() == 0 })
+	start, count := n.segment(1)
+	for _, size := range n.ints("case_operand_segments")[:taken+1] {
+		start, count = start+count, size
+	}
+	branch(n, taken+1, start, count)
+}

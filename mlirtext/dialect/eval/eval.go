@@ -1,0 +1,109 @@
+// Package eval runs a program as it was written, by the documented meaning of its
+// ops, and checks each op's preconditions on the way. Nothing is lowered or folded, so no
+// pass can hide a fault or add one. Each dialect has one table, in a file of its name.
+//
+// Every scalar carries a mark. Poison and unspecified contents are a fault only once they
+// are printed, branched on, or used as an index, a size or a divisor. A number that the rules
+// leave open carries a bound on how far off it may be, which [Result.Allows] goes by.
+// What the package does not know gives [Unknown], never a guess.
+package eval
+
+import (
+	"context"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// Options says how to run a module.
+type Options struct {
+	Entry       string // "main" if empty
+	PrintResult bool   // print the entry's result as the runner does with -entry-point-result
+	MaxSteps    int64  // 0 is a default worth a second or two
+	// Release is the MLIR release that printed the module, which some numbers in attributes depend on. It may be 0.
+	Release int
+	// Reassociation, if not empty, names a pass option that lets floats be added and multiplied in any order.
+	Reassociation string
+}
+
+// Status is how a run ended.
+type Status int
+
+// The ways in which a run ends.
+const (
+	Unknown Status = iota // no fault was found, but not all was checked; see [Result.Reason]
+	Clean                 // the entry function returned, and every op that ran was checked
+	Faulty                // see [Result.Fault]
+	Aborted               // one of the program's own assertions failed
+)
+
+// Result is the outcome of a run.
+type Result struct {
+	Status Status
+	Fault  *Fault
+	Reason string // if Unknown or Aborted
+	// Output is one of the outputs that the rules allow, if the status is Clean. A memref's address is "ADDR".
+	Output string
+	Steps  int64
+
+	leeway leeway
+}
+
+// Fault is the first undefined behaviour of a run.
+type Fault struct {
+	Kind Kind
+	Op   *mlirtext.Op
+	// What reads on from the op's name, and has the values and the rule.
+	What string
+	// Use is set if the op only made a bad value, which User then has "printed", "branched on" and so on.
+	Use  string
+	User *mlirtext.Op
+	// Wrapped is the op's result as an attribute, with numbers that wrap around in place of bad ones. It may be empty.
+	Wrapped string
+}
+
+// Kind is a class of undefined behaviour.
+type Kind string
+
+// The kinds of fault.
+const (
+	Shift         Kind = "shift"
+	Division      Kind = "division"
+	Overflow      Kind = "overflow"
+	Cast          Kind = "cast"
+	OutOfBounds   Kind = "out-of-bounds"
+	Size          Kind = "size" // one that is negative, or is not what a type or another operand says
+	Step          Kind = "step"
+	Race          Kind = "race"
+	UseAfterFree  Kind = "use-after-free"
+	DoubleFree    Kind = "double-free"
+	InvalidFree   Kind = "invalid-free"
+	ReadOnly      Kind = "read-only"
+	Uninitialised Kind = "uninitialised"
+	Poison        Kind = "poison"
+)
+
+// rule carries out an op, and stops the run if a precondition is broken.
+type rule func(*node)
+
+// In a table, a key lists the ops that share a rule.
+type table = map[string]rule
+
+var rules = map[string]rule{}
+
+// Rules run regions, which looks rules up, so the index can only be filled here.
+func init() {
+	for _, t := range []table{
+		affineOps, arithOps, bufferizationOps, controlOps, floatOps, linalgOps, mathOps, memrefOps, memrefViewOps, scfOps,
+		tensorOps, tosaOps, tosaLayoutOps, tosaReductionOps, vectorOps, vectorMemoryOps,
+	} {
+		addTo(rules, t)
+	}
+}
+
+// Run runs a module in generic form with its aliases inlined. It never panics, does not change m, and is safe to call concurrently.
+func Run(ctx context.Context, m *mlirtext.Module, opts Options) (result Result) {
+	vm := newMachine(ctx, m, opts)
+	defer func() { result = vm.result(recover()) }()
+	vm.runEntry()
+	return result
+}

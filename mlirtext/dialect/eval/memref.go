@@ -1,0 +1,144 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// The ops of memref that make, copy and access buffers. Views are in memref_view.go.
+var memrefOps = table{
+	"memref.alloc": func(n *node) { n.set(allocate(n, n.dimsWith(0), heap).value()) },
+	"memref.alloca": func(n *node) {
+		a := allocate(n, n.dimsWith(0), stack)
+		n.m.stack = append(n.m.stack, a.buffer)
+		n.set(a.value())
+	},
+	"memref.alloca_scope": func(n *node) { n.set(n.m.runScope(n.regions[0], nil)...) },
+	"memref.realloc":      reallocate,
+	"memref.get_global":   getGlobal,
+	"memref.dealloc":      func(n *node) { n.free(n.arg(0).buffer) },
+
+	"memref.load":       func(n *node) { loadAt(n, indicesFrom(n, 1)) },
+	"memref.store":      func(n *node) { n.setElement(n.arg(1).array, indicesFrom(n, 2), n.from, n.arg(0)) },
+	"memref.copy":       copyMemref,
+	"memref.atomic_rmw": atomicUpdate,
+	"memref.prefetch":   func(*node) {},
+
+	"memref.dim tensor.dim":   dimension,
+	"memref.rank tensor.rank": func(n *node) { n.setInt(len(n.arg(0).shape)) },
+}
+
+func indicesFrom(n *node, first int) []int { return n.intArgs(first, len(n.operands)-first, asIndex) }
+
+func loadAt(n *node, index []int) {
+	var lanes []int
+	if t := n.Results[0].Type; t[0] == 'v' {
+		lanes = append([]int{}, n.dims()...)
+	}
+	n.set(n.element(n.arg(0).array, index, lanes, n.to))
+}
+
+// lanesOf returns how many scalars an element of a memref type has.
+func lanesOf(t mlirtext.Shaped) int {
+	element, _ := t.Element.Shaped()
+	return element.Count()
+}
+
+// allocate returns a buffer with the layout of the op's result, and nothing in it.
+func allocate(n *node, shape []int, by owner) *array {
+	checkSizes(n, shape)
+	t := n.shapeOf(n.Results[0])
+	strides, offset, strided := layoutOf(t)
+	size := count(shape)
+	if !strings.Contains(t.Extra, "strided") {
+		strides, offset = rowMajor(shape), 0
+	} else if size > 0 {
+		if size = offset + 1; offset < 0 || slices.ContainsFunc(strides, func(stride int) bool { return stride < 0 }) {
+			giveUp("%s is not followed with a dynamic layout", n.Name)
+		}
+		for i, stride := range strides {
+			size += stride * (shape[i] - 1)
+		}
+	}
+	a := n.m.newArray([]int{size}, lanesOf(t))
+	empty := n.unspecified("allocates memory that is read before it is written")
+	for i := range a.cells {
+		a.cells[i] = empty
+	}
+	a.shape, a.strides, a.offset = shape, strides, offset
+	a.owner, a.mapped, a.bytes = by, !strided, t.Element == "i8"
+	return a
+}
+
+func reallocate(n *node) {
+	old, grown := n.arg(0).array, allocate(n, n.dimsWith(1), heap)
+	for i := range min(len(old.cells), len(grown.cells)) {
+		grown.cells[i] = n.load(old.buffer, i)
+	}
+	n.free(old.buffer)
+	n.set(grown.value())
+}
+
+func getGlobal(n *node) {
+	name := symbolOf(n.Attr("name"))
+	if n.m.globals[name] == nil {
+		definition, a := n.m.symbols[name], allocate(n, n.dims(), global)
+		switch initial := definition.Attr("initial_value"); {
+		case !definition.HasAttr("initial_value"):
+			giveUp("the global @%s is defined elsewhere", name)
+		case initial != "" && initial != "unit":
+			v, _ := n.constantOf(initial)
+			for index := range positions(a.shape) {
+				a.cells[a.place(index)] = v.at(index...)
+			}
+		}
+		a.readOnly, n.m.globals[name] = definition.HasAttr("constant"), a
+	}
+	n.set(n.m.globals[name].value())
+}
+
+func copyMemref(n *node) {
+	from, to := n.arg(0).array, n.arg(1).array
+	elements := n.snapshot(from, n.from)
+	if from.buffer == to.buffer && (from.place(make([]int, len(from.shape))) != to.place(make([]int, len(to.shape))) || !slices.Equal(from.strides, to.strides)) {
+		read := map[int]bool{}
+		for index := range positions(from.shape) {
+			read[from.place(index)] = true
+		}
+		for index := range positions(to.shape) {
+			if read[to.place(index)] {
+				n.m.doubtf("memref.copy copies between views that overlap, on which its documentation is silent")
+			}
+		}
+	}
+	n.overwrite(to, elements, n.from)
+}
+
+// atomicUpdate takes no part in races. In a parallel loop the order of the updates is open.
+func atomicUpdate(n *node) {
+	a, index, kind, loops := n.arg(1).array, indicesFrom(n, 2), atomicKind(n, n.int("kind")), n.m.loops
+	n.m.loops = nil
+	old := n.element(a, index, nil, n.to)
+	update := func() { n.setElement(a, index, n.to, value{cell: kind.combine(n, old.cell, n.arg(0).cell, cell{})}) }
+	if len(loops) == 0 {
+		update()
+	} else {
+		const rule = "parallel iterations may reach %s in any order"
+		n.inAnyOrder(update)
+		if old.cell = n.anything(old.cell, rule); kind.neutral == nil {
+			n.setElement(a, index, n.to, value{cell: n.anything(n.arg(0).cell, rule)})
+		}
+	}
+	n.m.loops = loops
+	n.set(old)
+}
+
+func dimension(n *node) {
+	shape, dim := n.arg(0).shape, n.intArg(1, asIndex)
+	if dim < 0 || dim >= len(shape) {
+		n.fail(OutOfBounds, "asks for dimension %d of a value of rank %d, but the index must be less than the rank", dim, len(shape))
+	}
+	n.setInt(shape[dim])
+}

@@ -1,0 +1,172 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// node is an op that is ready to run. Its methods read its operands and attributes, and set its results.
+type node struct {
+	*mlirtext.Op
+	m                 *machine
+	rule              rule
+	operands, results []int // slots
+	regions           []region
+	successors        []*block
+	from, to          number // the elements of the first operand and of the first result
+	flags             flags
+
+	// What has been read from the op's text.
+	intAttrs map[string][]int
+	mapAttrs map[string][]affineMap
+	shapes   map[mlirtext.Type]mlirtext.Shaped
+	constant *value
+
+	yielded []value
+	marks   map[string]mark // that it has made, by their text
+}
+
+func (n *node) has(f flags) bool { return n.flags&f != 0 }
+
+func (n *node) arg(i int) value { return n.m.frame[n.operands[i]] }
+
+func (n *node) appendArgs(values []value, from, to int) []value {
+	for _, slot := range n.operands[from:to] {
+		values = append(values, n.m.frame[slot])
+	}
+	return values
+}
+
+// argsFrom returns an operand and those after it.
+func (n *node) argsFrom(i int) []value { return n.appendArgs(nil, i, len(n.operands)) }
+
+func (n *node) set(results ...value) {
+	for i, slot := range n.results {
+		n.m.frame[slot] = results[i]
+	}
+}
+
+func (n *node) setInt(x int) { n.set(n.to.intValue(x)) }
+
+// intArg returns a scalar operand that has to be defined for some use.
+func (n *node) intArg(i int, as use) int {
+	t := int64Type
+	if typ := n.Operands[i].Type; typ != "index" {
+		t, _ = numberOf(typ)
+	}
+	return int(t.signed(n.defined(n.arg(i).cell, as).bits))
+}
+
+func (n *node) intArgs(from, count int, as use) []int {
+	ints := make([]int, count)
+	for i := range ints {
+		ints[i] = n.intArg(from+i, as)
+	}
+	return ints
+}
+
+// ints reads an attribute that holds integers: a number, a list, an array or a dense constant. It is nil if there is none.
+func (n *node) ints(name string) []int {
+	ints, known := n.intAttrs[name]
+	if known {
+		return ints
+	}
+	ints, ok := mlirtext.Ints(n.Attr(name))
+	if !ok && n.Attr(name) != "" {
+		v, t := n.constantOf(n.Attr(name))
+		ints = t.ints(v.array)
+	}
+	if n.intAttrs == nil {
+		n.intAttrs = map[string][]int{}
+	}
+	n.intAttrs[name] = ints
+	return ints
+}
+
+func (n *node) int(name string) int { return n.ints(name)[0] }
+
+// segment returns where a group of operands starts, and how many it has.
+func (n *node) segment(group int) (start, count int) {
+	sizes := n.ints("operandSegmentSizes")
+	for _, size := range sizes[:group] {
+		start += size
+	}
+	return start, sizes[group]
+}
+
+// mixed reads a list whose dynamic entries are operands from *next on, and moves that past them.
+func (n *node) mixed(name string, next *int, as use) []int {
+	ints := slices.Clone(n.ints(name))
+	for i := range ints {
+		if ints[i] == math.MinInt64 {
+			ints[i] = n.intArg(*next, as)
+			*next++
+		}
+	}
+	return ints
+}
+
+func (n *node) shapeOf(v *mlirtext.Value) mlirtext.Shaped {
+	shape, known := n.shapes[v.Type]
+	if !known {
+		if shape, _ = v.Type.Shaped(); n.shapes == nil {
+			n.shapes = map[mlirtext.Type]mlirtext.Shaped{}
+		}
+		n.shapes[v.Type] = shape
+	}
+	return shape
+}
+
+// dims returns the sizes in the type of the result.
+func (n *node) dims() []int { return n.shapeOf(n.Results[0]).Dims }
+
+// dimsWith is dims, with the dynamic ones taken from the operands from one on.
+func (n *node) dimsWith(next int) []int {
+	dims := slices.Clone(n.dims())
+	for i := range dims {
+		if dims[i] == mlirtext.Dynamic {
+			dims[i] = n.intArg(next, asSize)
+			next++
+		}
+	}
+	return dims
+}
+
+// blamed returns the op that the user wrote, which for the body of a named linalg op is that op.
+func (n *node) blamed() *mlirtext.Op {
+	if parent := n.ParentOp(); parent.Dialect() == "linalg" && !slices.Contains([]string{"linalg.generic", "linalg.map", "linalg.reduce"}, parent.Name) {
+		return parent
+	}
+	return n.Op
+}
+
+// fail ends the run with a fault of this op.
+func (n *node) fail(kind Kind, format string, args ...any) {
+	panic(Result{Status: Faulty, Fault: &Fault{Kind: kind, Op: n.blamed(), What: fmt.Sprintf(format, args...)}})
+}
+
+// failAfter is fail once the op has its result, which a repair can then put in its place.
+func (n *node) failAfter(kind Kind, format string, args ...any) {
+	if n.m.pending == nil {
+		n.m.pending = &Fault{Kind: kind, Op: n.blamed(), What: fmt.Sprintf(format, args...)}
+	}
+}
+
+// wrapped returns the op's result as an attribute, or "".
+func (n *node) wrapped() string {
+	if len(n.results) != 1 || n.blamed() != n.Op {
+		return ""
+	}
+	v, c := n.m.frame[n.results[0]], mlirtext.Constant{Type: n.Results[0].Type}
+	if shape, shaped := c.Type.Shaped(); shaped && (!shape.Static() || strings.HasPrefix(string(c.Type), "memref")) {
+		return ""
+	}
+	for _, element := range v.elements() {
+		c.Data = append(c.Data, n.to.bytes(element.bits)...)
+	}
+	return c.String()
+}

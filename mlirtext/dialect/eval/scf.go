@@ -1,0 +1,135 @@
+package eval
+
+import (
+	"math"
+	"slices"
+)
+
+var scfOps = table{
+	"scf.for": forLoop, "scf.while": whileLoop, "scf.parallel": parallelFor, "scf.forall": forAll,
+	"scf.if":             func(n *node) { n.set(n.m.run(n.regions[truth(n.intArg(0, branchedOn) == 0)])...) },
+	"scf.execute_region": func(n *node) { n.set(n.m.run(n.regions[0])...) },
+	"scf.index_switch": func(n *node) {
+		n.set(n.m.run(n.regions[1+slices.Index(n.ints("cases"), n.intArg(0, branchedOn))])...)
+	},
+	// scf.forall reads its operands.
+	"tensor.parallel_insert_slice": func(*node) {},
+}
+
+func checkStep(n *node, step int) {
+	if step <= 0 {
+		n.fail(Step, "has the step %d, but a step must be positive", step)
+	}
+}
+
+func forLoop(n *node) {
+	bounds := n.intArgs(0, 3, branchedOn)
+	greatest := int(n.from.greatest())
+	if n.HasAttr("unsignedCmp") {
+		for i := range bounds {
+			if bounds[i] = int(uint64(bounds[i]) & n.from.mask()); bounds[i] < 0 {
+				giveUp("scf.for is not followed beyond 2^63")
+			}
+		}
+		greatest = int(min(n.from.mask(), math.MaxInt64))
+	}
+	n.set(iterate(n, bounds[0], bounds[1], bounds[2], greatest, n.from, n.argsFrom(3))...)
+}
+
+// iterate runs the body of a sequential loop, and returns the values that it carries.
+func iterate(n *node, lower, upper, step, greatest int, t number, carried []value) []value {
+	checkStep(n, step)
+	args := append([]value{{}}, carried...)
+	for i := lower; i < upper; i += step {
+		args[0] = t.intValue(i)
+		copy(args[1:], n.m.run(n.regions[0], args...))
+		if i > greatest-step {
+			giveUp("the induction variable of %s overflows, on which its documentation is silent", n.Name)
+		}
+	}
+	return args[1:]
+}
+
+func whileLoop(n *node) {
+	for args := n.argsFrom(0); ; {
+		before := n.regions[0]
+		results := n.m.run(before, args...)
+		if before[0].last().defined(results[0].cell, branchedOn).bits == 0 {
+			n.set(results[1:]...)
+			return
+		}
+		args = n.m.run(n.regions[1], results[1:]...)
+	}
+}
+
+// eachInParallel runs a loop's body at each point of a grid, with some more arguments, and passes on what it yields.
+func eachInParallel(n *node, lower, upper, steps []int, more []value, yielded func([]value)) {
+	trips, args := make([]int, len(steps)), slices.Concat(make([]value, len(steps)), more)
+	for i, step := range steps {
+		checkStep(n, step)
+		if span := upper[i] - lower[i]; upper[i] > lower[i] && (span < 0 || upper[i] > math.MaxInt64-step) {
+			giveUp("the induction variable of %s overflows, on which its documentation is silent", n.Name)
+		} else if upper[i] > lower[i] {
+			trips[i] = int(ceilDiv(int64(span), int64(step)))
+		}
+	}
+	n.inParallel(false, func(next func(int)) {
+		iteration := 0
+		for index := range positions(trips) {
+			next(iteration)
+			iteration++
+			for i, at := range index {
+				args[i] = int64Type.intValue(lower[i] + at*steps[i])
+			}
+			yielded(n.m.run(n.regions[0], args...))
+		}
+	})
+}
+
+func parallelFor(n *node) {
+	_, rank := n.segment(0)
+	results, reduce := n.argsFrom(3*rank), n.regions[0][0].last()
+	terms := make([][]value, len(results))
+	eachInParallel(n, n.intArgs(0, rank, branchedOn), n.intArgs(rank, rank, branchedOn), n.intArgs(2*rank, rank, branchedOn), nil, func(yielded []value) {
+		for i, v := range yielded {
+			terms[i] = append(terms[i], v)
+		}
+	})
+	for i := range results {
+		results[i] = reduceInAnyOrder(n, results[i], terms[i], func(a, b value) value { return n.m.run(reduce.regions[i], a, b)[0] })
+	}
+	n.set(results...)
+}
+
+// reduceInAnyOrder folds some terms. It does so backwards too, which shows most reductions whose result depends on the order.
+func reduceInAnyOrder(n *node, start value, terms []value, combine func(a, b value) value) value {
+	forward, backward := start, start
+	n.inAnyOrder(func() {
+		for i := range terms {
+			forward, backward = combine(forward, terms[i]), combine(backward, terms[len(terms)-1-i])
+		}
+	})
+	if forward.array == nil && forward.bits != backward.bits && (forward.slack == 0 || distance(forward.float(), backward.float()) > float64(forward.slack)) {
+		forward.cell = n.anything(forward.cell, "%s may reduce in any order, and this reduction depends on that")
+	}
+	return forward
+}
+
+func forAll(n *node) {
+	next := 0
+	lower := n.mixed("staticLowerBound", &next, branchedOn)
+	upper := n.mixed("staticUpperBound", &next, branchedOn)
+	steps := n.mixed("staticStep", &next, branchedOn)
+	shared, body := n.argsFrom(next), n.regions[0][0]
+	results := make([]value, len(shared))
+	for i, v := range shared {
+		results[i] = n.m.copyOf(v.array).value()
+	}
+	eachInParallel(n, lower, upper, steps, shared, func([]value) {
+		for _, insert := range body.last().regions[0][0].nodes {
+			into := results[slices.Index(body.Args, insert.Operands[1])-len(steps)]
+			insert.overwrite(insert.sliceByAttributes(into.array, 2, insert.Operands[0]), insert.arg(0).array, insert.from)
+		}
+	})
+	n.set(results...)
+}
