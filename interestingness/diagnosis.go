@@ -14,6 +14,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // Kind is what a program shows.
@@ -21,12 +22,13 @@ type Kind string
 
 // The kinds, as --json spells them.
 const (
-	WrongCode           = Kind(symptom.WrongCode)
-	Crash               = Kind(symptom.Crash)
-	UndefinedInput      = Kind(symptom.UndefinedInput)
-	NotReproduced       = Kind(symptom.NotReproduced)
-	Inconclusive        = Kind(symptom.Inconclusive) // it could not be checked
-	Accepted       Kind = "interesting"              // by a script
+	WrongCode              = Kind(symptom.WrongCode)
+	Crash                  = Kind(symptom.Crash)
+	UndefinedInput         = Kind(symptom.UndefinedInput)
+	AllowedDifference      = Kind(symptom.AllowedDifference) // the program is defined, and both results are legal
+	NotReproduced          = Kind(symptom.NotReproduced)
+	Inconclusive           = Kind(symptom.Inconclusive) // it could not be checked
+	Accepted          Kind = "interesting"              // by a script
 )
 
 // Reproduced reports whether there is anything to reduce.
@@ -43,6 +45,8 @@ type Config struct {
 	Screening bool
 	// Opt is the mlir-opt for a plain lowering where the commands name none.
 	Opt string
+	// Release is that of the toolchain, or 0 if it is not known.
+	Release int
 }
 
 // Diagnosis is what a program shows under two commands. Nothing changes it.
@@ -107,6 +111,7 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		return d, err
 	}
 	d.Generic, d.Timeout = generic, cmp.Or(config.Timeout, timeoutAfter(max(first.Baseline.Slowest, first.Variant.Slowest)))
+	first.Baseline.Generic, first.Variant.Generic = generic, generic
 	if fusion != nil {
 		d.batcher = side.NewBatcher(d.machine(), fusion)
 	}
@@ -130,7 +135,7 @@ func (d Diagnosis) forecast(ctx context.Context, first *symptom.Run) (*symptom.R
 // foretell gives a run what the interpreter has seen before. Faults are left out unless they need no locations.
 func foretell(run *symptom.Run, baseline, variant sanitize.Result, faults bool) {
 	for o, seen := range map[*outcome.Outcome]sanitize.Result{&run.Baseline: baseline, &run.Variant: variant} {
-		if faults || seen.Fault == nil {
+		if seen.Fault == nil || faults && strings.HasPrefix(seen.Fault.Op, "llvm.") {
 			o.Forecast = seen
 		}
 	}
@@ -196,26 +201,40 @@ func (d Diagnosis) Opt() pipeline.Stage {
 	return pipeline.Stage{Tool: command.Opt()}
 }
 
+// Reader is [Diagnosis.Opt], with the toolchain's tool where the commands name none.
+func (d Diagnosis) Reader() pipeline.Stage {
+	opt := d.Opt()
+	opt.Tool = cmp.Or(opt.Tool, d.config.Opt)
+	return opt
+}
+
+// Rules returns the options under which a program that is run as written does what the commands ask for.
+func (d Diagnosis) Rules() eval.Options {
+	command := d.Commands.Baseline
+	if !command.MayRun() {
+		command = d.Commands.Variant
+	}
+	runner := side.OptionsFor(pipeline.PlainLowering(pipeline.Stage{}, command))
+	rules := eval.Options{Entry: runner.Entry, PrintResult: runner.PrintResult, Release: d.config.Release}
+	rules.Reassociation = cmp.Or(d.Commands.Variant.Reassociation(), d.Commands.Baseline.Reassociation())
+	return rules
+}
+
 func (d Diagnosis) machine() side.Machine {
-	return side.Machine{Pool: d.config.Pool, Timeout: d.Timeout}
+	return side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules()}
 }
 
 func (d Diagnosis) exact() sides { return exactSides(d.machine(), d.Commands, d.reference()) }
 
 // reference returns a plain lowering, unless the baseline is one or there is no tool for it.
 func (d Diagnosis) reference() pipeline.Line {
-	opt, like := d.Opt(), d.Commands.Baseline
+	opt, like := d.Reader(), d.Commands.Baseline
 	_, runs := like.Runner()
-	if opt.Tool = cmp.Or(opt.Tool, d.config.Opt); opt.Tool == "" || runs && !slices.ContainsFunc(like.Passes(), func(p pipeline.Pass) bool { return !p.Ordinary() }) {
+	if opt.Tool == "" || runs && !slices.ContainsFunc(like.Passes(), func(p pipeline.Pass) bool { return !p.Ordinary() }) {
 		return pipeline.Line{}
 	}
 	if like.Plain() && !runs {
 		like = d.Commands.Variant
 	}
 	return pipeline.PlainLowering(opt, like)
-}
-
-// Sanitize lowers a program as a command does, but with locations, and interprets it.
-func Sanitize(ctx context.Context, pool *toolchain.Pool, line pipeline.Line, program string, timeout time.Duration) (sanitize.Result, error) {
-	return side.Sanitize(ctx, side.Machine{Pool: pool, Timeout: timeout}, line, program)
 }

@@ -178,6 +178,7 @@ func (t *Differential) Establish(ctx context.Context, program, known string) (Ev
 	exact, bug, tolerance := t.diagnosis.exact(), t.bug, t.diagnosis.config.Tolerance
 	run, forecast := symptom.RunOf(program), t.forecasts[known]
 	foretell(run, forecast[0], forecast[1], false)
+	run.Baseline.Generic, run.Variant.Generic = known, known
 	var runs []*symptom.Run
 	for {
 		if !bug.Compiling {

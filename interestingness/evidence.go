@@ -17,14 +17,20 @@ type Evidence struct {
 	Runs, Shown int
 	// Passed lists the checks for undefined behaviour that were made, and found none.
 	Passed []Check
+	// Unchecked says why [Rules] is not among them, if the program has no fault either.
+	Unchecked string
+
+	generic string // the program in that form, or ""
 }
 
 // Run is what one command made of a program.
 type Run struct {
 	pipeline.Outcome
 	Crash *Signature // if it broke
-	// Sanitized is what the interpreter made of the command's code, unless it found a fault only in a plain lowering.
+	// Sanitized is what the interpreter made of the command's code, unless the program itself has a fault, which the baseline then holds.
 	Sanitized sanitize.Result
+	// Conforms says that the command printed what the program may print by the rules of its dialects. It is false if that is not known.
+	Conforms bool
 	// Recompiled is another compilation, if the bug is that the command disagrees with itself.
 	Recompiled *pipeline.Outcome
 }
@@ -34,6 +40,7 @@ type Check string
 
 // The checks, as --json spells them.
 const (
+	Rules         = Check(symptom.Rules)         // the program as written, by the rules of its dialects
 	Interpreted   = Check(symptom.Interpreter)   // the command's own code, in the interpreter
 	PlainLowering = Check(symptom.PlainLowering) // a plain lowering, in the interpreter
 	Repeated      = Check(outcome.Again)
@@ -42,11 +49,15 @@ const (
 )
 
 func evidenceOf(bug symptom.Bug, tally symptom.Tally, run *symptom.Run, tolerance Tolerance) Evidence {
-	e := Evidence{Baseline: runOf(run.Baseline), Variant: runOf(run.Variant), Runs: tally.Runs, Shown: len(tally.Shown)}
-	if e.Baseline.Sanitized.Fault == nil && run.Baseline.Reference.Fault != nil {
-		e.Baseline.Sanitized = run.Baseline.Reference
+	e := Evidence{Baseline: runOf(run.Baseline), Variant: runOf(run.Variant), Runs: tally.Runs, Shown: len(tally.Shown), generic: run.Baseline.Generic}
+	if fault := run.Baseline.Fault(); fault != nil {
+		e.Baseline.Sanitized = sanitize.Result{Status: sanitize.Faulty, Fault: fault}
 	}
 	good, bad := run.Sides(bug.Bad)
+	if written := good.Written; written.Fault == nil {
+		e.Unchecked = written.Reason
+		e.Baseline.Conforms, e.Variant.Conforms = written.Accepts(run.Baseline.Stdout), written.Accepts(run.Variant.Stdout)
+	}
 	if bug.Varies && bad.Recompiled != nil {
 		varying := &e.Variant
 		if bug.Bad == symptom.Baseline {

@@ -69,6 +69,7 @@ func (t *Differential) Try(ctx context.Context, program string, commands pipelin
 	if _, runs := commands.Baseline.Runner(); !runs {
 		reference = t.diagnosis.reference() // nothing else tells whether the program can end well
 	}
+	run.Baseline.Generic, run.Variant.Generic = known.generic, known.generic
 	foretell(run, known.Baseline.Sanitized, known.Variant.Sanitized, true)
 	verdict, evidence, err := t.attempt(ctx, exactSides(t.diagnosis.machine(), commands, reference), t.bug, run)
 	return evidence, verdict.Wins(), err

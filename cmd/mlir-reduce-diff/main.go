@@ -59,7 +59,7 @@ const description = `Reduces an MLIR program that prints one thing without a pas
     mlir-reduce-diff issue.md
     mlir-reduce-diff triage findings/ -o triaged
 
-Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, 3 the input has undefined behaviour, 4 inconclusive, 130 interrupted.`
+Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, 3 the input has undefined behaviour or the difference is allowed, 4 inconclusive, 130 interrupted.`
 
 func main() {
 	// A closed pipe must not end us before the tools and their folders are cleaned up.

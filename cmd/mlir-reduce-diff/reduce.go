@@ -97,7 +97,7 @@ func (in inputFlags) conclude(c console, request finding.Request, r finding.Resu
 		s = newScreen(c.stderr)
 	}
 	printResult(s, r, output)
-	if inNoFile := r.After == nil && request.Embedded || r.After != nil && output == standardStream; inNoFile && r.Baseline != nil {
+	if inNoFile := r.After == nil && (request.Embedded || r.Repaired != nil) || r.After != nil && output == standardStream; inNoFile && r.Baseline != nil {
 		s.printf("Save the program as %s to run this.\n", finding.PortableFile)
 	}
 	// One file that cannot be written does not cost the others.

@@ -160,7 +160,7 @@ func TestACrashIsReducedAndExplained(t *testing.T) {
 
 func TestUndefinedInputIsTracedAndKept(t *testing.T) {
 	f := examples.Load(t, "llvm-119852")
-	const message = ":6:12: tosa.logical_left_shift shifts an i32 by 32; the result is printed at line 8"
+	const message = ":6:12: tosa.logical_left_shift shifts an i32 by 32, which breaks a REQUIRE of the TOSA specification"
 	o := invoke(t, "", "sanitize", f.Input, "--mlir", f.Prefix)
 	assert.Equal(t, outcome{undefinedInput, f.Input + message + "\n", ""}, o)
 

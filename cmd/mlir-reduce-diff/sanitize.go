@@ -43,11 +43,21 @@ func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
 	switch {
 	case result.Fault != nil:
 		c.printf("%s\n", result.Fault.Message)
-		return undefinedInput
 	case result.Reason != "":
 		c.printf("%s: %s: %s\n", name, result.Status, result.Reason)
+	case result.Unchecked != "":
+		c.printf("%s: clean once it is lowered\n", name)
 	default:
 		c.printf("%s: clean: it runs to the end with no undefined behaviour\n", name)
+	}
+	if result.Unchecked != "" {
+		c.printf("  It was not checked against all rules of its dialects: %s.\n", result.Unchecked)
+	}
+	if result.Introduced != nil {
+		c.printf("  The compiler introduces some as it lowers the program:\n  %s\n", result.Introduced.Message)
+	}
+	if result.Fault != nil {
+		return undefinedInput
 	}
 	return nil
 }

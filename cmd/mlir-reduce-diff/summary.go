@@ -16,12 +16,13 @@ var verdicts = map[interestingness.Kind]struct {
 	style  style
 	status exitStatus
 }{
-	interestingness.WrongCode:      {"wrong code", red, reproduced},
-	interestingness.Crash:          {"crash", red, reproduced},
-	interestingness.Accepted:       {"interesting to the test", red, reproduced},
-	interestingness.NotReproduced:  {"not reproduced", green, notReproduced},
-	interestingness.UndefinedInput: {"undefined behaviour in the input", yellow, undefinedInput},
-	interestingness.Inconclusive:   {"inconclusive", yellow, inconclusive},
+	interestingness.WrongCode:         {"wrong code", red, reproduced},
+	interestingness.Crash:             {"crash", red, reproduced},
+	interestingness.Accepted:          {"interesting to the test", red, reproduced},
+	interestingness.NotReproduced:     {"not reproduced", green, notReproduced},
+	interestingness.UndefinedInput:    {"undefined behaviour in the input", yellow, undefinedInput},
+	interestingness.AllowedDifference: {"allowed difference", yellow, undefinedInput},
+	interestingness.Inconclusive:      {"inconclusive", yellow, inconclusive},
 }
 
 func headline(r finding.Result) string {
@@ -36,6 +37,8 @@ func headline(r finding.Result) string {
 func printResult(s screen, r finding.Result, output string) {
 	if r.After != nil {
 		printReduction(s, r, output)
+	} else if r.Repaired != nil {
+		s.printf("The program without its undefined behaviour:\n\n%s\n", r.Program)
 	}
 	printVerdict(s, r)
 	if r.Baseline != nil {
@@ -104,13 +107,16 @@ func printVerdict(s screen, r finding.Result) {
 	switch {
 	case r.Verdict == interestingness.UndefinedInput:
 		printIndented(s, "Such a program may print anything.")
-		if r.Baseline.Fault != nil {
+		if fault := r.Baseline.Fault; fault != nil && !fault.AsWritten {
 			printIndented(s, "If the op is defined for these values, a pass that lowers it introduced the fault.")
 		}
-	case defined && r.Variant.Fault != nil:
+	case r.Verdict == interestingness.AllowedDifference, checked == "":
+	case r.Baseline.Fault != nil:
+		printIndented(s, "The baseline's own passes introduce some, so the fault is the compiler's:", r.Baseline.Fault.Message)
+	case r.Variant.Fault != nil && (defined || r.Baseline.Sanitizer == finding.SanitizerClean):
 		printIndented(s, "The variant's passes introduce some:", r.Variant.Fault.Message)
 	case defined:
-		printIndented(s, "That points to the compiler.")
+		printIndented(s, "So the fault is the compiler's.")
 	}
 }
 

@@ -48,6 +48,11 @@ func (s Stage) Generic(ctx context.Context, pool *toolchain.Pool, program string
 	return m.String(), nil
 }
 
+// Located returns a program in generic form in which each op has its location, or "" if the stage refuses it.
+func (s Stage) Located(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration) (string, error) {
+	return s.Print(ctx, pool, program, timeout, "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+}
+
 // Each returns what each of some pipelines makes of a module in generic form, or
 // "" where one fails. Unless one crashes, it takes one process: each copy of the module is nested at
 // a depth of its own, and the pipeline as a whole has one part for each depth.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -60,6 +61,18 @@ func (l Line) Passes() []Pass {
 		passes = append(passes, stage.Passes...)
 	}
 	return passes
+}
+
+var reassociating = regexp.MustCompile(`[={ '"]([\w-]*reassoc[\w-]*)(=(?:false|0)\b)?`)
+
+// Reassociation returns the option of a pass, if there is one, that lets floats be combined in another order.
+func (l Line) Reassociation() string {
+	for _, match := range reassociating.FindAllStringSubmatch(l.Shell(""), -1) {
+		if match[2] == "" && match[1][0] != '-' {
+			return match[1]
+		}
+	}
+	return ""
 }
 
 // Replace returns the command with each pass, given with its place in

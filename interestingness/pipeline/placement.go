@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -285,6 +286,9 @@ func (p Planner) insist(ctx context.Context, at state, passes []Pass) (state, er
 	return next, err
 }
 
+// barePrint is how mlir-opt prints the op for a newline. Reading that back, it takes the next line's result for an operand.
+var barePrint = regexp.MustCompile(`(?m)^ *vector\.print$`)
+
 func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, error) {
 	line := p.line(passes)
 	key := [2]string{at.text, line.Shell("")}
@@ -302,11 +306,12 @@ func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, err
 		}
 		return state{}, &StuckError{doing, outcome, len(passes) == 0}
 	}
-	m, err := mlirtext.Parse("the output of mlir-opt", outcome.Stdout)
+	text := barePrint.ReplaceAllString(outcome.Stdout, "$0 punctuation <newline>")
+	m, err := mlirtext.Parse("the output of mlir-opt", text)
 	if err != nil {
 		return state{}, err
 	}
-	next := state{text: outcome.Stdout, features: featuresOf(m)}
+	next := state{text: text, features: featuresOf(m)}
 	if p.applied != nil {
 		p.applied[key] = next
 	}

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
@@ -86,22 +84,10 @@ func outOfSteps(format string, args ...any) Result {
 }
 
 func faulty(op *mlirtext.Op, kind FaultKind, format string, args ...any) Result {
-	return Result{Status: Faulty, Fault: &Fault{Kind: kind, Op: op.Name, What: fmt.Sprintf(format, args...), At: position(op)}}
+	return Result{Status: Faulty, Fault: &Fault{Kind: kind, Op: op.Name, What: fmt.Sprintf(format, args...), At: op.Origin()}}
 }
 
 // Quotes inside a string are printed as \22, so this matches only after a file name.
-var filePosition = regexp.MustCompile(`":(\d+):(\d+)`)
-
-func position(op *mlirtext.Op) mlirtext.Position {
-	match := filePosition.FindStringSubmatch(op.Location)
-	if match == nil {
-		return mlirtext.Position{}
-	}
-	line, _ := strconv.Atoi(match[1])
-	column, _ := strconv.Atoi(match[2])
-	return mlirtext.Position{Line: line, Column: column}
-}
-
 func (m *machine) spend(steps int64) {
 	if m.fuel -= steps; m.fuel < 0 {
 		m.refuel()

@@ -103,7 +103,7 @@ func (m *machine) misuse(id taintID, op *mlirtext.Op, use string) Result {
 		return unknown("a result of %s that cannot be predicted is %s", t.op.Name, use)
 	}
 	r := t.fault()
-	r.Fault.Use, r.Fault.UseAt = use, position(op)
+	r.Fault.Use, r.Fault.UseAt = use, op.Origin()
 	return r
 }
 

@@ -8,7 +8,8 @@ import (
 
 // Hazards counts the ops that may be undefined in MLIR although they are defined
 // once lowered: by an index outside its own dimension, a step that is not
-// positive, or a race in a parallel loop.
+// positive, or a race in a parallel loop. It is what is behind the deprecated
+// [mlir-reduce-diff/reduce/passes.Hazards]; package eval finds these for certain.
 func Hazards(m *mlirtext.Module) (count int) {
 	known := ranges{}
 	for o := range m.Ops() {

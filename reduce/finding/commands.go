@@ -85,7 +85,7 @@ func (c commands) describe(r Result, file, program string) Result {
 		return s
 	}
 	e := c.evidence
-	r.Baseline, r.Variant, r.Evidence = side(e.Baseline), side(e.Variant), &Evidence{e.Runs, e.Shown, e.Passed}
+	r.Baseline, r.Variant, r.Evidence = side(e.Baseline), side(e.Variant), &Evidence{e.Runs, e.Shown, e.Passed, e.Unchecked}
 	return withCommands(r, file, c.diagnosis.Commands)
 }
 
@@ -134,7 +134,9 @@ func faultOf(fault *sanitize.Fault, file, program string) *Fault {
 	}
 	at := cmp.Or(fault.At, fault.UseAt)
 	traced := &Fault{Kind: string(fault.Kind), Line: at.Line, Column: at.Column}
-	if m, err := mlirtext.Parse(file, program); err == nil && fault.At.Line > 0 {
+	if !strings.HasPrefix(fault.Op, "llvm.") {
+		traced.Op, traced.AsWritten = fault.Op, true
+	} else if m, err := mlirtext.Parse(file, program); err == nil && fault.At.Line > 0 {
 		for op := range m.Ops() {
 			if op.Pos == at {
 				traced.Op = op.Name

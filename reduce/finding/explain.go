@@ -88,6 +88,10 @@ func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string)
 		say("No shorter pipeline could be confirmed, so some of these passes may be needless.")
 	}
 	switch {
+	case q.result.Baseline.Fault != nil && q.result.Variant.Fault != nil:
+		say("Both sides introduce undefined behaviour, so %s may only make it show.", named)
+	case x.Folding && x.WrongSide == BaselineSide && named == "-canonicalize":
+		say("The flag only folds away what the baseline's passes get wrong.")
 	case x.Folding && x.WrongSide == BaselineSide:
 		say("-canonicalize does as well as %s, so the flag only folds away what the baseline's passes get wrong.", named)
 	case x.Folding && named != "-canonicalize":
@@ -102,7 +106,7 @@ func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string)
 		}
 	}
 	if q.result.Verdict == interestingness.WrongCode && !q.diagnosis.Varies && interestingness.WithinRounding(q.evidence.Baseline.Stdout, q.evidence.Variant.Stdout) {
-		say("The outputs differ only within rounding or in the sign of a NaN, which a pass may be allowed to change.")
+		say("The outputs differ only within rounding, which a pass may be allowed to change.")
 		advice = append(advice, "--rtol ignores such differences.")
 	}
 	return remarks, advice

@@ -137,10 +137,17 @@ func withoutEffect(s state, why error) attempt {
 func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) (attempt, error) {
 	o := s.options
 	d, err := interestingness.Diagnose(ctx, interestingness.Config{
-		Pool: o.Pool, Lines: pair, Tolerance: o.Tolerance, Timeout: o.Timeout, Exact: o.Exact, Screening: screening, Opt: s.toolchain.Opt,
+		Pool: o.Pool, Lines: pair, Tolerance: o.Tolerance, Timeout: o.Timeout, Exact: o.Exact, Screening: screening, Opt: s.toolchain.Opt, Release: s.toolchain.Release,
 	}, s.request.Program)
 	if err != nil {
 		return attempt{}, err
+	}
+	if crash := d.Baseline.Crash; d.Kind == interestingness.Inconclusive && crash != nil && !crash.Hang && d.Baseline.Ran && slices.Contains(d.Passed, interestingness.Rules) {
+		// The program is defined, so the baseline has no right to trap, whatever the variant does.
+		a, err := diagnose(ctx, s, pipeline.Pair{Baseline: pipeline.Line{Stages: []pipeline.Stage{d.Reader()}}, Variant: pair.Baseline}, false)
+		if a.state = a.noting("The baseline fails too, so it is shown alone."); err != nil || a.result.Verdict.Reproduced() {
+			return a, err
+		}
 	}
 	subject := commands{diagnosis: d, evidence: d.Evidence}
 	if d.Kind.Reproduced() {

@@ -69,10 +69,10 @@ var conditions = map[interestingness.Check]string{
 }
 
 // Definedness says, in whole sentences, which checks for undefined behaviour the program has passed. It
-// is empty where that has no bearing on the verdict. Defined is whether the interpreter is among them.
+// is empty where that has no bearing on the verdict. Defined is whether they leave no doubt.
 func (r Result) Definedness() (text string, defined bool) {
 	crashed, _ := r.Crash()
-	if r.Baseline == nil || r.Verdict != interestingness.WrongCode && (r.Verdict != interestingness.Crash || crashed == nil || crashed.Sanitizer == "") {
+	if r.Baseline == nil || r.Verdict != interestingness.WrongCode && r.Verdict != interestingness.AllowedDifference && (r.Verdict != interestingness.Crash || crashed == nil || crashed.Sanitizer == "") {
 		return "", false
 	}
 	var passed []interestingness.Check
@@ -81,19 +81,26 @@ func (r Result) Definedness() (text string, defined bool) {
 	} else if r.Baseline.Sanitizer == SanitizerClean {
 		passed = []interestingness.Check{interestingness.Interpreted}
 	}
+	because := "."
+	if r.Evidence != nil && r.Evidence.Unchecked != "" {
+		because = ": " + r.Evidence.Unchecked + "."
+	}
+	const but = " finds no undefined behaviour in it, but it was not checked against all rules of its dialects"
 	switch {
+	case slices.Contains(passed, interestingness.Rules):
+		return "Run as written, the program has no undefined behaviour by the rules of its dialects.", true
 	case slices.Contains(passed, interestingness.Interpreted):
-		return "Interpreting the lowered program finds no undefined behaviour in it.", true
+		return "Interpreting the lowered program" + but + because, false
 	case slices.Contains(passed, interestingness.PlainLowering):
-		return "Interpreting a plain lowering of the program finds no undefined behaviour in it.", true
+		return "Interpreting a plain lowering of the program" + but + because, false
 	case len(passed) == 0:
-		return "The program could not be checked for undefined behaviour.", false
+		return "The program could not be checked for undefined behaviour" + because, false
 	}
 	var same []string
 	for _, check := range passed {
 		same = append(same, conditions[check])
 	}
-	return "The interpreter cannot check the program for undefined behaviour, but it prints the same " + strings.Join(same, " and ") + ".", false
+	return "The program prints the same " + strings.Join(same, " and ") + ", but could not be checked for undefined behaviour" + because, false
 }
 
 // Reliability says in a sentence how often a flaky bug shows. It is empty if the bug showed in every run.

@@ -81,7 +81,7 @@ func (r *reduction) search(ctx context.Context, maxRounds int) error {
 	}
 	r.start = m.String()
 	result, err := reduce.Reduce(ctx, m, reduce.Options{
-		Test: test, Passes: selectPasses(r.passConfig(), r.options), Removable: passes.Removable, Hazards: passes.Hazards,
+		Test: test, Passes: selectPasses(r.passConfig(), r.options), Removable: passes.Removable,
 		BatchOps: r.batchOps(), Jobs: r.options.Pool.Jobs(), MaxRounds: maxRounds,
 		Save: r.save, Finish: r.confirm, Progress: r.progress,
 	})

@@ -39,8 +39,10 @@ func reproduce(ctx context.Context, blank state) (s state, err error) {
 			return blank, fmt.Errorf("%s is bytecode that the toolchain cannot print as text", request.Name)
 		}
 	}
-	s.result.Before = sizeOf(request.Program, s.generic)
-	return s, nil
+	before := sizeOf(request.Program, s.generic)
+	s, err = lookBesideFault(ctx, blank, s)
+	s.result.Before = before
+	return s, err
 }
 
 // attempt is the request tried on one toolchain.

@@ -26,6 +26,8 @@ type Result struct {
 	Baseline *Side     `json:"baseline,omitempty"`
 	Variant  *Side     `json:"variant,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Repaired is the input's first undefined behaviour, if the bug does not need it. Program is then without any.
+	Repaired *Fault `json:"repaired,omitempty"`
 
 	Before Size  `json:"before"`
 	After  *Size `json:"after,omitempty"`
@@ -54,6 +56,8 @@ type Evidence struct {
 	Shown int `json:"shown"`
 	// Passed lists the checks for undefined behaviour that were made, and found none.
 	Passed []interestingness.Check `json:"passed,omitempty"`
+	// Unchecked says why the program was not checked against all rules of its dialects.
+	Unchecked string `json:"unchecked,omitempty"`
 }
 
 // Size is the size of a program. Ops counts nested ops and terminators too, but not the outer module.
@@ -117,6 +121,8 @@ type Fault struct {
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
 	Message string `json:"message"`
+	// AsWritten says that the op breaks a rule of its own dialect. Any other fault was found in lowered code.
+	AsWritten bool `json:"as_written,omitempty"`
 }
 
 // Explanation narrows a finding down to a pass.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
 )
 
 // Sanitized is what the sanitizer says about a program.
@@ -17,9 +19,13 @@ type Sanitized struct {
 	Reason  string `json:"reason,omitempty"` // why it is unknown, or how a clean program aborts
 	Fault   *Fault `json:"fault,omitempty"`
 	Release int    `json:"release,omitempty"`
+	// Unchecked says why a clean program was not checked against all rules of its dialects.
+	Unchecked string `json:"unchecked,omitempty"`
+	// Introduced is undefined behaviour that the lowering brings into a clean program.
+	Introduced *Fault `json:"introduced,omitempty"`
 }
 
-// Sanitize lowers a program, by the request's baseline if it has one, and looks for undefined behaviour in it.
+// Sanitize looks for undefined behaviour in a program as it is written, and once it is lowered: by the request's baseline if it has one.
 func Sanitize(ctx context.Context, request Request, options Options) (Sanitized, error) {
 	program := withPlainSpaces(request.Program)
 	if err := checkInput(request.Name, program); err != nil {
@@ -29,29 +35,49 @@ func Sanitize(ctx context.Context, request Request, options Options) (Sanitized,
 	if err != nil {
 		return Sanitized{}, err
 	}
-	answer, failure := Sanitized{Version: ResultVersion, Status: SanitizerUnknown}, errNoToolchain
+	answer, failure := Sanitized{}, errNoToolchain
 	for _, t := range toolchains {
 		command := request.Baseline.On(t, false)
 		if command.Empty() {
 			command, err = pipeline.Planner{Pool: options.Pool, Toolchain: t, Timeout: options.Timeout}.Lowering(ctx, program)
 		}
-		if why, ok := errors.AsType[*pipeline.StuckError](err); ok {
-			message := strings.ReplaceAll(err.Error(), "<stdin>", request.Name)
-			if !why.Unreadable {
-				answer.Reason, answer.Release = cmp.Or(answer.Reason, message), t.Release
-			} else if errors.Is(failure, errNoToolchain) {
-				failure = errors.New(message)
-			}
+		why, stuck := errors.AsType[*pipeline.StuckError](err)
+		switch {
+		case stuck && why.Unreadable && errors.Is(failure, errNoToolchain):
+			failure = errors.New(strings.ReplaceAll(err.Error(), "<stdin>", request.Name))
+			fallthrough
+		case stuck && why.Unreadable:
 			continue
-		}
-		if err != nil {
+		case err != nil && !stuck:
 			return Sanitized{}, err
 		}
-		result, err := interestingness.Sanitize(ctx, options.Pool, command, program, options.Timeout)
-		return Sanitized{ResultVersion, sanitizerStatus(result), result.Reason, faultOf(result.Fault, request.Name, program), t.Release}, err
+		config := interestingness.Config{Pool: options.Pool, Lines: pipeline.Pair{Baseline: command}, Timeout: options.Timeout, Opt: t.Opt, Release: t.Release}
+		evidence, err := interestingness.Inspect(ctx, config, program)
+		if stuck {
+			evidence.Baseline.Sanitized.Reason = strings.ReplaceAll(why.Error(), "<stdin>", request.Name)
+		}
+		found := sanitizedBy(evidence, request.Name, program)
+		if found.Release = t.Release; err != nil || !stuck || found.Status != SanitizerUnknown {
+			return found, err
+		}
+		answer = cmp.Or(answer, found) // another toolchain may lower it
 	}
-	if answer.Reason != "" {
+	if answer.Status != "" {
 		return answer, nil
 	}
 	return Sanitized{}, failure
+}
+
+func sanitizedBy(e interestingness.Evidence, file, program string) Sanitized {
+	lowered := e.Baseline.Sanitized
+	fault := faultOf(lowered.Fault, file, program)
+	switch {
+	case slices.Contains(e.Passed, interestingness.Rules):
+		return Sanitized{Version: ResultVersion, Status: SanitizerClean, Introduced: fault}
+	case fault != nil:
+		return Sanitized{Version: ResultVersion, Status: SanitizerFaulty, Fault: fault, Unchecked: e.Unchecked}
+	case lowered.Status == sanitize.Aborted:
+		e.Unchecked = ""
+	}
+	return Sanitized{Version: ResultVersion, Status: sanitizerStatus(lowered), Reason: lowered.Reason, Unchecked: e.Unchecked}
 }

@@ -36,6 +36,12 @@ func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, others []o
 		return UnknownSide, nil, nil
 	}
 	var v verdictOnSides
+	const asWritten = "Run as written, with no pass at all, the program prints what the %s prints."
+	if baseline, variant := q.evidence.Baseline.Conforms, q.evidence.Variant.Conforms; baseline && !variant {
+		v.blame(VariantSide, asWritten, BaselineSide)
+	} else if variant && !baseline {
+		v.blame(BaselineSide, asWritten, VariantSide)
+	}
 	if fault := q.result.Variant.Fault; fault != nil && q.result.Baseline.Sanitizer == SanitizerClean {
 		v.blame(VariantSide, "The baseline is free of undefined behaviour, but the variant is not: %s.", fault.Message)
 	}

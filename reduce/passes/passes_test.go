@@ -36,7 +36,7 @@ func genericForm(t *testing.T, release int, text string) *mlirtext.Module {
 // reduceWithoutPanics fails the test if a reduction pass panics, which the search would survive.
 func reduceWithoutPanics(t *testing.T, m *mlirtext.Module, opts reduce.Options) reduce.Result {
 	t.Helper()
-	opts.Removable, opts.Hazards = passes.Removable, passes.Hazards
+	opts.Removable = passes.Removable
 	result, err := reduce.Reduce(t.Context(), m, opts)
 	require.NoError(t, err)
 	for _, pass := range result.Passes {

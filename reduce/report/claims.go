@@ -71,6 +71,8 @@ func (w *issueWriter) title() string {
 		return "Undefined behaviour at " + codeSpan(w.fault().Op)
 	case w.Verdict == interestingness.UndefinedInput:
 		return "Undefined behaviour in the program"
+	case w.Verdict == interestingness.AllowedDifference:
+		return "Different results that are both legal"
 	case w.Verdict == interestingness.NotReproduced:
 		return "Not reproduced"
 	case w.Verdict == interestingness.Inconclusive:
@@ -92,10 +94,19 @@ func (w *issueWriter) verdict() {
 	case w.Verdict == interestingness.WrongCode:
 		w.addf("%s, the program below prints different results%s. %s", on, w.contrast(), evidence)
 		w.wrongSide()
+		if w.fault() != nil {
+			w.addf("Once the baseline has lowered it:")
+			w.output(portableMessage(w.Result, w.fault().Message))
+		}
 	case w.Verdict == interestingness.Crash && crash.Hang:
 		w.addf("%s, the program below causes a hang%s. %s", on, w.needs(), evidence)
 	case w.Verdict == interestingness.Crash:
 		w.addf("%s, the program below causes a crash%s. %s", on, w.needs(), evidence)
+	case w.Verdict == interestingness.AllowedDifference:
+		w.addf("%s, the program below prints different results under two pipelines, and %s. %s", on, w.message(w.Reason), evidence)
+	case w.Verdict == interestingness.UndefinedInput && w.fault() != nil && w.fault().AsWritten:
+		w.addf("%s, the program below has undefined behaviour, so its output does not show a miscompile:", on)
+		w.output(portableMessage(w.Result, w.fault().Message))
 	case w.Verdict == interestingness.UndefinedInput && w.fault() != nil:
 		w.addf("%s, the program below has undefined behaviour once it is lowered, so its output does not show a miscompile:", on)
 		w.output(portableMessage(w.Result, w.fault().Message))

@@ -26,6 +26,8 @@ func Lit(r finding.Result) (string, error) {
 	switch {
 	case r.Verdict == interestingness.UndefinedInput:
 		return "", errors.New("the program has undefined behaviour, so there is no right output to check for")
+	case r.Verdict == interestingness.AllowedDifference:
+		return "", errors.New("both results are legal, so there is no one output to check for")
 	case r.Verdict != interestingness.WrongCode && r.Verdict != interestingness.Crash || r.Baseline == nil || r.Variant == nil:
 		return "", errors.New("there is no miscompile or crash to test for")
 	}

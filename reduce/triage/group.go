@@ -11,7 +11,8 @@ import (
 
 // verdicts lists those that a finding can get here, in the order of their groups.
 var verdicts = []interestingness.Kind{
-	interestingness.WrongCode, interestingness.Crash, interestingness.UndefinedInput, interestingness.NotReproduced, interestingness.Inconclusive,
+	interestingness.WrongCode, interestingness.Crash, interestingness.UndefinedInput, interestingness.AllowedDifference,
+	interestingness.NotReproduced, interestingness.Inconclusive,
 }
 
 // group is a [Group] with its records, smallest first.
@@ -73,7 +74,7 @@ func bestCluster(clusters []*cluster, t traits) (best *cluster) {
 			continue
 		}
 		shared := c.ops.common(t.ops)
-		if len(shared) == 0 && len(c.ops) > 0 && t.basis != byCrash { // a crash has its signature in common
+		if len(shared) == 0 && len(c.ops) > 0 && t.basis != byCrash && t.basis != byRule { // these have a signature or a rule in common
 			continue
 		}
 		score := 2 * len(shared)
@@ -99,6 +100,8 @@ func related(a, b traits) bool {
 		return relatedCrashes(a, b)
 	case a.basis == byChange:
 		return relatedChanges(a, b)
+	case a.basis == byRule:
+		return a.cause == b.cause
 	case a.basis == byFault:
 		return a.cause == b.cause && overlap(a.ops, b.ops)
 	}
@@ -186,6 +189,8 @@ func (c *cluster) describe() (title, shared string) {
 	case first.basis == byCrash:
 		cause = cmp.Or(cause, "the variant")
 		return cause + on("on"), fmt.Sprintf("With %s%s, the tool %s.", cause, on("on"), listed(setOf(signatures), "; or "))
+	case first.basis == byRule:
+		return cause, "The outputs differ, but " + cause + "."
 	case first.basis == byFault:
 		cause = cmp.Or(cause, "unstable output")
 		return cause + on("in"), fmt.Sprintf("The input has undefined behaviour (%s)%s, so the flag is not to blame.", cause, on("in"))

@@ -18,6 +18,7 @@ const (
 	byProgram              // wrong code that is not
 	byCrash
 	byFault
+	byRule // a difference that is allowed
 )
 
 // traits are what a finding shows of its bug. They leave out what differs
@@ -66,6 +67,8 @@ func traitsOf(r *finding.Result) traits {
 				t.ops = set{fault.Op}
 			}
 		}
+	case r.Verdict == interestingness.AllowedDifference:
+		t.basis, t.cause = byRule, r.Reason
 	case r.Verdict == interestingness.Crash:
 		t.basis, t.cause = byCrash, extraWords(r)
 		_, t.crash = r.Crash()

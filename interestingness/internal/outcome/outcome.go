@@ -3,6 +3,7 @@
 package outcome
 
 import (
+	"cmp"
 	"crypto/sha256"
 
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -18,7 +19,8 @@ const (
 	Compile   Need = 1 << iota // whether the passes get through it
 	Execute                    // what it prints; implies Compile
 	Interpret                  // what the interpreter makes of this side's code
-	Reference                  // what the interpreter makes of a plain lowering
+	Examine                    // what it means as it was written
+	Reference                  // what the interpreter makes of a plain lowering, unless examining it leaves no doubt
 	Perturb                    // whether it prints the same under other conditions
 	Recompile                  // what it prints when it is compiled once more
 )
@@ -39,6 +41,7 @@ const (
 // Outcome is what has been seen of one program on one side.
 type Outcome struct {
 	Program string
+	Generic string // the same program in generic form, if that is at hand
 	// Done holds the needs that the side has dealt with. One that it cannot meet
 	// is done too, and leaves its fields empty: only the fields say what was checked.
 	Done Need
@@ -53,6 +56,7 @@ type Outcome struct {
 	// Steps counts the steps of a side that compiles in several.
 	Steps int
 
+	Written     Written
 	Interpreted sanitize.Result
 	// Corroborated says that the interpreter, on code that was compiled apart, printed what the runner did.
 	// Contradicted says that it printed something else there, though not on the code that ran.
@@ -88,13 +92,16 @@ func (o Outcome) Agrees(interpreted sanitize.Result) bool {
 	return interpreted.Status == sanitize.Clean && o.Succeeded() && WithinRounding(interpreted.Output, o.Stdout)
 }
 
-// Fault returns the undefined behaviour that the interpreter has found on this side or in a plain lowering, or nil.
+// Fault returns the program's undefined behaviour, or nil. What is found in lowered code counts unless it is known to be a pass's doing.
 func (o Outcome) Fault() *sanitize.Fault {
-	if o.Interpreted.Fault != nil {
-		return o.Interpreted.Fault
+	if fault := cmp.Or(o.Written.Fault, o.Interpreted.Fault, o.Reference.Fault); !o.Written.Clears(fault) {
+		return fault
 	}
-	return o.Reference.Fault
+	return nil
 }
+
+// EndsWell reports whether the program is known to run to its end whatever this side's passes do to it.
+func (o Outcome) EndsWell() bool { return o.Written.Clean() || o.Reference.Status == sanitize.Clean }
 
 // Rewound returns the outcome as it was before the runner, or before all else if the side does not show its code.
 func (o Outcome) Rewound() Outcome {

@@ -35,7 +35,7 @@ func Batched(b *Batcher, m Method, command pipeline.Line, steps ...Step) Side {
 	if len(steps) == 0 {
 		steps = []Step{{Passes: command.Passes()}}
 	}
-	return secondRuns{Side: batched{b, m, command, steps}}
+	return secondRuns{Side: batched{b, m, command, steps}, machine: b.Machine}
 }
 
 func (s batched) Advance(ctx context.Context, requests []Request) error {

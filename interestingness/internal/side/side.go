@@ -12,6 +12,7 @@ import (
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // Side is one way to compile and run programs.
@@ -31,6 +32,9 @@ type Request struct {
 type Machine struct {
 	Pool    *toolchain.Pool
 	Timeout time.Duration // for one run of a tool
+	// Reader prints programs in generic form, if it has a tool, and Rules says how they are run as written.
+	Reader pipeline.Stage
+	Rules  eval.Options
 }
 
 // Exact returns the side that runs a command as it is. Reference is a plain lowering, or empty.
@@ -73,17 +77,16 @@ type secondRuns struct {
 }
 
 func (s secondRuns) Advance(ctx context.Context, requests []Request) error {
-	if s.reference.Empty() {
-		for _, r := range requests {
-			r.Done |= outcome.Reference
-		}
-	}
-	if own := needing(requests, ^(outcome.Reference | outcome.Recompile)); len(own) > 0 {
+	if own := needing(requests, ^(outcome.Examine | outcome.Reference | outcome.Recompile)); len(own) > 0 {
 		return s.Side.Advance(ctx, own)
+	}
+	unexamined := slices.DeleteFunc(needing(requests, outcome.Examine|outcome.Reference), func(r Request) bool { return r.Lacks(outcome.Examine) == 0 })
+	if err := examineAll(ctx, s.machine, unexamined); err != nil {
+		return err
 	}
 	var again []*outcome.Outcome
 	for _, r := range requests {
-		if r.Lacks(r.Need&outcome.Reference) != 0 {
+		if r.Need&outcome.Reference != 0 && !s.reference.Empty() && r.Written.Status == eval.Unknown {
 			var err error
 			if r.Reference, err = Sanitize(ctx, s.machine, s.reference, r.Program); err != nil {
 				return err

@@ -14,9 +14,11 @@ type detector func(e evidence, run *Run, badSide Role) (Bug, bool)
 var detectors = []detector{
 	detectCompilerCrash,
 	detectFault,
+	detectAllowedDifference,
 	detectVaryingCompiler,
 	detectUnstable,
 	detectTrap,
+	detectFaultyLowering,
 	detectWrongOutput,
 }
 
@@ -55,8 +57,8 @@ func Survey(run *Run) Plan {
 	if plan.Pending() || !baseline.Ran && !variant.Ran || crashesCompiling(baseline) || crashesCompiling(variant) || unusable(baseline) || unusable(variant) {
 		return plan
 	}
-	plan.Baseline, plan.Variant = baseline.Lacks(outcome.Interpret|outcome.Reference), variant.Lacks(outcome.Interpret)
-	if !plan.Pending() && baseline.Succeeded() && baseline.Fault() == nil && !determinate(baseline) {
+	plan.Baseline, plan.Variant = baseline.Lacks(outcome.Interpret|outcome.Examine|outcome.Reference), variant.Lacks(outcome.Interpret)
+	if !plan.Pending() && baseline.Succeeded() && baseline.Fault() == nil && !baseline.Written.Clean() && !determinate(baseline) {
 		plan.Baseline = baseline.Lacks(outcome.Perturb)
 	}
 	return plan

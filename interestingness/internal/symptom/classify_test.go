@@ -56,6 +56,14 @@ func TestVerdicts(t *testing.T) {
 		{"an output that depends on the heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Stdout: "165"}), two, symptom.UndefinedInput, variant, "junk"},
 		{"a slow run under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Limit: toolchain.TimeLimit}), two, symptom.WrongCode, variant, ""},
 
+		{"a broken rule that lowering hides", one.written(breaksARule("memref.load")), two, symptom.UndefinedInput, variant, "leaves its row"},
+		{"no difference but a broken rule", one.written(breaksARule("memref.load")), one, symptom.UndefinedInput, variant, "leaves its row"},
+		{"a fault that the lowering introduces", one.faulty().written(means("2")), two.written(means("2")), symptom.WrongCode, baseline, ""},
+		{"such a fault that does no harm", one.faulty().written(means("1")), one, symptom.NotReproduced, "", "same output"},
+		{"the sign of a NaN", prints("nan"), prints("-nan"), symptom.AllowedDifference, variant, "NaN"},
+		{"the sign of a NaN beside a wrong number", prints("nan 1"), prints("-nan 2"), symptom.WrongCode, variant, ""},
+		{"the sign of a zero", prints("0").written(means("0")), prints("-0"), symptom.WrongCode, variant, ""},
+
 		{"a baseline that compiles to junk", junk, one, symptom.WrongCode, baseline, "from one compilation"},
 		{"a variant that compiles to junk", one, junk, symptom.WrongCode, variant, "from one compilation"},
 		{"both compile to junk", junk, junk, symptom.WrongCode, baseline, "from one compilation"},
@@ -98,6 +106,7 @@ func TestWhatIsMissingIsNotABugThatIsGone(t *testing.T) {
 func TestOnlyChecksThatRanAreListed(t *testing.T) {
 	slow := toolchain.Result{Limit: toolchain.TimeLimit}
 	for want, baseline := range map[string]command{
+		"[rules interpreter]":    prints("1").written(means("1")),
 		"[interpreter]":          prints("1"),
 		"[plain-lowering]":       prints("1").opaque().plainly(clean("1")),
 		"[repeat dirty-heap O3]": prints("1").opaque(),
@@ -122,6 +131,10 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"no difference", pair{one, two}, pair{one, one}, false},
 		{"a fault", pair{one, two}, pair{one.faulty(), two}, false},
 		{"a new fault in the variant", pair{one, two}, pair{one, two.faulty()}, false},
+		{"a broken rule", pair{one, two}, pair{one.written(breaksARule("memref.load")), two}, false},
+		{"an op without a rule", pair{one.written(means("1")), two}, pair{one, two}, false},
+		{"only the sign of a NaN", pair{prints("nan 1.00001"), prints("-nan 1.00002")}, pair{prints("nan"), prints("-nan")}, false},
+		{"another op at fault", pair{one.written(breaksARule("memref.load")), one}, pair{one.written(breaksARule("memref.store")), one}, false},
 		{"only rounding", pair{one, two}, pair{prints("1.00001"), prints("1.00002")}, false},
 		{"only rounding, like the input", pair{prints("2.00001"), prints("2.00002")}, pair{prints("1.00001"), prints("1.00002")}, true},
 		{"only the order of lines", pair{one, two}, pair{prints("1\n2\n"), prints("2\n1\n")}, false},

@@ -8,13 +8,26 @@ import (
 )
 
 // defined is a program in which no check finds undefined behaviour on the good side.
-type defined struct{ tolerance outcome.Tolerance }
+type defined struct {
+	tolerance outcome.Tolerance
+	asWritten bool // every op of the input was checked against its rules, so a candidate's must be
+}
+
+func definedAs(e evidence, run *Run) defined {
+	return defined{e.tolerance, run.Baseline.Written.Clean()}
+}
 
 func (s defined) Match(good, _ outcome.Outcome) Answer {
-	if good.Fault() != nil || good.Interpreted.Status == sanitize.Aborted {
+	if good.Fault() != nil || good.Interpreted.Fault != nil || good.Interpreted.Status == sanitize.Aborted {
 		return no
 	}
-	if need := good.Lacks(outcome.Interpret | outcome.Reference); need != 0 {
+	if need := good.Lacks(outcome.Interpret | outcome.Examine); need != 0 {
+		return Answer{Good: need}
+	}
+	if s.asWritten || good.Written.Clean() {
+		return yesIf(good.Written.Clean())
+	}
+	if need := good.Lacks(outcome.Reference); need != 0 {
 		return Answer{Good: need}
 	}
 	if determinate(good) {
@@ -29,7 +42,8 @@ func (s defined) Match(good, _ outcome.Outcome) Answer {
 
 // determinate reports whether the interpreter has shown that the side prints the same on every run.
 func determinate(o outcome.Outcome) bool {
-	return o.Corroborated && !o.Interpreted.UsesAddresses || predictable(o.Reference) && (!o.Ran || o.Agrees(o.Reference))
+	return o.Corroborated && !o.Interpreted.UsesAddresses || predictable(o.Reference) && (!o.Ran || o.Agrees(o.Reference)) ||
+		o.Written.Clean() && (!o.Ran || o.Succeeded() && o.Written.Accepts(o.Stdout))
 }
 
 func predictable(r sanitize.Result) bool { return r.Status == sanitize.Clean && !r.UsesAddresses }
@@ -56,11 +70,12 @@ func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, change
 	return same, changed
 }
 
-// Check is a way of looking for undefined behaviour: one of these two, or an [outcome.Condition].
+// Check is a way of looking for undefined behaviour: one of these, or an [outcome.Condition].
 type Check string
 
-// The checks that the interpreter makes.
+// The checks that run the program in this process.
 const (
+	Rules         Check = "rules"
 	Interpreter   Check = "interpreter"
 	PlainLowering Check = "plain-lowering"
 )
@@ -68,6 +83,9 @@ const (
 // Passed lists the checks that were made on a side and found nothing.
 func Passed(o outcome.Outcome, tolerance outcome.Tolerance) []Check {
 	var checks []Check
+	if o.Written.Clean() && o.Fault() == nil {
+		checks = append(checks, Rules)
+	}
 	if o.Interpreted.Status == sanitize.Clean {
 		checks = append(checks, Interpreter)
 	}

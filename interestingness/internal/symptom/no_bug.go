@@ -23,6 +23,7 @@ func (e evidence) withoutBug() (Finding, Plan) {
 	}
 	if found.Runs = len(e.runs); found.Verdict == NotReproduced {
 		found.Reason += fmt.Sprintf(" (%d runs)", found.Runs)
+		found.Notes = sharedFaults(run)
 	}
 	return found, Plan{}
 }

@@ -25,7 +25,8 @@ func (r *Run) Inherit(earlier *Run, tolerance outcome.Tolerance) {
 }
 
 func inherit(o *outcome.Outcome, earlier outcome.Outcome, tolerance outcome.Tolerance) {
-	o.Reference, o.Done = earlier.Reference, o.Done|earlier.Done&outcome.Reference
+	o.Generic, o.Written, o.Reference = earlier.Generic, earlier.Written, earlier.Reference
+	o.Done |= earlier.Done & (outcome.Examine | outcome.Reference)
 	if earlier.Interpreted.Status == sanitize.Clean {
 		o.Forecast = earlier.Interpreted
 	}

@@ -41,6 +41,10 @@ func (symptoms all) Match(good, bad outcome.Outcome) Answer {
 		}
 		open.Good, open.Bad = open.Good|answer.Good, open.Bad|answer.Bad
 	}
+	// Running a program as written costs as much as a filter does, so only one that passes all else is.
+	if rest := (Answer{Good: open.Good &^ outcome.Examine, Bad: open.Bad}); rest.Open() {
+		return rest
+	}
 	return open
 }
 
@@ -49,11 +53,12 @@ type Verdict string
 
 // The verdicts.
 const (
-	WrongCode      Verdict = "wrong-code"
-	Crash          Verdict = "crash"
-	UndefinedInput Verdict = "undefined-input"
-	NotReproduced  Verdict = "not-reproduced"
-	Inconclusive   Verdict = "inconclusive"
+	WrongCode         Verdict = "wrong-code"
+	Crash             Verdict = "crash"
+	UndefinedInput    Verdict = "undefined-input"
+	AllowedDifference Verdict = "allowed-difference"
+	NotReproduced     Verdict = "not-reproduced"
+	Inconclusive      Verdict = "inconclusive"
 )
 
 // Role tells the two commands apart.

@@ -5,34 +5,40 @@ import (
 	"mlir-reduce-diff/interestingness/sanitize"
 )
 
-// fault is undefined behaviour that the interpreter finds in the baseline or in a plain lowering.
+// fault is undefined behaviour in the program as written, or in lowered code where that cannot be ruled out.
 type fault struct {
 	kind  sanitize.FaultKind
 	op    string
-	where outcome.Need // Interpret or Reference
+	where outcome.Need // the check that finds it
+}
+
+func faultBy(check outcome.Need, o outcome.Outcome) *sanitize.Fault {
+	return map[outcome.Need]*sanitize.Fault{outcome.Examine: o.Written.Fault, outcome.Interpret: o.Interpreted.Fault, outcome.Reference: o.Reference.Fault}[check]
 }
 
 func detectFault(e evidence, run *Run, badSide Role) (Bug, bool) {
 	found := run.Baseline.Fault()
-	if found == nil || badSide != Variant {
-		return Bug{}, false
+	for _, check := range []outcome.Need{outcome.Examine, outcome.Interpret, outcome.Reference} {
+		if found != nil && badSide == Variant && faultBy(check, run.Baseline) == found {
+			return undefinedInput(e, run, fault{found.Kind, found.Op, check}, "the program "+found.What), true
+		}
 	}
-	s, subject := fault{found.Kind, found.Op, outcome.Interpret}, "the baseline "
-	if run.Baseline.Interpreted.Fault == nil {
-		s.where, subject = outcome.Reference, "the program "
-	}
-	return undefinedInput(e, run, s, subject+found.What), true
+	return Bug{}, false
 }
 
 func (s fault) Match(good, _ outcome.Outcome) Answer {
-	if good.Lacks(s.where) != 0 {
-		return Answer{Good: s.where}
+	if good.Problem != outcome.None && !good.Ran {
+		return no
 	}
-	found := good.Interpreted.Fault
-	if s.where == outcome.Reference {
-		found = good.Reference.Fault
+	for _, need := range []outcome.Need{outcome.Compile, s.where, outcome.Examine} {
+		if good.Lacks(need) != 0 {
+			return Answer{Good: need}
+		}
+		if found := faultBy(s.where, good); need == s.where && (found == nil || found.Kind != s.kind || found.Op != s.op) {
+			return no
+		}
 	}
-	return yesIf(found != nil && found.Kind == s.kind && found.Op == s.op)
+	return yesIf(good.Fault() == faultBy(s.where, good))
 }
 
 // unstable stands in for a fault where the interpreter cannot tell: a defined
@@ -50,7 +56,7 @@ var changes = map[outcome.Condition]string{
 func detectUnstable(e evidence, run *Run, badSide Role) (Bug, bool) {
 	_, changed := perturbations(run.Baseline, e.tolerance)
 	// An output that changes by itself says nothing about what else changes it.
-	if len(changed) == 0 || badSide != Variant || e.baselineVaries() {
+	if len(changed) == 0 || badSide != Variant || e.baselineVaries() || run.Baseline.Written.Clean() {
 		return Bug{}, false
 	}
 	return undefinedInput(e, run, unstable{e.tolerance, changed[0]}, "the baseline's output changes "+changes[changed[0]]), true

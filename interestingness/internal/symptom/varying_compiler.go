@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
-	"mlir-reduce-diff/interestingness/sanitize"
 )
 
 // varyingCompiler is a side that compiles one program to code which prints something else from run to run.
@@ -17,7 +16,7 @@ func detectVaryingCompiler(e evidence, run *Run, badSide Role) (Bug, bool) {
 		_, first := run.Sides(side)
 		return slices.ContainsFunc(e.runs, func(other *Run) bool {
 			_, second := other.Sides(side)
-			return s.disagree(*first, *second, run.Baseline.Reference)
+			return s.disagree(*first, *second, run.Baseline)
 		})
 	}
 	// If both vary, the passes that the variant adds have nothing to do with it.
@@ -25,7 +24,7 @@ func detectVaryingCompiler(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	return Bug{
-		Symptom: all{s, defined{e.tolerance}}, OnOtherBuilds: s, Verdict: WrongCode, Bad: badSide, Varies: true,
+		Symptom: all{s, definedAs(e, run)}, OnOtherBuilds: s, Verdict: WrongCode, Bad: badSide, Varies: true,
 		Reason: fmt.Sprintf("the %s compiles the program to code that prints something else from one compilation to the next", badSide),
 		Blame:  fmt.Sprintf("What the %s prints changes from one compilation to the next.", badSide),
 	}, true
@@ -39,16 +38,19 @@ func (s varyingCompiler) Match(good, bad outcome.Outcome) Answer {
 	if open.Open() {
 		return open
 	}
-	return yesIf(s.disagree(bad, *bad.Recompiled, good.Reference))
+	return yesIf(s.disagree(bad, *bad.Recompiled, good))
 }
 
 // disagree reports whether two runs of one side print different things, which only the compiler can have caused.
-func (s varyingCompiler) disagree(a, b outcome.Outcome, reference sanitize.Result) bool {
+func (s varyingCompiler) disagree(a, b, examined outcome.Outcome) bool {
 	if !a.Succeeded() || !b.Succeeded() || !s.tolerance.Differ(a.Stdout, b.Stdout) {
 		return false
 	}
+	if _, allowed := examined.Written.Allows(a.Stdout, b.Stdout); allowed {
+		return false
+	}
 	if a.Lowered == "" { // a shell command does not show its code
-		return predictable(reference)
+		return examined.Written.Clean() || predictable(examined.Reference)
 	}
 	return a.Lowered != b.Lowered && predictable(a.Interpreted) && predictable(b.Interpreted)
 }

@@ -70,7 +70,7 @@ var (
 
 func (b Bug) standard(shown *Run) standard {
 	switch good, bad := shown.Sides(b.Bad); {
-	case b.Verdict == UndefinedInput && good.Fault() != nil, determinate(*good) && bad.Corroborated && determinate(*bad):
+	case b.Verdict == UndefinedInput && good.Fault() != nil, b.Verdict == AllowedDifference, determinate(*good) && bad.Corroborated && determinate(*bad):
 		return proven
 	case bad.Problem == outcome.Crashed && bad.Crash.Hang:
 		return hang

@@ -13,12 +13,14 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // behaviour is all that can be found out about one run of a command.
 type behaviour struct {
 	ending                 pipeline.Outcome
 	interpreted, reference sanitize.Result
+	written                outcome.Written
 	contradicted           bool
 	perturbed              map[outcome.Condition]toolchain.Result // where it differs from the ending
 }
@@ -74,6 +76,19 @@ func (c command) plainly(r sanitize.Result) command {
 	return c.with(func(b *behaviour) { b.reference = r })
 }
 
+// written gives the command a program that means this as it is written.
+func (c command) written(w outcome.Written) command {
+	return c.with(func(b *behaviour) { b.written = w })
+}
+
+func means(output string) outcome.Written {
+	return outcome.Written{Result: eval.Result{Status: eval.Clean, Output: output}}
+}
+
+func breaksARule(op string) outcome.Written {
+	return outcome.Written{Result: eval.Result{Status: eval.Faulty}, Fault: &sanitize.Fault{Kind: sanitize.OutOfBounds, Op: op, What: "leaves its row"}}
+}
+
 func (c command) under(condition outcome.Condition, r toolchain.Result) command {
 	return c.with(func(b *behaviour) { b.perturbed = map[outcome.Condition]toolchain.Result{condition: r} })
 }
@@ -119,6 +134,9 @@ func (w *world) meet(c command, runs *int, o *outcome.Outcome, need outcome.Need
 	}
 	if need&outcome.Interpret != 0 {
 		o.Interpreted, o.Contradicted, o.Corroborated = b.interpreted, b.contradicted, o.Agrees(b.interpreted) && !b.contradicted
+	}
+	if need&outcome.Examine != 0 {
+		o.Written = b.written
 	}
 	if need&outcome.Reference != 0 {
 		o.Reference = b.reference

@@ -20,7 +20,7 @@ func detectWrongOutput(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	return Bug{
-		Symptom: all{difference, defined{e.tolerance}, steady{e.tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: differs{e.tolerance, true, true},
+		Symptom: all{difference, leeway{}, definedAs(e, run), steady{e.tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: differs{e.tolerance, true, true},
 		Verdict: WrongCode, Bad: Variant,
 	}, true
 }

@@ -1,0 +1,34 @@
+package interestingness
+
+import (
+	"context"
+	"time"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/internal/side"
+	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/internal/together"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// Inspect looks for undefined behaviour in a program as it is written, and as the baseline of a config lowers it. Nothing else of the commands is run.
+func Inspect(ctx context.Context, config Config, program string) (Evidence, error) {
+	config.Lines.Variant = config.Lines.Baseline
+	m, run := Diagnosis{Commands: config.Lines, Timeout: config.Timeout, config: config}.machine(), symptom.RunOf(program)
+	err := together.Run(ctx, func(ctx context.Context) (err error) {
+		run.Baseline.Written, err = side.Examine(ctx, m, program, "")
+		return err
+	}, func(ctx context.Context) (err error) {
+		run.Baseline.Interpreted, err = side.Sanitize(ctx, m, config.Lines.Baseline, program)
+		return err
+	})
+	run.Baseline.Done = outcome.Examine | outcome.Interpret
+	return evidenceOf(symptom.Bug{}, symptom.Tally{}, run, config.Tolerance), err
+}
+
+// Sanitize lowers a program as a command does, but with locations, and interprets it.
+func Sanitize(ctx context.Context, pool *toolchain.Pool, line pipeline.Line, program string, timeout time.Duration) (sanitize.Result, error) {
+	return side.Sanitize(ctx, side.Machine{Pool: pool, Timeout: timeout}, line, program)
+}
