@@ -103,7 +103,7 @@ func (r *reduction) batchOps() int {
 func (r *reduction) progress(p reduce.Progress) {
 	elapsed, history := time.Since(r.started), r.result.History
 	if len(history) == 0 || history[len(history)-1].Ops != p.Ops {
-		r.result.History = append(history, Point{elapsed.Seconds(), p.Ops})
+		r.result.History = append(r.result.History, Point{elapsed.Seconds(), p.Ops})
 	}
 	if r.options.Progress != nil {
 		r.options.Progress(Progress{p.Ops, p.Checks, p.Pass, elapsed})

@@ -44,16 +44,8 @@ func tryScript(ctx context.Context, s state) (state, error) {
 	if err != nil {
 		return s, fmt.Errorf("%w (does it start with a #! line that names a program which exists?)", err)
 	}
-	if outcome := (pipeline.Outcome{Result: result, Tool: "the test script"}); outcome.LacksFile() || outcome.LacksPass() {
-		return s, errors.New(strings.Replace(outcome.Failure(), " (stage 1)", "", 1))
-	}
 	if !result.OK() {
-		s.result.Reason = "on the input, " + strings.Replace(pipeline.Outcome{Result: result, Tool: "the test script"}.Failure(), " (stage 1)", "", 1)
-		if result.Limit != "" {
-			s.result.Verdict = interestingness.Inconclusive
-			return s.noting("If the script is only slow, raise --timeout."), nil
-		}
-		return s.noting("The script must exit with 0 for an interesting file. It runs in a private folder, with the file as its last argument."), nil
+		return rejected(s, pipeline.Outcome{Result: result, Tool: "the test script"})
 	}
 	if accepted, err := test.Confirm(ctx, request.Program); err != nil || !accepted {
 		s.result.Verdict, s.result.Reason = interestingness.Inconclusive, "the test script accepted the input once, but mostly does not\n  Have it repeat what is flaky."
@@ -66,6 +58,19 @@ func tryScript(ctx context.Context, s state) (state, error) {
 		s = s.noting("The test script also accepts an empty module, so it may not be testing what you mean it to.")
 	}
 	return findReader(ctx, s, test, toolchains)
+}
+
+// rejected is the finding for an input on which the script fails.
+func rejected(s state, outcome pipeline.Outcome) (state, error) {
+	failure := strings.Replace(outcome.Failure(), " (stage 1)", "", 1)
+	switch s.result.Reason = "on the input, " + failure; {
+	case outcome.LacksFile() || outcome.LacksPass():
+		return s, errors.New(failure)
+	case outcome.Limit != "":
+		s.result.Verdict = interestingness.Inconclusive
+		return s.noting("If the script is only slow, raise --timeout."), nil
+	}
+	return s.noting("The script must exit with 0 for an interesting file. It runs in a private folder, with the file as its last argument."), nil
 }
 
 // vetForScript lets the request judge the program, as the first toolchain that can reads it.

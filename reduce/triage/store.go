@@ -107,7 +107,7 @@ func checkVersion(path string, data []byte, newest int) error {
 // load returns the record of a finished input. A damaged one counts as none.
 func (s store) load(in input) (record, bool) {
 	r := record{input: in}
-	if readJSON(s.path(in.folder, stateFile), &r.state) != nil || r.state.Version == 0 {
+	if readJSON(s.path(in.folder, stateFile), &r.state) != nil || r.Version == 0 {
 		return r, false
 	}
 	if r.Digests != nil && !maps.Equal(r.Digests, s.digests(in)) {

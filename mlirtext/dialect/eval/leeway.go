@@ -94,11 +94,10 @@ type comparison struct {
 	rules []string
 }
 
-func (c *comparison) uses(rule string) bool {
+func (c *comparison) uses(rule string) {
 	if !slices.Contains(c.rules, rule) {
 		c.rules = append(c.rules, rule)
 	}
-	return true
 }
 
 func sameText(a, b line) bool { return a.text == b.text }
