@@ -26,8 +26,19 @@ type Request struct {
 	// tools and libraries are then replaced by the toolchain's.
 	Foreign bool
 	// Vet, if set, may refuse the program before it is run. It is given the generic form.
+	// An error that is an [ErrUnsafeToRun] still lets the program be compiled.
 	Vet func(*mlirtext.Module) error
+
+	// BaselineRelease and VariantRelease, if both are set, are the releases that the two commands are for.
+	BaselineRelease, VariantRelease int
+	// QuotesAssertion says that the bug is known as a failed assertion, which a build without assertions cannot show.
+	QuotesAssertion bool
+	// Otherwise holds other readings of the same report. They are tried in order if this one shows nothing.
+	Otherwise []Request
 }
+
+// ErrUnsafeToRun marks a refusal by [Request.Vet] that only concerns running the program.
+var ErrUnsafeToRun = errors.New("the program is not safe to run")
 
 // Options are the settings for a finding. Pool is required.
 type Options struct {
