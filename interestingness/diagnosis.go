@@ -3,6 +3,7 @@ package interestingness
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,8 @@ type Kind string
 const (
 	WrongCode              = Kind(symptom.WrongCode)
 	Crash                  = Kind(symptom.Crash)
+	InvalidIR              = Kind(symptom.InvalidIR)    // the program verifies, and the IR after a pass does not
+	CompileError           = Kind(symptom.CompileError) // the program verifies, and a pass fails
 	UndefinedInput         = Kind(symptom.UndefinedInput)
 	AllowedDifference      = Kind(symptom.AllowedDifference) // the program is defined, and both results are legal
 	NotReproduced          = Kind(symptom.NotReproduced)
@@ -47,6 +50,14 @@ type Config struct {
 	Opt string
 	// Release is that of the toolchain, or 0 if it is not known.
 	Release int
+	// Named, if not empty, holds the only passes that are the user's. The failure of any other is no finding.
+	Named []pipeline.Pass
+	// Diagnostic, if not nil, is what the error of a pass must match, in place of being the same as the input's.
+	Diagnostic *regexp.Regexp
+}
+
+func (c Config) criteria() symptom.Criteria {
+	return symptom.Criteria{Tolerance: outcome.Tolerance(c.Tolerance), Named: c.Named, Diagnostic: c.Diagnostic}
 }
 
 // Diagnosis is what a program shows under two commands. Nothing changes it.
@@ -68,6 +79,8 @@ type Diagnosis struct {
 	Blame      string
 	// Compiling says that the bug shows before the program is run, and Varies that it shows in one side's disagreeing with itself.
 	Compiling, Varies bool
+	// Culprit is the pass at which compiling fails, or nil. For a crash it takes [Locate].
+	Culprit *pipeline.Culprit
 	// Unusable says that a pass, a tool or a library is missing. Hopeless says that
 	// the program itself is why nothing can be told, so that other commands will do no better.
 	Unusable, Hopeless bool
@@ -75,15 +88,22 @@ type Diagnosis struct {
 	config    Config
 	input     string
 	found     symptom.Finding
-	batcher   *side.Batcher // nil if there are no shortcuts
-	previewed *symptom.Run  // the generic form, as far as the fastest shortcut has taken it
+	limits    limits
+	batchers  *batchers    // nil if there are no shortcuts
+	previewed *symptom.Run // the generic form, as far as the fastest shortcut has taken it
 }
 
 // Diagnose runs both commands on a program as often as it takes to tell what, if anything, it shows.
 func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, error) {
 	d := Diagnosis{Commands: config.Lines, Timeout: config.Timeout, config: config, input: program}
 	first := symptom.RunOf(program)
-	execute := func(ctx context.Context) error { return d.exact().complete(ctx, first, outcome.Execute) }
+	var limits limits
+	execute := func(ctx context.Context) (err error) {
+		if limits.long == 0 {
+			limits, err = firstRun(ctx, d, first)
+		}
+		return err
+	}
 	if config.Screening {
 		if err := execute(ctx); err != nil {
 			return d, err
@@ -95,7 +115,7 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		}
 	}
 	var generic string
-	var fusion *pipeline.Fusion
+	var fusions []*pipeline.Fusion
 	err := together.Run(ctx, execute, func(ctx context.Context) (err error) {
 		if opt := d.Opt(); opt.Tool != "" {
 			generic, err = opt.Generic(ctx, config.Pool, program, config.Timeout)
@@ -103,18 +123,16 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		return err
 	}, func(ctx context.Context) (err error) {
 		if !config.Exact {
-			fusion, err = pipeline.Fuse(ctx, config.Pool, d.Commands.Baseline, d.Commands.Variant)
+			fusions, err = fuse(ctx, config.Pool, d.Commands)
 		}
 		return err
 	})
 	if err != nil {
 		return d, err
 	}
-	d.Generic, d.Timeout = generic, cmp.Or(config.Timeout, timeoutAfter(max(first.Baseline.Slowest, first.Variant.Slowest)))
+	d.Generic, d.Timeout, d.limits = generic, limits.usual, limits
 	first.Baseline.Generic, first.Variant.Generic = generic, generic
-	if fusion != nil {
-		d.batcher = side.NewBatcher(d.machine(), fusion)
-	}
+	d.batchers = newBatchers(d.machine(), fusions)
 	if d.previewed, err = d.forecast(ctx, first); err != nil {
 		return d, err
 	}
@@ -123,11 +141,11 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 
 // forecast interprets the input by the fastest shortcut. That is cheaper than by the exact commands, and gives the shortcut its trial.
 func (d Diagnosis) forecast(ctx context.Context, first *symptom.Run) (*symptom.Run, error) {
-	if d.batcher == nil || d.Generic == "" || !first.Baseline.Succeeded() || !first.Variant.Ran {
+	if d.batchers == nil || d.Generic == "" || !first.Baseline.Succeeded() || !first.Variant.Ran {
 		return nil, nil
 	}
 	run := symptom.RunOf(d.Generic)
-	err := batchedSides(d.batcher, runningMethods[0], d.Commands, false).complete(ctx, run, outcome.Interpret)
+	err := d.batchers.sides(runningMethods[0], d.Commands, false).complete(ctx, run, outcome.Interpret)
 	foretell(first, run.Baseline.Interpreted, run.Variant.Interpreted, false)
 	return run, err
 }
@@ -142,7 +160,7 @@ func foretell(run *symptom.Run, baseline, variant sanitize.Result, faults bool) 
 }
 
 func (d Diagnosis) classify(ctx context.Context, first *symptom.Run) (Diagnosis, error) {
-	found, err := d.exact().classify(ctx, first, d.config.Tolerance)
+	found, err := d.exact().classify(ctx, first, d.config.criteria())
 	if err != nil || found.Verdict != symptom.NotReproduced {
 		return d.with(found).unlessRejected(), err
 	}
@@ -151,7 +169,7 @@ func (d Diagnosis) classify(ctx context.Context, first *symptom.Run) (Diagnosis,
 		return d.with(found), err
 	}
 	rewound := &symptom.Run{Baseline: found.Typical.Baseline.Rewound(), Variant: found.Typical.Variant.Rewound()}
-	there, err := dirty.exact().classify(ctx, rewound, d.config.Tolerance)
+	there, err := dirty.exact().classify(ctx, rewound, d.config.criteria())
 	if there.Symptom == nil {
 		return d.with(found), err
 	}
@@ -179,6 +197,9 @@ func (d Diagnosis) with(found symptom.Finding) Diagnosis {
 	d.Evidence = evidenceOf(found.Bug, found.Tally, found.Typical, d.config.Tolerance)
 	d.InBaseline, d.Blame, d.Compiling, d.Varies = found.Bad == symptom.Baseline, found.Blame, found.Compiling, found.Varies
 	d.Unusable, d.Hopeless = found.Unusable, found.Hopeless
+	if _, bad := found.Typical.Sides(found.Bad); found.Compiling {
+		d.Culprit = bad.Culprit
+	}
 	return d
 }
 

@@ -26,7 +26,7 @@ type Differential struct {
 // NewDifferential returns the test for a diagnosis whose kind is reproduced.
 func NewDifferential(d Diagnosis) *Differential {
 	t := &Differential{diagnosis: d, bug: d.found.Bug, control: d.input}
-	t.filter = filter{batcher: d.batcher, commands: d.Commands, shortcuts: shortcutsFor(d)}
+	t.filter = filter{batchers: d.batchers, commands: d.Commands, shortcuts: shortcutsFor(d)}
 	return t
 }
 
@@ -159,7 +159,9 @@ func (t *Differential) attempt(ctx context.Context, s sides, bug symptom.Bug, ru
 
 func (t *Differential) repeat(ctx context.Context, s sides, earlier *symptom.Run) (*symptom.Run, error) {
 	if t.bug.Compiling {
-		return symptom.RunOf(earlier.Baseline.Program), nil // the symptom asks for the one side that matters
+		run := symptom.RunOf(earlier.Baseline.Program)
+		run.Baseline.Generic, run.Variant.Generic = earlier.Baseline.Generic, earlier.Variant.Generic
+		return run, nil // the symptom asks for the one side that matters
 	}
 	return s.repeat(ctx, earlier, false, t.diagnosis.config.Tolerance)
 }
@@ -176,17 +178,19 @@ func (t *Differential) Confirmation(program string) (Evidence, bool) {
 // locations of its faults. Known is the same program as [Differential.Check] has accepted it.
 func (t *Differential) Establish(ctx context.Context, program, known string) (Evidence, bool, error) {
 	exact, bug, tolerance := t.diagnosis.exact(), t.bug, t.diagnosis.config.Tolerance
+	patient := t.diagnosis
+	patient.Timeout = max(patient.Timeout, patient.limits.long)
 	run, forecast := symptom.RunOf(program), t.forecasts[known]
 	foretell(run, forecast[0], forecast[1], false)
 	run.Baseline.Generic, run.Variant.Generic = known, known
 	var runs []*symptom.Run
-	for {
+	for s := patient.exact(); ; s = exact {
 		if !bug.Compiling {
-			if err := exact.follow(ctx, func() symptom.Plan { return symptom.Survey(run) }); err != nil {
+			if err := s.follow(ctx, func() symptom.Plan { return symptom.Survey(run) }); err != nil {
 				return Evidence{}, false, err
 			}
 		}
-		if _, err := exact.judge(ctx, bug, false, run); err != nil {
+		if _, err := s.judge(ctx, bug, false, run); err != nil {
 			return Evidence{}, false, err
 		}
 		runs, bug = append(runs, run), symptom.Covering(bug, run)

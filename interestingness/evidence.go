@@ -19,6 +19,8 @@ type Evidence struct {
 	Passed []Check
 	// Unchecked says why [Rules] is not among them, if the program has no fault either.
 	Unchecked string
+	// Meaning is what the program prints when it is run as written, or nil if that is not known.
+	Meaning *string
 
 	generic string // the program in that form, or ""
 }
@@ -34,6 +36,12 @@ type Run struct {
 	// Recompiled is another compilation, if the bug is that the command disagrees with itself.
 	Recompiled *pipeline.Outcome
 }
+
+// Stack returns the frames that have a name in what a tool has printed as it crashed, innermost first.
+func Stack(stderr string) []string { return outcome.Stack(stderr) }
+
+// Diagnostic returns the first error in what a tool has printed, without the names, types and numbers that a reduction changes. It is empty if there is none.
+func Diagnostic(stderr string) string { return append(outcome.Diagnostics(stderr), "")[0] }
 
 // Check is a way of looking for undefined behaviour.
 type Check string
@@ -55,7 +63,9 @@ func evidenceOf(bug symptom.Bug, tally symptom.Tally, run *symptom.Run, toleranc
 	}
 	good, bad := run.Sides(bug.Bad)
 	if written := good.Written; written.Fault == nil {
-		e.Unchecked = written.Reason
+		if e.Unchecked = written.Reason; written.Predicts() {
+			e.Meaning = &written.Output
+		}
 		e.Baseline.Conforms, e.Variant.Conforms = written.Accepts(run.Baseline.Stdout), written.Accepts(run.Variant.Stdout)
 	}
 	if bug.Varies && bad.Recompiled != nil {

@@ -28,9 +28,9 @@ func (t *Differential) Observe(ctx context.Context, programs []string, probes ma
 		opts.MaxSteps = 8 * steps // probes take steps too
 	}
 	observations := make([]Observation, len(programs))
-	observe := func(command pipeline.Line, result func(*Observation) *sanitize.Result) together.Task {
+	observe := func(inBaseline bool, result func(*Observation) *sanitize.Result) together.Task {
 		return func(ctx context.Context) error {
-			lowered, err := t.lower(ctx, command, programs)
+			lowered, err := t.lower(ctx, inBaseline, programs)
 			for i := 0; i < len(lowered) && err == nil; i++ {
 				if lowered[i].Status == batch.Done {
 					*result(&observations[i]), err = side.Interpret(ctx, d.config.Pool, lowered[i].Text, opts)
@@ -40,14 +40,20 @@ func (t *Differential) Observe(ctx context.Context, programs []string, probes ma
 		}
 	}
 	err := together.Run(ctx,
-		observe(d.Commands.Baseline, func(o *Observation) *sanitize.Result { return &o.Baseline }),
-		observe(d.Commands.Variant, func(o *Observation) *sanitize.Result { return &o.Variant }))
+		observe(true, func(o *Observation) *sanitize.Result { return &o.Baseline }),
+		observe(false, func(o *Observation) *sanitize.Result { return &o.Variant }))
 	return observations, err
 }
 
-func (t *Differential) lower(ctx context.Context, command pipeline.Line, programs []string) ([]batch.Output, error) {
-	if len(t.filter.shortcuts) > 0 {
-		return t.filter.batcher.Lower(ctx, t.filter.method(), command.Passes(), programs)
+func (t *Differential) lower(ctx context.Context, inBaseline bool, programs []string) ([]batch.Output, error) {
+	command := t.diagnosis.Commands.Variant
+	if inBaseline {
+		command = t.diagnosis.Commands.Baseline
+	}
+	if b := t.filter.batchers; len(t.filter.shortcuts) > 0 && inBaseline {
+		return b.baseline.Lower(ctx, t.filter.method(), command.Passes(), programs)
+	} else if len(t.filter.shortcuts) > 0 {
+		return b.variant.Lower(ctx, t.filter.method(), command.Passes(), programs)
 	}
 	outputs := make([]batch.Output, len(programs))
 	for i, program := range programs {
@@ -84,7 +90,7 @@ func (t *Differential) TryEach(ctx context.Context, generic string, pairs []pipe
 			return shows, err
 		})
 	}
-	runs, err := t.lowerEach(ctx, t.filter.batcher.Fusion.Opt, generic, pairs)
+	runs, err := t.lowerEach(ctx, t.filter.batchers.variant.Fusion.Opt, generic, pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +104,7 @@ func (t *Differential) TryEach(ctx context.Context, generic string, pairs []pipe
 
 // nests reports whether one process can lower a program by several pipelines, as the filter would.
 func (t *Differential) nests() bool {
-	return len(t.filter.shortcuts) > 0 && t.filter.method().Nested && !t.bug.Varies
+	return len(t.filter.shortcuts) > 0 && t.filter.method().Nested && !t.bug.Varies && t.filter.batchers.shared() && t.diagnosis.Commands.Baseline.MayRun()
 }
 
 // lowerEach returns a run for each pair of commands, with both sides compiled by one tool.
@@ -112,7 +118,7 @@ func (t *Differential) lowerEach(ctx context.Context, opt pipeline.Stage, generi
 	}
 	lower := func(from, to int) together.Task {
 		return func(ctx context.Context) error {
-			return t.filter.batcher.LowerEach(ctx, opt, generic, commands[from:to], outcomes[from:to])
+			return t.filter.batchers.variant.LowerEach(ctx, opt, generic, commands[from:to], outcomes[from:to])
 		}
 	}
 	if len(pairs) == 1 { // a second process would take longer than the lowering
@@ -127,7 +133,7 @@ func (t *Differential) TryElsewhere(ctx context.Context, program, generic string
 	bug := t.bug
 	bug.Symptom = bug.OnOtherBuilds
 	if generic != "" && t.nests() && t.filter.method().Interpret && t.diagnosis.Kind == WrongCode {
-		opt := t.filter.batcher.Fusion.Opt
+		opt := t.filter.batchers.variant.Fusion.Opt
 		opt.Tool = commands.Variant.Opt()
 		runs, err := t.lowerEach(ctx, opt, generic, []pipeline.Pair{commands})
 		if err == nil {

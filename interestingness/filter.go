@@ -3,9 +3,11 @@ package interestingness
 import (
 	"context"
 	"slices"
+	"time"
 
 	"mlir-reduce-diff/interestingness/internal/side"
 	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 )
@@ -22,8 +24,10 @@ var runningMethods = []side.Method{
 type shortcut struct {
 	method side.Method
 	// passes, for a bug that shows in compiling, are those of the bad side that are run.
-	passes []pipeline.Pass
-	names  []string
+	passes  []pipeline.Pass
+	limit   time.Duration // for those passes on one program
+	culprit *pipeline.Culprit
+	names   []string
 }
 
 // shortcutsFor lists the shortcuts that may serve a diagnosis, fastest first.
@@ -41,20 +45,20 @@ func shortcutsFor(d Diagnosis) []shortcut {
 	}
 	var list []shortcut
 	switch {
-	case d.batcher == nil:
+	case d.batchers == nil, d.Compiling && d.Generic == "": // a batch cannot tell on which program its parser crashes
 	case d.Compiling:
-		good, bad := d.Commands.Baseline, d.Commands.Variant
-		if d.InBaseline {
-			good, bad = bad, good
+		bad := d.badCommand().Lowering()
+		_, failed := d.found.Typical.Sides(d.found.Bad)
+		s := shortcut{passes: bad.Passes(), limit: d.Timeout, culprit: d.Culprit}
+		if d.Culprit != nil {
+			s.passes = s.passes[:d.Culprit.Index+1]
 		}
-		_, crashed := d.found.Typical.Sides(d.found.Bad)
-		passes := bad.UpTo(crashed.Stage).Passes()
-		_, shared := pipeline.Difference(good.Passes(), bad.Passes())
-		list = []shortcut{
-			{passes: passes[:min(len(passes), len(bad.Passes())-shared)], names: names(map[string]bool{"no passes after the crash": true})},
-			{passes: passes, names: names(nil)},
+		if failed.Crash.Hang {
+			s.limit = d.limits.short
 		}
-	case baselineRuns && variantRuns:
+		s.names = names(map[string]bool{"no passes after the failure": len(s.passes) < len(bad.Passes())})
+		list = []shortcut{s}
+	case variantRuns && (baselineRuns || d.Kind == WrongCode):
 		for _, m := range runningMethods {
 			if m.Interpret && d.Kind == UndefinedInput {
 				continue // only the runner can say what such a program prints
@@ -75,37 +79,18 @@ func stepBudget(d Diagnosis) (steps int64, endless bool) {
 	if steps = good.Interpreted.Steps; bad.Succeeded() {
 		steps = max(steps, bad.Interpreted.Steps)
 	}
+	if !good.Ran {
+		good = bad
+	}
 	if good.Interpreted.Status == sanitize.Unknown || steps > slowSteps {
 		return slowSteps, false
 	}
 	return max(leastSteps, 4*steps), true
 }
 
-// stagedBytes is the size of a batch from which lowering in steps saves more than its extra processes cost.
-const stagedBytes = 1 << 20
-
-// batchedSides returns the shortcut for two commands that run the program. In steps, they
-// lower a shared prefix once, and what follows the passes that differ only where those have had an effect.
-func batchedSides(b *side.Batcher, m side.Method, commands pipeline.Pair, inSteps bool) sides {
-	var baselineSteps, variantSteps []side.Step
-	if baseline, variant := commands.Baseline.Passes(), commands.Variant.Passes(); inSteps {
-		prefix, suffix := pipeline.Difference(baseline, variant)
-		split := func(passes []pipeline.Pass) [3][]pipeline.Pass {
-			return [3][]pipeline.Pass{baseline[:prefix], passes[prefix : len(passes)-suffix], baseline[len(baseline)-suffix:]}
-		}
-		for i, passes := range split(baseline) {
-			if others := split(variant)[i]; len(passes)+len(others) > 0 {
-				baselineSteps = append(baselineSteps, side.Step{Passes: passes, Shared: i == 0})
-				variantSteps = append(variantSteps, side.Step{Passes: others, Shared: i == 0})
-			}
-		}
-	}
-	return sides{side.Batched(b, m, commands.Baseline, baselineSteps...), side.Batched(b, m, commands.Variant, variantSteps...)}
-}
-
 // filter judges candidates by the fastest shortcut that gets a known program right.
 type filter struct {
-	batcher   *side.Batcher
+	batchers  *batchers
 	commands  pipeline.Pair
 	shortcuts []shortcut // those that have not failed
 	// proven says that the first has got the control right, and the other two what is known about lowering in steps.
@@ -136,7 +121,7 @@ func (f *filter) prove(ctx context.Context, bug symptom.Bug, control string, sta
 
 // inSteps reports whether a batch is lowered in steps, which the control has to bear out first.
 func (f *filter) inSteps(ctx context.Context, bug symptom.Bug, control string, programs []string) (bool, error) {
-	if bug.Compiling || f.stepsFailed || side.TotalBytes(programs) <= stagedBytes {
+	if bug.Compiling || f.stepsFailed || !f.batchers.shared() || !f.commands.Baseline.MayRun() || side.TotalBytes(programs) <= stagedBytes {
 		return false, nil
 	}
 	if !f.stepsProven {
@@ -151,10 +136,14 @@ func (f *filter) inSteps(ctx context.Context, bug symptom.Bug, control string, p
 
 func (f *filter) sides(bug symptom.Bug, inSteps bool) sides {
 	if bug.Compiling {
-		bad := side.UntilCrash(f.batcher, f.shortcuts[0].passes)
+		s, batcher := f.shortcuts[0], f.batchers.variant
+		if bug.Bad == symptom.Baseline {
+			batcher = f.batchers.baseline
+		}
+		bad := side.Compiling(batcher, s.passes, s.limit, s.culprit)
 		return sides{bad, bad} // nothing is asked of the good side
 	}
-	return batchedSides(f.batcher, f.method(), f.commands, inSteps)
+	return f.batchers.sides(f.method(), f.commands, inSteps)
 }
 
 func (f *filter) method() side.Method {
@@ -163,24 +152,25 @@ func (f *filter) method() side.Method {
 	return m
 }
 
-// check judges some runs. A crash ends its process, so after the first that wins there the rest stay untested.
+// check judges some runs. A crash ends its process, so each shard gets no further than its first
+// win, and the search merges those. The shards go by the number of runs alone, as the result must.
 func (f *filter) check(ctx context.Context, bug symptom.Bug, inSteps bool, runs []*symptom.Run) ([]Verdict, error) {
 	s := f.sides(bug, inSteps)
 	if !bug.Compiling {
 		return s.judge(ctx, bug, false, runs...)
 	}
-	verdicts := make([]Verdict, len(runs))
-	shards := min(f.batcher.Pool.Jobs(), (len(runs)+side.LeastShard-1)/side.LeastShard)
-	bound := func(shard int) int { return shard * len(runs) / shards }
-	_, err := untilWin(ctx, shards, shards, func(ctx context.Context, shard int) (Verdict, error) {
-		part, err := s.judge(ctx, bug, true, runs[bound(shard):bound(shard+1)]...)
-		copy(verdicts[bound(shard):], part)
-		return slices.Max(part), err
-	})
-	if first := slices.IndexFunc(verdicts, Verdict.Wins); first >= 0 {
-		clear(verdicts[first+1:])
+	const mostShards, leastShard = 2, 4
+	verdicts, shards := make([]Verdict, len(runs)), min(mostShards, (len(runs)+leastShard-1)/leastShard)
+	var tasks []together.Task
+	for shard := range shards {
+		from, to := shard*len(runs)/shards, (shard+1)*len(runs)/shards
+		tasks = append(tasks, func(ctx context.Context) error {
+			part, err := s.judge(ctx, bug, bug.Verdict == symptom.Crash, runs[from:to]...)
+			copy(verdicts[from:], part)
+			return err
+		})
 	}
-	return verdicts, err
+	return verdicts, together.Run(ctx, tasks...)
 }
 
 // names lists the shortcuts that are in use.

@@ -53,9 +53,6 @@ func (s *Script) Try(ctx context.Context, input string) (result toolchain.Result
 	return result, nil
 }
 
-// timeoutAfter returns the limit for later runs, given how long the first took.
-func timeoutAfter(first time.Duration) time.Duration { return max(3*time.Second, 10*first) }
-
 // Flaky reports whether the script has given two answers for one program.
 func (s *Script) Flaky() bool { return s.flaky.Load() }
 

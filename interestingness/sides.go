@@ -103,17 +103,17 @@ func (s sides) repeat(ctx context.Context, earlier *symptom.Run, afresh bool, to
 }
 
 // classify runs a program until it is known what it shows.
-func (s sides) classify(ctx context.Context, first *symptom.Run, tolerance Tolerance) (symptom.Finding, error) {
+func (s sides) classify(ctx context.Context, first *symptom.Run, criteria symptom.Criteria) (symptom.Finding, error) {
 	runs := []*symptom.Run{first}
 	for {
-		found, plan := symptom.Classify(runs, outcome.Tolerance(tolerance))
+		found, plan := symptom.Classify(runs, criteria)
 		var err error
 		switch {
 		case !plan.Pending():
 			return found, nil
 		case plan.Repeat:
 			var run *symptom.Run
-			run, err = s.repeat(ctx, runs[len(runs)-1], plan.Afresh, tolerance)
+			run, err = s.repeat(ctx, runs[len(runs)-1], plan.Afresh, Tolerance(criteria.Tolerance))
 			runs = append(runs, run)
 		default:
 			err = s.advance(ctx, plan)

@@ -21,7 +21,7 @@ type Verdict int
 // The verdicts.
 const (
 	// Untested is for candidates after an interesting one. A test whose
-	// candidates are expensive may leave all of those, and only those, untested.
+	// candidates are expensive may leave any of those, and only those, untested.
 	Untested Verdict = iota
 	Uninteresting
 	Invalid     // uninteresting, because it does not parse or verify

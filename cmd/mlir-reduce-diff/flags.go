@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -29,13 +30,15 @@ type toolFlags struct {
 
 // bugFlags say what shows the bug.
 type bugFlags struct {
-	Flag     repeated `placeholder:"PASS" group:"The bug" help:"The pass that makes the difference; may repeat. Alone, both pipelines are worked out."`
-	Baseline string   `placeholder:"COMMAND" group:"The bug" help:"The shell command without the pass."`
-	Variant  string   `placeholder:"COMMAND" group:"The bug" help:"The shell command with the pass, or the one that crashes."`
-	Rtol     float64  `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
-	Atol     float64  `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
-	Exact    bool     `group:"The bug" help:"Take no shortcuts: run the exact commands on every candidate."`
-	Trust    bool     `group:"The bug" help:"Run a report's program even if it has inline assembly or calls external functions."`
+	Flag       repeated       `placeholder:"PASS" group:"The bug" help:"The pass that makes the difference; may repeat. Alone, both pipelines are worked out."`
+	Baseline   string         `placeholder:"COMMAND" group:"The bug" help:"The shell command without the pass."`
+	Variant    string         `placeholder:"COMMAND" group:"The bug" help:"The shell command with the pass, or the only one."`
+	Good       string         `placeholder:"DIR" group:"The bug" help:"A toolchain that gets it right. The baseline is the same pipeline on that one."`
+	Diagnostic *regexp.Regexp `placeholder:"REGEX" group:"The bug" help:"The error to keep. Default: the input's, apart from names, types and numbers."`
+	Rtol       float64        `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
+	Atol       float64        `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
+	Exact      bool           `group:"The bug" help:"Take no shortcuts: run the exact commands on every candidate."`
+	Trust      bool           `group:"The bug" help:"Run a report's program even if it has inline assembly or calls external functions."`
 }
 
 // repeated is a flag that may be given many times, with values that start with a dash or hold commas.
@@ -77,7 +80,15 @@ func (b bugFlags) options(ctx context.Context, tools toolFlags) (finding.Options
 	}
 	options, err := tools.options(ctx)
 	options.Tolerance, options.Exact = interestingness.Tolerance{Relative: b.Rtol, Absolute: b.Atol}, b.Exact
-	return options, err
+	if options.Diagnostic = b.Diagnostic; err != nil || b.Good == "" {
+		return options, err
+	}
+	good, err := toolchain.Find(ctx, options.Pool, []string{b.Good})
+	if err != nil {
+		return options, fmt.Errorf("--good: %w", err)
+	}
+	options.Good = &good[0]
+	return options, nil
 }
 
 // request returns the flags as a request for the program of that name, without its text.

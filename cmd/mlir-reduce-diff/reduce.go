@@ -19,6 +19,7 @@ import (
 type inputFlags struct {
 	Input string `arg:"" optional:"" help:"An MLIR program, a bug report or a crash reproducer; - for stdin."`
 	bugFlags
+	Expect  string   `placeholder:"FILE" group:"The bug" help:"What the program should print, for a bug that both sides share."`
 	Test    string   `placeholder:"SCRIPT" group:"The bug" help:"A program that exits with 0 if the file it is given is interesting."`
 	TestArg repeated `placeholder:"ARG" group:"The bug" help:"An argument for the test, before the file; may repeat."`
 	toolFlags
@@ -62,7 +63,7 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (fin
 	if err != nil {
 		return fail(err)
 	}
-	if err := checkOutputs(in.Input, output, in.JSON, in.Report, in.Lit); err != nil {
+	if err := cmp.Or(checkOutputs(in.Input, output, in.JSON, in.Report, in.Lit), checkOutputs(in.Expect, output, in.JSON, in.Report, in.Lit)); err != nil {
 		return fail(err)
 	}
 	request, err := in.request(name)
@@ -76,6 +77,13 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (fin
 		if request, err = report.Read(text, request, in.Trust); err != nil {
 			return fail(err)
 		}
+	}
+	if in.Expect != "" {
+		_, expected, err := c.read(in.Expect)
+		if err != nil {
+			return fail(fmt.Errorf("--expect: %w", err))
+		}
+		request.Expected = &expected
 	}
 	options, err := in.bugFlags.options(ctx, in.toolFlags)
 	options.Thorough, options.MaxTime = in.Report != "" || in.Lit != "", time.Duration(in.MaxTime)

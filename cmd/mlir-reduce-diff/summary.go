@@ -18,6 +18,8 @@ var verdicts = map[interestingness.Kind]struct {
 }{
 	interestingness.WrongCode:         {"wrong code", red, reproduced},
 	interestingness.Crash:             {"crash", red, reproduced},
+	interestingness.InvalidIR:         {"invalid IR", red, reproduced},
+	interestingness.CompileError:      {"compile error", red, reproduced},
 	interestingness.Accepted:          {"interesting to the test", red, reproduced},
 	interestingness.NotReproduced:     {"not reproduced", green, notReproduced},
 	interestingness.UndefinedInput:    {"undefined behaviour in the input", yellow, undefinedInput},
@@ -29,6 +31,9 @@ func headline(r finding.Result) string {
 	what := verdicts[r.Verdict].words
 	if r.Release != 0 && r.Verdict != interestingness.Accepted {
 		what += fmt.Sprintf(" on MLIR %d", r.Release)
+	}
+	if r.BaselineRelease != 0 && r.BaselineRelease != r.Release {
+		what += fmt.Sprintf(", against MLIR %d", r.BaselineRelease)
 	}
 	return what
 }
@@ -121,6 +126,7 @@ func printVerdict(s screen, r finding.Result) {
 }
 
 func printCause(s screen, x finding.Explanation) {
+	const shownFrames = 3
 	var suspects, releases []string
 	for _, flag := range x.Suspects {
 		suspects = append(suspects, pipeline.Quote(flag))
@@ -128,6 +134,9 @@ func printCause(s screen, x finding.Explanation) {
 	printField(s, "Suspect", cmp.Or(strings.Join(suspects, " "), "no pass could be singled out"))
 	printIndented(s, x.Remarks...)
 	printIndented(s, x.Advice...)
+	for _, frame := range x.Stack[:min(len(x.Stack), shownFrames)] {
+		s.printf("  in %.*s\n", s.width-len("  in "), frame)
+	}
 	printField(s, "Wrong side", x.WrongSide)
 	printIndented(s, x.Evidence...)
 	for _, row := range x.Releases {

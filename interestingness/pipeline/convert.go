@@ -40,7 +40,12 @@ func (s Stage) Generic(ctx context.Context, pool *toolchain.Pool, program string
 	if text == "" {
 		return "", err
 	}
-	m, err := mlirtext.Parse("the program in generic form", text)
+	return Normalized(text)
+}
+
+// Normalized returns a program in generic form without its names, layout and aliases.
+func Normalized(generic string) (string, error) {
+	m, err := mlirtext.Parse("the program in generic form", generic)
 	if err != nil {
 		return "", err
 	}

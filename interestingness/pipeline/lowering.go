@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -144,6 +145,13 @@ func (s step) applies(f features, r route) bool {
 // Ordinary reports whether a pass is one of the default lowering's.
 func (p Pass) Ordinary() bool {
 	return slices.ContainsFunc(steps, func(s step) bool { return s.pass.Name == p.Name && s.route != sparsifierRoute })
+}
+
+var lowersByName = regexp.MustCompile(`-to-|^(convert|lower|finalize)-|bufferize|^expand-|-expand$`)
+
+// Lowers reports whether a pass is likely there to get the program to LLVM, rather than to optimise it.
+func (p Pass) Lowers() bool {
+	return p.Name != "cse" && p.Ordinary() || lowersByName.MatchString(p.Name)
 }
 
 // PlainLowering returns a command that lowers any program in one process and without optimising

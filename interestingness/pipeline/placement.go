@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -102,24 +103,34 @@ var errSatisfied = errors.New("no more placements are wanted")
 
 type search struct {
 	Planner
-	passes  []Pass
-	runner  []Stage
-	tried   map[string]bool // programs to which the passes were applied with no effect
-	stuck   error           // the first reason why a place was of no use
-	found   bool
-	changed bool // the passes have changed the program at some place
-	yield   func(Pair, error) bool
+	passes     []Pass
+	runner     []Stage
+	tried      map[string]bool // programs to which the passes were applied with no effect
+	stuck      error           // the first reason why a place was of no use
+	found      bool
+	lastResort *Pair
+	patience   time.Duration // with the passes, before it is left to the consumer to find out whether they hang
+	changed    bool          // the passes have changed the program at some place
+	yield      func(Pair, error) bool
 }
 
 func (s *search) run(ctx context.Context, program string, passes []Pass) (err error) {
 	if s.passes, err = s.schedulable(ctx, passes); err != nil {
 		return err
 	}
+	began := time.Now()
 	start, runner, err := s.start(ctx, program)
 	if err != nil {
 		return err
 	}
-	s.runner = runner
+	s.runner, s.patience = runner, max(time.Second, 5*time.Since(began))
+	// A failure on the program as it is needs no lowering to be worked out.
+	if err := s.try(ctx, start, nil, anyRoute, false); err != nil {
+		return err
+	}
+	if s.changed {
+		delete(s.tried, start.text)
+	}
 	routes := routesFor(start.features, passes)
 	for _, r := range routes {
 		path, err := s.descend(ctx, start, r)
@@ -144,6 +155,8 @@ func (s *search) run(ctx context.Context, program string, passes []Pass) (err er
 	switch {
 	case s.found:
 		return nil
+	case s.lastResort != nil:
+		return s.offer(*s.lastResort)
 	case runner == nil && s.changed:
 		return fmt.Errorf("%w that shows: %w", ErrNoEffect, ErrNotRunnable)
 	case s.stuck != nil:
@@ -175,12 +188,18 @@ func (s *search) try(ctx context.Context, at state, all []int, r route, lowers b
 		return nil
 	}
 	before := passesOf(at.taken)
-	flagged, err := s.apply(ctx, at, s.passes)
+	alone := Pair{s.line(before), s.line(slices.Concat(before, s.passes))}
+	hurried := s.Planner
+	hurried.Timeout = cmp.Or(s.Timeout, s.patience)
+	flagged, err := hurried.apply(ctx, at, s.passes)
 	if stuck, ok := errors.AsType[*StuckError](err); ok && stuck.Outcome.Broke() {
-		if err := s.offer(Pair{s.line(before), s.line(slices.Concat(before, s.passes))}); err != nil {
+		if err := s.offer(alone); err != nil {
 			return err
 		}
-		flagged, err = s.apply(ctx, at, s.passes) // the crash did not repeat
+		flagged, err = s.apply(ctx, at, s.passes) // it was only slow, or the crash did not repeat
+	} else if ok {
+		s.tried[at.text] = true
+		return s.refused(ctx, at, alone, stuck)
 	}
 	s.changed = s.changed || err == nil && flagged.text != at.text
 	if err != nil || flagged.text == at.text || !lowers {
@@ -199,6 +218,23 @@ func (s *search) try(ctx context.Context, at state, all []int, r route, lowers b
 	}
 	after := passesOf(rest)
 	return s.offer(Pair{s.line(slices.Concat(before, after), s.runner...), s.line(slices.Concat(before, s.passes, after), s.runner...)})
+}
+
+// refused deals with passes that give an error at one place. IR that does not verify is a finding anywhere.
+// Any other error may only say that the passes belong elsewhere, so it counts only on the program as it is, and last.
+func (s *search) refused(ctx context.Context, at state, alone Pair, why *StuckError) error {
+	command := s.line(s.passes)
+	culprit, err := FindCulprit(ctx, s.Pool, command, at.text, Conditions{Label: "finding a lowering", Timeout: s.Timeout}, why.Outcome, true,
+		func(o Outcome) bool { return !o.OK() })
+	switch {
+	case err != nil:
+		return err
+	case culprit.LeavesInvalidIR:
+		return s.offer(alone)
+	case len(at.taken) == 0:
+		s.lastResort = &alone
+	}
+	return s.note(why)
 }
 
 func (s *search) offer(pair Pair) error {

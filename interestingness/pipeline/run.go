@@ -27,6 +27,7 @@ type Conditions struct {
 	Timeout time.Duration
 	// Env and RunnerArgs are added to the runner's, to see whether its output depends on them.
 	Env, RunnerArgs []string
+	Symbolize       bool // the stack of a crash
 }
 
 // maxPrinted caps what a program may print.

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -38,6 +40,10 @@ type Command struct {
 
 	Timeout              time.Duration
 	MaxOutput, MaxMemory int // bytes
+	// Heartbeat, if not empty, is a text on stderr by which the time starts anew.
+	Heartbeat string
+	// Symbolize lets a tool that crashes look up its stack, which takes several times as long as the crash.
+	Symbolize bool
 }
 
 // Limit is a limit that ended a run.
@@ -121,12 +127,13 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	stdout := &cappedOutput{limit: cmp.Or(c.MaxOutput, defaultMaxOutput), stop: stop}
-	stderr := &cappedOutput{limit: defaultMaxOutput, keep: keptStderr, stop: stop}
+	stderr := &cappedOutput{limit: defaultMaxOutput, keep: keptStderr, stop: stop, heartbeat: []byte(c.Heartbeat)}
 
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
 	cmd.Dir = dir
-	// Symbolizing a crash takes several times as long as the crash.
-	cmd.Env = append(append(cmd.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1", "TMPDIR="+dir), c.Env...)
+	if cmd.Env = append(append(cmd.Environ(), "TMPDIR="+dir), c.Env...); !c.Symbolize {
+		cmd.Env = append(cmd.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.Stdin), stdout, stderr
 	cmd.SysProcAttr = processAttributes()
 	killGroup := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
@@ -138,7 +145,7 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 	if err := cmd.Start(); err != nil {
 		return Result{}, cmp.Or(parent.Err(), fmt.Errorf("cannot run %s: %w", c.Path, cmp.Or(errors.Unwrap(err), err)))
 	}
-	go watchTime(ctx, cmp.Or(c.Timeout, DefaultTimeout), stop)
+	go watchTime(ctx, cmp.Or(c.Timeout, DefaultTimeout), &stderr.beaten, stop)
 	go watchMemory(ctx, cmd.Process.Pid, cmp.Or(c.MaxMemory, defaultMaxMemory), stop)
 	err := cmd.Wait()
 	_ = killGroup()
@@ -166,9 +173,14 @@ type cappedOutput struct {
 	tail              []byte
 	seen, limit, keep int
 	stop              context.CancelCauseFunc
+	heartbeat         []byte
+	beaten            atomic.Bool // since it was last looked at
 }
 
 func (o *cappedOutput) Write(data []byte) (int, error) {
+	if len(o.heartbeat) > 0 && bytes.Contains(data, o.heartbeat) {
+		o.beaten.Store(true)
+	}
 	switch o.seen += len(data); {
 	case o.seen > o.limit:
 		o.stop(OutputLimit)

@@ -197,3 +197,17 @@ func (t Toolchain) String() string {
 	}
 	return "MLIR " + strconv.Itoa(t.Release)
 }
+
+// Build is what mlir-opt says of itself.
+type Build struct {
+	Version    string `json:"version"` // as in "LLVM version 22.1.8"
+	Assertions bool   `json:"assertions"`
+}
+
+var versionLine = regexp.MustCompile(`(?m)^.*LLVM version.*$`)
+
+// Build asks the toolchain's mlir-opt. The version is empty if it does not say.
+func (t Toolchain) Build(ctx context.Context, pool *Pool) (Build, error) {
+	result, err := pool.Run(ctx, Command{Label: "set-up", Path: t.Opt, Args: []string{"--version"}})
+	return Build{strings.TrimSpace(versionLine.FindString(result.Stdout)), strings.Contains(result.Stdout, "with assertions")}, err
+}

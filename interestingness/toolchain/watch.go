@@ -2,17 +2,20 @@ package toolchain
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 )
 
 // watchTime ends a run that takes too long. It counts ticks and not the clock,
 // so that the time for which this process is suspended, as by Ctrl-Z, is not held against the run.
-func watchTime(ctx context.Context, limit time.Duration, stop context.CancelCauseFunc) {
+func watchTime(ctx context.Context, limit time.Duration, restart *atomic.Bool, stop context.CancelCauseFunc) {
 	const leastTicks, longestTick = 20, 100 * time.Millisecond
 	tick := max(min(limit/leastTicks, longestTick), time.Millisecond)
 	var spent time.Duration
 	every(ctx, tick, func() {
-		if spent += tick; spent >= limit {
+		if spent += tick; restart.Swap(false) {
+			spent = 0
+		} else if spent >= limit {
 			stop(TimeLimit)
 		}
 	})

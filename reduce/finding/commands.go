@@ -82,11 +82,17 @@ func (c commands) describe(r Result, file, program string) Result {
 		if !run.OK() {
 			s.Failure = strings.ReplaceAll(run.Failure(), "<stdin>", file)
 		}
+		if !run.OK() && run.Crash == nil {
+			s.Diagnostic = interestingness.Diagnostic(run.Stderr)
+		}
 		return s
 	}
 	e := c.evidence
 	r.Baseline, r.Variant, r.Evidence = side(e.Baseline), side(e.Variant), &Evidence{e.Runs, e.Shown, e.Passed, e.Unchecked}
-	return withCommands(r, file, c.diagnosis.Commands)
+	if r = withCommands(r, file, c.diagnosis.Commands); c.diagnosis.Kind == interestingness.WrongCode && !e.Baseline.Ran && e.Meaning != nil && !c.diagnosis.Varies {
+		return comparedWith(r, AsWritten, *e.Meaning)
+	}
+	return r
 }
 
 // withCommands returns a result whose sides have some commands, which read a file.

@@ -38,13 +38,18 @@ func (r *reduction) save(m *mlirtext.Module) error {
 	return r.keep(r.subject.recall(program), program, "")
 }
 
+// untilDeadline returns a context that ends with the whole job at the latest.
+func (r *reduction) untilDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	if r.deadline.IsZero() {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadline(ctx, r.deadline)
+}
+
 // confirm puts the search's result to the final test and keeps it, in custom form if that shows the same.
 func (r *reduction) confirm(ctx context.Context, m *mlirtext.Module) (ok bool, err error) {
-	if !r.deadline.IsZero() { // the search grants this a few seconds whatever has ended
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, r.deadline)
-		defer cancel()
-	}
+	ctx, cancel := r.untilDeadline(ctx) // the search grants this a few seconds whatever has ended
+	defer cancel()
 	text := m.String()
 	custom, generic := "", text
 	switch opt := r.subject.opt(); {

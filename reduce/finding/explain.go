@@ -9,20 +9,25 @@ import (
 	"github.com/sourcegraph/conc/pool"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // explain narrows a finding down to a pass, and weighs which side is wrong. It
 // does nothing for a script, for undefined input, or for commands that are not plain pipes.
 func explain(ctx context.Context, s state) (state, error) {
 	c, ok := s.subject.(commands)
-	if !ok || s.result.Verdict != interestingness.WrongCode && s.result.Verdict != interestingness.Crash {
+	if !ok || s.result.Verdict != interestingness.WrongCode && s.result.Verdict != interestingness.Crash && !c.diagnosis.Compiling {
 		return s, nil
 	}
 	if pair := c.diagnosis.Commands; !pair.Baseline.Lowering().Plain() || !pair.Variant.Lowering().Plain() {
 		return s.noting("There is no explanation, since the commands are not plain pipes of MLIR tools."), nil
 	}
 	s.announce(Explaining, "")
-	explained, err := inquiry{s, c}.explain(ctx)
+	var explained Result
+	located, err := locate(ctx, s)
+	if err == nil {
+		explained, err = inquiry{located, located.subject.(commands)}.explain(ctx)
+	}
 	switch {
 	case ranOutOfTime(ctx, err):
 		s.result.Unexplained = StoppedByMaxTime
@@ -59,11 +64,19 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 		x, err = cutAtSuspects(ctx, q, needed.Pair)
 		return err
 	})
+	var stack []string
+	var build *toolchain.Build
+	tasks.Go(func(ctx context.Context) (err error) {
+		if build, err = buildOf(ctx, q.state); err == nil {
+			stack, err = stackOf(ctx, q, needed.Pair)
+		}
+		return err
+	})
 	if err := tasks.Wait(); err != nil {
 		return Result{}, err
 	}
 	x.BaselinePasses, x.VariantPasses, x.Folding = flagsOf(needed.Baseline.Passes()), flagsOf(needed.Variant.Passes()), needed.folding
-	x.Releases = releaseTable(q.toolchain.Release, others)
+	x.Releases, x.Stack, q.result.Build = releaseTable(q.toolchain.Release, others), stack, build
 	if x.WrongSide, x.Evidence, err = weighSides(ctx, q, needed.Pair, others); err != nil {
 		return Result{}, err
 	}
@@ -82,7 +95,9 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string) {
 	say := func(format string, args ...any) { remarks = append(remarks, fmt.Sprintf(format, args...)) }
 	named, ops := strings.Join(x.Suspects, " and "), cmp.Or(strings.Join(x.Touched, " or "), "an op")
-	if len(x.Suspects) > 1 && minimal {
+	if len(x.Suspects) > 1 && q.result.BaselineOpt != "" {
+		say("The toolchains differ in at least one of the passes %s.", named)
+	} else if len(x.Suspects) > 1 && minimal {
 		say("The passes %s matter only together.", named)
 	} else if len(x.Suspects) > 1 {
 		say("No shorter pipeline could be confirmed, so some of these passes may be needless.")
@@ -105,7 +120,7 @@ func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string)
 			advice = append(advice, "Report the bug with another pass if you can.")
 		}
 	}
-	if q.result.Verdict == interestingness.WrongCode && !q.diagnosis.Varies && interestingness.WithinRounding(q.evidence.Baseline.Stdout, q.evidence.Variant.Stdout) {
+	if q.result.Verdict == interestingness.WrongCode && !q.diagnosis.Varies && interestingness.WithinRounding(q.result.Baseline.Output, q.result.Variant.Output) {
 		say("The outputs differ only within rounding, which a pass may be allowed to change.")
 		advice = append(advice, "--rtol ignores such differences.")
 	}

@@ -45,8 +45,11 @@ type state struct {
 
 	toolchain toolchain.Toolchain
 	subject   subject // nil until there is a verdict
-	generic   string  // the result's program in generic form, or ""
-	result    Result
+	unsafe    bool    // the program may only be compiled
+	// beforeCulprit is the IR that a failing pass is given, if that has been reduced.
+	beforeCulprit string
+	generic       string // the result's program in generic form, or ""
+	result        Result
 }
 
 var errOutOfTime = errors.New("the time is up")

@@ -20,8 +20,8 @@ func dropNeedlessPasses(ctx context.Context, q inquiry) (neededPasses, error) {
 	start := q.diagnosis.Commands
 	if q.diagnosis.Compiling {
 		var err error
-		if start, err = upToCrash(ctx, q); err != nil {
-			return neededPasses{}, err
+		if start, err = upToCulprit(ctx, q); err != nil || len(placesOf(start)) <= 1 {
+			return neededPasses{Pair: start, minimal: true}, err
 		}
 	}
 	// The trial of -canonicalize goes along with the others, where it costs no process. It holds for the suspects that it replaced.
@@ -117,23 +117,22 @@ func flagsOf(passes []pipeline.Pass) []string {
 	return flags
 }
 
-// upToCrash returns the crashing command up to the pass that crashes, beside one that only reads the program.
-func upToCrash(ctx context.Context, q inquiry) (pipeline.Pair, error) {
-	good, bad := q.diagnosis.Commands.Baseline, q.diagnosis.Commands.Variant
-	if q.diagnosis.InBaseline {
-		good, bad = bad, good
+// upToCulprit returns the failing command with just the pass that fails if that will do, and else up to that pass, beside one that only reads the program.
+func upToCulprit(ctx context.Context, q inquiry) (pipeline.Pair, error) {
+	d := q.diagnosis
+	bad, end := d.Commands.Variant.Lowering(), d.Culprit.Index+1
+	if d.InBaseline {
+		bad = d.Commands.Baseline.Lowering()
 	}
-	_, suffix := pipeline.Difference(good.Passes(), bad.Passes())
-	for end := len(bad.Passes()) - suffix; end <= len(bad.Passes()); end++ {
-		pair := pipeline.Pair{Baseline: pipeline.Line{Stages: []pipeline.Stage{q.opt()}}, Variant: bad.Lowering().Slice(0, end)}
-		if q.diagnosis.InBaseline {
-			pair.Baseline, pair.Variant = pair.Variant, pair.Baseline
+	for _, command := range []pipeline.Line{bad.Slice(max(end-1, 0), end), bad.Slice(0, end)} {
+		if len(command.Passes()) == len(bad.Passes()) {
+			break // as the result was confirmed
 		}
-		if _, shows, err := q.test.Try(ctx, q.result.Program, pair, q.evidence); shows || err != nil {
-			return pair, err
+		if _, shows, err := q.test.Try(ctx, q.result.Program, d.Alone(command), q.evidence); shows || err != nil {
+			return d.Alone(command), err
 		}
 	}
-	return q.diagnosis.Commands, nil
+	return d.Alone(bad), nil
 }
 
 // withCanonicalize returns the commands with -canonicalize in place of the variant's extra passes, and those passes, or nil.

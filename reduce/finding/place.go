@@ -11,69 +11,53 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // tryCommands makes the two commands for the state's toolchain, placing the flag if there is one, and tries them.
-func tryCommands(ctx context.Context, s state, firstPlaceOnly bool) (a attempt, err error) {
+func tryCommands(ctx context.Context, s state, firstPlaceOnly bool) (attempt, error) {
 	request, t := s.request, s.toolchain
-	if t.Opt != "" {
-		s.announce(Reproducing, "on "+t.String())
-	}
-	if request.Vet != nil || len(request.Flags) > 0 {
-		if s, err = vet(ctx, s); err != nil || s.generic == "" && request.Vet != nil {
-			return supported(attempt{state: s}), err
-		}
-	}
 	all := request.Foreign || s.options.Opt != "" || s.options.Runner != ""
 	pair := pipeline.Pair{Baseline: request.Baseline.On(t, all), Variant: request.Variant.On(t, all)}
 	planner := pipeline.Planner{Pool: s.options.Pool, Toolchain: t, Timeout: s.options.Timeout}
 	switch {
 	case len(request.Flags) > 0 && pair.Baseline.Empty():
-		a, err = tryPlaces(ctx, s, planner.Placements(ctx, request.Program, request.Flags), firstPlaceOnly)
+		return tryPlaces(ctx, s, planner.Placements(ctx, request.Program, request.Flags), firstPlaceOnly)
 	case len(request.Flags) > 0:
-		a, err = tryPlaces(ctx, s, planner.Insertions(ctx, pair.Baseline, request.Flags), firstPlaceOnly)
+		return tryPlaces(ctx, s, planner.Insertions(ctx, pair.Baseline, request.Flags), firstPlaceOnly)
+	case pair.Variant.Empty():
+		return tryLowering(ctx, s, errors.New("no lowering that runs the program could be worked out"))
+	case request.BaselineRelease != 0:
+		pair.Baseline = pair.Baseline.On(*s.options.Good, true)
+	case s.options.Good != nil:
+		pair = onGood(s, pair)
 	case pair.Baseline.Empty():
-		// One command is all that a crash needs. The other side only reads the program.
-		reader := pipeline.Stage{Tool: cmp.Or(t.Opt, "mlir-opt")}
-		if pair.Variant.Lowering().Plain() {
-			reader = pair.Variant.Stages[0].Bare()
-		}
-		pair.Baseline = pipeline.Line{Stages: []pipeline.Stage{reader}}
-		fallthrough
-	default:
-		a, err = diagnose(ctx, s, pair, false)
+		return tryAlone(ctx, s, pair.Variant)
 	}
-	return supported(a), err
+	return diagnose(ctx, s, pair, false)
 }
 
-// supported keeps a release that is too old from passing for one without the bug.
-func supported(a attempt) attempt {
-	if release := a.toolchain.Release; release != 0 && release < oldestRelease && !a.result.Verdict.Reproduced() {
-		a.unusable = fmt.Errorf("MLIR %d is not supported, so this says nothing about the bug; use MLIR %d or later (%s)",
-			release, oldestRelease, gist(a.result.Reason))
+// onGood returns a pair whose baseline is the variant on the toolchain that gets it right, if there is one.
+func onGood(s state, pair pipeline.Pair) pipeline.Pair {
+	if s.options.Good != nil {
+		pair.Baseline = pair.Variant.On(*s.options.Good, true)
 	}
-	return a
+	return pair
 }
 
-// vet gets the program in generic form, which spells out every op, for the request to judge.
-func vet(ctx context.Context, s state) (_ state, err error) {
-	opt := pipeline.Stage{Tool: s.toolchain.Opt}
-	if command := s.request.Variant.Lowering(); command.Plain() {
-		opt.Args = command.Stages[0].Bare().Args
+// tryLowering tries a plain lowering, for want of other passes that do anything.
+func tryLowering(ctx context.Context, s state, otherwise error) (attempt, error) {
+	command, err := plainLowering(ctx, s)
+	switch {
+	case err != nil:
+		return attempt{}, err
+	case command.Empty():
+		s.result.Verdict, s.result.Reason = interestingness.Inconclusive, otherwise.Error()+"\n  Give the command with --variant."
+		return attempt{state: s}, nil
+	case s.options.Good == nil:
+		return tryAlone(ctx, s, command)
 	}
-	if s.generic, err = opt.Generic(ctx, s.options.Pool, s.request.Program, s.options.Timeout); err != nil || s.request.Vet == nil {
-		return s, err
-	}
-	if s.generic == "" {
-		outcome, err := pipeline.Line{Stages: []pipeline.Stage{opt}}.Run(ctx, s.options.Pool, s.request.Program, pipeline.Conditions{Label: "set-up", Timeout: s.options.Timeout})
-		return stuck(s, &pipeline.StuckError{Doing: fmt.Sprintf("%s does not accept the program", s.toolchain), Outcome: outcome, Unreadable: true}).state, err
-	}
-	m, err := mlirtext.Parse(s.request.Name, s.generic)
-	if err != nil {
-		return s, err
-	}
-	return s, s.request.Vet(m)
+	return diagnose(ctx, s, onGood(s, pipeline.Pair{Variant: command}), false)
 }
 
 // tryPlaces tries pairs of commands until one shows something.
@@ -81,7 +65,10 @@ func tryPlaces(ctx context.Context, s state, pairs iter.Seq2[pipeline.Pair, erro
 	var tried []attempt
 	for pair, err := range pairs {
 		if why, ok := errors.AsType[*pipeline.StuckError](err); ok {
-			return stuck(s, why), nil
+			return stuck(ctx, s, why)
+		}
+		if errors.Is(err, pipeline.ErrNoEffect) && s.options.Good != nil && s.hasMain() {
+			return tryLowering(ctx, s, err)
 		}
 		if errors.Is(err, pipeline.ErrNoEffect) {
 			return withoutEffect(s, err), nil
@@ -90,7 +77,7 @@ func tryPlaces(ctx context.Context, s state, pairs iter.Seq2[pipeline.Pair, erro
 			return attempt{}, err
 		}
 		s.announce(Reproducing, fmt.Sprintf("on %s, with the flag at place %d", s.toolchain, len(tried)+1))
-		a, err := diagnose(ctx, s, pair, true)
+		a, err := diagnose(ctx, s, onGood(s, pair), true)
 		if a.partial = firstOnly && !a.decisive(); err != nil || a.decisive() || a.partial {
 			return a, err
 		}
@@ -105,19 +92,22 @@ func tryPlaces(ctx context.Context, s state, pairs iter.Seq2[pipeline.Pair, erro
 	return a, err
 }
 
-// stuck is the attempt for which no commands could be made.
-func stuck(s state, why *pipeline.StuckError) attempt {
+// stuck is the attempt for which no commands could be made. If the tool crashes as it reads the program, that takes none.
+func stuck(ctx context.Context, s state, why *pipeline.StuckError) (attempt, error) {
+	if why.Unreadable && why.Outcome.Broke() {
+		return diagnose(ctx, s, besideReader(s, pipeline.Line{Stages: []pipeline.Stage{s.reader()}}), false)
+	}
 	s.result.Reason = withInputName(why.Error(), s.request.Name)
 	switch {
 	case why.Outcome.LacksPass() || why.Outcome.LacksFile():
-		return attempt{state: s, unusable: errors.New(s.result.Reason)}
-	case why.Unreadable && !why.Outcome.Broke():
+		return attempt{state: s, unusable: errors.New(s.result.Reason)}, nil
+	case why.Unreadable:
 		s.result.Verdict = interestingness.NotReproduced
 	default:
 		s.result.Verdict = interestingness.Inconclusive
 		s.result.Reason += "\n  No lowering could be worked out; give the commands with --baseline and --variant."
 	}
-	return attempt{state: s}
+	return attempt{state: s}, nil
 }
 
 // withoutEffect is the attempt in which the flag was not seen to make a difference anywhere.
@@ -125,7 +115,7 @@ func withoutEffect(s state, why error) attempt {
 	if s.result.Reason = why.Error(); !errors.Is(why, pipeline.ErrNotRunnable) {
 		return attempt{state: s}
 	}
-	if s.toolchain.Runner == "" && strings.Contains(s.generic, `sym_name = "main"`) {
+	if s.toolchain.Runner == "" && !s.unsafe && s.hasMain() {
 		return attempt{state: s, unusable: fmt.Errorf("%s has no mlir-runner to run the program with; name one with --runner", s.toolchain)}
 	}
 	s.result.Verdict = interestingness.Inconclusive
@@ -138,13 +128,14 @@ func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) 
 	o := s.options
 	d, err := interestingness.Diagnose(ctx, interestingness.Config{
 		Pool: o.Pool, Lines: pair, Tolerance: o.Tolerance, Timeout: o.Timeout, Exact: o.Exact, Screening: screening, Opt: s.toolchain.Opt, Release: s.toolchain.Release,
+		Named: s.request.Flags, Diagnostic: o.Diagnostic,
 	}, s.request.Program)
 	if err != nil {
 		return attempt{}, err
 	}
 	if crash := d.Baseline.Crash; d.Kind == interestingness.Inconclusive && crash != nil && !crash.Hang && d.Baseline.Ran && slices.Contains(d.Passed, interestingness.Rules) {
 		// The program is defined, so the baseline has no right to trap, whatever the variant does.
-		a, err := diagnose(ctx, s, pipeline.Pair{Baseline: pipeline.Line{Stages: []pipeline.Stage{d.Reader()}}, Variant: pair.Baseline}, false)
+		a, err := diagnose(ctx, s, besideReader(s, pair.Baseline), false)
 		if a.state = a.noting("The baseline fails too, so it is shown alone."); err != nil || a.result.Verdict.Reproduced() {
 			return a, err
 		}
@@ -156,6 +147,9 @@ func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) 
 	s.subject, s.generic = subject, cmp.Or(d.Generic, s.generic)
 	s.result = withCommands(subject.describe(s.result, s.request.Name, s.request.Program), s.request.file(), d.Commands)
 	s.result.Verdict, s.result.Reason, s.result.Varies = d.Kind, withInputName(d.Reason, s.request.Name), d.Varies
+	if good, bad := pair.Baseline.Opt(), pair.Variant.Opt(); good != bad && good != "" && bad != "" && !d.Compiling {
+		s.result.BaselineRelease, s.result.BaselineOpt = toolchain.Of(ctx, o.Pool, good).Release, good
+	}
 	if fault := s.result.Baseline.Fault; d.Kind == interestingness.UndefinedInput && fault != nil {
 		s.result.Reason = fault.Message
 	}

@@ -35,6 +35,17 @@ func signatureFromWords(text string) interestingness.Signature {
 	return interestingness.Signature{Signal: signal, Message: message, Frames: parts[1:]}
 }
 
+// Failing returns the side whose passes give an error or invalid IR. It is nil for any other verdict.
+func (r Result) Failing() *Side {
+	switch {
+	case r.Verdict != interestingness.InvalidIR && r.Verdict != interestingness.CompileError:
+		return nil
+	case r.Variant.Failure == "":
+		return r.Baseline
+	}
+	return r.Variant
+}
+
 // OneCommand reports whether the result has only one command worth showing, and returns its side.
 func (r Result) OneCommand() (*Side, bool) {
 	shown := func(s *Side) string { return cmp.Or(s.Needed, s.Command, s.Portable) }
@@ -55,6 +66,10 @@ func (r Result) Columns() []Column {
 	switch side, alone := r.OneCommand(); {
 	case side.OtherOutput != nil:
 		return []Column{{"one compilation", side}, {"another", &Side{Output: *side.OtherOutput, Portable: side.Portable}}}
+	case r.Reference != "":
+		return []Column{{string(r.Reference), r.Baseline}, {"output", r.Variant}}
+	case r.BaselineRelease != r.Release && r.BaselineRelease != 0:
+		return []Column{{fmt.Sprint("MLIR ", r.BaselineRelease), r.Baseline}, {fmt.Sprint("MLIR ", r.Release), r.Variant}}
 	case alone:
 		return []Column{{"output", side}}
 	}

@@ -19,7 +19,7 @@ const searchShare, searchShareBeforeExplaining = 0.9, 0.7
 
 // shrink reduces a finding that reproduces. If ctx is cancelled, it returns ctx's error with the best program so far.
 func shrink(ctx context.Context, s state, thenExplain bool) (state, error) {
-	if !s.result.Verdict.Reproduced() {
+	if !s.result.Verdict.Reproduced() || s.subject == nil {
 		return s, nil
 	}
 	s.announce(Reducing, "")
@@ -29,11 +29,11 @@ func shrink(ctx context.Context, s state, thenExplain bool) (state, error) {
 	}
 	searching, cancel := s.withinBudget(ctx, share)
 	defer cancel()
+	s, err := locate(searching, s)
 	r := newReduction(ctx, s)
 	r.result.History = []Point{{0, s.result.Before.Ops}}
-	err := r.keepInput()
-	if err == nil {
-		err = r.search(searching, 0)
+	if err = cmp.Or(r.keepInput(), err); err == nil {
+		err = r.searchFromCulprit(searching)
 	}
 	if test, ok := r.subject.(script); ok && test.test.Flaky() {
 		r.state = r.noting("The test script gave different answers for the same file, so each win was put to it several times.")
@@ -68,9 +68,9 @@ func (r *reduction) search(ctx context.Context, maxRounds int) error {
 	if err != nil {
 		return err
 	}
-	m, err := mlirtext.Parse(r.request.Name, text)
-	if err != nil {
-		return err
+	m, malformed := mlirtext.Parse(r.request.Name, text)
+	if malformed != nil {
+		return r.searchLines(ctx, test, text)
 	}
 	if m.Normalize(); !m.Generic() {
 		why := "its generic form does not pass the test"

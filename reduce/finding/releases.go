@@ -22,7 +22,11 @@ type otherRelease struct {
 func compareReleases(ctx context.Context, q inquiry, needed pipeline.Pair) ([]otherRelease, error) {
 	var toolchains []toolchain.Toolchain
 	seen := map[int]bool{0: true, q.toolchain.Release: true}
-	for _, t := range q.options.Toolchains {
+	known := q.options.Toolchains
+	if q.options.Good != nil {
+		known = append([]toolchain.Toolchain{*q.options.Good}, known...)
+	}
+	for _, t := range known {
 		if !seen[t.Release] && q.options.Opt == "" && (t.Runner != "" || q.diagnosis.Compiling) {
 			seen[t.Release], toolchains = true, append(toolchains, t)
 		}
@@ -38,8 +42,17 @@ func compareReleases(ctx context.Context, q inquiry, needed pipeline.Pair) ([]ot
 	return iter.MapErr(toolchains, func(t *toolchain.Toolchain) (other otherRelease, err error) {
 		for _, pair := range pairs {
 			there := pipeline.Pair{Baseline: pair.Baseline.On(*t, true), Variant: pair.Variant.On(*t, true)}
+			if q.result.BaselineOpt != "" {
+				there.Baseline = pair.Baseline // each release is held against the good one
+			}
 			seen, shows, err := q.test.TryElsewhere(ctx, q.result.Program, generic, there)
-			if other = (otherRelease{Release{t.Release, releaseOutcome(q, seen, shows)}, seen}); err != nil || other.Outcome != LacksPass {
+			readable := true
+			if err == nil && !shows && (seen.Baseline.RejectsInput() || seen.Variant.RejectsInput()) { // which a pass may do too
+				var outcome pipeline.Outcome
+				outcome, err = q.run(ctx, pipeline.Line{Stages: []pipeline.Stage{q.opt()}}.On(*t, true), q.result.Program)
+				readable = outcome.OK()
+			}
+			if other = (otherRelease{Release{t.Release, releaseOutcome(q, seen, shows, readable)}, seen}); err != nil || other.Outcome != LacksPass {
 				return other, err
 			}
 		}
@@ -60,19 +73,23 @@ func withWholeLowering(whole, needed pipeline.Pair) pipeline.Pair {
 	}))
 }
 
-func releaseOutcome(q inquiry, seen interestingness.Evidence, shows bool) string {
+func releaseOutcome(q inquiry, seen interestingness.Evidence, shows, readable bool) string {
 	baseline, variant := seen.Baseline, seen.Variant
 	switch {
 	case shows:
 		return Reproduces
-	case baseline.RejectsInput() || variant.RejectsInput() && (q.diagnosis.Compiling || !baseline.OK()):
-		return DoesNotParse
 	case baseline.LacksPass() || variant.LacksPass():
 		return LacksPass
+	case !readable:
+		return DoesNotParse
 	case !baseline.OK() || !variant.OK():
 		return Fails
 	case q.result.Verdict == interestingness.Crash:
 		return NoCrash
+	case q.diagnosis.Compiling:
+		return NoError
+	case q.result.Reference != "":
+		return SameOutput
 	case q.options.Tolerance.Differ(baseline.Stdout, variant.Stdout):
 		return Fails // but in another way
 	}

@@ -25,7 +25,7 @@ func lookBesideFault(ctx context.Context, blank, s state) (state, error) {
 	fault := s.result.Baseline.Fault
 	blank.announce(Reproducing, "without the undefined behaviour")
 	blank.options.Toolchains, blank.options.Status = []toolchain.Toolchain{s.toolchain}, nil
-	blank.request.Name, blank.request.Embedded = PortableFile, true
+	blank.request.Name, blank.request.Embedded, blank.request.Expected = PortableFile, true, nil
 	beside, found, err := withoutFaults(ctx, blank, s, mostLoweredFaults)
 	switch {
 	case ranOutOfTime(ctx, err):

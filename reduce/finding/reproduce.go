@@ -9,22 +9,49 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 )
 
-// reproduce gives the request its verdict.
-func reproduce(ctx context.Context, blank state) (s state, err error) {
+// reproduce gives the request its verdict, by the first of its readings that shows something.
+func reproduce(ctx context.Context, blank state) (state, error) {
+	s, err := reproduceReading(ctx, blank)
+	for _, reading := range blank.request.Otherwise {
+		if ctx.Err() != nil || err == nil && s.result.Verdict.Reproduced() {
+			break
+		}
+		reading.Expected = blank.request.Expected
+		other := newState(reading, blank.options)
+		other.started = blank.started
+		if other, otherErr := reproduceReading(ctx, other); otherErr == nil && (other.result.Verdict.Reproduced() || ctx.Err() != nil) {
+			return other, nil
+		}
+	}
+	return s, err
+}
+
+func reproduceReading(ctx context.Context, blank state) (s state, err error) {
 	request := blank.request
-	if err := cmp.Or(checkInput(request.Name, request.Program), request.validate(), checkPassNames(blank.options)); err != nil {
-		return blank, err
+	malformed := checkInput(request.Name, request.Program)
+	_, isSyntax := errors.AsType[*mlirtext.Error](malformed)
+	if malformed != nil && (!isSyntax || len(request.Program) > longestMalformed || len(request.Script) > 0) {
+		return blank, malformed
+	}
+	if err := cmp.Or(request.validate(blank.options), checkPassNames(blank.options)); err != nil {
+		return blank, cmp.Or(malformed, err)
 	}
 	blank.announce(Reproducing, "")
 	if len(request.Script) > 0 {
 		s, err = tryScript(ctx, blank)
-	} else {
+	} else if blank, err = onNamedReleases(blank); err == nil {
 		s, err = tryToolchains(ctx, blank)
+	}
+	if malformed != nil && (err != nil || s.result.Verdict != interestingness.Crash) {
+		return blank, malformed
 	}
 	if ranOutOfTime(ctx, err) {
 		s, err = blank, nil
@@ -64,7 +91,7 @@ func tryToolchains(ctx context.Context, blank state) (state, error) {
 		return blank, err
 	}
 	if len(toolchains) == 0 {
-		if blank.request.Foreign || len(blank.request.Flags) > 0 && blank.request.Baseline.Empty() {
+		if blank.request.Foreign || blank.request.Variant.Empty() && blank.request.Baseline.Empty() {
 			return blank, errNoToolchain
 		}
 		toolchains = []toolchain.Toolchain{{}} // the commands may find their tools by themselves
@@ -77,16 +104,59 @@ func tryToolchains(ctx context.Context, blank state) (state, error) {
 			if !attempts[i].partial || slices.ContainsFunc(attempts, attempt.decisive) {
 				continue
 			}
-			s := blank
-			s.toolchain, s.result.Release, s.result.Opt = t, t.Release, t.Opt
-			if attempts[i], err = tryCommands(ctx, s, firstPlaceOnly); t.Opt == "" && errors.Is(err, exec.ErrNotFound) {
+			if attempts[i], err = tryVetted(ctx, blank.on(t), firstPlaceOnly); t.Opt == "" && errors.Is(err, exec.ErrNotFound) {
 				return blank, errNoToolchain
 			} else if err != nil {
 				return blank, err
 			}
 		}
 	}
-	return choose(ctx, slices.DeleteFunc(attempts, func(a attempt) bool { return a.partial }))
+	if i := slices.IndexFunc(attempts, attempt.hangs); i >= 0 {
+		if attempts[i], err = preferCrash(ctx, attempts[i], toolchains[i+1:]); err != nil {
+			return blank, err
+		}
+	}
+	attempts = slices.DeleteFunc(attempts, func(a attempt) bool { return a.partial })
+	if !slices.ContainsFunc(attempts, attempt.decisive) {
+		if a, err := secondOpinion(ctx, attempts); err != nil || a.toolchain.Opt != "" {
+			return a.state, err
+		}
+	}
+	s, err := choose(ctx, slices.Clone(attempts))
+	if err != nil {
+		return s, err
+	}
+	return withoutAssertions(ctx, s, attempts)
+}
+
+func (s state) on(t toolchain.Toolchain) state {
+	s.toolchain, s.result.Release, s.result.Opt = t, t.Release, t.Opt
+	return s
+}
+
+func (a attempt) hangs() bool {
+	_, crash := a.result.Crash()
+	return a.result.Verdict == interestingness.Crash && crash.Hang
+}
+
+// preferCrash looks, briefly, for a toolchain that crashes where one hangs, since a crash is reduced many times as fast.
+func preferCrash(ctx context.Context, hang attempt, others []toolchain.Toolchain) (attempt, error) {
+	d := hang.subject.(commands).diagnosis
+	crashes, err := iter.MapErr(others, func(t *toolchain.Toolchain) (bool, error) {
+		conditions := pipeline.Conditions{Label: "set-up", Timeout: d.Timeout}
+		outcome, err := d.Commands.Variant.Lowering().On(*t, true).Run(ctx, hang.options.Pool, hang.request.Program, conditions)
+		return outcome.Signal != 0, err
+	})
+	i := slices.Index(crashes, true)
+	if err != nil || i < 0 {
+		return hang, err
+	}
+	crash, err := tryVetted(ctx, hang.blank().on(others[i]), false)
+	if err != nil || crash.result.Verdict != interestingness.Crash {
+		return hang, err
+	}
+	crash.state = crash.noting(fmt.Sprintf("On %s it hangs instead.", hang.toolchain))
+	return crash, nil
 }
 
 // choose returns the attempt that says most, with a note on each of the others.

@@ -2,6 +2,7 @@ package finding
 
 import (
 	"errors"
+	"regexp"
 	"time"
 
 	"mlir-reduce-diff/interestingness"
@@ -33,6 +34,8 @@ type Request struct {
 	BaselineRelease, VariantRelease int
 	// QuotesAssertion says that the bug is known as a failed assertion, which a build without assertions cannot show.
 	QuotesAssertion bool
+	// Expected, if not nil, is what the program should print.
+	Expected *string
 	// Otherwise holds other readings of the same report. They are tried in order if this one shows nothing.
 	Otherwise []Request
 }
@@ -47,6 +50,10 @@ type Options struct {
 	Toolchains []toolchain.Toolchain
 	// Opt and Runner are a downstream project's tools, to be used in place of any toolchain's.
 	Opt, Runner string
+	// Good, if not nil, is a toolchain that gets it right. The baseline is then the variant on that one.
+	Good *toolchain.Toolchain
+	// Diagnostic, if not nil, is what the error of a pass must match, in place of being the same as the input's.
+	Diagnostic *regexp.Regexp
 
 	Tolerance interestingness.Tolerance
 	Timeout   time.Duration // for one run; zero sets it from the first
@@ -66,12 +73,18 @@ type Options struct {
 	Progress func(Progress)
 }
 
-func (r Request) validate() error {
+func (r Request) validate(o Options) error {
 	commands, flags := !r.Baseline.Empty() || !r.Variant.Empty(), len(r.Flags) > 0
 	switch {
 	case len(r.Script) > 0 && (commands || flags):
 		return errors.New("--test does not go with --flag, --baseline or --variant")
-	case len(r.Script) == 0 && !commands && !flags:
+	case len(r.Script) > 0 && (o.Good != nil || r.Expected != nil || o.Diagnostic != nil):
+		return errors.New("--test does not go with --good, --expect or --diagnostic")
+	case o.Good != nil && !r.Foreign && !flags && !r.Baseline.Empty():
+		return errors.New("--good makes the baseline, so with --baseline it needs --flag")
+	case o.Good != nil && !r.Variant.Empty() && !r.Variant.Lowering().Plain():
+		return errors.New("--good needs a --variant that is a plain pipe of MLIR tools; give the good toolchain's command as --baseline instead")
+	case len(r.Script) == 0 && !commands && !flags && o.Good == nil && r.Expected == nil:
 		return errors.New("say what shows the bug: --flag=PASS, or --baseline and --variant, or --test")
 	case flags && !r.Variant.Empty():
 		return errors.New("--flag makes the variant, so it does not go with --variant")

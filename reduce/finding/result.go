@@ -2,6 +2,7 @@ package finding
 
 import (
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // ResultVersion is the version of the JSON form of [Result].
@@ -20,6 +21,13 @@ type Result struct {
 	Input   string `json:"input"`
 	Release int    `json:"release,omitempty"`
 	Opt     string `json:"opt,omitempty"`
+	// Build is what that tool says of itself, if there is an explanation.
+	Build *toolchain.Build `json:"build,omitempty"`
+	// BaselineOpt and BaselineRelease are the baseline's, if that runs on another toolchain.
+	BaselineRelease int    `json:"baseline_release,omitempty"`
+	BaselineOpt     string `json:"baseline_opt,omitempty"`
+	// Reference says where the baseline's output comes from, if its command does not print it.
+	Reference Reference `json:"reference,omitempty"`
 	// Program is the reduced program, or the input if it has not been reduced.
 	// Baseline and Variant describe this program.
 	Program  string    `json:"program"`
@@ -42,6 +50,15 @@ type Result struct {
 	// Unexplained is [StoppedByMaxTime] if the explanation is missing for want of time.
 	Unexplained string `json:"unexplained,omitempty"`
 }
+
+// Reference is a source of the right output.
+type Reference string
+
+// The references.
+const (
+	AsWritten      Reference = "as written" // the program, run by the rules of its dialects
+	ExpectedOutput Reference = "expected"   // the user
+)
 
 // The values of [Result.Stopped].
 const (
@@ -89,6 +106,8 @@ type Side struct {
 	Failure   string                     `json:"failure,omitempty"`
 	Crash     *interestingness.Signature `json:"crash,omitempty"`
 	Signature string                     `json:"signature,omitempty"`
+	// Diagnostic is the error of a command that fails without a crash, with _ for the names, types and numbers in it.
+	Diagnostic string `json:"diagnostic,omitempty"`
 	// Sanitizer is empty if the program was not run.
 	Sanitizer string `json:"sanitizer,omitempty"`
 	Fault     *Fault `json:"fault,omitempty"`
@@ -148,6 +167,8 @@ type Explanation struct {
 	Remarks  []string  `json:"remarks,omitempty"`
 	Advice   []string  `json:"advice,omitempty"`
 	Releases []Release `json:"releases,omitempty"`
+	// Stack is the innermost frames of a tool that crashes.
+	Stack []string `json:"stack,omitempty"`
 }
 
 // The values of [Explanation.WrongSide].
@@ -168,6 +189,7 @@ const (
 	Reproduces   = "reproduces"
 	SameOutput   = "same output"
 	NoCrash      = "no crash"
+	NoError      = "no error"
 	DoesNotParse = "does not parse"
 	LacksPass    = "lacks the pass"
 	Fails        = "fails"

@@ -79,7 +79,8 @@ func vetForScript(ctx context.Context, s state, toolchains []toolchain.Toolchain
 		return nil
 	}
 	for _, s.toolchain = range toolchains {
-		if vetted, err := vet(ctx, s); vetted.generic != "" || err != nil {
+		_, err := vet(ctx, s)
+		if _, unreadable := errors.AsType[*pipeline.StuckError](err); !unreadable {
 			return err
 		}
 	}

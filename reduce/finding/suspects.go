@@ -26,7 +26,9 @@ func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair) (Explan
 	if q.diagnosis.Compiling {
 		first = last
 	}
-	if x.Before = q.result.Program; first > 0 {
+	if x.Before = q.result.Program; first > 0 && q.beforeCulprit != "" {
+		x.Before = q.beforeCulprit
+	} else if first > 0 {
 		if x.Before, err = q.through(ctx, command.Slice(0, first), q.result.Program); err != nil || x.Before == "" {
 			return x, err
 		}
@@ -47,6 +49,9 @@ func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair) (Explan
 // For a compiler that disagrees with itself, it returns the first pass that does.
 func findSuspects(ctx context.Context, q inquiry, pair pipeline.Pair) (pipeline.Line, []int, error) {
 	baseline, variant := pair.Baseline.Passes(), pair.Variant.Passes()
+	if !q.diagnosis.Varies && (q.result.BaselineOpt != "" || q.result.Reference != "") {
+		return pair.Variant, optimisingPasses(variant), nil
+	}
 	if !q.diagnosis.Varies {
 		if places := pipeline.Extra(variant, baseline); len(places) > 0 {
 			return pair.Variant, places, nil
@@ -72,6 +77,16 @@ func findSuspects(ctx context.Context, q inquiry, pair pipeline.Pair) (pipeline.
 	return command, nil, nil
 }
 
+// optimisingPasses returns the places of the passes that are not there to lower. Where no baseline lacks any, those are the suspects.
+func optimisingPasses(passes []pipeline.Pass) (places []int) {
+	for i, pass := range passes {
+		if !pass.Lowers() {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
 // through returns what a command's passes make of a program, or "" if they fail.
 func (q inquiry) through(ctx context.Context, command pipeline.Line, program string) (string, error) {
 	outcome, err := q.run(ctx, command.Lowering(), program)
@@ -95,6 +110,7 @@ func reduceAgain(ctx context.Context, q inquiry, needed pipeline.Pair, program s
 		return program, nil
 	}
 	options := q.options
+	options.Good = nil
 	options.Save, options.Status, options.Progress, options.Timeout = nil, nil, nil, q.diagnosis.Timeout
 	rest := pipeline.Pair{Baseline: baseline.Slice(done, len(baseline.Passes())), Variant: variant.Slice(done, len(variant.Passes()))}
 	again, err := diagnose(ctx, newState(Request{Name: PortableFile, Program: program}, options), rest, false)

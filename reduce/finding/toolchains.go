@@ -33,6 +33,9 @@ func toolchainsFor(ctx context.Context, request Request, o Options) ([]toolchain
 	if !request.Foreign {
 		opt = cmp.Or(opt, request.Variant.Opt(), request.Baseline.Opt())
 	}
+	if o.Good != nil {
+		all = slices.DeleteFunc(all, func(t toolchain.Toolchain) bool { return t.Opt == o.Good.Opt })
+	}
 	if opt != "" {
 		named := toolchain.Of(ctx, o.Pool, opt)
 		// What it lacks comes from another toolchain, of its release if there is one.
@@ -79,5 +82,24 @@ func blameSyntax(ctx context.Context, s state) (state, error) {
 	if strings.Contains(s.request.Program, "tosa.") {
 		return s.noting("The program may be in the syntax of another release: much of TOSA changed between MLIR 20 and 21."), nil
 	}
+	return s, nil
+}
+
+// onNamedReleases returns the state with only the toolchains that a report of a regression names.
+func onNamedReleases(s state) (state, error) {
+	if s.request.BaselineRelease == 0 || s.request.VariantRelease == 0 || s.options.Good != nil {
+		s.request.BaselineRelease = 0
+		return s, nil
+	}
+	var named []toolchain.Toolchain
+	for _, release := range []int{s.request.VariantRelease, s.request.BaselineRelease} {
+		i := slices.IndexFunc(s.options.Toolchains, func(t toolchain.Toolchain) bool { return t.Release == release })
+		if i < 0 {
+			return s, fmt.Errorf("the report compares MLIR %d with %d, and %d was not found; name it with --mlir, or another baseline with --good",
+				s.request.VariantRelease, s.request.BaselineRelease, release)
+		}
+		named = append(named, s.options.Toolchains[i])
+	}
+	s.options.Toolchains, s.options.Good = named[:1], &named[1]
 	return s, nil
 }

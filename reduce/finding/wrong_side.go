@@ -3,7 +3,6 @@ package finding
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -53,6 +52,9 @@ func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, others []o
 		if right, wrong := sideThatPrints(q, output); change != "" {
 			v.blame(wrong, "With %s, which cannot change the result, both sides print what the %s prints here.", change, right)
 		}
+	}
+	if q.result.BaselineOpt != "" { // the sides are two releases, so no third speaks for one of them
+		return cmp.Or(v.wrong, UnknownSide), v.evidence, nil
 	}
 	ran := slices.DeleteFunc(slices.Clone(others), func(o otherRelease) bool { return !o.Baseline.OK() || !o.Variant.OK() })
 	slices.SortFunc(ran, func(a, b otherRelease) int { return cmp.Compare(b.Release.Release, a.Release.Release) })
@@ -114,11 +116,10 @@ func widenedOutput(ctx context.Context, q inquiry) (output, change string, err e
 }
 
 func plainOutput(ctx context.Context, q inquiry) (output string, ok bool, err error) {
-	command, err := pipeline.Planner{Pool: q.options.Pool, Toolchain: q.toolchain, Timeout: q.diagnosis.Timeout}.Lowering(ctx, q.result.Program)
-	if _, stuck := errors.AsType[*pipeline.StuckError](err); stuck {
-		return "", false, nil
-	}
-	if err != nil {
+	s := q.state
+	s.request.Program = q.result.Program
+	command, err := plainLowering(ctx, s)
+	if err != nil || command.Empty() {
 		return "", false, err
 	}
 	outcome, err := q.run(ctx, command, q.result.Program)

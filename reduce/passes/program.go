@@ -13,12 +13,13 @@ import (
 type program struct {
 	*mlirtext.Module
 	style
-	entry   string
-	runs    bool  // the program is run, from entry
-	ops     []*op // in text order, less the outer module
-	order   map[*op]int
-	users   map[*value][]*op
-	symbols map[string]*op
+	entry      string
+	runs       bool  // the program is run, from entry
+	ops        []*op // in text order, less the outer module
+	order      map[*op]int
+	users      map[*value][]*op
+	symbols    map[string]*op
+	referenced map[string]bool // the symbols that are, once that has been asked
 	// generic is false if any op is in custom form, where types may be unknown and new ops may not parse.
 	generic bool
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -39,6 +40,9 @@ func (w *issueWriter) needs() string {
 	if len(x.Suspects) == 0 {
 		return ""
 	}
+	if w.Failing() != nil || w.Reference != "" || w.BaselineOpt != "" {
+		return " with " + w.suspects()
+	}
 	inVariant := len(x.VariantPasses) > len(x.BaselinePasses) || !slices.Contains(x.BaselinePasses, x.Suspects[0])
 	switch {
 	case !w.knowsWrongSide():
@@ -51,11 +55,19 @@ func (w *issueWriter) needs() string {
 
 func (w *issueWriter) title() string {
 	switch _, crash := w.Crash(); {
+	case w.Verdict == interestingness.WrongCode && w.BaselineOpt != "":
+		return w.betweenToolchains() + w.needs()
+	case w.Verdict == interestingness.InvalidIR:
+		return "Invalid IR" + w.needs()
+	case w.Verdict == interestingness.CompileError:
+		return "Error on valid IR" + w.needs()
 	case w.Verdict == interestingness.WrongCode:
 		const mostOps = 2
 		what, otherwise := "Different results", " from two pipelines"
 		if w.Varies {
 			what, otherwise = "Nondeterministic result", ""
+		} else if w.Reference != "" {
+			what, otherwise = "Wrong result", ""
 		} else if w.knowsWrongSide() {
 			what = "Wrong result"
 		}
@@ -81,6 +93,21 @@ func (w *issueWriter) title() string {
 	return "Reduced test case"
 }
 
+func releaseName(release int) string { return toolchain.Toolchain{Release: release}.String() }
+
+func (w *issueWriter) betweenToolchains() string {
+	switch good, bad := releaseName(w.BaselineRelease), releaseName(w.Release); {
+	case good == bad:
+		return "Different results from two builds of " + bad
+	case w.explanation.WrongSide != finding.VariantSide:
+		return "Different results on " + good + " and " + bad
+	case w.BaselineRelease != 0 && w.BaselineRelease < w.Release:
+		return "Regression from " + good + " to " + bad + ": wrong result"
+	default:
+		return "Wrong result on " + bad + " but not on " + good
+	}
+}
+
 func (w *issueWriter) verdict() {
 	on := "On a build of MLIR of unknown release"
 	if w.Release != 0 {
@@ -91,6 +118,17 @@ func (w *issueWriter) verdict() {
 	switch _, crash := w.Crash(); {
 	case w.Verdict == interestingness.WrongCode && w.Varies:
 		w.addf("%s, the program below is compiled to code that prints something else from one compilation to the next. %s", on, evidence)
+	case w.Verdict == interestingness.WrongCode && w.Reference == finding.ExpectedOutput:
+		w.addf("%s, the program below does not print what is expected of it. %s", on, evidence)
+	case w.Verdict == interestingness.WrongCode && w.Reference == finding.AsWritten:
+		w.addf("%s, the program below does not print what the documented meaning of its ops gives. %s", on, evidence)
+	case w.Verdict == interestingness.WrongCode && w.BaselineOpt != "":
+		w.addf("The program below prints one thing on %s, the baseline, and another on %s, the variant. %s", releaseName(w.BaselineRelease), releaseName(w.Release), evidence)
+		w.wrongSide()
+	case w.Verdict == interestingness.InvalidIR:
+		w.addf("%s, the program below verifies, and%s the IR then does not. %s", on, cmp.Or(w.needs(), " with the passes below"), evidence)
+	case w.Verdict == interestingness.CompileError:
+		w.addf("%s, the program below verifies, but compiling it%s fails with an error. %s", on, w.needs(), evidence)
 	case w.Verdict == interestingness.WrongCode:
 		w.addf("%s, the program below prints different results%s. %s", on, w.contrast(), evidence)
 		w.wrongSide()
@@ -125,6 +163,11 @@ func (w *issueWriter) verdict() {
 	}
 	for _, remark := range w.explanation.Remarks {
 		w.addf("%s", w.message(remark))
+	}
+	if build := w.Build; build != nil && build.Assertions {
+		w.addf("The tool is %s, built with assertions.", sentence(build.Version))
+	} else if build != nil {
+		w.addf("The tool is %s, built without assertions.", sentence(build.Version))
 	}
 	if w.After != nil && w.Stopped != "" {
 		w.addf("The reduction was cut short, so a smaller program may show the same.")

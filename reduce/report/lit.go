@@ -28,12 +28,13 @@ func Lit(r finding.Result) (string, error) {
 		return "", errors.New("the program has undefined behaviour, so there is no right output to check for")
 	case r.Verdict == interestingness.AllowedDifference:
 		return "", errors.New("both results are legal, so there is no one output to check for")
-	case r.Verdict != interestingness.WrongCode && r.Verdict != interestingness.Crash || r.Baseline == nil || r.Variant == nil:
+	case r.Verdict != interestingness.WrongCode && r.Verdict != interestingness.Crash && r.Verdict != interestingness.InvalidIR &&
+		r.Verdict != interestingness.CompileError || r.Baseline == nil || r.Variant == nil:
 		return "", errors.New("there is no miscompile or crash to test for")
 	}
 	right, wrong := r.Baseline, r.Variant
 	crashed, crash := r.Crash()
-	if r.Explanation != nil && r.Explanation.WrongSide == finding.BaselineSide || crashed == r.Baseline {
+	if r.Explanation != nil && r.Explanation.WrongSide == finding.BaselineSide || crashed == r.Baseline || r.Failing() == r.Baseline {
 		right, wrong = wrong, right
 	}
 	if r.Varies {
@@ -47,7 +48,7 @@ func Lit(r finding.Result) (string, error) {
 	switch {
 	case !runs:
 		command, checks = command+" | FileCheck %s", []string{"CHECK: module"}
-	case !right.Runs() || right.Failure != "":
+	case r.Reference == "" && (!right.Runs() || right.Failure != ""):
 		// Nothing tells what the program should print, only that it should end well.
 	case len(right.Output) > longestChecked:
 		return "", errors.New("the output is too long for CHECK lines; reduce the program first")
@@ -61,7 +62,7 @@ func Lit(r finding.Result) (string, error) {
 		}
 	}
 	test := "// RUN: " + pipeline.Wrap(command, commandWidth, "// RUN:   ") + "\n\n" + withoutDirectives(presentable(r.Program))
-	if r.Verdict == interestingness.WrongCode && (r.Explanation == nil || r.Explanation.WrongSide == finding.UnknownSide) {
+	if r.Verdict == interestingness.WrongCode && r.Reference == "" && (r.Explanation == nil || r.Explanation.WrongSide == finding.UnknownSide) {
 		test += "\n// It is not known which pipeline is wrong. This expects the output of the other one; make sure that is right.\n"
 	}
 	if len(checks) > 0 {

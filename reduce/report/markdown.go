@@ -87,7 +87,21 @@ func (w *issueWriter) commands() {
 	}
 	if side, alone := w.OneCommand(); alone {
 		columns := w.Columns()
-		w.side(side, columns[len(columns)-1].Side, variantMark)
+		other := columns[len(columns)-1].Side
+		if w.Reference != "" {
+			other = w.Baseline
+		}
+		if w.side(side, other, variantMark); w.Reference != "" && w.without&outputsPart == 0 {
+			w.addf("It should print:")
+			w.output(excerpt(other.Output, side.Output))
+		}
+		return
+	}
+	if w.BaselineRelease != 0 && w.Release != 0 && w.BaselineRelease != w.Release {
+		w.addf("### Baseline, on MLIR %d", w.BaselineRelease)
+		w.side(w.Baseline, w.Variant, fmt.Sprint(baselineMark, " ", w.BaselineRelease))
+		w.addf("### Variant, on MLIR %d", w.Release)
+		w.side(w.Variant, w.Baseline, fmt.Sprint(variantMark, " ", w.Release))
 		return
 	}
 	w.addf("### Baseline")
@@ -117,8 +131,12 @@ func (w *issueWriter) side(side, other *finding.Side, mark string) {
 	}
 	failure := stageNumber.ReplaceAllString(side.Failure, "")
 	if crashed, crash := w.Crash(); crashed == side {
-		for _, frame := range crash.NamedFrames() {
-			failure += "\n    in " + frame
+		frames := w.explanation.Stack
+		if len(frames) == 0 {
+			frames = crash.NamedFrames()
+		}
+		for _, frame := range frames {
+			failure += fmt.Sprintf("\n    in %.300s", frame)
 		}
 	}
 	w.addf("It fails:")

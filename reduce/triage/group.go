@@ -11,8 +11,8 @@ import (
 
 // verdicts lists those that a finding can get here, in the order of their groups.
 var verdicts = []interestingness.Kind{
-	interestingness.WrongCode, interestingness.Crash, interestingness.UndefinedInput, interestingness.AllowedDifference,
-	interestingness.NotReproduced, interestingness.Inconclusive,
+	interestingness.WrongCode, interestingness.Crash, interestingness.InvalidIR, interestingness.CompileError,
+	interestingness.UndefinedInput, interestingness.AllowedDifference, interestingness.NotReproduced, interestingness.Inconclusive,
 }
 
 // group is a [Group] with its records, smallest first.
@@ -74,7 +74,7 @@ func bestCluster(clusters []*cluster, t traits) (best *cluster) {
 			continue
 		}
 		shared := c.ops.common(t.ops)
-		if len(shared) == 0 && len(c.ops) > 0 && t.basis != byCrash && t.basis != byRule { // these have a signature or a rule in common
+		if len(shared) == 0 && len(c.ops) > 0 && t.basis != byCrash && t.basis != byError && t.basis != byRule { // these have a signature, an error or a rule in common
 			continue
 		}
 		score := 2 * len(shared)
@@ -100,6 +100,8 @@ func related(a, b traits) bool {
 		return relatedCrashes(a, b)
 	case a.basis == byChange:
 		return relatedChanges(a, b)
+	case a.basis == byError:
+		return a.verdict == b.verdict && a.cause == b.cause && a.diagnostic == b.diagnostic && (a.diagnostic != "" || overlap(a.ops, b.ops))
 	case a.basis == byRule:
 		return a.cause == b.cause
 	case a.basis == byFault:
@@ -142,7 +144,7 @@ func isTelling(op string) bool {
 
 func relatedCrashes(a, b traits) bool {
 	samePass, sameOps := a.cause == b.cause, overlap(a.ops, b.ops)
-	if located := a.crash.Message != "" || len(a.crash.Frames) > 0; located && interestingness.SameCrash(a.crash, b.crash, true) {
+	if located := a.crash.Message != "" || len(a.crash.NamedFrames()) > 0; located && interestingness.SameCrash(a.crash, b.crash, true) {
 		// Not enough alone: without a stack, much code ends in the same failed cast.
 		return samePass || sameOps
 	}
@@ -189,6 +191,9 @@ func (c *cluster) describe() (title, shared string) {
 	case first.basis == byCrash:
 		cause = cmp.Or(cause, "the variant")
 		return cause + on("on"), fmt.Sprintf("With %s%s, the tool %s.", cause, on("on"), listed(setOf(signatures), "; or "))
+	case first.basis == byError:
+		cause = cmp.Or(cause, "the variant")
+		return cause + on("on"), fmt.Sprintf("With %s%s, the tool fails: %s.", cause, on("on"), cmp.Or(first.diagnostic, "it gives no message"))
 	case first.basis == byRule:
 		return cause, "The outputs differ, but " + cause + "."
 	case first.basis == byFault:

@@ -125,6 +125,12 @@ func readText(path string) (string, error) {
 func (j *job) fingerprint(readErr error) string {
 	o := j.Options
 	parts := []string{j.text, fmt.Sprint(readErr), o.Opt, o.Runner, fmt.Sprint(o.Tolerance, o.Timeout, o.Exact)}
+	if o.Good != nil {
+		parts = append(parts, "good "+o.Good.Opt)
+	}
+	if o.Diagnostic != nil {
+		parts = append(parts, "diagnostic "+o.Diagnostic.String())
+	}
 	if j.isCase {
 		parts = append(parts, fmt.Sprintf("%d %q %q", j.findingCase.Release, j.findingCase.Baseline, j.findingCase.Variant))
 	} else {

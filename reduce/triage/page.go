@@ -93,7 +93,7 @@ func viewOf(g group) groupView {
 		columns := result.Columns()
 		left, right := markOutputs(columns[0].Output, columns[len(columns)-1].Output)
 		for i, column := range columns {
-			view.Outputs = append(view.Outputs, outputView{column, column.Heading == wrongSide, [][]span{left, right}[i]})
+			view.Outputs = append(view.Outputs, outputView{column, wrongSide == []string{finding.BaselineSide, finding.VariantSide}[i] && len(columns) > 1 && !result.Varies, [][]span{left, right}[i]})
 		}
 	}
 	return view

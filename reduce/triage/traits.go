@@ -17,6 +17,7 @@ const (
 	byChange  basis = iota // wrong code that is explained
 	byProgram              // wrong code that is not
 	byCrash
+	byError // invalid IR, or the error of a pass
 	byFault
 	byRule // a difference that is allowed
 )
@@ -39,8 +40,10 @@ type traits struct {
 	// affected are the releases that show the bug, and spared those that run the program well.
 	affected, spared []int
 
-	crash   interestingness.Signature
-	release int
+	crash      interestingness.Signature
+	verdict    interestingness.Kind
+	diagnostic string
+	release    int
 }
 
 // set is a sorted list of op names.
@@ -69,9 +72,11 @@ func traitsOf(r *finding.Result) traits {
 		}
 	case r.Verdict == interestingness.AllowedDifference:
 		t.basis, t.cause = byRule, r.Reason
-	case r.Verdict == interestingness.Crash:
-		t.basis, t.cause = byCrash, extraWords(r)
-		_, t.crash = r.Crash()
+	case r.Verdict == interestingness.Crash || r.Failing() != nil:
+		t.basis, t.cause, t.verdict = byCrash, extraWords(r), r.Verdict
+		if _, t.crash = r.Crash(); r.Failing() != nil {
+			t.basis, t.diagnostic = byError, r.Failing().Diagnostic
+		}
 		if x != nil && len(x.Suspects) > 0 {
 			// The passes before the last only bring the program into shape.
 			t.cause = withoutValues(x.Suspects[len(x.Suspects)-1])
@@ -95,7 +100,7 @@ func releasesOf(x *finding.Explanation) (affected, spared []int) {
 		switch row.Outcome {
 		case finding.Reproduces:
 			affected = append(affected, row.Release)
-		case finding.SameOutput, finding.NoCrash:
+		case finding.SameOutput, finding.NoCrash, finding.NoError:
 			spared = append(spared, row.Release)
 		}
 	}

@@ -84,10 +84,13 @@ func TestARealCrashCostsOnlyItself(t *testing.T) {
 	programs[2] = "not MLIR"
 	var statuses []batch.Status
 	for !slices.Contains(statuses, batch.Broke) {
-		more, crash, err := opt.UntilCrash(t.Context(), crashing, programs[len(statuses):])
+		more, err := opt.UntilCrash(t.Context(), crashing, programs[len(statuses):])
 		require.NoError(t, err)
-		assert.Equal(t, slices.Contains(more, batch.Broke), crash.Signal != 0)
-		statuses = append(statuses, more...)
+		for _, ending := range more {
+			assert.Equal(t, ending.Status == batch.Broke, ending.Result.Signal != 0)
+			assert.Equal(t, ending.Status == batch.Invalid, strings.Contains(ending.Result.Stderr, "error:"))
+			statuses = append(statuses, ending.Status)
+		}
 	}
 	assert.Len(t, statuses, 18)
 	assert.Equal(t, batch.Invalid, statuses[2])

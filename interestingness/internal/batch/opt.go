@@ -24,8 +24,9 @@ type Opt struct {
 	Timeout time.Duration
 	// Nested makes programs inner modules of one file, where they share a context
 	// and cost a fifth of what they do as chunks of --split-input-file.
-	Nested bool
-	Verify bool // after every pass
+	Nested    bool
+	Verify    bool // after every pass
+	heartbeat string
 	// Timed, if set, is told how long the first process of a run took.
 	Timed func(time.Duration)
 }
@@ -183,6 +184,7 @@ func (j job) assemble(members []int, size int) input {
 
 func (j job) execute(ctx context.Context, file input) (toolchain.Result, error) {
 	command := j.Stage.Command(file.text, pipeline.Conditions{Label: j.Label, Timeout: j.Timeout})
+	command.Heartbeat = j.heartbeat
 	passes := "builtin.module(" + strings.TrimSuffix(progressPass+","+j.passes, ",") + ")"
 	if j.Nested {
 		passes = "builtin.module(" + passes + ")"
@@ -216,19 +218,20 @@ func (j job) cut(chunk string) []string {
 type progress struct {
 	current int // the last program that was started, or -1
 	blamed  map[int]Status
+	said    map[int][]string // the lines that each program has caused
 }
 
 // Up to MLIR 21, lines count from the start of the chunk.
 var errorPlace = regexp.MustCompile(`^(?:within split at <stdin>:(\d+) offset |<stdin>):(\d+):\d+: error`)
 
 func (file input) read(stderr string) progress {
-	p := progress{current: -1, blamed: map[int]Status{}}
+	p := progress{current: -1, blamed: map[int]Status{}, said: map[int][]string{}}
 	started, size := map[int]bool{}, len(file.groups[0])
-	next := 0
+	next, speaker := 0, -1
 	for line := range strings.Lines(stderr) {
 		if strings.HasPrefix(line, progressMarker) {
 			p.current = min(next, len(file.starts)-1)
-			started[p.current], next = true, next+1
+			started[p.current], next, speaker = true, next+1, p.current
 		} else if match := errorPlace.FindStringSubmatch(line); match != nil {
 			offset, _ := strconv.Atoi(match[1])
 			number, _ := strconv.Atoi(match[2])
@@ -236,30 +239,9 @@ func (file input) read(stderr string) progress {
 			if p.blamed[place] = Invalid; started[place] {
 				p.blamed[place] = Failed
 			}
-			next = (place/size + 1) * size // the rest of the chunk is given up
+			next, speaker = (place/size+1)*size, place // the rest of the chunk is given up
 		}
+		p.said[speaker] = append(p.said[speaker], line)
 	}
 	return p
-}
-
-// UntilCrash runs the programs in order, in one process. It returns their statuses
-// up to and including that of one on which the tool breaks, and how it broke.
-func (o Opt) UntilCrash(ctx context.Context, passes string, programs []string) (statuses []Status, crash toolchain.Result, err error) {
-	o.Nested = false
-	j := job{Opt: o, passes: passes, programs: programs}
-	file := j.assemble(indices(len(programs)), 1)
-	result, err := j.execute(ctx, file)
-	if err != nil {
-		return nil, crash, err
-	}
-	log := file.read(result.Stderr)
-	for place := range programs {
-		statuses = append(statuses, log.blamed[place])
-	}
-	if result.Signal == 0 && result.Limit == "" {
-		return statuses, crash, nil
-	}
-	// What earlier programs wrote is no part of this crash.
-	result.Stderr = result.Stderr[max(strings.LastIndex(result.Stderr, progressMarker), 0):]
-	return append(statuses[:max(log.current, 0)], Broke), result, nil
 }

@@ -22,6 +22,7 @@ const (
 	Examine                    // what it means as it was written
 	Reference                  // what the interpreter makes of a plain lowering, unless examining it leaves no doubt
 	Perturb                    // whether it prints the same under other conditions
+	Locate                     // at which pass it fails
 	Recompile                  // what it prints when it is compiled once more
 )
 
@@ -49,6 +50,7 @@ type Outcome struct {
 	pipeline.Outcome // how the last tool ended, and what it printed
 	Problem          Problem
 	Crash            Signature
+	Culprit          *pipeline.Culprit // where the passes fail, if that has been asked and can be told
 	// Garbage says that the program prints memory that it never wrote, so Stdout is only the part before that.
 	Garbage bool
 	// Code identifies the program and all that is still to be done with it. It is zero if that is not known.

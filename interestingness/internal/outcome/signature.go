@@ -21,10 +21,8 @@ type Signature struct {
 	// Place is the file and line of an assertion, and Function the function there with its template arguments.
 	Place    string `json:"place,omitempty"`
 	Function string `json:"function,omitempty"`
-	// Frames are the innermost few. One without a symbol is its module and an offset, as in "mlir-opt+a7f".
+	// Frames are the innermost few that have a name. An offset is left out, since one fault may be met at several instructions.
 	Frames []string `json:"frames,omitempty"`
-	// Pass is the frame that the pass manager called.
-	Pass string `json:"pass,omitempty"`
 }
 
 var (
@@ -36,8 +34,10 @@ var (
 	}
 	fatalMessage = regexp.MustCompile(`(?m)(Assertion .* failed|LLVM ERROR: .*|UNREACHABLE executed.*|what\(\): .*)`)
 	variablePart = regexp.MustCompile(`0x[0-9a-f]+|\d+`)
-	// A frame without a symbolizer: number, module, address and perhaps "name + offset".
-	frame = regexp.MustCompile(`(?m)^\d+ +(\S+) +0x[0-9a-f]*([0-9a-f]{3})(?: (.*) \+ \d+)?$`)
+	// A frame has a number, and then a module, an address and perhaps "name + offset", or with a symbolizer an address and a place.
+	frame = regexp.MustCompile(`(?m)^(?:\d+ +(\S+) +0x[0-9a-f]+(?: (.*) \+ \d+)?| *#\d+ 0x[0-9a-f]+ (.*))$`)
+	// noFault matches the frames of the signal handler and of the C library.
+	noFault = regexp.MustCompile(`libc\.so|libsystem|libpthread|PrintStackTrace|RunSignalHandlers|SignalHandler|__restore_rt|/nptl/|/sysdeps/|/stdlib/abort|/assert/assert`)
 )
 
 // SignatureOf reads the signature of a run that broke.
@@ -46,9 +46,10 @@ func SignatureOf(o pipeline.Outcome) Signature {
 		return Signature{Hang: true}
 	}
 	s := Signature{Signal: unix.SignalName(o.Signal)}
-	frames := ownFrames(o.Stderr)
-	if i := slices.IndexFunc(frames, func(name string) bool { return strings.Contains(name, "OpToOpPassAdaptor::run") }); i > 0 {
-		s.Pass = frames[i-1]
+	var frames []string
+	for _, name := range Stack(o.Stderr) {
+		name, _, _ = strings.Cut(name, "(")
+		frames = append(frames, name)
 	}
 	for _, pattern := range placedMessages {
 		if match := pattern.FindStringSubmatch(o.Stderr); match != nil {
@@ -72,19 +73,12 @@ func SignatureOf(o pipeline.Outcome) Signature {
 	return s
 }
 
-// ownFrames names the frames of a stack dump, less those of the signal handler and the C library.
-func ownFrames(stderr string) []string {
-	matches := frame.FindAllStringSubmatch(stderr, -1)
-	isSystem := func(f []string) bool { return strings.HasPrefix(f[1], "libc.") || strings.HasPrefix(f[1], "libsystem") }
+// Stack returns the frames of a stack dump that have a name, from the one that faulted on.
+func Stack(stderr string) []string {
 	var names []string
-	// The frames above the first of the C library are the signal handler's.
-	for _, f := range matches[slices.IndexFunc(matches, isSystem)+1:] {
-		switch name, _, _ := strings.Cut(f[3], "("); {
-		case isSystem(f):
-		case name != "":
+	for _, f := range frame.FindAllStringSubmatch(stderr, -1) {
+		if name := f[2] + f[3]; name != "" && name[0] != '(' && !noFault.MatchString(f[0]) {
 			names = append(names, name)
-		default:
-			names = append(names, f[1]+"+"+f[2]) // libraries move between runs, but only by whole pages
 		}
 	}
 	return names
@@ -92,7 +86,7 @@ func ownFrames(stderr string) []string {
 
 var unnamedFrame = regexp.MustCompile(`^\S+\+[0-9a-f]{3}$`)
 
-// NamedFrames returns the frames that mean something outside this build.
+// NamedFrames returns the frames without the offsets that a stored signature may have among them.
 func (s Signature) NamedFrames() []string {
 	return slices.DeleteFunc(slices.Clone(s.Frames), unnamedFrame.MatchString)
 }

@@ -14,14 +14,14 @@ func signatureOf(signal syscall.Signal, stderr string) Signature {
 	return SignatureOf(pipeline.Outcome{Result: toolchain.Result{Signal: signal, Stderr: stderr}})
 }
 
-func TestSignatureIgnoresWhereLibrariesLie(t *testing.T) {
+func TestSignatureHasNoAddresses(t *testing.T) {
 	crash := func(page, top string) string {
 		return signatureOf(syscall.SIGSEGV, "0  libLLVM.so 0x00007f"+page+"3c6 llvm::sys::PrintStackTrace(int) + 54\n"+
 			"1  libc.so.6  0x00007f"+page+"050\n2  mlir-opt   0x000055"+page+top+"\n3  libMLIR.so 0x00007f"+page+"8a9 mlir::walk(int) + 201\n").String()
 	}
-	assert.Equal(t, "was killed by SIGSEGV, in mlir-opt+a7f, in mlir::walk", crash("12d59", "a7f"))
+	assert.Equal(t, "was killed by SIGSEGV, in mlir::walk", crash("12d59", "a7f"))
 	assert.Equal(t, crash("12d59", "a7f"), crash("99999", "a7f"))
-	assert.NotEqual(t, crash("12d59", "a7f"), crash("12d59", "b00"))
+	assert.Equal(t, crash("12d59", "a7f"), crash("12d59", "b00"))
 }
 
 func TestMessagesAndTheirPlaces(t *testing.T) {

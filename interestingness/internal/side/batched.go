@@ -56,7 +56,7 @@ func (s batched) Advance(ctx context.Context, requests []Request) error {
 		return s.execute(ctx, some)
 	}
 	for _, r := range requests {
-		r.Done |= outcome.Perturb // that is left to the exact commands
+		r.Done |= outcome.Perturb | outcome.Locate // those are left to the exact commands
 	}
 	return nil
 }

@@ -26,6 +26,8 @@ func (s pipe) Advance(ctx context.Context, requests []Request) (err error) {
 			err = s.execute(ctx, r.Outcome)
 		case r.Need&outcome.Compile != 0:
 			err = s.compile(ctx, r.Outcome)
+		case r.Need&outcome.Locate != 0:
+			err = s.locate(ctx, r.Outcome)
 		case r.Need&outcome.Interpret != 0:
 			err = s.interpret(ctx, r.Outcome)
 		default:
@@ -59,6 +61,21 @@ func (s pipe) execute(ctx context.Context, o *outcome.Outcome) error {
 	ending.Stage += skipped
 	o.End(ending)
 	o.Done |= outcome.Compile | outcome.Execute
+	return err
+}
+
+func (s pipe) locate(ctx context.Context, o *outcome.Outcome) error {
+	if o.Done |= outcome.Locate; o.Ran || o.OK() {
+		return nil
+	}
+	message := append(outcome.Diagnostics(o.Stderr), "")[0]
+	culprit, err := pipeline.FindCulprit(ctx, s.Pool, s.command, o.Program, s.conditions(), o.Outcome, o.Generic != "", func(other pipeline.Outcome) bool {
+		if o.Broke() {
+			return other.Broke()
+		}
+		return !other.OK() && slices.Contains(append(outcome.Diagnostics(other.Stderr), ""), message)
+	})
+	o.Culprit = &culprit
 	return err
 }
 

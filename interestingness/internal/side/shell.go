@@ -26,6 +26,8 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 			ending.Ran = s.command.MayRun() && ranTheProgram(ending)
 			r.End(ending)
 			r.Done |= outcome.Compile | outcome.Execute
+		case r.Need&outcome.Locate != 0:
+			r.Done |= outcome.Locate
 		case r.Need&outcome.Interpret != 0:
 			r.Interpreted = sanitize.Result{Reason: notAPipe}
 			r.Done |= outcome.Interpret

@@ -1,7 +1,7 @@
 // Package side runs programs. A side turns them into outcomes and knows nothing of bugs.
 //
 // Each kind of command is one file, and [Exact] chooses among them. The
-// shortcuts, [Batched] and [UntilCrash], are sides too.
+// shortcuts, [Batched] and [Compiling], are sides too.
 package side
 
 import (

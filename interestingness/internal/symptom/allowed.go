@@ -13,12 +13,12 @@ type leeway struct {
 }
 
 func detectAllowedDifference(e evidence, run *Run, badSide Role) (Bug, bool) {
-	_, differ := differenceIn(e.tolerance, run)
+	_, differ := differenceIn(e.Tolerance, run)
 	rules := rulesAllowing(run.Baseline, run.Variant)
 	if !differ || len(rules) == 0 || badSide != Variant {
 		return Bug{}, false
 	}
-	s := all{differs{e.tolerance, true, true}, leeway{rules[0]}, faultless{}}
+	s := all{differs{e.Tolerance, true, true}, leeway{rules[0]}, faultless{}}
 	return Bug{Symptom: s, OnOtherBuilds: s, Verdict: AllowedDifference, Bad: Variant, Reason: "both results are legal: " + strings.Join(rules, "; ")}, true
 }
 

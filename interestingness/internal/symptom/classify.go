@@ -2,9 +2,11 @@ package symptom
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/pipeline"
 )
 
 // detector returns the bug that one run shows, if that side is taken for the bad one.
@@ -13,6 +15,7 @@ type detector func(e evidence, run *Run, badSide Role) (Bug, bool)
 // detectors lists the kinds of failure. The first that the runs establish is the verdict.
 var detectors = []detector{
 	detectCompilerCrash,
+	detectPassFailure,
 	detectFault,
 	detectAllowedDifference,
 	detectVaryingCompiler,
@@ -20,12 +23,22 @@ var detectors = []detector{
 	detectTrap,
 	detectFaultyLowering,
 	detectWrongOutput,
+	detectDeviation,
+}
+
+// Criteria is what the user has said about the bug.
+type Criteria struct {
+	Tolerance outcome.Tolerance
+	// Named, if not empty, holds the only passes that are the user's. The failure of any other is no finding.
+	Named []pipeline.Pass
+	// Diagnostic, if not nil, is what the error of a pass must match, in place of being the same as the input's.
+	Diagnostic *regexp.Regexp
 }
 
 // evidence is the runs of one program.
 type evidence struct {
-	runs      []*Run
-	tolerance outcome.Tolerance
+	Criteria
+	runs []*Run
 }
 
 // Finding is what the runs of a program amount to. Without a bug, Symptom is nil.
@@ -41,19 +54,22 @@ type Finding struct {
 }
 
 // Classify says what repeated runs of a program show, or else what must be run next.
-func Classify(runs []*Run, tolerance outcome.Tolerance) (Finding, Plan) {
+func Classify(runs []*Run, criteria Criteria) (Finding, Plan) {
 	for _, run := range runs {
 		if plan := Survey(run); plan.Pending() {
 			return Finding{}, plan
 		}
 	}
-	return evidence{runs, tolerance}.classify()
+	return evidence{criteria, runs}.classify()
 }
 
 // Survey returns what the detectors need of a run and it does not have yet.
 func Survey(run *Run) Plan {
 	baseline, variant := run.Baseline, run.Variant
 	plan := Plan{Run: run, Baseline: baseline.Lacks(outcome.Execute), Variant: variant.Lacks(outcome.Execute)}
+	if !plan.Pending() && (refuses(baseline) || refuses(variant)) {
+		plan.Baseline, plan.Variant = baseline.Lacks(outcome.Locate), variant.Lacks(outcome.Locate)
+	}
 	if plan.Pending() || !baseline.Ran && !variant.Ran || crashesCompiling(baseline) || crashesCompiling(variant) || unusable(baseline) || unusable(variant) {
 		return plan
 	}
@@ -137,8 +153,8 @@ func (e evidence) baselineVaries() bool {
 		if first == nil {
 			first = &run.Baseline
 		}
-		_, changed := perturbations(run.Baseline, e.tolerance)
-		if slices.Contains(changed, outcome.Again) || e.tolerance.Differ(first.Stdout, run.Baseline.Stdout) {
+		_, changed := perturbations(run.Baseline, e.Tolerance)
+		if slices.Contains(changed, outcome.Again) || e.Tolerance.Differ(first.Stdout, run.Baseline.Stdout) {
 			return true
 		}
 	}

@@ -168,7 +168,7 @@ func TestAssertionsInAHelperDifferByTheirCaller(t *testing.T) {
 	}
 	require.True(t, symptom.SameCrash(cast("566", "fold"), cast("566", "fold")))
 	assert.False(t, symptom.SameCrash(cast("566", "fold"), cast("566", "verify")))
-	assert.False(t, symptom.SameCrash(cast("566", "opt+a7f"), cast("566", "opt+b00")))
+	assert.True(t, symptom.SameCrash(cast("566", "opt+a7f"), cast("566", "opt+b00")), "an offset is no part of it")
 	assert.True(t, symptom.SameCrashAcrossBuilds(cast("566", "opt+a7f"), cast("572", "opt+b00")))
 	assert.False(t, symptom.SameCrashAcrossBuilds(cast("566", "fold"), cast("572", "verify")))
 }

@@ -20,7 +20,7 @@ func detectCompilerCrash(e evidence, run *Run, badSide Role) (Bug, bool) {
 	bug := Bug{
 		Symptom: compilerCrash{bad.Crash, SameCrash}, OnOtherBuilds: compilerCrash{bad.Crash, sameKindOfCrash},
 		Verdict: Crash, Bad: badSide, Compiling: true,
-		Reason: fmt.Sprintf("in the %s, %s", badSide, bad.Failure()), Blame: blameForCrash(badSide, bad.Crash),
+		Reason: fmt.Sprintf("in the %s, %s", badSide, bad.Failure()), Blame: blameForCrash(badSide, *bad),
 	}
 	for _, other := range e.runs {
 		bug = Covering(bug, other)
@@ -38,11 +38,11 @@ func (s compilerCrash) Match(_, bad outcome.Outcome) Answer {
 }
 
 // Covering returns the bug, made wide enough for another run of a program that is known to show it.
-// After a wild write one program crashes in many places, and then only the pass can be held to.
+// After a wild write one program crashes in many places, and then no place can be held to.
 func Covering(b Bug, run *Run) Bug {
 	_, bad := run.Sides(b.Bad)
-	if s, ok := b.Symptom.(compilerCrash); ok && crashesCompiling(*bad) && !s.same(s.signature, bad.Crash) && samePassCrashes(s.signature, bad.Crash) {
-		b.Symptom = compilerCrash{s.signature, samePassCrashes}
+	if s, ok := b.Symptom.(compilerCrash); ok && crashesCompiling(*bad) && !s.same(s.signature, bad.Crash) && sameWildCrash(s.signature, bad.Crash) {
+		b.Symptom = compilerCrash{s.signature, sameWildCrash}
 	}
 	return b
 }

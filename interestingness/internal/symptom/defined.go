@@ -14,7 +14,7 @@ type defined struct {
 }
 
 func definedAs(e evidence, run *Run) defined {
-	return defined{e.tolerance, run.Baseline.Written.Clean()}
+	return defined{e.Tolerance, run.Baseline.Written.Clean()}
 }
 
 func (s defined) Match(good, _ outcome.Outcome) Answer {

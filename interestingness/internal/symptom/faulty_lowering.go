@@ -15,7 +15,7 @@ type faultyLowering struct {
 
 func detectFaultyLowering(e evidence, run *Run, badSide Role) (Bug, bool) {
 	fault := run.Baseline.Interpreted.Fault
-	difference, differ := differenceIn(e.tolerance, run)
+	difference, differ := differenceIn(e.Tolerance, run)
 	if badSide != Baseline || !differ || !run.Baseline.Written.Clears(fault) {
 		return Bug{}, false
 	}

@@ -21,6 +21,9 @@ func (e evidence) withoutBug() (Finding, Plan) {
 	} else if len(e.runs) < runsToDismiss(run) {
 		return Finding{}, Plan{Repeat: true, Afresh: true}
 	}
+	if e.Diagnostic != nil && refuses(run.Variant) && !e.Diagnostic.MatchString(run.Variant.Stderr) {
+		found.Verdict, found.Reason = NotReproduced, "no error matches --diagnostic: "+run.Variant.Failure()+"\n "
+	}
 	if found.Runs = len(e.runs); found.Verdict == NotReproduced {
 		found.Reason += fmt.Sprintf(" (%d runs)", found.Runs)
 		found.Notes = sharedFaults(run)
@@ -31,7 +34,7 @@ func (e evidence) withoutBug() (Finding, Plan) {
 // Dismiss describes a single run in which nothing crashes or differs. That is enough only for commands that are a guess.
 func Dismiss(run *Run, tolerance outcome.Tolerance) (Finding, bool) {
 	_, differ := differenceIn(tolerance, run)
-	return describe(run), !differ && run.Baseline.Problem != outcome.Crashed && run.Variant.Problem != outcome.Crashed
+	return describe(run), !differ && run.Baseline.Problem != outcome.Crashed && run.Variant.Problem != outcome.Crashed && !refuses(run.Variant)
 }
 
 // runsToDismiss is how many runs like this one it takes to say that there is no bug to be seen.
@@ -70,6 +73,8 @@ func describe(run *Run) Finding {
 		found.Reason = failure(Variant, variant)
 	case !baseline.Ran && !variant.Ran:
 		found.Verdict, found.Reason = NotReproduced, "nothing crashes, and the commands do not run the program"
+	case !baseline.Ran && variant.Lowered != "" && baseline.Written.Accepts(variant.Stdout):
+		found.Verdict, found.Reason = NotReproduced, "the command prints what the program does when it is run as written"
 	case !baseline.Ran || !variant.Ran:
 		found.Verdict, found.Reason = NotReproduced, "nothing crashes, and only one command runs the program, so there is no output to compare with"
 	default:

@@ -2,6 +2,7 @@ package symptom
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -13,22 +14,23 @@ import (
 
 // SameCrash reports whether two runs of one build broke in the same way and at the same place.
 func SameCrash(a, b outcome.Signature) bool {
-	return sameFailure(a, b) && slices.Equal(a.Frames, b.Frames)
+	return sameFailure(a, b) && slices.Equal(a.NamedFrames(), b.NamedFrames())
 }
 
-// SameCrashAcrossBuilds is [SameCrash] without the offsets and line numbers, which every build changes.
+// SameCrashAcrossBuilds is [SameCrash] without the line numbers, which every build changes.
 func SameCrashAcrossBuilds(a, b outcome.Signature) bool {
 	portable := func(s outcome.Signature) outcome.Signature {
 		s.Place, _, _ = strings.Cut(s.Place, ":")
-		s.Frames, s.Function = s.NamedFrames(), "" // compilers spell functions differently
+		s.Function = "" // compilers spell functions differently
 		return s
 	}
 	return SameCrash(portable(a), portable(b))
 }
 
-// samePassCrashes holds crashes to the pass in place of the innermost frames.
-func samePassCrashes(a, b outcome.Signature) bool {
-	return SameCrash(a, b) || sameFailure(a, b) && a.Pass == b.Pass
+// sameWildCrash takes all crashes that a corrupted heap can cause for one, since where they strike is chance.
+func sameWildCrash(a, b outcome.Signature) bool {
+	wild := func(s outcome.Signature) bool { return !fromOutside(s) && s.Message == "" && s.Signal != "SIGFPE" }
+	return SameCrash(a, b) || wild(a) && wild(b)
 }
 
 func sameFailure(a, b outcome.Signature) bool {
@@ -51,9 +53,12 @@ func standsOut(good, bad outcome.Outcome) bool {
 	return bad.Limit != toolchain.TimeLimit || good.Limit != toolchain.TimeLimit && bad.Elapsed >= margin*good.Slowest
 }
 
-func blameForCrash(side Role, s outcome.Signature) string {
-	if s.Hang {
-		return fmt.Sprintf("The %s does not end within the limit.", side)
+func blameForCrash(side Role, o outcome.Outcome) string {
+	switch {
+	case o.Limit == toolchain.TimeLimit:
+		return fmt.Sprintf("The %s has not ended after %.0f s.", side, math.Floor(max(o.Elapsed.Seconds(), 1)))
+	case o.Limit != "":
+		return fmt.Sprintf("The %s reaches %s.", side, o.Limit)
 	}
 	return fmt.Sprintf("The %s crashes.", side)
 }

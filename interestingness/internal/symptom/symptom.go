@@ -55,6 +55,8 @@ type Verdict string
 const (
 	WrongCode         Verdict = "wrong-code"
 	Crash             Verdict = "crash"
+	InvalidIR         Verdict = "invalid-ir"
+	CompileError      Verdict = "compile-error"
 	UndefinedInput    Verdict = "undefined-input"
 	AllowedDifference Verdict = "allowed-difference"
 	NotReproduced     Verdict = "not-reproduced"

@@ -24,7 +24,7 @@ func detectTrap(e evidence, run *Run, badSide Role) (Bug, bool) {
 	}
 	// A baseline that fails the program's own assertion may be the side that is right.
 	if badSide == Variant || bad.Interpreted.Status != sanitize.Aborted {
-		bug.Blame = blameForCrash(badSide, bad.Crash)
+		bug.Blame = blameForCrash(badSide, *bad)
 	}
 	return bug, true
 }

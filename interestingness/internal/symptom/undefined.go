@@ -54,12 +54,12 @@ var changes = map[outcome.Condition]string{
 }
 
 func detectUnstable(e evidence, run *Run, badSide Role) (Bug, bool) {
-	_, changed := perturbations(run.Baseline, e.tolerance)
+	_, changed := perturbations(run.Baseline, e.Tolerance)
 	// An output that changes by itself says nothing about what else changes it.
 	if len(changed) == 0 || badSide != Variant || e.baselineVaries() || run.Baseline.Written.Clean() {
 		return Bug{}, false
 	}
-	return undefinedInput(e, run, unstable{e.tolerance, changed[0]}, "the baseline's output changes "+changes[changed[0]]), true
+	return undefinedInput(e, run, unstable{e.Tolerance, changed[0]}, "the baseline's output changes "+changes[changed[0]]), true
 }
 
 func (s unstable) Match(good, _ outcome.Outcome) Answer {
@@ -75,7 +75,7 @@ func (s unstable) Match(good, _ outcome.Outcome) Answer {
 
 // undefinedInput keeps a difference in the outputs too, if the input has one.
 func undefinedInput(e evidence, run *Run, s Symptom, reason string) Bug {
-	if difference, ok := differenceIn(e.tolerance, run); ok {
+	if difference, ok := differenceIn(e.Tolerance, run); ok {
 		s = all{s, difference, asReliableAs(run.Baseline, run.Variant)}
 	}
 	return Bug{Symptom: s, OnOtherBuilds: s, Verdict: UndefinedInput, Bad: Variant, Reason: reason}

@@ -11,7 +11,7 @@ import (
 type varyingCompiler struct{ tolerance outcome.Tolerance }
 
 func detectVaryingCompiler(e evidence, run *Run, badSide Role) (Bug, bool) {
-	s := varyingCompiler{e.tolerance}
+	s := varyingCompiler{e.Tolerance}
 	varies := func(side Role) bool {
 		_, first := run.Sides(side)
 		return slices.ContainsFunc(e.runs, func(other *Run) bool {

@@ -159,7 +159,7 @@ func classify(t *testing.T, baseline, variant command) symptom.Finding {
 	w := world{baseline: baseline, variant: variant}
 	var runs []*symptom.Run
 	for {
-		switch found, plan := symptom.Classify(runs, outcome.Tolerance{}); {
+		switch found, plan := symptom.Classify(runs, symptom.Criteria{}); {
 		case !plan.Pending():
 			return found
 		case plan.Repeat:

@@ -15,12 +15,12 @@ type differs struct {
 }
 
 func detectWrongOutput(e evidence, run *Run, badSide Role) (Bug, bool) {
-	difference, ok := differenceIn(e.tolerance, run)
+	difference, ok := differenceIn(e.Tolerance, run)
 	if !ok || badSide != Variant || e.baselineVaries() {
 		return Bug{}, false
 	}
 	return Bug{
-		Symptom: all{difference, leeway{}, definedAs(e, run), steady{e.tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: differs{e.tolerance, true, true},
+		Symptom: all{difference, leeway{}, definedAs(e, run), steady{e.Tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: differs{e.Tolerance, true, true},
 		Verdict: WrongCode, Bad: Variant,
 	}, true
 }

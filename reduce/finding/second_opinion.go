@@ -1,0 +1,130 @@
+package finding
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+)
+
+// This file finds bugs that both sides share, by what another release prints or what the user expects.
+
+// printout is what the program prints on one toolchain, where the sides do not differ.
+type printout struct {
+	attempt
+	command pipeline.Line
+	output  string
+}
+
+func printoutsOf(ctx context.Context, attempts []attempt) (printouts []printout, err error) {
+	for _, a := range attempts {
+		if a.unusable != nil || a.unsafe || a.result.Verdict != interestingness.NotReproduced {
+			continue
+		}
+		if c, ok := a.subject.(commands); ok {
+			if run := c.evidence.Variant; run.Ran && run.OK() {
+				printouts = append(printouts, printout{a, c.diagnosis.Commands.Variant, run.Stdout})
+			}
+			continue
+		}
+		// The flag changes nothing, so nothing has run.
+		command, err := plainLowering(ctx, a.state)
+		if err != nil {
+			return nil, err
+		}
+		if run, err := command.Run(ctx, a.options.Pool, a.request.Program, pipeline.Conditions{Label: "set-up", Timeout: a.options.Timeout}); err != nil {
+			return nil, err
+		} else if run.Ran && run.OK() {
+			printouts = append(printouts, printout{a, command, run.Stdout})
+		}
+	}
+	return printouts, nil
+}
+
+// secondOpinion returns the attempt that shows a bug although none of these does by itself, or one that does not reproduce.
+func secondOpinion(ctx context.Context, attempts []attempt) (attempt, error) {
+	request := attempts[0].request
+	if len(attempts) < 2 && request.Expected == nil || attempts[0].options.Good != nil {
+		return attempt{}, nil
+	}
+	printouts, err := printoutsOf(ctx, attempts)
+	if err != nil || len(printouts) == 0 {
+		return attempt{}, err
+	}
+	if request.Expected != nil {
+		return againstExpected(ctx, printouts, *request.Expected)
+	}
+	// Unless the program as written says otherwise, it is the newer release that has changed.
+	slices.SortStableFunc(printouts, func(a, b printout) int { return b.toolchain.Release - a.toolchain.Release })
+	for _, other := range printouts[1:] {
+		if newest := printouts[0]; newest.options.Tolerance.Differ(newest.output, other.output) {
+			a, err := compareToolchains(ctx, other, newest)
+			if c, ok := a.subject.(commands); err == nil && ok && c.evidence.Variant.Conforms && !c.evidence.Baseline.Conforms {
+				return compareToolchains(ctx, newest, other)
+			}
+			return a, err
+		}
+	}
+	return attempt{}, nil
+}
+
+// compareToolchains tries one command on two toolchains.
+func compareToolchains(ctx context.Context, good, bad printout) (attempt, error) {
+	pair := pipeline.Pair{Baseline: bad.command.On(good.toolchain, true), Variant: bad.command}
+	a, err := diagnose(ctx, bad.blank(), pair, false)
+	if a.result.Verdict != interestingness.WrongCode {
+		return attempt{}, err
+	}
+	a.state = a.noting(fmt.Sprintf("On %s the sides agree, but %s prints something else, so that is the baseline.", bad.toolchain, good.toolchain))
+	return a, err
+}
+
+// blank returns an attempt's state without what it has found.
+func (a attempt) blank() state {
+	s, r := a.state, a.result
+	s.subject, s.result = nil, Result{Version: r.Version, Verdict: r.Verdict, Input: r.Input, Program: r.Program, Release: r.Release, Opt: r.Opt}
+	return s
+}
+
+// againstExpected judges by a text, which cannot follow edits. So the baseline is whatever prints that text.
+func againstExpected(ctx context.Context, printouts []printout, expected string) (attempt, error) {
+	words := func(text string) string {
+		return strings.Join(strings.Fields(interestingness.MaskAddresses(text)), " ")
+	}
+	differs := func(output string) bool { return printouts[0].options.Tolerance.Differ(words(output), words(expected)) }
+	wrong := slices.IndexFunc(printouts, func(p printout) bool { return differs(p.output) })
+	if wrong < 0 {
+		a := printouts[0].attempt
+		a.result.Reason = "the program prints what is expected"
+		return a, nil
+	}
+	bad := printouts[wrong]
+	if right := slices.IndexFunc(printouts, func(p printout) bool { return !differs(p.output) }); right >= 0 {
+		if a, err := compareToolchains(ctx, printouts[right], bad); err != nil || a.result.Verdict.Reproduced() {
+			return a, err
+		}
+	}
+	a, err := tryAlone(ctx, bad.blank(), bad.command)
+	c, ok := a.subject.(commands)
+	switch {
+	case err != nil || !ok:
+	case c.evidence.Meaning != nil && differs(*c.evidence.Meaning):
+		a.state = a.noting("The expected output is not what the program prints when it is run as written.")
+	case a.result.Verdict == interestingness.NotReproduced && !c.evidence.Variant.Conforms:
+		a.subject, a.result.Verdict, a.result.Reason = nil, interestingness.WrongCode, "the program does not print what is expected"
+		a.result = comparedWith(a.result, ExpectedOutput, expected)
+		a.state = a.noting("It cannot be reduced: no toolchain prints the expected output, and the program cannot be run as written, so nothing tells what a smaller one should print.")
+	}
+	return a, err
+}
+
+// comparedWith returns a result whose baseline, which runs nothing, holds the right output from some source.
+func comparedWith(r Result, source Reference, output string) Result {
+	baseline := *r.Baseline
+	baseline.Output = kept(output)
+	r.Baseline, r.Reference = &baseline, source
+	return r
+}
