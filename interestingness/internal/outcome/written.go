@@ -18,8 +18,14 @@ func (w Written) Clean() bool { return w.Status == eval.Clean }
 
 // Accepts reports whether the program is known to be allowed to print some text.
 func (w Written) Accepts(output string) bool {
-	_, ok := w.Allows(w.Output, output)
-	return w.Predicts() && ok
+	legality, _ := w.Compare(w.Output, output)
+	return w.Predicts() && legality == eval.Legal
+}
+
+// Refuses reports whether the program is known not to be allowed to print some text.
+func (w Written) Refuses(output string) bool {
+	legality, _ := w.Compare(w.Output, output)
+	return w.Predicts() && legality == eval.Illegal
 }
 
 // onlyOnceLowered lists the faults that the rules of the dialects do not speak of, so that a clean program may still be their cause.

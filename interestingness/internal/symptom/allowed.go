@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // leeway asks whether the rules of the program's dialects allow both of two outputs that differ.
@@ -14,27 +15,40 @@ type leeway struct {
 
 func detectAllowedDifference(e evidence, run *Run, badSide Role) (Bug, bool) {
 	_, differ := differenceIn(e.Tolerance, run)
-	rules := rulesAllowing(run.Baseline, run.Variant)
-	if !differ || len(rules) == 0 || badSide != Variant {
+	legality, rules := legalityOf(run.Baseline, run.Variant)
+	if !differ || legality != eval.Legal || badSide != Variant {
 		return Bug{}, false
 	}
 	s := all{differs{e.Tolerance, true, true}, leeway{rules[0]}, faultless{}}
 	return Bug{Symptom: s, OnOtherBuilds: s, Verdict: AllowedDifference, Bad: Variant, Reason: "both results are legal: " + strings.Join(rules, "; ")}, true
 }
 
-func rulesAllowing(good, bad outcome.Outcome) []string {
-	if rules, ok := good.Written.Allows(good.Stdout, bad.Stdout); ok && !bad.Garbage {
-		return rules
+func legalityOf(good, bad outcome.Outcome) (eval.Legality, []string) {
+	if legality, rules := good.Written.Compare(good.Stdout, bad.Stdout); len(rules) > 0 && !bad.Garbage {
+		return legality, rules
 	}
-	return nil
+	return eval.Illegal, nil
 }
 
 func (s leeway) Match(good, bad outcome.Outcome) Answer {
 	if open := (Answer{Good: good.Lacks(outcome.Execute | outcome.Examine), Bad: bad.Lacks(outcome.Execute)}); open.Open() {
 		return open
 	}
-	rules := rulesAllowing(good, bad)
-	return yesIf(s.rule == "" && len(rules) == 0 || slices.Contains(rules, s.rule))
+	legality, rules := legalityOf(good, bad)
+	if s.rule == "" {
+		return yesIf(legality == eval.Illegal)
+	}
+	return yesIf(legality == eval.Legal && slices.Contains(rules, s.rule))
+}
+
+// undecidedDifference returns the reason for a difference that the rules may or may not allow, or "".
+func undecidedDifference(tolerance outcome.Tolerance, run *Run) string {
+	_, differ := differenceIn(tolerance, run)
+	if legality, rules := legalityOf(run.Baseline, run.Variant); differ && legality == eval.Undecided {
+		return "the outputs differ, but only in what the rules leave open, and it is not known how far they do: " + strings.Join(rules, "; ") +
+			"\n  Put a constant in place of that value, or take off the flag that opens it."
+	}
+	return ""
 }
 
 // faultless is a program in which the interpreter finds no undefined behaviour on either side.

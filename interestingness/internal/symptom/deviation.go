@@ -30,5 +30,5 @@ func (s deviation) Match(good, bad outcome.Outcome) Answer {
 		return Answer{Good: need}
 	}
 	written := good.Written
-	return yesIf(written.Predicts() && (bad.Garbage || !written.Accepts(bad.Stdout) && s.outputs(written.Output, bad.Stdout)))
+	return yesIf(written.Predicts() && (bad.Garbage || written.Refuses(bad.Stdout) && s.outputs(written.Output, bad.Stdout)))
 }

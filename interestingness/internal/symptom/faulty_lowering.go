@@ -49,7 +49,7 @@ func sharedFaults(run *Run) (notes []string) {
 			break
 		}
 	}
-	if baseline.Written.Predicts() && baseline.Succeeded() && !baseline.Written.Accepts(baseline.Stdout) {
+	if baseline.Succeeded() && baseline.Written.Refuses(baseline.Stdout) {
 		notes = append(notes, "Run as written, the program prints something else than both sides do, so a pass that they share may be wrong.")
 	}
 	return notes

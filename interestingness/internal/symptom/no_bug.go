@@ -18,6 +18,8 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Verdict, found.Hopeless = Inconclusive, true
 		found.Reason = "the baseline's output changes from run to run, so the sides cannot be compared\n" +
 			"  Take out of the program what depends on an address, a clock or memory that it never wrote."
+	} else if reason := undecidedDifference(e.Tolerance, run); reason != "" {
+		found.Verdict, found.Reason, found.Hopeless = Inconclusive, reason, true
 	} else if len(e.runs) < runsToDismiss(run) {
 		return Finding{}, Plan{Repeat: true, Afresh: true}
 	}

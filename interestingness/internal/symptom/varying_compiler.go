@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // varyingCompiler is a side that compiles one program to code which prints something else from run to run.
@@ -46,7 +47,7 @@ func (s varyingCompiler) disagree(a, b, examined outcome.Outcome) bool {
 	if !a.Succeeded() || !b.Succeeded() || !s.tolerance.Differ(a.Stdout, b.Stdout) {
 		return false
 	}
-	if _, allowed := examined.Written.Allows(a.Stdout, b.Stdout); allowed {
+	if legality, _ := examined.Written.Compare(a.Stdout, b.Stdout); legality != eval.Illegal {
 		return false
 	}
 	if a.Lowered == "" { // a shell command does not show its code

@@ -68,7 +68,7 @@ func affineParallel(n *node) {
 	}
 	lower, upper := bounds("lowerBounds", 0, slices.Max), bounds("upperBounds", n.maps("lowerBoundsMap")[0].inputs, slices.Min)
 	terms := make([][]value, len(n.results))
-	eachInParallel(n, lower, upper, n.ints("steps"), nil, func(yielded []value) {
+	eachInParallel(n, positions, lower, upper, n.ints("steps"), nil, func(yielded []value) {
 		for i, v := range yielded {
 			terms[i] = append(terms[i], v)
 		}
@@ -82,7 +82,7 @@ func affineParallel(n *node) {
 		if n.shapeOf(n.Results[i]).Kind != "" || kind.neutral == nil {
 			giveUp("this reduction of affine.parallel is not followed")
 		}
-		n.m.frame[slot] = reduceInAnyOrder(n, value{cell: kind.neutral(as.to)}, terms[i], func(a, b value) value {
+		n.m.frame[slot] = reduceInAnyOrder(n, as.to, value{cell: kind.neutral(as.to)}, terms[i], func(a, b value) value {
 			return value{cell: kind.combine(&as, a.cell, b.cell, cell{})}
 		})
 	}

@@ -33,7 +33,7 @@ var arithOps = table{
 	"arith.trunci": lanewise(integer(truncate)),
 
 	"arith.cmpi index.cmp": lanewise(integer(compareInts)),
-	"arith.select":         lanewise(choose),
+	"arith.select":         selectValue,
 	"arith.addui_extended": twoResults(addInts, integer(func(n *node, a, b uint64) uint64 { return truth((a+b)&n.from.mask() < a) })),
 	"arith.mului_extended": twoResults(multiplyInts, integer(highProduct(unsignedBig))),
 	"arith.mulsi_extended": twoResults(multiplyInts, integer(highProduct(signedBig))),
@@ -62,7 +62,10 @@ func integer(f func(n *node, a, b uint64) uint64) scalarOp {
 		}
 		n.m.raised = 0
 		result := f(n, a.bits, b.bits) & n.to.mask()
-		return cell{bits: result, mark: max(worst, n.m.raised)}
+		if worst == 0 || n.m.raised != 0 {
+			return cell{bits: result, mark: n.m.raised}
+		}
+		return n.oneOf(result, n.mapped(func(x, y uint64) uint64 { return f(n, x, y) & n.to.mask() }, a, b), n.m.ruleOf(worst))
 	}
 }
 
@@ -115,7 +118,7 @@ func highProduct(read func(number, uint64) *big.Int) func(n *node, a, b uint64) 
 func dividing(f func(n *node, a, b uint64) uint64) scalarOp {
 	divide := integer(f)
 	return func(n *node, a, b, c cell) cell {
-		if n.defined(b, asDivisor).bits == 0 {
+		if b = n.defined(b, asDivisor); b.bits == 0 {
 			n.failAfter(Division, "divides an %s by zero", n.from.name)
 			return cell{}
 		}
@@ -220,6 +223,15 @@ func compareInts(n *node, a, b uint64) uint64 {
 	return truth(intPredicates[predicate]&(less<<(order+1)) != 0)
 }
 
+// selectValue takes one of two shaped values whole if the condition is a scalar.
+func selectValue(n *node) {
+	if condition := n.arg(0); condition.array == nil && n.arg(1).array != nil && (condition.mark == 0 || n.shapeOf(n.Results[0]).Kind != "vector") {
+		n.set(n.arg(1 + int(truth(n.intArg(0, branchedOn) == 0))))
+		return
+	}
+	lanewise(choose)(n)
+}
+
 // choose ignores the operand that it does not take, even if that is poison.
 func choose(n *node, condition, a, b cell) cell {
 	if condition.bits == 0 {
@@ -228,8 +240,10 @@ func choose(n *node, condition, a, b cell) cell {
 	switch {
 	case condition.mark == 0, condition.mark < poison && a == b:
 		return a
-	case condition.mark.class() == loose && n.to.Float:
-		a.slack = max(a.slack, b.slack+float32(distance(a.float(), b.float())))
+	case condition.mark.class() == loose && len(n.m.choicesOf(condition).values) == 2:
+		return n.either(a, b, n.m.ruleOf(condition.mark))
+	case condition.mark.class() == loose && a.mark < opaque:
+		return n.madeOf(a, condition.mark)
 	}
 	a.mark = max(a.mark, condition.mark)
 	return a

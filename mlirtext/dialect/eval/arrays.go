@@ -10,7 +10,7 @@ import (
 
 // This file has what the ops on vectors and tensors share.
 
-// mostCells bounds the size of one buffer, at 16 bytes each.
+// mostCells bounds the size of one buffer, at 24 bytes each.
 const mostCells = 8 << 20
 
 func (m *machine) newArray(shape []int, width int) *array {
@@ -61,7 +61,16 @@ func (n *node) setShaped(a *array) {
 	if claimed := n.shapeOf(n.Results[0]); !claimed.Unranked && !slices.EqualFunc(claimed.Dims, a.shape, func(want, size int) bool {
 		return want == mlirtext.Dynamic || want == size
 	}) {
-		n.fail(Size, "claims the type %s for a value of the sizes %s, but static sizes must be the real ones", n.Results[0].Type, list(a.shape))
+		const what = "claims the type %s for a value of the sizes %s, but static sizes must be the real ones"
+		if claimed.Kind != "tensor" || !claimed.Static() || len(a.cells) == 0 {
+			n.fail(Size, what, n.Results[0].Type, list(a.shape))
+		}
+		n.failAfter(Size, what, n.Results[0].Type, list(a.shape))
+		repeating := n.m.newArray(claimed.Dims, 1)
+		for i := range repeating.cells {
+			repeating.cells[i] = a.cells[i%len(a.cells)]
+		}
+		a = repeating
 	}
 	n.set(a.value())
 }

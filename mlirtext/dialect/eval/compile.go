@@ -108,13 +108,16 @@ func withoutRule(op *mlirtext.Op) string {
 	return ""
 }
 
+// computing lists the dialects whose ops change no memory but that of their operands.
+var computing = strings.Fields("affine arith complex index linalg math quant shape tensor tosa ub vector")
+
 // skip steps over an op without a rule if it can only compute values, so that faults after it are still found.
 func skip(n *node) {
 	n.m.doubtf(lacksRule)
 	touchesMemory := func(v *mlirtext.Value) bool {
 		return strings.HasPrefix(string(v.Type), "memref") || strings.HasPrefix(string(v.Type), "!")
 	}
-	if len(n.Results) == 0 || len(n.Regions) > 0 || slices.ContainsFunc(slices.Concat(n.Operands, n.Results), touchesMemory) {
+	if !slices.Contains(computing, n.Dialect()) || len(n.Results) == 0 || len(n.Regions) > 0 || slices.ContainsFunc(slices.Concat(n.Operands, n.Results), touchesMemory) {
 		giveUp(lacksRule)
 	}
 	for i, v := range n.Results {
@@ -136,6 +139,7 @@ const (
 	noUnsignedWrap
 	exact
 	nonNegative
+	aligned
 	noNaNs
 	noInfinities
 	noSignedZeros
@@ -161,6 +165,9 @@ func flagsOf(op *mlirtext.Op) (all flags) {
 	}
 	if op.HasAttr("nonNeg") {
 		all |= nonNegative
+	}
+	if op.HasAttr("alignment") && op.Dialect() == "memref" {
+		all |= aligned
 	}
 	return all
 }

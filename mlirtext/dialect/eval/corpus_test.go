@@ -28,7 +28,7 @@ func TestNoFalseAlarmOnRealPrograms(t *testing.T) {
 			// Five of them show on purpose what a masked access does out of bounds.
 			assert.Regexp(t, `^vector\.(gather|scatter|maskedstore|compressstore|expandload)$`, result.Fault.Op.Name, "%s: %s", file, result.Fault.What)
 		}
-		if _, ok := result.Allows(result.Output, string(expected)); result.Predicts() && !ok {
+		if legality, _ := result.Compare(result.Output, string(expected)); result.Predicts() && legality != eval.Legal {
 			assert.Equal(t, string(expected), result.Output, file)
 		}
 	}

@@ -4,7 +4,7 @@
 //
 // Every scalar carries a mark. Poison and unspecified contents are a fault only once they
 // are printed, branched on, or used as an index, a size or a divisor. A number that the rules
-// leave open carries a bound on how far off it may be, which [Result.Allows] goes by.
+// leave open carries what else it may be, which [Result.Compare] goes by.
 // What the package does not know gives [Unknown], never a guess.
 package eval
 
@@ -21,7 +21,7 @@ type Options struct {
 	MaxSteps    int64  // 0 is a default worth a second or two
 	// Release is the MLIR release that printed the module, which some numbers in attributes depend on. It may be 0.
 	Release int
-	// Reassociation, if not empty, names a pass option that lets floats be added and multiplied in any order.
+	// Reassociation, if not empty, names a pass option that lets vector.reduction combine floats in any order.
 	Reassociation string
 }
 
@@ -41,11 +41,12 @@ type Result struct {
 	Status Status
 	Fault  *Fault
 	Reason string // if Unknown or Aborted
-	// Output is one of the outputs that the rules allow, if the status is Clean. A memref's address is "ADDR".
+	// Output is one of the outputs that the rules allow, if [Result.Predicts]. A memref's address is "ADDR".
 	Output string
 	Steps  int64
 
-	leeway leeway
+	predictions []prediction
+	paths       paths
 }
 
 // Fault is the first undefined behaviour of a run.
@@ -57,7 +58,8 @@ type Fault struct {
 	// Use is set if the op only made a bad value, which User then has "printed", "branched on" and so on.
 	Use  string
 	User *mlirtext.Op
-	// Wrapped is the op's result as an attribute, with numbers that wrap around in place of bad ones. It may be empty.
+	Loop *mlirtext.Op // whose iterations race, or nil
+	// Wrapped is the op's result as an attribute, with numbers and sizes that wrap around in place of bad ones. It may be empty.
 	Wrapped string
 }
 
@@ -74,6 +76,7 @@ const (
 	Size          Kind = "size" // one that is negative, or is not what a type or another operand says
 	Step          Kind = "step"
 	Race          Kind = "race"
+	Overlap       Kind = "overlap"
 	UseAfterFree  Kind = "use-after-free"
 	DoubleFree    Kind = "double-free"
 	InvalidFree   Kind = "invalid-free"
@@ -101,9 +104,11 @@ func init() {
 }
 
 // Run runs a module in generic form with its aliases inlined. It never panics, does not change m, and is safe to call concurrently.
-func Run(ctx context.Context, m *mlirtext.Module, opts Options) (result Result) {
-	vm := newMachine(ctx, m, opts)
-	defer func() { result = vm.result(recover()) }()
-	vm.runEntry()
+func Run(ctx context.Context, m *mlirtext.Module, opts Options) Result {
+	first := newMachine(ctx, m, opts)
+	result := first.runToEnd()
+	if result.Predicts() && len(first.forks) > 0 {
+		return withOtherPaths(ctx, m, first, result)
+	}
 	return result
 }

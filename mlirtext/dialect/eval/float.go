@@ -11,7 +11,7 @@ var floatOps = table{
 	"arith.addf": lanewise(addFloats), "arith.subf": lanewise(fastMath(subtractFloats)), "arith.mulf": lanewise(multiplyFloats),
 	"arith.divf":     lanewise(fastMath(divideFloats)),
 	"arith.remf":     lanewise(binary(math.Mod)),
-	"arith.negf":     lanewise(unary(func(x float64) float64 { return -x })),
+	"arith.negf":     lanewise(fastMath(func(n *node, a, _, _ cell) cell { return n.negated(a) })),
 	"arith.maximumf": lanewise(maximum), "arith.minimumf": lanewise(minimum),
 	"arith.maxnumf": lanewise(maxNumber), "arith.minnumf": lanewise(minNumber),
 	"arith.cmpf": lanewise(compareFloats),
@@ -20,10 +20,6 @@ var floatOps = table{
 	"arith.sitofp": lanewise(fromInteger(signedBig)), "arith.uitofp": lanewise(fromInteger(unsignedBig)),
 	"arith.fptosi": lanewise(toInteger(true)), "arith.fptoui": lanewise(toInteger(false)),
 	"arith.bitcast": lanewise(bitcast),
-}
-
-func bitcast(n *node, a, _, _ cell) cell {
-	return withMarkOfBits(n.to.fromBytes(n.from.bytes(a.bits)), n.markOfBits(a, n.from))
 }
 
 var (
@@ -114,7 +110,7 @@ func (n *node) reordering() string {
 		return "the flag reassoc on %s allows any order of the operations"
 	case m.unordered != nil:
 		return m.unordered.Name + " may reduce by %s in any order"
-	case m.Reassociation != "":
+	case m.Reassociation != "" && n.Name == "vector.reduction":
 		return "the option " + m.Reassociation + " allows any order of the operations of %s"
 	}
 	return ""
@@ -128,14 +124,13 @@ func addInOrder(n *node, a, b, _ cell) cell {
 }
 
 func subtractFloats(n *node, a, b, c cell) cell {
-	b.bits ^= 1 << 63
-	return addInOrder(n, a, b, c)
+	return addInOrder(n, a, n.negated(b), c)
 }
 
 func multiplyInOrder(n *node, a, b, _ cell) cell {
 	switch rule := n.reordering(); {
 	case rule != "":
-		return n.fusable(a, b, rule)
+		return n.multipliedInAnyOrder(n.fusable(a, b, rule), n.m.factorsOf(a), n.m.factorsOf(b), rule)
 	case n.has(contract):
 		return n.fusable(a, b, "the flag contract on %s lets it be fused with an addition")
 	}
@@ -144,13 +139,19 @@ func multiplyInOrder(n *node, a, b, _ cell) cell {
 
 func divideFloats(n *node, a, b, _ cell) cell {
 	quotient := n.compute(func(x, y, _ float64) float64 { return x / y }, a, b, cell{})
-	if b.slack > 0 && math.Abs(b.float()) <= float64(b.slack) {
-		quotient = withMarkOfBits(quotient, max(a.mark, b.mark))
+	if math.Abs(b.float()) <= b.slack && !n.m.choicesOf(b).complete {
+		quotient = n.madeOf(quotient, max(a.mark, b.mark))
 	}
+	const rule = "the fast-math flags on %s allow a multiplication by the reciprocal"
 	if x := math.Abs(quotient.float()); n.has(reciprocal|reassociate) && x < math.Inf(1) {
-		return n.loosened(quotient, 4*n.to.epsilon()*x, "the fast-math flags on %s allow a multiplication by the reciprocal")
+		quotient = n.loosened(quotient, 4*n.to.epsilon()*x, rule)
 	}
-	return quotient
+	if !n.has(reassociate) {
+		return quotient
+	}
+	divisor := n.m.factorsOf(b)
+	divisor.greatest, divisor.least = -divisor.least, -divisor.greatest
+	return n.multipliedInAnyOrder(quotient, n.m.factorsOf(a), divisor, rule)
 }
 
 // floatPredicates has the outcomes that each predicate of arith.cmpf accepts, in the order of their numbers.
@@ -166,14 +167,20 @@ func compareFloats(n *node, a, b, _ cell) cell {
 
 // compare returns whether the outcome of comparing two floats is among some.
 func (n *node) compare(accepted int, a, b cell) cell {
-	result := n.decide(func(x, y float64) uint64 {
+	test := func(x, y float64) bool {
 		if math.IsNaN(x) || math.IsNaN(y) {
-			return truth(accepted&unordered != 0)
+			return accepted&unordered != 0
 		}
-		return truth(accepted&(less<<(cmp.Compare(x, y)+1)) != 0)
-	}, a, b)
-	if slack := float64(a.slack + b.slack); slack > 0 && distance(a.float(), b.float()) <= slack {
-		result.mark = max(a.mark, b.mark)
+		return accepted&(less<<(cmp.Compare(x, y)+1)) != 0
+	}
+	if len(n.Operands) == 2 && n.Operands[0] == n.Operands[1] {
+		return n.decide(func(x, _ float64) bool { return test(x, x) }, a, cell{})
+	}
+	result, worst := n.decide(test, a, b), max(a.mark, b.mark)
+	// Ranges that overlap may be equal, though none of their ends are.
+	if slack := a.slack + b.slack; result.mark == 0 && slack > 0 && distance(a.float(), b.float()) <= slack &&
+		(!n.m.choicesOf(a).complete || !n.m.choicesOf(b).complete) {
+		return n.oneOfType(int32Type, result.bits, exactly(truth(accepted&equal != 0)), n.m.ruleOf(worst))
 	}
 	return result
 }
@@ -187,8 +194,10 @@ func truncateFloat(n *node) {
 
 func fromInteger(read func(number, uint64) *big.Int) scalarOp {
 	return func(n *node, a, _, _ cell) cell {
-		x, _ := new(big.Float).SetPrec(uint(mantissaBits[n.to.name])).SetInt(read(n.from, a.bits)).Float64()
-		return withMarkOfBits(floatCell(n.to.round(x)), a.mark)
+		return n.converted(func(bits uint64) uint64 {
+			x, _ := new(big.Float).SetPrec(uint(mantissaBits[n.to.name])).SetInt(read(n.from, bits)).Float64()
+			return math.Float64bits(n.to.round(x))
+		}, a)
 	}
 }
 
@@ -201,11 +210,11 @@ func toInteger(signed bool) scalarOp {
 		if x := math.Trunc(a.float()); a.mark < opaque && !(least <= x && x < limit) {
 			return n.poisoned(Cast, "casts %g to an %s, which cannot hold it, and that gives poison", a.float(), n.to.name)
 		}
-		return n.decide(func(x, _ float64) uint64 {
-			if x < 0 {
-				return uint64(int64(x))
+		return n.rounded(func(x float64) int64 {
+			if x = max(least, min(x, math.Nextafter(limit, 0))); x < 0 {
+				return int64(x)
 			}
-			return uint64(x)
-		}, a, cell{})
+			return int64(uint64(x))
+		}, a)
 	}
 }

@@ -8,47 +8,70 @@ import (
 	"strings"
 )
 
-// leeway is what the rules leave open in an output. Places in it are offsets.
-type leeway struct {
+// Legality says whether the rules allow a difference between two outputs. Of two the lesser counts.
+type Legality int
+
+// The answers of [Result.Compare].
+const (
+	Illegal   Legality = iota
+	Undecided          // the outputs differ where the rules leave them open, and it is not known how far they do
+	Legal
+)
+
+// prediction is what a program prints on one path, and what the rules leave open in that. Places in it are offsets.
+type prediction struct {
+	output    string
 	numbers   map[int]looseNumber
 	unordered []stretch
-	open      *stretch // the end of the output, from where the program's path may differ
-	unknown   bool     // the output is not predicted at all
 }
 
-type looseNumber struct {
-	value, slack float64
-	rule         string
+// paths is set for a program that may take several.
+type paths struct {
+	rule   string
+	forked int  // how much of the output comes before they divide
+	more   bool // not all have a prediction
 }
 
-type stretch struct {
-	start, end int
-	rule       string
-}
+// Predicts reports whether [Result.Output] says what the program may print.
+func (r Result) Predicts() bool { return len(r.predictions) > 0 }
 
-func (l *leeway) loosen(at int, c cell, t number, rule string, eitherZero bool) {
-	loose := looseNumber{c.float(), float64(c.slack), rule}
-	if !t.Float {
-		loose.value, loose.slack = 0, math.Inf(1)
+// Compare says whether two outputs differ only where the rules leave the output open, and only as far as they do.
+// Unless that is illegal, it returns the rules in question. Without a prediction only the signs of NaNs are known to be open.
+func (r Result) Compare(a, b string) (Legality, []string) {
+	best := comparison{legality: Legal}
+	if x, y := linesOf(a), linesOf(b); len(x) != len(y) {
+		best.legality = Illegal
+	} else {
+		best.lineByLine(x, y, make([]line, len(x)))
 	}
-	if loose.slack == 0 && !eitherZero {
-		return
+	for _, p := range r.predictions {
+		if c := p.compare(a, b); c.legality > best.legality {
+			best = c
+		}
 	}
-	if l.numbers == nil {
-		l.numbers = map[int]looseNumber{}
+	if best.legality != Legal && r.paths.rule != "" {
+		if legality := min(r.onSomePath(a), r.onSomePath(b)); legality > best.legality {
+			return legality, []string{r.paths.rule}
+		}
 	}
-	l.numbers[at] = loose
+	if best.legality == Illegal {
+		return Illegal, nil
+	}
+	return best.legality, best.rules
 }
 
-// unorder lets the lines of a stretch come in any order. It takes the place of those within it.
-func (l *leeway) unorder(start, end int, rule string) {
-	l.unordered = append(slices.DeleteFunc(l.unordered, func(s stretch) bool { return s.start >= start }), stretch{start, end, rule})
-}
-
-func (l *leeway) openFrom(start int, rule string) {
-	if l.open == nil {
-		l.open = &stretch{start: start, rule: rule + ", and the program's path depends on that"}
+func (r Result) onSomePath(output string) (best Legality) {
+	if r.paths.more {
+		first := r.predictions[0]
+		first.output = first.output[:strings.LastIndexByte(first.output[:r.paths.forked], '\n')+1]
+		lines := slices.Collect(strings.Lines(output))
+		start := strings.Join(lines[:min(len(lines), strings.Count(first.output, "\n"))], "")
+		best = min(Undecided, first.compare(first.output, start).legality)
 	}
+	for _, p := range r.predictions {
+		best = max(best, p.compare(p.output, output).legality)
+	}
+	return best
 }
 
 // line is a line of an output, and where it starts.
@@ -72,85 +95,50 @@ func linesOf(output string) []line {
 	return lines
 }
 
-// Predicts reports whether [Result.Output] says what the program may print.
-func (r Result) Predicts() bool { return r.Status == Clean && !r.leeway.unknown }
-
-// Allows reports whether two outputs differ only where the rules leave the output open, and only as far as
-// they do. It returns the rules that this takes. Without a prediction only the signs of NaNs are known to be open.
-func (r Result) Allows(a, b string) (rules []string, ok bool) {
-	if a, b := linesOf(a), linesOf(b); r.Predicts() {
-		c := comparison{leeway: r.leeway}
-		if c.outputs(a, b, linesOf(r.Output)) {
-			return c.rules, true
-		}
-	}
-	var c comparison
-	ok = slices.EqualFunc(linesOf(a), linesOf(b), func(x, y line) bool { return c.lines(x, y, line{}) })
-	return c.rules, ok
-}
-
 type comparison struct {
-	leeway
-	rules []string
+	numbers  map[int]looseNumber
+	legality Legality
+	rules    []string
 }
 
-func (c *comparison) uses(rule string) {
-	if !slices.Contains(c.rules, rule) {
+func (c *comparison) finds(legality Legality, rule string) {
+	if legality < c.legality {
+		c.legality, c.rules = legality, nil
+	}
+	if legality == c.legality && !slices.Contains(c.rules, rule) {
 		c.rules = append(c.rules, rule)
 	}
 }
 
-func sameText(a, b line) bool { return a.text == b.text }
-
-func (c *comparison) outputs(a, b, reference []line) bool {
-	lineAt := func(offset int) int {
-		i, found := slices.BinarySearchFunc(reference, offset, func(l line, offset int) int { return l.start - offset })
-		if !found && i > 0 && (i < len(reference) || offset < reference[i-1].start+len(reference[i-1].text)) {
-			i--
-		}
-		return i
-	}
-	if c.open != nil {
-		fixed := lineAt(c.open.start)
-		if len(a) < fixed || len(b) < fixed {
-			return false
-		}
-		if !slices.EqualFunc(a[fixed:], b[fixed:], sameText) {
-			c.uses(c.open.rule)
-		}
-		a, b, reference = a[:fixed], b[:fixed], reference[:fixed]
-	}
+func (p prediction) compare(first, second string) comparison {
+	a, b, reference := linesOf(first), linesOf(second), linesOf(p.output)
 	if len(a) != len(reference) || len(b) != len(reference) {
-		return false
+		return comparison{}
 	}
-	sorted := slices.Clone(reference)
-	for _, s := range c.unordered {
-		from, to := lineAt(s.start), min(lineAt(s.end-1)+1, len(reference))
-		if from < to && !slices.EqualFunc(a[from:to], b[from:to], sameText) {
-			c.uses(s.rule)
-			for _, lines := range [][]line{a, b, sorted} {
-				slices.SortStableFunc(lines[from:to], func(x, y line) int { return strings.Compare(x.text, y.text) })
-			}
-		}
+	c, original := comparison{numbers: p.numbers, legality: Legal}, slices.Clone(reference)
+	for _, s := range p.unordered {
+		c.reorder(s, original, a, b, reference)
 	}
-	for i := range reference {
-		if !c.lines(a[i], b[i], sorted[i]) {
-			return false
-		}
-	}
-	return true
+	c.lineByLine(a, b, reference)
+	return c
 }
 
 var word = regexp.MustCompile(`[^\s,()\[\]]+`)
 
-func (c *comparison) lines(a, b, reference line) bool {
-	if a.text == b.text {
-		return true
+func (c *comparison) lineByLine(a, b, reference []line) {
+	for i := 0; i < len(a) && c.legality != Illegal; i++ {
+		if a[i].text != b[i].text {
+			c.wordByWord(a[i].text, b[i].text, reference[i])
+		}
 	}
-	if word.ReplaceAllString(a.text, "x") != word.ReplaceAllString(b.text, "x") {
-		return false
+}
+
+func (c *comparison) wordByWord(a, b string, reference line) {
+	if word.ReplaceAllString(a, "x") != word.ReplaceAllString(b, "x") {
+		c.legality = Illegal
+		return
 	}
-	wordsA, wordsB, places := word.FindAllString(a.text, -1), word.FindAllString(b.text, -1), word.FindAllStringIndex(reference.text, -1)
+	wordsA, wordsB, places := word.FindAllString(a, -1), word.FindAllString(b, -1), word.FindAllStringIndex(reference.text, -1)
 	for i, x := range wordsA {
 		var loose looseNumber
 		if len(places) == len(wordsA) {
@@ -159,18 +147,63 @@ func (c *comparison) lines(a, b, reference line) bool {
 		switch y := wordsB[i]; {
 		case x == y:
 		case strings.TrimPrefix(x, "-") == "nan" && strings.TrimPrefix(y, "-") == "nan":
-			c.uses(openNaN)
-		case loose.rule != "" && loose.covers(x) && loose.covers(y):
-			c.uses(loose.rule)
+			c.finds(Legal, openNaN)
+		case loose.rule != "":
+			c.finds(min(loose.allows(x), loose.allows(y)), loose.rule)
 		default:
-			return false
+			c.legality = Illegal
 		}
 	}
-	return true
 }
 
-func (l looseNumber) covers(text string) bool {
+// looseNumber is a printed scalar that may be another.
+type looseNumber struct {
+	cell
+	choices
+	t    number
+	rule string
+}
+
+func (l looseNumber) allows(text string) Legality {
+	var listed, known bool
+	if l.t.Float {
+		x, err := strconv.ParseFloat(strings.Replace(text, "-nan", "nan", 1), 64)
+		if err != nil {
+			return Illegal
+		}
+		if !l.complete && !math.IsInf(l.slack, 0) {
+			listed, known = printsAs(l.float(), l.slack, x), true
+		} else {
+			listed, known = slices.ContainsFunc(l.values, func(bits uint64) bool {
+				value := math.Float64frombits(bits)
+				return printsAs(value, 0, x) && (math.IsNaN(x) || math.Signbit(value) == math.Signbit(x))
+			}), l.complete
+		}
+	} else {
+		digits, negative := strings.CutPrefix(text, "-")
+		bits, err := strconv.ParseUint(digits, 10, 64)
+		if err != nil {
+			return Illegal
+		}
+		if negative {
+			bits = -bits & l.t.mask()
+		}
+		listed, known = slices.Contains(l.values, bits) || l.holds != nil && l.holds(bits), l.complete || l.holds != nil
+	}
+	switch {
+	case listed:
+		return Legal
+	case known:
+		return Illegal
+	}
+	return Undecided
+}
+
+// printsAs reports whether a number within some distance of a value is printed as x.
+func printsAs(value, slack, x float64) bool {
 	const printing = 5e-6 // six digits
-	x, err := strconv.ParseFloat(strings.Replace(text, "-nan", "nan", 1), 64)
-	return err == nil && distance(x, l.value) <= l.slack+printing*(math.Abs(l.value)+l.slack)
+	if math.IsInf(value, 0) || math.IsNaN(value) {
+		return distance(x, value) == 0
+	}
+	return distance(x, value) <= slack+printing*(math.Abs(value)+slack)
 }

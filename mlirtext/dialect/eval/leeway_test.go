@@ -16,14 +16,53 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		show  = "\nvector.print %x : f32"
 		sum   = "%h = arith.constant 1.0e8 : f32\n%a = arith.addf %h, %f3 FLAG : f32\n%x = arith.subf %a, %h FLAG : f32"
 	)
+	const (
+		nan   = "%x = arith.constant 0x7FC00000 : f32"
+		e     = "%x = math.exp %f1 : f32"
+		bits  = "\n%b = arith.bitcast %x : f32 to i32\nvector.print %b : i32"
+		large = "%h = arith.constant 20.0 : f32\n%x = math.exp %h : f32\n%k = arith.fptosi %x : f32 to i32"
+		tiny  = "%t = arith.constant 1.0e-30 : f32\n%h = arith.constant 1.0e30 : f32\n%a = arith.mulf %t, %t fastmath<reassoc> : f32\n"
+		twice = "scf.parallel (%k) = (%c0) to (%c2) step (%c1) { vector.print %i1 : i32\nvector.print %i2 : i32 }"
+	)
+	atomic := func(first, second string) string {
+		const update = ", %m[] : (i32, memref<i32>) -> i32\n"
+		return "%m = memref.alloca() : memref<i32>\nmemref.store %i1, %m[] : memref<i32>\nscf.parallel (%k) = (%c0) to (%c2) step (%c1) {\n" +
+			"%n = arith.index_cast %k : index to i32\n%a = memref.atomic_rmw " + first + update + "%b = memref.atomic_rmw " + second + update +
+			"}\n%x = memref.load %m[] : memref<i32>\nvector.print %x : i32"
+	}
 	flagged := func(flag string) string { return strings.ReplaceAll(sum, "FLAG", flag) }
+	above := flagged("fastmath<reassoc>") + "\n%c = arith.cmpf ogt, %x, %f1 : f32\n"
 	cases := []struct {
 		body, other string
-		rule        string // empty if the other output is wrong
+		rule        string // empty if the other output is wrong, and after "? " if that is not known
 	}{
-		{"%x = arith.divf %f0, %f0 : f32" + show, "-nan\n", "NaN"},
-		{"%x = arith.divf %f0, %f0 : f32" + show, "0\n", ""},
-		{"%x = arith.divf %f0, %f0 : f32\n%b = arith.bitcast %x : f32 to i32\nvector.print %b : i32", "2143289345\n", "payload"},
+		{nan + show, "-nan\n", "NaN"},
+		{nan + show, "0\n", ""},
+		{nan + bits, "2143289345\n", "payload"},
+		{nan + bits, "1065353216\n", ""},
+		{nan + "\n%b = arith.bitcast %x : f32 to i32\n%s = arith.cmpi slt, %b, %i0 : i32\nvector.print %s : i1", "1\n", "payload"},
+		{nan + "\n%b = arith.bitcast %x : f32 to i32\n%s = arith.remui %b, %i8 : i32\nvector.print %s : i32", "5\n", "? payload"},
+		{e + bits, "1076754517\n", "rounded correctly"},
+		{e + bits, "-1082130432\n", ""},
+		{large + "\nvector.print %k : i32", "485165216\n", "rounded correctly"},
+		{large + "\nvector.print %k : i32", "0\n", ""},
+		{e + "\n%b = arith.bitcast %x : f32 to i32\n%t = arith.trunci %b : i32 to i16\nvector.print %t : i16", "7\n", ""},
+		{e + "\n%c = arith.cmpf oeq, %x, %x : f32\nvector.print %c : i1", "0\n", ""},
+		{"%h = arith.constant 200.0 : f64\n%x = math.exp %h : f64\nvector.print %x : f64", "nan\n", ""},
+		{"%x = arith.divf %f1, %f0 fastmath<nsz> : f32" + show, "-inf\n", "nsz"},
+		{"%x = arith.divf %f1, %f0 fastmath<nsz> : f32" + show, "1\n", ""},
+		{tiny + "%x = arith.mulf %a, %h fastmath<reassoc> : f32" + show, "1e-30\n", "reassoc"},
+		{tiny + "%p = arith.mulf %t, %h fastmath<reassoc> : f32\n%x = arith.mulf %p, %t fastmath<reassoc> : f32" + show, "0\n", "reassoc"},
+		{"%h = arith.constant 1.0e8 : f32\n%a = arith.addf %h, %f3 fastmath<reassoc> : f32\n%x = arith.subf %h, %a fastmath<reassoc> : f32" + show, "-3\n", "reassoc"},
+		{above + "%k = arith.select %c, %i5, %i7 : i32\nvector.print %k : i32", "5\n", "reassoc"},
+		{above + "%k = arith.select %c, %i5, %i7 : i32\nvector.print %k : i32", "6\n", ""},
+		{above + "scf.if %c { vector.print %i1 : i32 }\nvector.print %i3 : i32", "1\n77\n", ""},
+		{twice, "1\n1\n2\n2\n", "any order"},
+		{twice, "2\n1\n2\n1\n", ""},
+		{"scf.parallel (%k) = (%c0) to (%c2) step (%c1) { vector.print %k : index punctuation <comma> }", "1, 0, ", "any order"},
+		{atomic("assign %i3", "assign %i3"), "1000\n", ""},
+		{atomic("assign %i3", "assign %n"), "0\n", "any order"},
+		{atomic("addi %i3", "muli %i2"), "24\n", "? any order"},
 		{zeros + "%x = arith.maxnumf %f0, %mz : f32" + show, "-0\n", "either of 0 and -0"},
 		{"%nan = arith.divf %f0, %f0 : f32\n%x = arith.maxnumf %nan, %f1 : f32" + show, "nan\n", ""},
 		{zeros + "%x = arith.maximumf %f0, %mz : f32" + show, "-0\n", ""},
@@ -36,7 +75,7 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		{flagged("fastmath<fast>") + show, "1000\n", ""},
 		{flagged("fastmath<fast>") + show, "nan\n", ""},
 		{flagged("") + show, "3\n", ""},
-		{flagged("fastmath<reassoc>") + "\n%c = arith.cmpf ogt, %x, %f1 : f32\nscf.if %c { vector.print %i1 : i32 }", "1\n", "path"},
+		{above + "scf.if %c { vector.print %i1 : i32 }", "1\n", "path"},
 		{"%a = arith.addf %f1, %f2 fastmath<fast> : f32\n%b = arith.addf %a, %f3 fastmath<fast> : f32\n%x = math.floor %b : f32" + show, "5\n", ""},
 		{"%x = math.exp %f1 : f32" + show, "2.71829\n", "rounded correctly"},
 		{"%x = math.exp %f1 : f32" + show, "2.72\n", ""},
@@ -56,30 +95,62 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		c := cases[i]
 		require.Equal(t, eval.Clean, result.Status, c.body)
 		require.NotEqual(t, c.other, result.Output, c.body)
-		rules, ok := result.Allows(result.Output, c.other)
-		if assert.Equal(t, c.rule != "", ok, "%s\n%q", c.body, c.other); ok {
-			assert.Contains(t, strings.Join(rules, "; "), c.rule)
+		rule, undecided := strings.CutPrefix(c.rule, "? ")
+		want := eval.Legal
+		if undecided {
+			want = eval.Undecided
+		} else if rule == "" {
+			want = eval.Illegal
 		}
+		legality, rules := result.Compare(result.Output, c.other)
+		assert.Equal(t, want, legality, "%s\n%q", c.body, c.other)
+		assert.Contains(t, strings.Join(rules, "; "), rule, c.body)
 	}
+}
 
-	result := runAll(t, 22, eval.Options{Reassociation: "any-order"}, program(flagged("")+show))[0]
-	rules, _ := result.Allows(result.Output, "3\n")
+func TestAnOptionReassociatesOnlyReductions(t *testing.T) {
+	const terms = "%h = arith.constant 1.0e8 : f32\n%m = arith.negf %h : f32\n"
+	results := runAll(t, 22, eval.Options{Reassociation: "any-order"},
+		program(terms+"%v = vector.from_elements %h, %f3, %m : vector<3xf32>\n%x = vector.reduction <add>, %v : vector<3xf32> into f32\nvector.print %x : f32"),
+		program(terms+"%a = arith.addf %h, %f3 : f32\n%x = arith.addf %a, %m : f32\nvector.print %x : f32"))
+	_, rules := results[0].Compare("0\n", "3\n")
 	assert.Contains(t, strings.Join(rules, "; "), "any-order")
+	legality, _ := results[1].Compare("0\n", "3\n")
+	assert.Equal(t, eval.Illegal, legality)
+}
+
+func TestAFaultOnAnotherLegalPathLeavesTheProgramUnknown(t *testing.T) {
+	result := runAll(t, 22, eval.Options{}, program(`vector.print %i1 : i32
+		%mz = arith.constant -0.0 : f32
+		%z = arith.maxnumf %f0, %mz : f32
+		%b = arith.bitcast %z : f32 to i32
+		%k = arith.index_castui %b : i32 to index
+		%t = arith.constant dense<7> : tensor<1xi32>
+		%x = tensor.extract %t[%k] : tensor<1xi32>
+		vector.print %x : i32`))[0]
+	assert.Equal(t, eval.Unknown, result.Status)
+	assert.Contains(t, result.Reason, "on another path tensor.extract reads index 2147483648")
+	for other, want := range map[string]eval.Legality{"1\n9\n": eval.Undecided, "2\n7\n": eval.Illegal} {
+		legality, _ := result.Compare(result.Output, other)
+		assert.Equal(t, want, legality, other)
+	}
 }
 
 func TestWhatIsNotCheckedIsNamed(t *testing.T) {
 	const complex = "%z = complex.create %f1, %f2 : complex<f32>\n%x = complex.re %z : complex<f32>\nvector.print %x : f32\n"
-	results := runAll(t, 22, eval.Options{MaxSteps: 10_000},
+	results := runAll(t, 22, eval.Options{MaxSteps: 3_000_000},
 		program(complex),
 		program("%t = func.call @rtclock() : () -> f64\n// TOP\nfunc.func private @rtclock() -> f64"),
 		program("%w = arith.constant 1 : i128"),
 		program("cf.br ^again\n^again: cf.br ^again\n^never:"),
+		program("%m = memref.alloca() : memref<4000000xi64>"),
+		program("%f = func.constant @g : () -> i32\n%x = func.call_indirect %f() : () -> i32\n%q = arith.divsi %i1, %i0 : i32\n// TOP\nfunc.func private @g() -> i32"),
 		program(complex+"%q = arith.divsi %i1, %i0 : i32"))
-	for i, want := range []string{"no rules for complex.create, complex.re", "@rtclock", "arith.constant on i128", "10000 steps"} {
+	for i, want := range []string{"no rules for complex.create, complex.re", "@rtclock", "arith.constant on i128", "3000000 steps", "the stack", "func.call_indirect"} {
 		assert.Equal(t, eval.Unknown, results[i].Status, want)
 		assert.Contains(t, results[i].Reason, want)
 	}
-	assert.Equal(t, eval.Faulty, results[4].Status, "a fault after an op without a rule is still found")
+	assert.Equal(t, eval.Faulty, results[6].Status, "a fault after an op without a rule is still found")
 }
 
 func TestABadValueIsHarmlessUntilItIsUsed(t *testing.T) {

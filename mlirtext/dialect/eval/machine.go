@@ -14,6 +14,8 @@ import (
 const (
 	defaultSteps = 20_000_000
 	deepestCall  = 2000
+	// mostStack is a part of the usual 8 MiB that leaves room for what the compiler puts there.
+	mostStack = 2 << 20
 )
 
 // machine is the state of a run. Whatever ends one early travels as a panic of a [Result].
@@ -27,6 +29,7 @@ type machine struct {
 	frame   []value // of the function that is running
 	depth   int
 	stack   []*buffer // that memref.alloca has made in the scopes that are open
+	stacked int       // their bytes
 	jump    *block    // where a branch goes
 	passed  []value   // and with what
 	loops   []*parallelLoop
@@ -42,8 +45,14 @@ type machine struct {
 	// unruled holds the names of the ops that have no rule, in the functions that were entered.
 	unruled map[string]bool
 
-	output    []byte
-	leeway    leeway
+	route, forks []fork // that it is to take, and that it has met
+	forked       int    // the length of the output at the first
+
+	output      []byte
+	prediction  prediction
+	unpredicted bool
+	effects     int // counts stores and prints
+
 	steps     int64
 	nextCheck int64
 }
@@ -60,7 +69,8 @@ func newMachine(ctx context.Context, module *mlirtext.Module, opts Options) *mac
 	return m
 }
 
-func (m *machine) runEntry() {
+func (m *machine) runToEnd() (result Result) {
+	defer func() { result = m.result(recover()) }()
 	op := m.symbols[m.Entry]
 	if op == nil || op.Custom() || op.Name != "func.func" || !hasBody(op) || len(op.Regions[0].Blocks[0].Args) > 0 {
 		giveUp("there is no func.func @%s without arguments", m.Entry)
@@ -69,6 +79,7 @@ func (m *machine) runEntry() {
 	if results := m.call(f, nil); m.PrintResult && len(results) > 0 {
 		m.printResult(f.body, results[0])
 	}
+	return result
 }
 
 func hasBody(op *mlirtext.Op) bool { return len(op.Regions) > 0 && len(op.Regions[0].Blocks) > 0 }
@@ -77,7 +88,10 @@ func (m *machine) result(ending any) Result {
 	r, stopped := ending.(Result)
 	switch {
 	case ending == nil && m.doubt == "":
-		r = Result{Status: Clean, Output: string(m.output), leeway: m.leeway}
+		r = Result{Status: Clean, Output: string(m.output)}
+		if m.prediction.output = r.Output; !m.unpredicted {
+			r.predictions = []prediction{m.prediction}
+		}
 	case ending == nil:
 		r.Reason = m.doubt
 	case !stopped:
@@ -110,7 +124,10 @@ func (m *machine) spend(steps int) {
 	if m.steps += int64(steps); m.steps < m.nextCheck {
 		return
 	}
-	if m.steps > m.MaxSteps || m.ctx.Err() != nil {
+	if m.ctx.Err() != nil {
+		giveUp("its run was stopped")
+	}
+	if m.steps > m.MaxSteps {
 		giveUp("it takes more than %d steps", m.MaxSteps)
 	}
 	m.nextCheck = min(m.steps+1<<16, m.MaxSteps+1)
@@ -131,12 +148,12 @@ func (m *machine) call(f *function, args []value) []value {
 
 // runScope runs a region at whose end the stack buffers that it has made are gone.
 func (m *machine) runScope(r region, args []value) []value {
-	height := len(m.stack)
+	height, stacked := len(m.stack), m.stacked
 	results := m.run(r, args...)
 	for _, b := range m.stack[height:] {
 		b.gone = "has gone out of scope"
 	}
-	m.stack = m.stack[:height]
+	m.stack, m.stacked = m.stack[:height], stacked
 	return results
 }
 

@@ -2,7 +2,7 @@ package eval
 
 import (
 	"fmt"
-	"math"
+	"strings"
 )
 
 // mark says what is the matter with a scalar: a class, and the place of a note. Of two marks the greater counts.
@@ -16,7 +16,7 @@ const (
 	poison
 
 	noteBits  mark = 1<<28 - 1
-	mostNotes      = 1 << 20
+	mostNotes      = 2 << 20
 )
 
 func (k mark) class() mark { return k &^ noteBits }
@@ -26,30 +26,35 @@ type note struct {
 	origin *node
 	kind   Kind
 	text   string // what the op does wrong, or for a loose value the rule that allows it
-	// eitherZero says that a loose zero may have the other sign.
-	eitherZero bool
-	// sum is set if the loose value, whose bits are result, is one whose terms may be added in any order.
-	sum    *sum
-	result uint64
+	// A loose value with a list of choices has those, and one made by ops that may be reordered has their terms.
+	choices *choices
+	terms   *terms
 }
 
 func (m *machine) noteOf(k mark) note { return m.notes[k&noteBits] }
 
-// marked returns a mark of this op. One that is made again with the same text is shared.
-func (n *node) marked(class mark, about note) mark {
-	m, key := n.m, about.text
-	if known, ok := n.marks[key]; ok && (about.sum == nil || len(m.notes) >= mostNotes) {
-		return known
-	}
-	if len(m.notes) >= 2*mostNotes {
+func (m *machine) newMark(class mark, about note) mark {
+	if len(m.notes) >= mostNotes {
 		giveUp("too many of its values are not fully defined")
 	}
-	if n.marks == nil {
-		n.marks = map[string]mark{}
-	}
-	about.origin = n
 	m.notes = append(m.notes, about)
-	n.marks[key] = class | mark(len(m.notes)-1)
+	return class | mark(len(m.notes)-1)
+}
+
+type sharedMark struct {
+	text    string
+	choices *choices
+}
+
+// marked returns a mark of this op. One that is made again is shared.
+func (n *node) marked(class mark, about note) mark {
+	key := sharedMark{about.text, about.choices}
+	if n.marks[key] == 0 {
+		if about.origin = n; n.marks == nil {
+			n.marks = map[sharedMark]mark{}
+		}
+		n.marks[key] = n.m.newMark(class, about)
+	}
 	return n.marks[key]
 }
 
@@ -69,26 +74,15 @@ func (n *node) unspecified(what string) cell {
 	return cell{mark: n.marked(unwritten, note{kind: Uninitialised, text: what})}
 }
 
-// loosened returns a scalar that may be off by some more, under a rule in which %s stands for the op.
+// loosened returns a float that may be off by some more, under a rule in which %s stands for the op.
 func (n *node) loosened(c cell, slack float64, rule string) cell {
 	if slack == 0 || c.mark >= opaque {
 		return c
 	}
-	if slack > float64(c.slack) {
+	if slack > c.slack || n.m.noteOf(c.mark).choices != nil {
 		c.mark = n.marked(loose, note{text: rule})
 	}
-	c.slack += float32(slack)
-	return c
-}
-
-// anything returns a scalar that may be any other under a rule.
-func (n *node) anything(c cell, rule string) cell { return n.loosened(c, math.Inf(1), rule) }
-
-// eitherZero returns a float that, if it is zero, may have either sign under a rule.
-func (n *node) eitherZero(c cell, rule string) cell {
-	if c.float() == 0 && c.mark < opaque && c.slack == 0 {
-		c.mark = n.marked(loose, note{text: rule, eitherZero: true})
-	}
+	c.slack += slack
 	return c
 }
 
@@ -114,8 +108,8 @@ func (n *node) defined(c cell, as use) cell {
 	case as == printed:
 	case c.mark == opaque:
 		giveUp(lacksRule)
-	default: // another legal run may take another path from here
-		m.leeway.openFrom(len(m.output), m.ruleOf(c.mark))
+	default:
+		return m.follow(c)
 	}
 	return c
 }
@@ -123,5 +117,5 @@ func (n *node) defined(c cell, as use) cell {
 // ruleOf returns the rule that makes a value loose.
 func (m *machine) ruleOf(k mark) string {
 	about := m.noteOf(k)
-	return fmt.Sprintf(about.text, about.origin.blamed().Name)
+	return strings.ReplaceAll(about.text, "%s", about.origin.blamed().Name)
 }

@@ -10,7 +10,7 @@ var mathOps = table{
 	"math.floor": lanewise(unary(math.Floor)), "math.ceil": lanewise(unary(math.Ceil)), "math.trunc": lanewise(unary(math.Trunc)),
 	"math.round": lanewise(unary(math.Round)), "math.roundeven": lanewise(unary(math.RoundToEven)),
 	"math.copysign": lanewise(fastMath(copySign)),
-	"math.fma":      lanewise(fastMath(func(n *node, a, b, c cell) cell { return n.compute(math.FMA, a, b, c) })),
+	"math.fma":      lanewise(fastMath(fusedMultiplyAdd)),
 
 	"math.exp": library(math.Exp), "math.exp2": library(math.Exp2), "math.expm1": library(math.Expm1),
 	"math.log": library(math.Log), "math.log2": library(math.Log2), "math.log10": library(math.Log10), "math.log1p": library(math.Log1p),
@@ -36,6 +36,14 @@ var (
 	power        = approximated(math.Pow)
 	leadingZeros = integer(func(n *node, a, _ uint64) uint64 { return uint64(n.from.Bits - bits.Len64(a)) })
 )
+
+func fusedMultiplyAdd(n *node, a, b, c cell) cell {
+	result := n.compute(math.FMA, a, b, c)
+	if rule := n.reordering(); rule != "" {
+		return n.either(result, n.addInAnyOrder(n.fusable(a, b, rule), c, rule), rule)
+	}
+	return result
+}
 
 func inverseRoot(x float64) float64 { return 1 / math.Sqrt(x) }
 
@@ -71,8 +79,7 @@ func squareRoot(n *node, a, b, c cell) cell {
 func copySign(n *node, a, b, _ cell) cell {
 	result := n.compute(func(x, y, _ float64) float64 { return math.Copysign(x, y) }, a, b, cell{})
 	if math.IsNaN(b.float()) {
-		const rule = openNaN + ", and %s reads the sign"
-		return n.eitherZero(n.loosened(result, 2*math.Abs(a.float()), rule), rule)
+		return n.either(result, n.negated(result), openNaN+", and %s reads the sign")
 	}
 	return result
 }
@@ -80,7 +87,7 @@ func copySign(n *node, a, b, _ cell) cell {
 func powerOfInteger(n *node, a, b, c cell) cell {
 	t, _ := numberOf(n.Operands[1].Type)
 	exponent := float64(t.signed(b.bits))
-	result := power(n, a, withMarkOfBits(floatCell(exponent), b.mark), c)
+	result := power(n, a, n.madeOf(floatCell(exponent), b.mark), c)
 	if result.slack == 0 {
 		return result
 	}
@@ -89,7 +96,7 @@ func powerOfInteger(n *node, a, b, c cell) cell {
 
 func classify(is func(x float64) bool) rule {
 	return lanewise(func(n *node, a, _, _ cell) cell {
-		return n.decide(func(x, _ float64) uint64 { return truth(is(x)) }, a, cell{})
+		return n.decide(func(x, _ float64) bool { return is(x) }, a, cell{})
 	})
 }
 

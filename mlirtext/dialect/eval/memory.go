@@ -13,6 +13,10 @@ type buffer struct {
 	// mapped says that its layout is an affine map, which is taken to give each element a place of its own.
 	mapped bool
 	lent   bool // a tensor may share it once the program is bufferized
+	// overwritten says that ops on such a tensor may have changed it.
+	overwritten bool
+	// restricted has, for some cells, the op that promises to be the only one to make a tensor of them.
+	restricted map[int]*node
 }
 
 type owner int
@@ -27,6 +31,9 @@ const (
 // load reads a cell of a memref.
 func (n *node) load(b *buffer, place int) cell {
 	n.touch(b, place, "reads")
+	if b.overwritten {
+		n.m.doubtf("a buffer is read after bufferization.to_tensor with writable, and what ops on the tensor do to it is not checked")
+	}
 	for _, loop := range n.m.loops {
 		loop.read(n, b, place)
 	}
@@ -42,7 +49,10 @@ func (n *node) store(b *buffer, place int, c cell) {
 		n.m.doubtf("a buffer changes after bufferization.to_tensor, and whether the tensor then does is not checked")
 	}
 	for _, loop := range n.m.loops {
-		loop.write(n, b, place, c)
+		loop.write(n, "writes", address{b, place}, b.cells[place] == c)
+	}
+	if b.owner != compilerOwned {
+		n.m.effects++
 	}
 	b.cells[place] = c
 }
@@ -66,7 +76,7 @@ func (n *node) read(a *array, place int, t number) cell {
 		c := n.load(a.buffer, place+i)
 		data[i], worst = byte(c.bits), max(worst, c.mark)
 	}
-	return withMarkOfBits(t.fromBytes(data), worst)
+	return n.madeOf(t.fromBytes(data), worst)
 }
 
 func (n *node) write(a *array, place int, t number, c cell) {
@@ -83,6 +93,7 @@ func (n *node) write(a *array, place int, t number, c cell) {
 func (n *node) element(a *array, index, lanes []int, t number) value {
 	checkIndex(n, "reads", index, a.shape)
 	place := a.place(index)
+	n.checkAlignment(a, place, t)
 	if lanes == nil {
 		return value{cell: n.read(a, place, t)}
 	}
@@ -95,12 +106,26 @@ func (n *node) element(a *array, index, lanes []int, t number) value {
 
 func (n *node) setElement(a *array, index []int, t number, v value) {
 	checkIndex(n, "writes", index, a.shape)
-	if place := a.place(index); v.array == nil {
+	place := a.place(index)
+	if n.checkAlignment(a, place, t); v.array == nil {
 		n.write(a, place, t, v.cell)
 	} else {
 		for i, c := range v.cells {
 			n.write(a, place+i*a.width/len(v.cells), t, c)
 		}
+	}
+}
+
+// checkAlignment follows an op's promise as far as the place in the buffer goes. Where that lies is the allocator's choice.
+func (n *node) checkAlignment(a *array, place int, t number) {
+	if !n.has(aligned) {
+		return
+	}
+	if !a.bytes {
+		place *= t.Bytes()
+	}
+	if alignment := n.int("alignment"); place%alignment != 0 {
+		n.m.doubtf("%s promises an alignment of %d at byte %d of its buffer, and addresses are not checked", n.Name, alignment, place)
 	}
 }
 
@@ -130,6 +155,11 @@ func (n *node) free(b *buffer) {
 		n.fail(InvalidFree, "frees a buffer that memref.alloc did not make")
 	case b.gone != "":
 		n.fail(DoubleFree, "frees a buffer that %s", b.gone)
+	}
+	for _, loop := range n.m.loops {
+		for place := range b.cells {
+			loop.write(n, "frees", address{b, place}, false)
+		}
 	}
 	b.gone = "has been freed"
 }

@@ -13,6 +13,9 @@ var memrefOps = table{
 	"memref.alloca": func(n *node) {
 		a := allocate(n, n.dimsWith(0), stack)
 		n.m.stack = append(n.m.stack, a.buffer)
+		if n.m.stacked += len(a.cells) * n.to.Bytes(); n.m.stacked > mostStack {
+			n.m.doubtf("memref.alloca takes more than %d MiB, which the stack may not hold", mostStack>>20)
+		}
 		n.set(a.value())
 	},
 	"memref.alloca_scope": func(n *node) { n.set(n.m.runScope(n.regions[0], nil)...) },
@@ -116,22 +119,30 @@ func copyMemref(n *node) {
 	n.overwrite(to, elements, n.from)
 }
 
-// atomicUpdate takes no part in races. In a parallel loop the order of the updates is open.
+// atomicUpdate races only with plain accesses. In a parallel loop the order of the updates is open.
 func atomicUpdate(n *node) {
+	const rule = "parallel iterations may reach %s in any order"
 	a, index, kind, loops := n.arg(1).array, indicesFrom(n, 2), atomicKind(n, n.int("kind")), n.m.loops
 	n.m.loops = nil
 	old := n.element(a, index, nil, n.to)
-	update := func() { n.setElement(a, index, n.to, value{cell: kind.combine(n, old.cell, n.arg(0).cell, cell{})}) }
-	if len(loops) == 0 {
-		update()
-	} else {
-		const rule = "parallel iterations may reach %s in any order"
-		n.inAnyOrder(update)
-		if old.cell = n.anything(old.cell, rule); kind.neutral == nil {
-			n.setElement(a, index, n.to, value{cell: n.anything(n.arg(0).cell, rule)})
-		}
+	updated := kind.combine(n, old.cell, n.arg(0).cell, cell{})
+	shared, alike := false, true
+	for _, loop := range loops {
+		sharedHere, alikeHere := loop.update(n, address{a.buffer, a.place(index)}, n.Attr("kind"))
+		shared, alike = shared || sharedHere, alike && alikeHere
 	}
-	n.m.loops = loops
+	switch {
+	case shared && !alike:
+		updated = n.madeOf(updated, max(updated.mark, n.marked(loose, note{text: rule})))
+	case shared && kind.neutral == nil:
+		updated = n.either(updated, old.cell, rule)
+	case len(loops) > 0:
+		n.inAnyOrder(func() { updated = kind.combine(n, old.cell, n.arg(0).cell, cell{}) })
+	}
+	n.setElement(a, index, n.to, value{cell: updated})
+	if n.m.loops = loops; len(loops) > 0 {
+		old.cell = n.madeOf(old.cell, max(old.mark, n.marked(loose, note{text: rule})))
+	}
 	n.set(old)
 }
 

@@ -27,7 +27,7 @@ type node struct {
 	constant *value
 
 	yielded []value
-	marks   map[string]mark // that it has made, by their text
+	marks   map[sharedMark]mark // that it has made
 }
 
 func (n *node) has(f flags) bool { return n.flags&f != 0 }
@@ -65,6 +65,15 @@ func (n *node) intArgs(from, count int, as use) []int {
 	ints := make([]int, count)
 	for i := range ints {
 		ints[i] = n.intArg(from+i, as)
+	}
+	return ints
+}
+
+// definedInts is intArg for the elements of a tensor.
+func (n *node) definedInts(a *array, t number, as use) []int {
+	ints := make([]int, len(a.cells))
+	for i, c := range a.cells {
+		ints[i] = int(t.natural(n.defined(c, as).bits))
 	}
 	return ints
 }

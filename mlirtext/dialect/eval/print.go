@@ -16,6 +16,7 @@ import (
 const mostOutput = 16 << 20
 
 func (m *machine) print(text string) {
+	m.effects++
 	if m.output = append(m.output, text...); len(m.output) > mostOutput {
 		giveUp("it prints more than %d MiB", mostOutput>>20)
 	}
@@ -25,7 +26,10 @@ func (n *node) printScalar(c cell, t number) {
 	m := n.m
 	m.spend(4)
 	if n.defined(c, printed).mark.class() == loose {
-		m.leeway.loosen(len(m.output), c, t, m.ruleOf(c.mark), m.noteOf(c.mark).eitherZero)
+		if m.prediction.numbers == nil {
+			m.prediction.numbers = map[int]looseNumber{}
+		}
+		m.prediction.numbers[len(m.output)] = looseNumber{c, m.choicesOf(c), t, m.ruleOf(c.mark)}
 	}
 	switch x := c.float(); {
 	case t.Float && math.IsNaN(x):
@@ -127,7 +131,7 @@ func printMemref(n *node, title string, t number) {
 			m.print(strings.Repeat("]", rank-restarted) + ", \n" + strings.Repeat(" ", restarted) + strings.Repeat("[", rank-restarted))
 		}
 		if c := n.read(a, a.place(index), n.from); t.Bits == 8 {
-			m.print(string([]byte{byte(n.defined(c, printed).bits)})) // the library takes it for a character
+			m.print(string([]byte{byte(n.defined(n.defined(c, printed), asIndex).bits)})) // the library takes it for a character
 		} else {
 			n.printScalar(c, t)
 		}
@@ -139,7 +143,7 @@ func printMemref(n *node, title string, t number) {
 func (m *machine) printResult(body region, result value) {
 	exit := body[slices.IndexFunc(body, func(b *block) bool { return b.last().Name == "func.return" })].last()
 	if exit.defined(result.cell, printed); len(m.output) > 0 || exit.from.Float {
-		m.leeway.unknown = true
+		m.unpredicted = true
 		return
 	}
 	exit.printScalar(result.cell, exit.from)

@@ -125,7 +125,7 @@ func TestDefinedProgramsPrintWhatTheRunnerDoes(t *testing.T) {
 		require.True(t, ran.OK(), ran.Failure())
 		result := runAll(t, release, eval.Options{}, text)[0]
 		require.True(t, result.Predicts(), "%s %+v", result.Reason, result.Fault)
-		if _, ok := result.Allows(result.Output, ran.Stdout); !ok {
+		if legality, _ := result.Compare(result.Output, ran.Stdout); legality != eval.Legal {
 			assert.Equal(t, ran.Stdout, result.Output)
 		}
 	})

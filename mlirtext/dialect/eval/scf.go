@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"iter"
 	"math"
 	"slices"
 )
@@ -63,7 +64,7 @@ func whileLoop(n *node) {
 }
 
 // eachInParallel runs a loop's body at each point of a grid, with some more arguments, and passes on what it yields.
-func eachInParallel(n *node, lower, upper, steps []int, more []value, yielded func([]value)) {
+func eachInParallel(n *node, order func(trips []int) iter.Seq[[]int], lower, upper, steps []int, more []value, yielded func([]value)) {
 	trips, args := make([]int, len(steps)), slices.Concat(make([]value, len(steps)), more)
 	for i, step := range steps {
 		checkStep(n, step)
@@ -75,7 +76,7 @@ func eachInParallel(n *node, lower, upper, steps []int, more []value, yielded fu
 	}
 	n.inParallel(false, func(next func(int)) {
 		iteration := 0
-		for index := range positions(trips) {
+		for index := range order(trips) {
 			next(iteration)
 			iteration++
 			for i, at := range index {
@@ -90,27 +91,32 @@ func parallelFor(n *node) {
 	_, rank := n.segment(0)
 	results, reduce := n.argsFrom(3*rank), n.regions[0][0].last()
 	terms := make([][]value, len(results))
-	eachInParallel(n, n.intArgs(0, rank, branchedOn), n.intArgs(rank, rank, branchedOn), n.intArgs(2*rank, rank, branchedOn), nil, func(yielded []value) {
+	eachInParallel(n, positions, n.intArgs(0, rank, branchedOn), n.intArgs(rank, rank, branchedOn), n.intArgs(2*rank, rank, branchedOn), nil, func(yielded []value) {
 		for i, v := range yielded {
 			terms[i] = append(terms[i], v)
 		}
 	})
 	for i := range results {
-		results[i] = reduceInAnyOrder(n, results[i], terms[i], func(a, b value) value { return n.m.run(reduce.regions[i], a, b)[0] })
+		t, _ := numberOf(n.Results[i].Type)
+		results[i] = reduceInAnyOrder(n, t, results[i], terms[i], func(a, b value) value { return n.m.run(reduce.regions[i], a, b)[0] })
 	}
 	n.set(results...)
 }
 
 // reduceInAnyOrder folds some terms. It does so backwards too, which shows most reductions whose result depends on the order.
-func reduceInAnyOrder(n *node, start value, terms []value, combine func(a, b value) value) value {
-	forward, backward := start, start
+func reduceInAnyOrder(n *node, t number, start value, terms []value, combine func(a, b value) value) value {
+	forward, backward, effects := start, start, n.m.effects
 	n.inAnyOrder(func() {
 		for i := range terms {
 			forward, backward = combine(forward, terms[i]), combine(backward, terms[len(terms)-1-i])
 		}
 	})
-	if forward.array == nil && forward.bits != backward.bits && (forward.slack == 0 || distance(forward.float(), backward.float()) > float64(forward.slack)) {
-		forward.cell = n.anything(forward.cell, "%s may reduce in any order, and this reduction depends on that")
+	if n.m.effects != effects {
+		giveUp("a reduction of %s stores or prints, and how often is not fixed", n.Name)
+	}
+	explained := forward.slack > 0 && distance(forward.float(), backward.float()) <= forward.slack
+	if forward.array == nil && forward.mark < opaque && forward.bits != backward.bits && !explained {
+		forward.cell = n.oneOfType(t, forward.bits, atLeast(backward.bits), "%s may reduce in any order, and this reduction depends on that")
 	}
 	return forward
 }
@@ -121,15 +127,56 @@ func forAll(n *node) {
 	upper := n.mixed("staticUpperBound", &next, branchedOn)
 	steps := n.mixed("staticStep", &next, branchedOn)
 	shared, body := n.argsFrom(next), n.regions[0][0]
-	results := make([]value, len(shared))
-	for i, v := range shared {
-		results[i] = n.m.copyOf(v.array).value()
-	}
-	eachInParallel(n, lower, upper, steps, shared, func([]value) {
-		for _, insert := range body.last().regions[0][0].nodes {
-			into := results[slices.Index(body.Args, insert.Operands[1])-len(steps)]
-			insert.overwrite(insert.sliceByAttributes(into.array, 2, insert.Operands[0]), insert.arg(0).array, insert.from)
+	copies := func() []value {
+		tensors := make([]value, len(shared))
+		for i, v := range shared {
+			tensors[i] = n.m.copyOf(v.array).value()
 		}
-	})
+		return tensors
+	}
+	// The iterations share one buffer, so to each an element that an earlier one has written is poison.
+	racy := n.poisoned(Race, "lets an iteration read an element of its shared_outs that another writes, but a data race is undefined")
+	run := func(order func(trips []int) iter.Seq[[]int]) []value {
+		results, seen := copies(), copies()
+		eachInParallel(n, order, lower, upper, steps, seen, func([]value) {
+			var written []*array
+			for _, insert := range body.last().regions[0][0].nodes {
+				into := slices.Index(body.Args, insert.Operands[1]) - len(steps)
+				view := insert.sliceByAttributes(results[into].array, 2, insert.Operands[0])
+				insert.overwrite(view, insert.arg(0).array, insert.from)
+				written = append(written, &array{buffer: seen[into].buffer, shape: view.shape, strides: view.strides, offset: view.offset, width: 1})
+			}
+			for _, view := range written {
+				view.assign(n.filled(view.shape, racy))
+			}
+		})
+		return results
+	}
+	effects := n.m.effects
+	results := run(positions)
+	if n.m.effects == effects && len(shared) > 0 {
+		for i, other := range run(backwards) {
+			for j, c := range other.cells {
+				if c.mark == racy.mark {
+					results[i].cells[j] = c
+				}
+			}
+		}
+	}
 	n.set(results...)
+}
+
+// backwards is [positions] from the last to the first.
+func backwards(shape []int) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		mirrored := make([]int, len(shape))
+		for index := range positions(shape) {
+			for i, at := range index {
+				mirrored[i] = shape[i] - 1 - at
+			}
+			if !yield(mirrored) {
+				return
+			}
+		}
+	}
 }

@@ -18,77 +18,79 @@ func distance(x, y float64) float64 {
 	return math.Inf(1)
 }
 
-// extremes returns a float, and the values furthest from it that it may have.
-func (m *machine) extremes(c cell) []float64 {
-	switch x, slack := c.float(), float64(c.slack); {
-	case slack > 0:
-		return []float64{x, x - slack, x + slack}
-	case c.mark.class() == loose && m.noteOf(c.mark).eitherZero:
-		return []float64{x, -x}
-	}
-	return []float64{c.float()}
-}
-
-// compute applies a function to floats and rounds. If an operand is loose, it tries the extremes too.
+// compute applies a function to floats and rounds. If an operand is loose, it tries the other choices too.
 func (n *node) compute(f func(x, y, z float64) float64, a, b, c cell) cell {
-	exact := n.to.round(f(a.float(), b.float(), c.float()))
-	result, worst := floatCell(exact), max(a.mark, b.mark, c.mark)
+	result, worst := floatCell(n.to.round(f(a.float(), b.float(), c.float()))), max(a.mark, b.mark, c.mark)
 	if worst.class() != loose {
 		result.mark = worst
 		return result
 	}
-	n.m.spend(8)
-	slack, flips := 0.0, false
-	for _, x := range n.m.extremes(a) {
-		for _, y := range n.m.extremes(b) {
-			for _, z := range n.m.extremes(c) {
-				other := n.to.round(f(x, y, z))
-				slack, flips = max(slack, distance(exact, other)), flips || exact == 0 && math.Signbit(other) != math.Signbit(exact)
+	m := n.m
+	xs, ys, zs := m.choicesOf(a), m.choicesOf(b), m.choicesOf(c)
+	m.spend(8 + len(xs.values)*len(ys.values)*len(zs.values))
+	all, slack := choices{complete: xs.complete && ys.complete && zs.complete}, 0.0
+	for _, x := range xs.values {
+		for _, y := range ys.values {
+			for _, z := range zs.values {
+				other := n.to.round(f(math.Float64frombits(x), math.Float64frombits(y), math.Float64frombits(z)))
+				all.add(math.Float64bits(other))
+				slack = max(slack, distance(result.float(), other))
 			}
 		}
 	}
-	if slack > 0 || flips {
-		result.mark, result.slack = worst, float32(slack)
+	if !all.complete && m.bounded(a) && m.bounded(b) && m.bounded(c) && !math.IsInf(slack, 0) {
+		if slack > 0 {
+			return n.loosened(result, slack, m.ruleOf(worst))
+		}
+		all.complete = true
 	}
-	return result
+	return n.oneOf(result.bits, all, m.ruleOf(worst))
 }
 
-// decide applies a function from floats to an integer, which is loose unless the extremes all give the same.
-func (n *node) decide(f func(x, y float64) uint64, a, b cell) cell {
-	result, worst := cell{bits: f(a.float(), b.float()) & n.to.mask()}, max(a.mark, b.mark)
+// decide applies a test to floats. Between their choices it must not come out in a way that it does at none.
+func (n *node) decide(test func(x, y float64) bool, a, b cell) cell {
+	f := func(x, y uint64) uint64 { return truth(test(math.Float64frombits(x), math.Float64frombits(y))) }
+	worst := max(a.mark, b.mark)
 	if worst.class() != loose {
-		result.mark = worst
-		return result
+		return cell{bits: f(a.bits, b.bits), mark: worst}
 	}
-	for _, x := range n.m.extremes(a) {
-		for _, y := range n.m.extremes(b) {
-			if f(x, y)&n.to.mask() != result.bits {
-				result.mark = worst
-			}
-		}
-	}
-	return result
+	all := n.mapped(f, a, b)
+	all.complete = n.m.bounded(a) && n.m.bounded(b) || len(all.values) == 2
+	return n.oneOfType(int32Type, f(a.bits, b.bits), all, n.m.ruleOf(worst))
 }
 
-// withMarkOfBits returns a scalar that is made of bits with a mark. If they are loose, it may be anything.
-func withMarkOfBits(c cell, k mark) cell {
-	if c.mark = k; k.class() == loose {
-		c.slack = float32(math.Inf(1))
+// terms is what a value was made of, by ops that may be carried out in another order.
+type terms struct {
+	result  float64 // tells the value from what other ops have made of it
+	sum     *sum
+	factors *factors
+}
+
+func (m *machine) termsOf(c cell) terms {
+	if c.mark.class() == loose {
+		if t := m.noteOf(c.mark).terms; t != nil && math.Abs(t.result) == math.Abs(c.float()) {
+			return *t
+		}
 	}
+	return terms{}
+}
+
+func (n *node) withTerms(c cell, t terms, rule string) cell {
+	about := note{origin: n, text: rule, terms: &t}
+	if t.result = c.float(); c.mark.class() == loose {
+		about.choices = n.m.noteOf(c.mark).choices
+	}
+	c.mark = n.m.newMark(loose, about)
 	return c
 }
 
-const openNaN = "the sign and the payload of a NaN are not fixed"
-
-// markOfBits returns the mark for the bits of a scalar.
-func (n *node) markOfBits(c cell, t number) mark {
-	switch {
-	case t.Float && math.IsNaN(c.float()):
-		return n.anything(c, openNaN+", and %s reads them").mark
-	case t.Float && c.mark.class() == loose && len(n.m.extremes(c)) == 1:
-		return 0
+// negated returns a float with the other sign. A sum stays one, whose terms may still be reordered with others.
+func (n *node) negated(c cell) cell {
+	if c.mark.class() == loose && n.m.noteOf(c.mark).choices != nil {
+		return n.compute(func(x, _, _ float64) float64 { return -x }, c, cell{}, cell{})
 	}
-	return c.mark
+	c.bits ^= 1 << 63
+	return c
 }
 
 // sum bounds what adding some floats in another order can change.
@@ -100,8 +102,8 @@ type sum struct {
 }
 
 func (m *machine) sumOf(c cell) sum {
-	if c.mark.class() == loose && m.noteOf(c.mark).sum != nil && m.noteOf(c.mark).result == c.bits {
-		return *m.noteOf(c.mark).sum
+	if s := m.termsOf(c).sum; s != nil {
+		return *s
 	}
 	return termOf(c)
 }
@@ -109,10 +111,10 @@ func (m *machine) sumOf(c cell) sum {
 func termOf(c cell) sum {
 	x := math.Abs(c.float())
 	if x == 0 || math.IsInf(x, 0) || math.IsNaN(x) {
-		return sum{grain: math.Inf(1), slack: float64(c.slack)}
+		return sum{grain: math.Inf(1), slack: c.slack}
 	}
 	fraction, exponent := math.Frexp(x)
-	return sum{1, x, math.Ldexp(1, exponent-53+bits.TrailingZeros64(uint64(math.Ldexp(fraction, 53)))), float64(c.slack)}
+	return sum{1, x, math.Ldexp(1, exponent-53+bits.TrailingZeros64(uint64(math.Ldexp(fraction, 53)))), c.slack}
 }
 
 func (s sum) plus(other sum) sum {
@@ -121,7 +123,12 @@ func (s sum) plus(other sum) sum {
 
 // spread returns how far the results of two orders can lie apart in a type. Terms on a coarse enough grid add up exactly.
 func (s sum) spread(t number) float64 {
-	if s.slack == 0 && (s.terms <= 2 || s.magnitude*t.epsilon() <= s.grain) {
+	switch {
+	case s.slack == 0 && s.terms <= 2:
+		return 0
+	case math.IsInf(t.round(s.magnitude), 0): // one order may overflow where another does not
+		return math.Inf(1)
+	case s.slack == 0 && s.magnitude*t.epsilon() <= s.grain:
 		return 0
 	}
 	return s.slack + 2*float64(s.terms)*t.epsilon()*s.magnitude
@@ -135,8 +142,47 @@ func (n *node) addInAnyOrder(a, b cell, rule string) cell {
 	}
 	n.m.spend(8)
 	s := n.m.sumOf(a).plus(n.m.sumOf(b))
-	result.mark, result.slack = n.marked(loose, note{text: rule, sum: &s, result: result.bits}), float32(s.spread(n.to))
-	return result
+	if result.mark, result.slack = 0, s.spread(n.to); result.slack == 0 && result.float() == 0 {
+		result = n.compute(func(x, y, _ float64) float64 { return x + y }, a, b, cell{}) // for the sign
+	}
+	return n.withTerms(result, terms{sum: &s}, rule)
+}
+
+// factors has the binary logarithms of the greatest and the least product that some order of multiplying meets.
+type factors struct {
+	count           int
+	greatest, least float64
+	negative        bool
+}
+
+func (m *machine) factorsOf(c cell) factors {
+	f := factors{count: 1, greatest: max(0, math.Log2(math.Abs(c.float()))), least: min(0, math.Log2(math.Abs(c.float())))}
+	if known := m.termsOf(c).factors; known != nil {
+		f = *known
+	}
+	f.negative = math.Signbit(c.float())
+	return f
+}
+
+// multipliedInAnyOrder returns a product, with what becomes of it if its factors overflow or underflow in some orders only.
+func (n *node) multipliedInAnyOrder(product cell, a, b factors, rule string) cell {
+	f := factors{a.count + b.count, a.greatest + b.greatest, a.least + b.least, a.negative != b.negative}
+	// A factor that is 0, infinite or NaN has the same effect in any order.
+	if product.mark >= opaque || math.IsInf(f.greatest-f.least, 0) || math.IsNaN(f.greatest-f.least) {
+		return product
+	}
+	sign := 1 - 2*float64(truth(f.negative))
+	greatest, least := n.to.round(sign*math.Exp2(f.greatest)), n.to.round(sign*math.Exp2(f.least)*n.to.epsilon())
+	if f.count > 2 && (math.IsInf(greatest, 0) || least == 0) {
+		all := atLeast(math.Float64bits(n.to.round(sign * math.Exp2(f.greatest+f.least))))
+		for _, x := range []float64{greatest, n.to.round(sign * math.Exp2(f.least))} {
+			if math.IsInf(x, 0) || x == 0 {
+				all.add(math.Float64bits(x))
+			}
+		}
+		product = n.oneOf(product.bits, all, rule)
+	}
+	return n.withTerms(product, terms{factors: &f}, rule)
 }
 
 // accumulator adds up many floats whose order is open.

@@ -36,7 +36,7 @@ var tosaOps = table{
 	"tosa.sin": tosaLibrary(math.Sin), "tosa.cos": tosaLibrary(math.Cos), "tosa.rsqrt": tosaLibrary(inverseRoot),
 	"tosa.reciprocal": tosaLibrary(func(x float64) float64 { return 1 / x }),
 	"tosa.sigmoid":    broadcasting(1, sigmoid),
-	"tosa.pow":        broadcasting(2, power),
+	"tosa.pow":        broadcasting(2, tosaPower),
 
 	"tosa.table": lookUp, "tosa.rescale": rescale,
 
@@ -87,6 +87,13 @@ func byType(onInts, onFloats scalarOp) scalarOp {
 		}
 		return onInts(n, a, b, c)
 	}
+}
+
+func tosaPower(n *node, a, b, c cell) cell {
+	if x, y := a.float(), b.float(); max(a.mark, b.mark) < opaque && (x < 0 || x == 0 && y <= 0 || math.IsNaN(x+y) || math.IsInf(x+y, 0)) {
+		n.m.doubtf("tosa.pow raises %g to the power %g, which some versions of the TOSA specification forbid", x, y)
+	}
+	return power(n, a, b, c)
 }
 
 func tosaLibrary(f func(float64) float64) rule { return broadcasting(1, libraryOp(f)) }
@@ -278,10 +285,10 @@ func castTosa(n *node, a, b, c cell) cell {
 	case math.IsNaN(a.float()) && a.mark < opaque:
 		return n.poisoned(Cast, "casts a NaN to an %s, for which the TOSA specification gives no result", n.to.name)
 	}
-	return n.decide(func(x, _ float64) uint64 {
+	return n.rounded(func(x float64) int64 {
 		if x = math.RoundToEven(x); x >= float64(n.to.greatest()) {
-			return uint64(n.to.greatest())
+			return n.to.greatest()
 		}
-		return uint64(int64(max(x, float64(n.to.least()))))
-	}, a, cell{})
+		return int64(max(x, float64(n.to.least())))
+	}, a)
 }

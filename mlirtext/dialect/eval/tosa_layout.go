@@ -54,10 +54,7 @@ func listed(n *node, operand int, name string) []int {
 		return n.ints(name)
 	}
 	t, _ := numberOf(n.Operands[operand].Type)
-	for _, c := range n.arg(operand).cells {
-		n.defined(c, asSize)
-	}
-	return t.ints(n.arg(operand).array)
+	return n.definedInts(n.arg(operand).array, t, asSize)
 }
 
 func padTosa(n *node) {

@@ -77,7 +77,17 @@ func argMax(n *node, terms []cell) cell {
 			best = i + 1
 		}
 	}
-	return cell{bits: uint64(best), mark: worst}
+	if worst.class() == loose && n.from.Float {
+		// Any term will do that may be as great as the greatest may be small.
+		all := exactly()
+		for i, term := range terms {
+			if all.complete = all.complete && n.m.bounded(term); term.float()+term.slack >= terms[best].float()-terms[best].slack {
+				all.add(uint64(i))
+			}
+		}
+		return n.oneOf(uint64(best), all, n.m.ruleOf(worst))
+	}
+	return n.madeOf(cell{bits: uint64(best)}, worst)
 }
 
 // total is a sum in the type of an op's result. Integers may not overflow, and floats may be added in any order.
@@ -114,7 +124,7 @@ func (t *total) result() cell {
 	if t.in.Float {
 		return t.accumulator.result(t.node)
 	}
-	return t.total
+	return t.madeOf(t.total, t.total.mark)
 }
 
 func matrixProduct(n *node) {
@@ -179,6 +189,7 @@ func convolution(n *node, w window, channels int, products func(add func(input, 
 	n.setBuilt(w.shape(channels), func(out []int) cell {
 		t, channel := newTotal(n), out[len(out)-1]
 		add := func(input, weight cell) { t.addProduct(input, weight, zeros, weightType) }
+		n.m.spend(count(w.kernel))
 		w.each(out, func(k []int, place int) { products(add, channel, k, place) })
 		last := bias[channel%len(bias)]
 		if !n.to.Float {
@@ -223,8 +234,9 @@ func pooling(combine func(n *node, terms []cell) cell) rule {
 		var terms []cell
 		n.setBuilt(w.shape(w.input.shape[3]), func(out []int) cell {
 			terms = terms[:0]
+			n.m.spend(count(w.kernel))
 			w.each(out, func(_ []int, place int) { terms = append(terms, w.input.cells[place+out[3]]) })
-			if n.m.spend(len(terms)); len(terms) == 0 {
+			if len(terms) == 0 {
 				n.fail(Size, "has a window that lies wholly in the padding, which the TOSA specification makes an error")
 			}
 			return combine(n, terms)

@@ -50,7 +50,7 @@ func rescale(n *node) {
 			return n.ints(name)
 		}
 		t, _ := numberOf(n.Operands[operand].Type)
-		return t.ints(n.arg(operand).array)
+		return n.definedInts(n.arg(operand).array, t, asSize)
 	}
 	multipliers, shifts, source := numbers(1, "multiplier"), numbers(2, "shift"), n.arg(0).array
 	from, to := n.from, n.to

@@ -13,8 +13,8 @@ import (
 type cell struct {
 	bits uint64
 	mark mark
-	// slack is how far from this a loose float may be. A loose integer may be anything.
-	slack float32
+	// slack is how far from this a loose float may be, and infinite if that is not known.
+	slack float64
 }
 
 func floatCell(x float64) cell { return cell{bits: math.Float64bits(x)} }

@@ -127,6 +127,10 @@ func shuffle(n *node) {
 }
 
 func bitcastVector(n *node) {
+	if n.from.Bits == n.to.Bits {
+		lanewise(bitcast)(n)
+		return
+	}
 	source, result := n.arg(0).array, n.m.newArray(n.dims(), 1)
 	n.m.spend(len(result.cells) * n.to.Bits)
 	for i := range result.cells {
@@ -137,7 +141,7 @@ func bitcastVector(n *node) {
 			data[bit/8] |= n.from.bytes(c.bits)[place/8] >> (place % 8) & 1 << (bit % 8)
 			worst = max(worst, n.markOfBits(c, n.from))
 		}
-		result.cells[i] = withMarkOfBits(n.to.fromBytes(data), worst)
+		result.cells[i] = n.madeOf(n.to.fromBytes(data), worst)
 	}
 	n.set(result.value())
 }
@@ -163,15 +167,20 @@ func active(n *node, mask *array, index []int) bool {
 // reduceVector goes through the lanes in order, unless a flag or an option says otherwise.
 func reduceVector(n *node) {
 	source, kind := n.arg(0).array, vectorKind(n)
-	total := kind.neutral(n.to)
+	var terms []cell
 	if len(n.operands) > 1 {
-		total = n.arg(1).cell
+		terms = append(terms, n.arg(1).cell)
 	}
 	for index := range positions(source.shape) {
 		if active(n, n.m.mask, index) {
-			total = kind.combine(n, total, source.at(index...), cell{})
+			terms = append(terms, source.at(index...))
 		}
 	}
+	// The neutral element may be one that a fast-math flag rules out.
+	if len(terms) == 0 {
+		terms = append(terms, kind.neutral(n.to))
+	}
+	total := fold(n, terms, kind.combine)
 	if n.to.Float && len(n.operands) == 1 && keyword(n.Attr("kind")) == "add" {
 		total = n.eitherZero(total, "%s may start its sum from 0 or from -0")
 	}
@@ -211,8 +220,8 @@ func product(n *node, a, b cell) cell {
 	if n.to.Float {
 		return n.fusable(a, b, "%s may fuse its multiplications and additions")
 	}
-	a.bits, b.bits = uint64(n.from.signed(a.bits))&n.to.mask(), uint64(n.from.signed(b.bits))&n.to.mask()
-	return multiplyInts(n, a, b, cell{})
+	extend := func(bits uint64) uint64 { return uint64(n.from.signed(bits)) & n.to.mask() }
+	return multiplyInts(n, n.converted(extend, a), n.converted(extend, b), cell{})
 }
 
 func contractVectors(n *node) {

@@ -44,7 +44,9 @@ func loadVector(n *node, start []int) {
 		index := shifted(start, lane)
 		for i, at := range index {
 			if at < 0 || at >= source.shape[i] {
-				n.touch(source.buffer, source.place(index), "reads")
+				if place := source.place(index); place < 0 || place >= len(source.cells) {
+					n.fail(OutOfBounds, "reads element %d of an allocation of %d, which only some targets support, and LLVM's load does not", place, len(source.cells))
+				}
 				return n.poisoned(OutOfBounds, "reads index %d of dimension %d, whose size is %d, and nothing may be assumed of such a lane", at, i, source.shape[i])
 			}
 		}

@@ -14,8 +14,8 @@ import (
 	"mlir-reduce-diff/reduce"
 )
 
-// mostFaults is how many are taken out of one program.
-const mostFaults = 200
+// The faults that one attempt takes out of a program, and the steps that its runs take together.
+const mostFaults, mostSteps = 200, 60_000_000
 
 // way takes one fault out of a draft. Op is the fault's own op, or one around it if that could not be mended.
 type way func(d *reduce.Draft, op *mlirtext.Op, fault *eval.Fault) bool
@@ -26,7 +26,7 @@ func Attempts(ctx context.Context, m *mlirtext.Module, first *eval.Fault, opts e
 	m.AssignIDs()
 	return func(yield func(*mlirtext.Module) bool) {
 		// A constant may be folded into both sides, and a call may be in the way of the pass.
-		for _, mend := range []way{replacing(asConstant), replacing(asCall), cutAway} {
+		for _, mend := range []way{confining(replacing(asConstant)), replacing(asConstant), replacing(asCall), cutAway} {
 			if mended := mendAll(ctx, m, first, opts, mend); mended != nil && !yield(mended) {
 				return
 			}
@@ -35,9 +35,10 @@ func Attempts(ctx context.Context, m *mlirtext.Module, first *eval.Fault, opts e
 }
 
 func mendAll(ctx context.Context, m *mlirtext.Module, fault *eval.Fault, opts eval.Options, mend way) *mlirtext.Module {
-	for range mostFaults {
+	for faults, steps := 0, int64(0); faults < mostFaults && steps < mostSteps; faults++ {
 		if fault == nil {
-			if fault = eval.Run(ctx, m, opts).Fault; fault == nil {
+			run := eval.Run(ctx, m, opts)
+			if fault, steps = run.Fault, steps+run.Steps; fault == nil {
 				return m
 			}
 		}
@@ -61,6 +62,26 @@ func cutAway(d *reduce.Draft, op *mlirtext.Op, fault *eval.Fault) bool {
 	}
 	d.Erase(op)
 	return !dialect.EndsBlock(op)
+}
+
+// confining returns the way that keeps a faulty access or a racing loop, since the bug may need what flows through it.
+func confining(otherwise way) way {
+	tried := map[string]bool{}
+	return func(d *reduce.Draft, op *mlirtext.Op, fault *eval.Fault) bool {
+		change, target := dialect.Confine, op
+		if fault.Kind == eval.Race && fault.Loop != nil {
+			change, target = dialect.RunOnce, d.Op(fault.Loop)
+		}
+		// A fault that comes back was not mended this way.
+		if key := fmt.Sprint(op.Name, op.Pos, fault.Kind); !tried[key] && op.ID == fault.Op.ID && (fault.Kind == eval.OutOfBounds || fault.Kind == eval.Race) {
+			if before, ok := change(target); ok {
+				tried[key] = true
+				d.InsertBefore(target, before...)
+				return true
+			}
+		}
+		return otherwise(d, op, fault)
+	}
 }
 
 // replacing returns the way that takes a broken promise off an op, or puts constants in place of its results.
