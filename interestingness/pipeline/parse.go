@@ -73,8 +73,9 @@ func ParseFlags(text string) ([]Pass, error) {
 		if words, err = (&expander{source: source}).arguments(call.Args[1:]); err != nil {
 			return nil, err
 		}
+		words = attachPipelines(words)
 	} else {
-		for word := range strings.FieldsSeq(text) {
+		for _, word := range attachPipelines(strings.Fields(text)) {
 			if last := len(words) - 1; last >= 0 && word[0] != '-' && strings.ContainsAny(words[last], "={") {
 				words[last] += " " + word
 			} else {
@@ -99,9 +100,25 @@ func ParseFlags(text string) ([]Pass, error) {
 	return passes, nil
 }
 
+// attachPipelines joins -pass-pipeline with its value where that is the next word.
+func attachPipelines(words []string) []string {
+	var joined []string
+	for i := 0; i < len(words); i++ {
+		word := words[i]
+		if name, _, hasValue := splitOption(word); namesPipeline(name) && !hasValue && i+1 < len(words) {
+			i++
+			word += "=" + words[i]
+		}
+		joined = append(joined, word)
+	}
+	return joined
+}
+
+func namesPipeline(option string) bool { return option == "pass-pipeline" || option == "p" }
+
 func parsePass(arg string) ([]Pass, error) {
 	name, value, _ := splitOption(arg)
-	if name == "pass-pipeline" || name == "p" {
+	if namesPipeline(name) {
 		return ParsePipeline(value)
 	}
 	return []Pass{{Name: name, Options: value}}, nil

@@ -65,7 +65,10 @@ func TestStrangersLinesAreNamed(t *testing.T) {
 }
 
 func TestFlags(t *testing.T) {
-	for _, text := range []string{`-a -b="x=1 y=2"`, "--a -b=x=1 y=2", "a -b{x=1 y=2}", "-pass-pipeline=any(a,b{x=1 y=2})"} {
+	for _, text := range []string{
+		`-a -b="x=1 y=2"`, "--a -b=x=1 y=2", "a -b{x=1 y=2}", "-pass-pipeline=any(a,b{x=1 y=2})",
+		"--pass-pipeline any(a, b{x=1 y=2})", "-p 'any(a,b{x=1 y=2})'",
+	} {
 		passes, err := pipeline.ParseFlags(text)
 		require.NoError(t, err)
 		require.Len(t, passes, 2, text)
