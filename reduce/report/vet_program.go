@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/finding"
 )
 
 // harmlessFunction matches the external functions that a report's program may use.
@@ -32,14 +33,37 @@ var (
 )
 
 // vetProgram refuses a program, in generic form, that reaches beyond computing and printing.
+// If it only does so once it runs, the error is a [finding.ErrUnsafeToRun].
 func vetProgram(m *mlirtext.Module) error {
-	if what := forbidden(m); what != "" {
-		return fmt.Errorf("refused the report's program, which %s; read it, and give --trust to run it all the same", what)
+	if what := forbiddenToCompile(m); what != "" {
+		return refusedProgram(what)
+	}
+	if what := forbiddenToRun(m); what != "" {
+		return unsafeToRunError{refusedProgram(what)}
 	}
 	return nil
 }
 
-func forbidden(m *mlirtext.Module) string {
+func refusedProgram(what string) error {
+	return fmt.Errorf("refused the report's program, which %s; read it, and give --trust to run it all the same", what)
+}
+
+// unsafeToRunError marks a refusal without adding to its words.
+type unsafeToRunError struct{ error }
+
+func (unsafeToRunError) Unwrap() error { return finding.ErrUnsafeToRun }
+
+// forbiddenToCompile names what would act inside mlir-opt.
+func forbiddenToCompile(m *mlirtext.Module) string {
+	for op := range m.Ops() {
+		if name := mlirtext.Unquote(op.Name); runsPass.MatchString(name) {
+			return "runs passes of its own (" + name + ")"
+		}
+	}
+	return ""
+}
+
+func forbiddenToRun(m *mlirtext.Module) string {
 	// Symbol tables are not told apart, so a definition in one module does not excuse a declaration in another.
 	external := map[string]string{}
 	for op := range m.Ops() {
@@ -52,8 +76,6 @@ func forbidden(m *mlirtext.Module) string {
 		switch library := mlirtext.Unquote(op.Attr("library_call")); {
 		case assembly.MatchString(name):
 			return "has inline assembly (" + name + ")"
-		case runsPass.MatchString(name):
-			return "runs passes of its own (" + name + ")"
 		case slices.Contains(usesFiles, name):
 			return "reads or writes a file (" + name + ")"
 		case library != "" && !harmlessFunction.MatchString(library):

@@ -82,8 +82,6 @@ func TestProgramsAreRefusedByName(t *testing.T) {
 		{`memref.global @x : memref<i32> func.func @f() { %0 = memref.get_global @x : memref<i32> return }`, "global @x"},
 		{`llvm.func @main() { llvm.inline_asm "nop", "" : () -> () llvm.return }`, "inline assembly"},
 		{`module attributes {llvm.module_asm = ["nop"]} {}`, "inline assembly"},
-		{`module attributes {transform.with_named_sequence} { transform.named_sequence @s(%a: !transform.any_op) {
-		  %0 = transform.apply_registered_pass "cse" to %a : (!transform.any_op) -> !transform.any_op transform.yield } }`, "runs passes"},
 	} {
 		m, err := mlirtext.Parse("", examples.Opt(t, 22, c.program, "--mlir-print-op-generic"))
 		require.NoError(t, err)
@@ -91,6 +89,19 @@ func TestProgramsAreRefusedByName(t *testing.T) {
 			assert.NoError(t, err, c.program)
 		} else {
 			assert.ErrorContains(t, err, c.want, c.program)
+			assert.ErrorIs(t, err, finding.ErrUnsafeToRun, c.program)
 		}
+	}
+}
+
+func TestAProgramThatRunsPassesIsNotEvenCompiled(t *testing.T) {
+	const schedule = `module attributes {transform.with_named_sequence} { transform.named_sequence @s(%a: !transform.any_op) {
+	  %0 = transform.apply_registered_pass "cse" to %a : (!transform.any_op) -> !transform.any_op transform.yield } }`
+	for _, before := range []string{"", `llvm.func @main() { llvm.inline_asm "nop", "" : () -> () llvm.return } `} {
+		m, err := mlirtext.Parse("", examples.Opt(t, 22, before+schedule, "--mlir-print-op-generic"))
+		require.NoError(t, err)
+		err = vetProgram(m)
+		require.ErrorContains(t, err, "runs passes")
+		assert.NotErrorIs(t, err, finding.ErrUnsafeToRun)
 	}
 }
