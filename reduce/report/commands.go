@@ -33,11 +33,9 @@ func (c command) runs() bool {
 func (c command) empty() bool { return c.line.Empty() }
 
 var (
-	windowsSeparator = regexp.MustCompile(`\\([\w.])`)
-	changeOfFolder   = regexp.MustCompile(`^cd +[\w./~$-]+ *(&&|;) *`)
-	inputFile        = regexp.MustCompile(`(?:^|[\s<])["']?([^\s<>"'=]+\.mlir|%s)\b`)
-	outputFile       = regexp.MustCompile(`(?:\s--?o[\s=]|>)\s*\S+`)
-	loaderVariable   = regexp.MustCompile(`\b(?:LD|DYLD)_\w+=`)
+	inputFile      = regexp.MustCompile(`(?:^|[\s<])["']?([^\s<>"'=]+\.mlir|%s)\b`)
+	outputFile     = regexp.MustCompile(`(?:\s--?o[\s=]|>)\s*\S+`)
+	loaderVariable = regexp.MustCompile(`\b(?:LD|DYLD)_\w+=`)
 )
 
 // parseCommands joins the statements that hand a program on in files, and
@@ -52,7 +50,7 @@ func parseCommands(statements []statement) ([]command, error) {
 		if s.mark == dumpMark && len(commands) > 0 {
 			continue
 		}
-		s.text = changeOfFolder.ReplaceAllString(windowsSeparator.ReplaceAllString(s.text, "/$1"), "")
+		s.text = spellOut(s.text)
 		if name := loaderVariable.FindString(s.text); name != "" {
 			return nil, refusedCommand(s.text, refusedVariable(name))
 		}

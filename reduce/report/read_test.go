@@ -55,18 +55,22 @@ func outline(r finding.Request) string {
 }
 
 var forms = map[string]struct{ text, want string }{
-	"fenced":        {fenced(program, good, bad), both},
-	"variant first": {"Correct:\n" + fenced(bad) + "Wrong:\n" + fenced(good, program), both},
-	"indented":      {"Program:\n\n" + prefixed("    ", program) + "Run:\n\n" + prefixed("    ", good+"\n"+bad), both},
-	"inline":        {fenced(program) + "Compare `" + good + "` with ``" + strings.Replace(bad, " ", "\n", 1) + "``; `mlir-opt` is new.", both},
-	"no markup":     {"This is odd.\n\n" + program + "\nmlir-opt gets it wrong with -cse.\n" + good + "\n1\n" + bad + "\n2\n", both},
-	"quoted":        {prefixed("> ", fenced(program, good, bad)), both},
-	"in a list":     {"1. Save\n" + prefixed("   ", fenced(program)) + "2. Run\n" + prefixed("   ", fenced(good, bad)), both},
-	"details":       {"<details><summary>a.mlir</summary>\n" + fenced(program) + "</details>\n" + fenced(good, bad), both},
-	"glued fence":   {"```\n" + strings.TrimSpace(program) + "```\n\n```" + good + "\n```\n" + fenced(bad), both},
-	"gh issue view": {"title:\t[mlir] `-cse` is wrong\nstate:\tOPEN\nlabels:\tmlir\n--\n" + fenced(program, good, bad), both},
-	"mail":          {"<table><tr><td>1</td></tr></table>\n<pre>\n    Hello\n\n" + strings.ReplaceAll(fenced(program, good, bad), " -", "\u00a0-") + "</pre>", both},
-	"escaped mail":  {"<pre>\n" + html.EscapeString(fenced(program, good, bad)) + "</pre>", both},
+	"fenced":                  {fenced(program, good, bad), both},
+	"variant first":           {"Correct:\n" + fenced(bad) + "Wrong:\n" + fenced(good, program), both},
+	"indented":                {"Program:\n\n" + prefixed("    ", program) + "Run:\n\n" + prefixed("    ", good+"\n"+bad), both},
+	"inline":                  {fenced(program) + "Compare `" + good + "` with ``" + strings.Replace(bad, " ", "\n", 1) + "``; `mlir-opt` is new.", both},
+	"inline with a path":      {fenced(program) + "`/b/" + good + "`\n\n**`/b/" + strings.Replace(bad, "| ", "|\n/b/", 1) + "`**", both},
+	"placeholders":            {fenced(program, "<build>/bin/"+good+" -shared-libs=<build>/libmlir_runner_utils.so", "…/"+bad+" -shared-libs=…"), both},
+	"pipeline without quotes": {fenced(program, good, "mlir-opt -pass-pipeline=builtin.module(cse, func.func(lower-a),lower-b) a.mlir | "+run), both},
+	"nickname":                {fenced(program, "mlir-opt a.mlir --inliner -inliner-x"), "flags -inline -inliner-x"},
+	"no markup":               {"This is odd.\n\n" + program + "\nmlir-opt gets it wrong with -cse.\n" + good + "\n1\n" + bad + "\n2\n", both},
+	"quoted":                  {prefixed("> ", fenced(program, good, bad)), both},
+	"in a list":               {"1. Save\n" + prefixed("   ", fenced(program)) + "2. Run\n" + prefixed("   ", fenced(good, bad)), both},
+	"details":                 {"<details><summary>a.mlir</summary>\n" + fenced(program) + "</details>\n" + fenced(good, bad), both},
+	"glued fence":             {"```\n" + strings.TrimSpace(program) + "```\n\n```" + good + "\n```\n" + fenced(bad), both},
+	"gh issue view":           {"title:\t[mlir] `-cse` is wrong\nstate:\tOPEN\nlabels:\tmlir\n--\n" + fenced(program, good, bad), both},
+	"mail":                    {"<table><tr><td>1</td></tr></table>\n<pre>\n    Hello\n\n" + strings.ReplaceAll(fenced(program, good, bad), " -", "\u00a0-") + "</pre>", both},
+	"escaped mail":            {"<pre>\n" + html.EscapeString(fenced(program, good, bad)) + "</pre>", both},
 	"web page": {`<div><pre class="x"><code><span class="k">` + html.EscapeString(program) + "</span></code></pre></div><p>Try <code>" +
 		good + "</code> and <code>" + bad + "</code></p>", both},
 	"session":       {fenced("$ cd build\n$ cat a.mlir\n" + program + "$ " + good + "\nhello world\nme@box:~/b$ " + bad + "\n-nan\n$ echo $?\n0"), both},
@@ -180,6 +184,25 @@ func TestNothingIsLeftOfTheReportersMachine(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "mlir-opt -x | mlir-runner -O3 -shared-libs='$MLIR_LIB/libmlir_runner_utils.so' -shared-libs='$MLIR_LIB/libmlir_c_runner_utils.so'", r.Baseline.Shell(""))
 	assert.Equal(t, "mlir-opt -x -y | MALLOC_PERTURB_=1 mlir-runner -shared-libs='$MLIR_LIB/libmlir_async_runtime.so'", r.Variant.Shell(""))
+}
+
+func TestShortenedLibrariesAreTheRunnersOwn(t *testing.T) {
+	const utils, cUtils = "$MLIR_LIB/libmlir_runner_utils.so", "$MLIR_LIB/libmlir_c_runner_utils.so"
+	for written, want := range map[string][]string{
+		".../libmlir_runner_utils.so":    {utils},
+		"...libmlir_runner_utils.so":     {utils},
+		"libmlir_c_runner_utils":         {cUtils},
+		"c_runner_utils.so":              {cUtils},
+		"~/b/mlir_c_runner":              {cUtils},
+		"$LIB/...":                       {utils, cUtils},
+		"$LIBS":                          {utils, cUtils},
+		"c_runner_utils.so,/path/to/...": {cUtils, utils},
+	} {
+		r, err := Read(fenced(program, good, bad+" -shared-libs="+written), finding.Request{}, false)
+		require.NoError(t, err, written)
+		runner, _ := r.Variant.Runner()
+		assert.Equal(t, want, runner.Libraries, written)
+	}
 }
 
 func FuzzRead(f *testing.F) {

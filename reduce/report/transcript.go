@@ -15,7 +15,7 @@ var (
 	toolFirst  = regexp.MustCompile(`^["']?(?:\S*[/\\])?` + toolWord + `(?:\s|$)`)
 	prompt     = regexp.MustCompile(`^(?:\(\S+\) )?(?:[$%❯➜]|>+|\S+@\S+(?: \S+)? ?[$#%]|PS [^>]*>|[A-Z]:\\[^>]*>) +`)
 	// commandStart matches a line that starts as commands do and as messages do not.
-	commandStart = regexp.MustCompile(`^(?:\w+=|[A-Z]:[\\/]|[({] ?[a-z]|[a-z./~$"'\x60]\S*[^\s:](?:\s|$))`)
+	commandStart = regexp.MustCompile(`^(?:\w+=|[A-Z]:[\\/]|(?:<[\w-]+>|…)/|[({] ?[a-z]|[a-z./~$"'\x60]\S*[^\s:](?:\s|$))`)
 	// otherCommand is stricter, since the line does not name a tool and may well be output.
 	otherCommand = regexp.MustCompile(`^(?:[a-z][\w.+-]* +[^\s=:\d](?:[^:]|:\S)*$|[.~]*/[^\s:]+(?:\s|$))`)
 	assignment   = regexp.MustCompile(`^(?:export +)?[A-Za-z_]\w*=\S`)
@@ -58,7 +58,7 @@ func readTranscript(b block, label string) transcript {
 	var t transcript
 	var rest strings.Builder
 	var dumped []statement
-	relevant := false
+	relevant, quoted := false, inlineCodeLines(b.kind, lines)
 	for i := 0; i < len(lines); {
 		line := strings.TrimSpace(lines[i])
 		typed := prompt.ReplaceAllString(line, "")
@@ -69,7 +69,7 @@ func readTranscript(b block, label string) transcript {
 			t.programs = append(t.programs, listing{strings.Join(lines[i:end], "\n") + "\n", b.line + i, label})
 			i, label = end, ""
 			continue
-		case isStatement(typed, b.kind, prompted, prompts):
+		case !quoted[i] && isStatement(typed, b.kind, prompted, prompts):
 			s := statement{label: label, guessed: b.kind == proseBlock && !prompted}
 			if len(b.info) > 1 {
 				s.mark = b.info[1]
@@ -105,6 +105,21 @@ func readTranscript(b block, label string) transcript {
 	}
 	t.statements, t.rest = append(t.statements, dumped...), rest.String()
 	return t
+}
+
+// inlineCodeLines tells which lines of prose start in inline code, which is read as a block of its own.
+func inlineCodeLines(kind blockKind, lines []string) []bool {
+	quoted := make([]bool, len(lines))
+	if kind != proseBlock {
+		return quoted
+	}
+	open := false
+	for i, line := range lines {
+		firstWord, _, _ := strings.Cut(prompt.ReplaceAllString(strings.TrimSpace(line), ""), " ")
+		quoted[i] = open || strings.Contains(firstWord, "`")
+		open = open != (len(backticks.FindAllString(line, -1))%2 == 1)
+	}
+	return quoted
 }
 
 // isFaultyProgram reports whether a block, in which so many programs were found, is meant as one but does not read as one.

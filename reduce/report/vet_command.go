@@ -38,9 +38,12 @@ var (
 		`mlir-print-(op|stacktrace)-on-diagnostic|mlir-(timing|pass-statistics)(-display)?|mlir-elide-[a-z-]+|debug(-only)?|stats|color|` +
 		`dump-pass-pipeline|verify-diagnostics|split-input-file|emit-bytecode)$`)
 
-	heapVariable  = regexp.MustCompile(`^MALLOC_PERTURB_=\d+$`)
-	runnerLibrary = regexp.MustCompile(`(?i)(?:^|/)[%$]?(?:lib)?(mlir_(?:(?:c_|arm_)?runner_utils|async_runtime|float16_utils|apfloat_wrappers))` +
-		`(?:(?:\.[\d.]+)?\.(?:so|dylib|dll)(?:\.\d\w*)*|%shlibext)?$`)
+	heapVariable = regexp.MustCompile(`^MALLOC_PERTURB_=\d+$`)
+	// runnerLibrary matches the runner's libraries, also with the start or the end of the name left off.
+	runnerLibrary = regexp.MustCompile(`(?i)(?:^|/|\.\.\.)[%$]?(?:lib)?(?:mlir_)?((?:c_|arm_)?runner(?:_utils)?|async_runtime|float16_utils|apfloat_wrappers)` +
+		`(?:(?:\.[\d.]+)?\.(?:so|dylib|dll)(?:\.\d\w*)*|%shlibext|\.\.\.)?$`)
+	// omittedLibrary matches what stands in for names that the reporter did not write out.
+	omittedLibrary    = regexp.MustCompile(`(?:^|/)\.\.\.$|^\$\w+$`)
 	printingLibraries = []string{"mlir_runner_utils", "mlir_c_runner_utils"}
 
 	passName = regexp.MustCompile(`^\w[\w.-]*$`)
@@ -118,18 +121,27 @@ func vetOptions(args []string, allowed map[string]*regexp.Regexp) ([]string, err
 func vetLibraries(stage pipeline.Stage) ([]string, error) {
 	var names []string
 	for _, library := range stage.Libraries {
-		match := runnerLibrary.FindStringSubmatch(library)
-		if match == nil || !stage.Runner {
+		switch match := runnerLibrary.FindStringSubmatch(library); {
+		case stage.Runner && match != nil:
+			name := "mlir_" + strings.ToLower(match[1])
+			if strings.HasSuffix(name, "runner") {
+				name += "_utils"
+			}
+			names = append(names, name)
+		case stage.Runner && omittedLibrary.MatchString(library):
+			names = append(names, printingLibraries...)
+		default:
 			return nil, fmt.Errorf("refused the library %s, which is not one of the runner's own", clip(library))
 		}
-		names = append(names, strings.ToLower(match[1]))
 	}
 	if stage.Runner && len(names) == 0 {
 		names = printingLibraries
 	}
 	var libraries []string
 	for _, name := range names {
-		libraries = append(libraries, libraryFolder+"lib"+name+".so")
+		if library := libraryFolder + "lib" + name + ".so"; !slices.Contains(libraries, library) {
+			libraries = append(libraries, library)
+		}
 	}
 	return libraries, nil
 }

@@ -1,0 +1,35 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	windowsSeparator  = regexp.MustCompile(`\\([\w.])`)
+	changeOfFolder    = regexp.MustCompile(`^cd +[\w./~$-]+ *(&&|;) *`)
+	placeholderFolder = regexp.MustCompile(`<[\w-]+>/`)
+	// barePipeline is a pass pipeline without its quotes, as a stack dump prints it.
+	barePipeline = regexp.MustCompile(`(\s--?pass-pipeline[= ])([\w.]+\([\w\s.,=(){}-]*\))`)
+	flagWord     = regexp.MustCompile(`\s--?[a-z]+\b\S*`)
+)
+
+// nicknames maps what people call the commonest passes to their flags.
+var nicknames = map[string]string{
+	"canonicalizer": "canonicalize", "canonicalization": "canonicalize", "inliner": "inline",
+}
+
+// spellOut turns a command as it was written for a reader into one that a shell would take.
+func spellOut(text string) string {
+	text = changeOfFolder.ReplaceAllString(windowsSeparator.ReplaceAllString(text, "/$1"), "")
+	text = placeholderFolder.ReplaceAllString(strings.ReplaceAll(text, "…", "..."), "/")
+	if at := barePipeline.FindStringIndex(text); at != nil && !inQuotes(text[:at[0]]) {
+		text = barePipeline.ReplaceAllString(text, "$1'$2'")
+	}
+	return flagWord.ReplaceAllStringFunc(text, func(flag string) string {
+		if name, ok := nicknames[strings.TrimLeft(flag[1:], "-")]; ok {
+			return " -" + name
+		}
+		return flag
+	})
+}
