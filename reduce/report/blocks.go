@@ -5,6 +5,7 @@ import (
 	"html"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -37,6 +38,19 @@ const (
 	variantMark  = "variant"
 	outputMark   = "output"
 )
+
+// mark returns what a block is marked as, and for which release if it says so, as in "sh baseline 19".
+func (b block) mark() (mark string, release int) {
+	if len(b.info) > 1 {
+		mark = b.info[1]
+	}
+	if len(b.info) > 2 {
+		if number, err := strconv.ParseUint(b.info[2], 10, 16); err == nil {
+			release = int(number)
+		}
+	}
+	return mark, release
+}
 
 var (
 	pasted = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u2007", " ", "\u202f", " ", "\ufeff", "", "\u200b", "")

@@ -18,6 +18,7 @@ type command struct {
 	line        pipeline.Line
 	input       string // the file that it reads, if it names one
 	label, mark string
+	release     int
 	// replays is set if it asks for the pipeline that is stored in the program.
 	replays bool
 
@@ -37,6 +38,20 @@ var (
 	outputFile     = regexp.MustCompile(`(?:\s--?o[\s=]|>)\s*\S+`)
 	loaderVariable = regexp.MustCompile(`\b(?:LD|DYLD)_\w+=`)
 )
+
+// commands returns the report's commands from the first place that has any.
+func (d document) commands() ([]command, error) {
+	program := d.program("")
+	commands, err := parseCommands(d.statements)
+	if err == nil && len(commands) == 0 {
+		commands, err = parseCommands(runLines(program))
+	}
+	// A stored pipeline is surer than an aside.
+	if err != nil || len(commands) > 0 || hasReproducer(bareCode(program)) {
+		return commands, err
+	}
+	return parseCommands(slices.Concat(d.commentedCommands(), commandsInSentences(d.prose)))
+}
 
 // parseCommands joins the statements that hand a program on in files, and
 // checks them all. One that is refused fails the report, whether or not it would have been chosen.
@@ -58,7 +73,7 @@ func parseCommands(statements []statement) ([]command, error) {
 			variables += s.text + "\n"
 			continue
 		}
-		c := command{label: s.label, mark: s.mark, source: variables + s.text}
+		c := command{label: s.label, mark: s.mark, release: s.release, source: variables + s.text}
 		if match := inputFile.FindStringSubmatch(outputFile.ReplaceAllString(s.text, "")); match != nil {
 			c.input = match[1]
 		}

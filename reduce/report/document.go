@@ -16,6 +16,9 @@ type document struct {
 	mentions []string
 	// remarks is all that the report says besides its programs and commands.
 	remarks string
+	// prose is the part of the remarks that is not in a block of code.
+	prose     string
+	complaint complaint
 }
 
 // listing is some MLIR in a report.
@@ -23,6 +26,8 @@ type listing struct {
 	text  string
 	line  int    // how many lines of the report come before it
 	label string // what the report says just before it
+	// printed is set if it follows a command in a transcript.
+	printed bool
 }
 
 // statement is one logical line for a shell.
@@ -30,6 +35,8 @@ type statement struct {
 	text  string
 	label string
 	mark  string // baselineMark, variantMark or nothing
+	// release is the one that the mark is for, or zero.
+	release int
 	// guessed is set if it stands in prose, and may be a sentence that starts with a tool's name.
 	guessed bool
 }
@@ -43,10 +50,10 @@ func parseDocument(report string) (document, error) {
 	}
 	report = pasted.Replace(report)
 	var doc document
-	var remarks strings.Builder
+	var remarks, prose strings.Builder
 	label := ""
 	for _, b := range blocksOf(report) {
-		if len(b.info) > 1 && b.info[1] == outputMark {
+		if mark, _ := b.mark(); mark == outputMark {
 			continue
 		}
 		t := readTranscript(b, label)
@@ -54,6 +61,7 @@ func parseDocument(report string) (document, error) {
 		remarks.WriteString(t.rest)
 		switch b.kind {
 		case proseBlock:
+			prose.WriteString(t.rest + "\n")
 			label += t.rest
 			label = label[max(0, len(label)-longestLabel):]
 		case inlineBlock:
@@ -72,9 +80,8 @@ func parseDocument(report string) (document, error) {
 		loose := readTranscript(block{text: quoteMarks.ReplaceAllString(report, "")}, "").programs
 		doc.programs = append(doc.programs, slices.DeleteFunc(loose, func(l listing) bool { return !l.whole() })...)
 	}
-	if doc.remarks = remarks.String(); len(doc.statements) == 0 && len(doc.programs) > 0 {
-		doc.statements = runLines(doc.program(""))
-	}
+	doc.remarks, doc.prose = remarks.String(), prose.String()
+	doc.complaint = complaintOf(report, doc.prose, doc.remarks)
 	return doc, nil
 }
 
@@ -85,6 +92,7 @@ var (
 	quoteMarks = regexp.MustCompile(`(?m)^(> ?)+`)
 	definition = regexp.MustCompile(`\bmodule\b[^\n]*\{|\.func\b|"builtin\.module"`)
 	entryPoint = regexp.MustCompile(`@main\s*\(|sym_name = "main"`)
+	saysOutput = regexp.MustCompile(`(?i)\b(outputs?|after|result(s|ing)?|expected|produces|becomes|gives|into)\b`)
 	fileName   = regexp.MustCompile(`[\w.+-]+\.mlir\b`)
 )
 
@@ -114,25 +122,21 @@ func (d document) program(file string) string {
 			best, bestRank = l, r
 		}
 	}
-	return strings.Repeat("\n", best.line) + best.text
+	return best.inPlace()
+}
+
+// inPlace returns the listing after as many empty lines as give it the report's line numbers.
+func (l listing) inPlace() string { return strings.Repeat("\n", l.line) + l.text }
+
+// inputs returns the listings that could be given to a command, and are not shown as what one printed.
+func (d document) inputs() []listing {
+	return slices.DeleteFunc(slices.Clone(d.programs[:min(len(d.programs), mostPieces)]), func(l listing) bool {
+		label := strings.TrimSpace(l.label)
+		return !l.whole() || l.printed || saysOutput.MatchString(label[strings.LastIndex(label, "\n")+1:])
+	})
 }
 
 // names reports whether a listing goes by a file name.
 func (d document) names(file string) bool {
 	return slices.ContainsFunc(d.programs, func(l listing) bool { return strings.Contains(l.label, file) })
-}
-
-var (
-	runLine = regexp.MustCompile(`(?m)^[ \t]*//[ \t]*RUN:(.*)$`)
-	// litOnly is what a RUN line has for the sake of the test, and not of the bug.
-	litOnly = regexp.MustCompile(`(?m)^\s*not( --crash)? |(2>&1\s*)?\|[\s\\]*FileCheck(\\\n|[^|;&\n])*$`)
-)
-
-// runLines returns the commands of a program that is a test for lit.
-func runLines(program string) []statement {
-	var script strings.Builder
-	for _, match := range runLine.FindAllStringSubmatch(program, -1) {
-		script.WriteString(match[1] + "\n")
-	}
-	return readTranscript(block{kind: fencedBlock, text: litOnly.ReplaceAllString(script.String(), "")}, "").statements
 }

@@ -95,16 +95,20 @@ var forms = map[string]struct{ text, want string }{
 	"RUN lines": {fenced("// RUN: mlir-opt %s -lower-a -lower-b \\\n// RUN: | " + run + " -shared-libs=%mlir_c_runner_utils | FileCheck %s\n" +
 		"// RUN: mlir-opt %s -cse -lower-a -lower-b | " + run + " \\\n// RUN: | FileCheck %s\n" + program), both},
 
-	"one flag":               {"`mlir-opt -cse a.mlir` is wrong\n" + fenced(program), "flags -cse"},
-	"IR with and without":    {fenced(program, "mlir-opt a.mlir -x", "mlir-opt a.mlir -x -cse"), "flags -cse"},
-	"one run, named pass":    {"Only with -cse.\n" + fenced(program, bad), both},
-	"one run, pass to add":   {"Add `-cse` and it prints `-1`.\n" + fenced(program, good), "baseline -lower-a -lower-b; flags -cse"},
-	"one run, pass shown":    {fenced(program, "mlir-opt a.mlir -cse", bad), both},
-	"one run that crashes":   {"It segfaults.\n" + fenced(program, bad), "variant -cse -lower-a -lower-b"},
-	"crash":                  {fenced(program, "$ mlir-opt a.mlir -cse\nmlir-opt: /a/b.cpp:1: Assertion `x' failed.\n0.\tProgram arguments: mlir-opt a.mlir -cse\n8  mlir-opt 0x1"), "variant -cse"},
-	"stack dump alone":       {fenced(program, "Stack dump:\n0.\tProgram arguments: /b/mlir-opt a.mlir -cse"), "variant -cse"},
-	"reproducer":             {program + reproducer, "variant -cse=a=1"},
-	"reproducer in a report": {fenced(program+reproducer, "mlir-opt --run-reproducer a.mlir"), "variant -cse=a=1"},
+	"commands in comments":    {fenced("// Fine:\n// " + good + "\n// Not fine: `" + bad + "`\n" + program), both},
+	"comment over two lines":  {fenced(program + "// Run with: /b/mlir-opt a.mlir -x \\\n//   -y"), "flags -x -y"},
+	"command after a lead-in": {fenced(program) + "**Command:** mlir-opt a.mlir -x -y", "flags -x -y"},
+	"no pass at all":          {fenced(program, "mlir-opt a.mlir"), "variant"},
+	"one flag":                {"`mlir-opt -cse a.mlir` is wrong\n" + fenced(program), "flags -cse"},
+	"IR with and without":     {fenced(program, "mlir-opt a.mlir -x", "mlir-opt a.mlir -x -cse"), "flags -cse"},
+	"one run, named pass":     {"Only with -cse.\n" + fenced(program, bad), both},
+	"one run, pass to add":    {"Add `-cse` and it prints `-1`.\n" + fenced(program, good), "baseline -lower-a -lower-b; flags -cse"},
+	"one run, pass shown":     {fenced(program, "mlir-opt a.mlir -cse", bad), both},
+	"one run that crashes":    {"It segfaults.\n" + fenced(program, bad), "variant -cse -lower-a -lower-b"},
+	"crash":                   {fenced(program, "$ mlir-opt a.mlir -cse\nmlir-opt: /a/b.cpp:1: Assertion `x' failed.\n0.\tProgram arguments: mlir-opt a.mlir -cse\n8  mlir-opt 0x1"), "variant -cse"},
+	"stack dump alone":        {fenced(program, "Stack dump:\n0.\tProgram arguments: /b/mlir-opt a.mlir -cse"), "variant -cse"},
+	"reproducer":              {program + reproducer, "variant -cse=a=1"},
+	"reproducer in a report":  {fenced(program+reproducer, "mlir-opt --run-reproducer a.mlir"), "variant -cse=a=1"},
 }
 
 func TestReadKnowsTheFormsOfReports(t *testing.T) {
@@ -143,10 +147,8 @@ func TestReadKeepsLinesAndMistakes(t *testing.T) {
 
 func TestReadSaysWhatIsMissing(t *testing.T) {
 	for text, want := range map[string]string{
-		fenced(good, bad):    "no MLIR program",
-		fenced(program):      "--flag",
-		fenced(program, bad): "does not say which pass",
-		"-cse or -lower-a?\n" + fenced(program, bad):        "both -cse and -lower-a",
+		fenced(good, bad): "no MLIR program",
+		fenced(program):   "--flag",
 		fenced(program, "mlir-opt a.mlir --run-reproducer"): "no stored pipeline",
 	} {
 		_, err := Read(text, finding.Request{Name: "issue.md"}, false)
@@ -209,6 +211,9 @@ func FuzzRead(f *testing.F) {
 	for _, form := range forms {
 		f.Add(form.text)
 	}
+	for _, report := range openReports {
+		f.Add(report.text)
+	}
 	for command := range refusedCommands {
 		f.Add(fenced(program, good, command))
 	}
@@ -218,20 +223,30 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		require.True(t, r.Foreign)
-		require.Empty(t, r.Script)
-		for _, line := range []pipeline.Line{r.Baseline, r.Variant} {
-			require.True(t, line.Empty() || line.Plain())
-			for _, stage := range line.Stages {
-				require.Contains(t, []string{optName, runnerName}, stage.Tool)
-				stage.Libraries = nil
-				for _, arg := range stage.Command("", pipeline.Conditions{}).Args {
-					require.NotRegexp(t, `^@|/|^-+(load-|(run-reproducer|o)(=|$))`, arg)
-				}
-			}
-		}
-		for _, pass := range r.Flags {
-			require.NoError(t, vetPass(pass))
+		require.Less(t, len(r.Otherwise), mostReadings)
+		for _, reading := range append(r.Otherwise, r) {
+			requireVetted(t, reading)
 		}
 	})
+}
+
+func requireVetted(t *testing.T, r finding.Request) {
+	t.Helper()
+	require.True(t, r.Foreign)
+	require.True(t, r.Embedded)
+	require.NotNil(t, r.Vet)
+	require.Empty(t, r.Script)
+	for _, line := range []pipeline.Line{r.Baseline, r.Variant} {
+		require.True(t, line.Empty() || line.Plain())
+		for _, stage := range line.Stages {
+			require.Contains(t, []string{optName, runnerName}, stage.Tool)
+			stage.Libraries = nil
+			for _, arg := range stage.Command("", pipeline.Conditions{}).Args {
+				require.NotRegexp(t, `^@|/|^-+(load-|(run-reproducer|o)(=|$))`, arg)
+			}
+		}
+	}
+	for _, pass := range r.Flags {
+		require.NoError(t, vetPass(pass))
+	}
 }

@@ -53,46 +53,39 @@ func isProse(code string) bool {
 // the report and is not checked. Trust lifts the limits on the program, but not
 // those on the commands.
 //
+// Where the report is open to several readings, the result is the likeliest and holds the others.
 // The program is preceded by empty lines, so that its line numbers are the report's.
 func Read(text string, given finding.Request, trust bool) (finding.Request, error) {
-	request, err := read(text, given)
+	if given.Embedded = true; !trust {
+		given.Vet = vetProgram
+	}
+	readings, err := read(text, given)
 	if err != nil {
 		return finding.Request{}, fmt.Errorf("%s: %w", given.Name, err)
 	}
-	if request.Embedded = true; !trust {
-		request.Vet = vetProgram
+	request := readings[0]
+	if len(readings) > 1 {
+		request.Otherwise = readings[1:]
 	}
 	return request, nil
 }
 
-func read(text string, given finding.Request) (finding.Request, error) {
+func read(text string, given finding.Request) ([]finding.Request, error) {
 	doc, err := parseDocument(text)
 	if err != nil {
-		return given, err
+		return nil, err
 	}
 	if len(doc.programs) == 0 {
-		return given, errors.New("no MLIR program was found; if it is an attachment, give that file with --flag, or with --baseline and --variant")
+		return nil, errors.New("no MLIR program was found; if it is an attachment, give that file with --flag, or with --baseline and --variant")
 	}
-	if complete(given) {
-		given.Program = doc.program("")
-		// The user's own command may run the stored pipeline.
-		_, _, err := takeReproducer(given.Program)
-		return given, err
+	given.QuotesAssertion = doc.complaint.assertion
+	if !complete(given) {
+		return doc.readings(given)
 	}
-	commands, err := parseCommands(doc.statements)
-	if err != nil {
-		return given, err
-	}
-	chosen := choose(commands)
-	program, stored, err := takeReproducer(doc.program(chosen.variant.input))
-	if err != nil {
-		return given, err
-	}
-	if chosen, err = chosen.withStored(stored); err != nil {
-		return given, err
-	}
-	given.Program, given.Foreign = program, given.Baseline.Empty() && given.Variant.Empty()
-	return chosen.request(given, doc)
+	given.Program = doc.program("")
+	// The user's own command may run the stored pipeline.
+	_, _, err = takeReproducer(given.Program)
+	return []finding.Request{given}, err
 }
 
 // complete reports whether the user's flags leave nothing to take from a report but its program.

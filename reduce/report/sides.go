@@ -2,7 +2,6 @@ package report
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,6 +56,25 @@ func choose(commands []command) sides {
 	return single
 }
 
+// alternatives returns the sides that the commands besides the chosen ones make.
+func (s sides) alternatives(commands []command) []sides {
+	var all []sides
+	for _, c := range commands {
+		chosen := c.source == s.baseline.source || c.source == s.variant.source
+		switch {
+		case !c.line.Lowering().Plain() || c.replays || chosen && (c.runs() || s.baseline.empty()):
+		case c.runs() && s.baseline.runs() && c.input == s.baseline.input:
+			all = append(all, order(s.baseline, c))
+		default:
+			all = append(all, sides{variant: c})
+		}
+	}
+	return all
+}
+
+// settled reports whether the sides come from a reproducer or from a report of ours, which mean one thing only.
+func (s sides) settled() bool { return s.variant.mark == variantMark }
+
 // extra returns the passes that a has and b has not.
 func extra(a, b command) []pipeline.Pass {
 	passes := a.line.Passes()
@@ -78,9 +96,6 @@ func distance(a, b command) int {
 var (
 	saysBaseline = regexp.MustCompile(`(?i)\b(without|w/o|baseline|correct|expected|good|works|reference|disabled|unoptimi[sz]ed)\b`)
 	saysVariant  = regexp.MustCompile(`(?i)\b(with|variant|wrong|incorrect|actual|bad|buggy|fails|enabled|optimi[sz]ed)\b`)
-	saysCrash    = regexp.MustCompile(`(?i)\b(crash|seg(mentation )?fault|stack dump|assertion|abort|SIG[A-Z]{3,4}\b|hangs?\b|core dumped|LLVM ERROR|unreachable exec)`)
-	saysWrong    = regexp.MustCompile(`(?i)\b(miscompil|(wrong|incorrect|inconsistent|different) (code|result|output|value|answer|number))`)
-	saysUB       = regexp.MustCompile(`(?i)\bundefined behaviou?r`)
 )
 
 // order makes the command that only adds passes or options the variant. Otherwise the headings decide.
@@ -128,39 +143,6 @@ func (s sides) withStored(stored pipeline.Line) (sides, error) {
 	return s, nil
 }
 
-// request completes what the user gave, which is at most one of flags, a baseline and a variant.
-func (s sides) request(r finding.Request, doc document) (finding.Request, error) {
-	crash := s.variant.mark == variantMark || saysCrash.MatchString(doc.remarks) && !saysWrong.MatchString(doc.remarks)
-	reference := s.baseline
-	if reference.empty() {
-		reference = s.variant
-	}
-	switch {
-	case len(r.Flags) > 0:
-		if reference.runs() {
-			return s.around(r, r.Flags), nil
-		}
-	case !r.Variant.Empty():
-		if _, runs := r.Variant.Runner(); reference.runs() && (runs || !r.Variant.Plain()) {
-			r.Baseline = reference.line
-		}
-	case s.variant.empty():
-		return r, errors.New("no mlir-opt command was found; name the pass with --flag, or give --baseline and --variant")
-	case !r.Baseline.Empty() && !s.variant.runs() && !crash:
-		r.Flags = s.suspects()
-	case !r.Baseline.Empty():
-		r.Variant = s.variant.line
-	case !s.variant.runs() && !crash && entryPoint.MatchString(r.Program) && len(s.suspects()) > 0:
-		// The commands only show IR, so the search has to find a way to run it.
-		r.Flags = s.suspects()
-	case !s.baseline.empty() || !s.variant.runs() || crash && len(s.shown) == 0:
-		r.Baseline, r.Variant = s.baseline.line, s.variant.line
-	default:
-		return s.fromOneRun(r, doc)
-	}
-	return r, nil
-}
-
 func (s sides) suspects() []pipeline.Pass { return extra(s.variant, s.baseline) }
 
 // around returns the request that compares a report's lowering with and without some passes.
@@ -190,51 +172,4 @@ func (s sides) around(r finding.Request, passes []pipeline.Pass) finding.Request
 		})
 	}
 	return r
-}
-
-var flagInText = regexp.MustCompile("(?:^|[\\s`(\"'*])--?([a-z][a-z0-9]+(?:-[a-z0-9]+)*)")
-
-// fromOneRun finds the other side for a single command that runs the program, from the pass that the report names.
-func (s sides) fromOneRun(r finding.Request, doc document) (finding.Request, error) {
-	if len(s.shown) > 0 && len(s.shown) < len(s.variant.line.Passes()) {
-		return s.around(r, s.shown), nil
-	}
-	names := slices.Clone(doc.mentions)
-	for _, match := range flagInText.FindAllStringSubmatch(doc.remarks, -1) {
-		names = append(names, match[1])
-	}
-	var named []pipeline.Pass
-	for _, pass := range s.variant.line.Passes() {
-		if slices.Contains(names, pass.Name) && !slices.ContainsFunc(named, pass.Same) {
-			named = append(named, pass)
-		}
-	}
-	if len(named) == 0 {
-		// The command may be the one that works, and the report says what to add.
-		for _, mention := range doc.mentions {
-			line, err := pipeline.ParsePlain("mlir-opt " + mention)
-			if err != nil || !strings.HasPrefix(mention, "-") || !flagInText.MatchString(mention) || notANumber.MatchString(mention) {
-				continue
-			}
-			if line, _, err = vetLine(line); err != nil {
-				return r, refusedCommand(mention, err)
-			}
-			for _, pass := range line.Passes() {
-				if runnerOptions[pass.Name] == nil && !slices.ContainsFunc(named, pass.Same) && len(named) < mostPieces {
-					named = append(named, pass)
-				}
-			}
-		}
-	}
-	const advice = "name the pass with --flag, give the other command with --baseline, or, if it crashes, give this one with --variant"
-	switch {
-	case len(named) == 1:
-		return s.around(r, named), nil
-	case len(named) > 1:
-		return r, fmt.Errorf("the report has one command that runs the program, and speaks of both %s and %s; %s", named[0], named[1], advice)
-	case saysUB.MatchString(doc.remarks):
-		r.Baseline, r.Variant = s.variant.line, s.variant.line
-		return r, nil
-	}
-	return r, errors.New("the report has one command that runs the program, and does not say which pass is at fault; " + advice)
 }

@@ -66,14 +66,12 @@ func readTranscript(b block, label string) transcript {
 		switch {
 		case startsProgram(line):
 			end := programEnd(lines, i)
-			t.programs = append(t.programs, listing{strings.Join(lines[i:end], "\n") + "\n", b.line + i, label})
+			t.programs = append(t.programs, listing{strings.Join(lines[i:end], "\n") + "\n", b.line + i, label, relevant && !fileName.MatchString(label)})
 			i, label = end, ""
 			continue
 		case !quoted[i] && isStatement(typed, b.kind, prompted, prompts):
 			s := statement{label: label, guessed: b.kind == proseBlock && !prompted}
-			if len(b.info) > 1 {
-				s.mark = b.info[1]
-			}
+			s.mark, s.release = b.mark()
 			s.text, i = joinLines(typed, lines, i+1)
 			if s.text = strings.TrimSpace(hereDocument.ReplaceAllString(s.text, "")); bookkeeping.MatchString(s.text) {
 				label = s.text
@@ -101,7 +99,7 @@ func readTranscript(b block, label string) transcript {
 	}
 	// Code that is nothing but a program is taken whole, so that a mistake in it is reported as one.
 	if b.kind == fencedBlock && !relevant && !prompts && len(dumped) == 0 && isFaultyProgram(b, len(t.programs)) {
-		return transcript{programs: []listing{{b.text, b.line, label}}}
+		return transcript{programs: []listing{{text: b.text, line: b.line, label: label}}}
 	}
 	t.statements, t.rest = append(t.statements, dumped...), rest.String()
 	return t
