@@ -14,27 +14,28 @@ import (
 
 // refusedCommands maps commands to what their refusal has to name. None of them is run.
 var refusedCommands = map[string]string{
-	"touch x; " + bad:                       "touch",
-	"touch x\n" + bad:                       "touch",
-	"$ ./setup.sh\n$ " + bad:                "./setup.sh",
-	bad + " | tee log":                      "tee",
-	"bash -c '" + bad + "'":                 "bash",
-	"iree-opt a.mlir -x":                    "iree-opt",
-	"mlir-opt $(echo a.mlir) -x":            "$(echo a.mlir)",
-	"mlir-opt `echo a.mlir` -x":             "`echo a.mlir`",
-	"X=$(date)\n" + bad:                     "$(date)",
-	"LD_PRELOAD=x.so " + bad:                "LD_PRELOAD",
-	"export LD_PRELOAD=x.so\n" + bad:        "LD_PRELOAD",
-	"env TMPDIR=x " + bad:                   "TMPDIR",
-	"mlir-opt a.mlir @args":                 "@args",
-	bad + " -e @args":                       "@args",
-	bad + " -shared-libs=libx.so":           "libx.so",
-	bad + " -dump-object-file":              "-dump-object-file",
-	"mlir-opt a.mlir -load-pass-plugin=x":   "-load-pass-plugin",
-	"mlir-opt a.mlir --log-actions-to=x":    "--log-actions-to",
-	"mlir-opt a.mlir -summary-file=x":       "-summary-file",
-	"mlir-opt a.mlir -some-pass=out=../x":   "../x",
-	"mlir-opt a.mlir -gpu-module-to-binary": "gpu-module-to-binary",
+	"touch x; " + bad:                         "touch",
+	"touch x\n" + bad:                         "touch",
+	"$ ./setup.sh\n$ " + bad:                  "./setup.sh",
+	bad + " | tee log":                        "tee",
+	"bash -c '" + bad + "'":                   "bash",
+	"iree-opt a.mlir -x":                      "iree-opt",
+	"mlir-opt $(echo a.mlir) -x":              "$(echo a.mlir)",
+	"mlir-opt `echo a.mlir` -x":               "`echo a.mlir`",
+	"X=$(date)\n" + bad:                       "$(date)",
+	"LD_PRELOAD=x.so " + bad:                  "LD_PRELOAD",
+	"export LD_PRELOAD=x.so\n" + bad:          "LD_PRELOAD",
+	"env TMPDIR=x " + bad:                     "TMPDIR",
+	"mlir-opt a.mlir @args":                   "@args",
+	bad + " -e @args":                         "@args",
+	bad + " -shared-libs=libx.so":             "libx.so",
+	bad + " -shared-libs=.../libmy_runner.so": "libmy_runner.so",
+	bad + " -dump-object-file":                "-dump-object-file",
+	"mlir-opt a.mlir -load-pass-plugin=x":     "-load-pass-plugin",
+	"mlir-opt a.mlir --log-actions-to=x":      "--log-actions-to",
+	"mlir-opt a.mlir -summary-file=x":         "-summary-file",
+	"mlir-opt a.mlir -some-pass=out=../x":     "../x",
+	"mlir-opt a.mlir -gpu-module-to-binary":   "gpu-module-to-binary",
 
 	"mlir-opt a.mlir -mlir-print-ir-tree-dir=x":                            "-mlir-print-ir-tree-dir",
 	"mlir-opt a.mlir -transform-preload-library=transform-library-paths=x": "transform-library-paths",
@@ -82,8 +83,6 @@ func TestProgramsAreRefusedByName(t *testing.T) {
 		{`memref.global @x : memref<i32> func.func @f() { %0 = memref.get_global @x : memref<i32> return }`, "global @x"},
 		{`llvm.func @main() { llvm.inline_asm "nop", "" : () -> () llvm.return }`, "inline assembly"},
 		{`module attributes {llvm.module_asm = ["nop"]} {}`, "inline assembly"},
-		{`module attributes {transform.with_named_sequence} { transform.named_sequence @s(%a: !transform.any_op) {
-		  %0 = transform.apply_registered_pass "cse" to %a : (!transform.any_op) -> !transform.any_op transform.yield } }`, "runs passes"},
 	} {
 		m, err := mlirtext.Parse("", examples.Opt(t, 22, c.program, "--mlir-print-op-generic"))
 		require.NoError(t, err)
@@ -91,6 +90,19 @@ func TestProgramsAreRefusedByName(t *testing.T) {
 			assert.NoError(t, err, c.program)
 		} else {
 			assert.ErrorContains(t, err, c.want, c.program)
+			assert.ErrorIs(t, err, finding.ErrUnsafeToRun, c.program)
 		}
+	}
+}
+
+func TestAProgramThatRunsPassesIsNotEvenCompiled(t *testing.T) {
+	const schedule = `module attributes {transform.with_named_sequence} { transform.named_sequence @s(%a: !transform.any_op) {
+	  %0 = transform.apply_registered_pass "cse" to %a : (!transform.any_op) -> !transform.any_op transform.yield } }`
+	for _, before := range []string{"", `llvm.func @main() { llvm.inline_asm "nop", "" : () -> () llvm.return } `} {
+		m, err := mlirtext.Parse("", examples.Opt(t, 22, before+schedule, "--mlir-print-op-generic"))
+		require.NoError(t, err)
+		err = vetProgram(m)
+		require.ErrorContains(t, err, "runs passes")
+		assert.NotErrorIs(t, err, finding.ErrUnsafeToRun)
 	}
 }
