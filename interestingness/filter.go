@@ -48,13 +48,9 @@ func shortcutsFor(d Diagnosis) []shortcut {
 	case d.batchers == nil, d.Compiling && d.Generic == "": // a batch cannot tell on which program its parser crashes
 	case d.Compiling:
 		bad := d.badCommand().Lowering()
-		_, failed := d.found.Typical.Sides(d.found.Bad)
-		s := shortcut{passes: bad.Passes(), limit: d.Timeout, culprit: d.Culprit}
+		s := shortcut{passes: bad.Passes(), limit: d.Patience(), culprit: d.Culprit}
 		if d.Culprit != nil {
 			s.passes = s.passes[:d.Culprit.Index+1]
-		}
-		if failed.Crash.Hang {
-			s.limit = d.limits.short
 		}
 		s.names = names(map[string]bool{"no passes after the failure": len(s.passes) < len(bad.Passes())})
 		list = []shortcut{s}

@@ -53,3 +53,11 @@ func firstRun(ctx context.Context, d Diagnosis, run *symptom.Run) (limits, error
 	l.short = min(l.usual, max(300*time.Millisecond, 3*slowest()))
 	return l, err
 }
+
+// Patience is how long some passes may take on a candidate before they are taken to hang.
+func (d Diagnosis) Patience() time.Duration {
+	if _, bad := d.found.Typical.Sides(d.found.Bad); bad.Crash.Hang {
+		return d.limits.short
+	}
+	return d.Timeout
+}

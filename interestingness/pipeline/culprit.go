@@ -58,7 +58,8 @@ func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Line, program stri
 		return culprit, nil
 	}
 	stage.Args = stage.Bare().Args
+	// IR that is broken enough, as by a null operand, crashes the printer.
 	unverified, err := run(failing, "--verify-each=false")
-	culprit.LeavesInvalidIR = unverified.OK()
+	culprit.LeavesInvalidIR = unverified.OK() || unverified.Signal != 0
 	return culprit, err
 }

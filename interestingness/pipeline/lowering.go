@@ -123,7 +123,7 @@ var steps = []step{
 	{pass: flag("finalize-memref-to-llvm"), needs: "memref", final: true},
 	{pass: flag("convert-func-to-llvm"), needs: "func", final: true},
 	{pass: flag("convert-arith-to-llvm"), needs: "arith vector memref", final: true},
-	{pass: flag("convert-index-to-llvm"), needs: "index", final: true},
+	{pass: flag("convert-index-to-llvm"), needs: "index func", final: true}, // a reduction may bring in index.sizeof
 	{pass: flag("convert-cf-to-llvm"), needs: "cf", final: true},
 	{pass: flag("convert-ub-to-llvm"), needs: "ub vector", final: true},
 	{pass: flag("convert-spirv-to-llvm"), needs: "spirv", final: true},

@@ -39,7 +39,8 @@ func NewShapes(m *mlirtext.Module) *Shapes {
 		for v := range o.Values() {
 			if shape, ok := v.Type.Shaped(); ok && !shape.Unranked {
 				s.shapes[v], s.values = shape, append(s.values, v)
-				if shape.Extra != "" || shape.Scalable != nil {
+				// A memref's layout goes with its sizes. A tensor's encoding mostly does not, and the verifier knows where it does.
+				if shape.Extra != "" && shape.Kind != "tensor" || shape.Scalable != nil {
 					s.pinned = append(s.pinned, v)
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -27,6 +28,8 @@ func (c commands) start(ctx context.Context) (interestingness.Test, string, erro
 }
 
 func (c commands) opt() pipeline.Stage { return c.diagnosis.Opt() }
+
+func (c commands) patience() time.Duration { return c.diagnosis.Patience() }
 
 func (c commands) passConfig(config passes.Config) passes.Config {
 	if c.diagnosis.Compiling {

@@ -86,10 +86,26 @@ func tryPlaces(ctx context.Context, s state, pairs iter.Seq2[pipeline.Pair, erro
 	// The program may still have undefined behaviour, which screening does not look for.
 	shown := tried[max(0, slices.IndexFunc(tried, func(a attempt) bool { return a.result.Verdict == interestingness.NotReproduced }))]
 	a, err := diagnose(ctx, s, shown.subject.(commands).diagnosis.Commands, false)
+	if err == nil && sharesWrongPass(a) {
+		if alone, err := tryAlone(ctx, s, a.subject.(commands).diagnosis.Commands.Baseline); err != nil || alone.result.Verdict.Reproduced() {
+			alone.state = alone.noting("The lowering needs that pass too, so the sides agree. The program as written is the baseline.")
+			return alone, err
+		}
+	}
 	if !a.result.Verdict.Reproduced() && len(tried) > 1 {
 		a.state = a.noting(fmt.Sprintf("The flag was tried at %d places; the commands show one of them.", len(tried)))
 	}
 	return a, err
+}
+
+// sharesWrongPass reports whether both sides have the user's pass, and print what the program as written does not.
+func sharesWrongPass(a attempt) bool {
+	c, ok := a.subject.(commands)
+	inBaseline := func(flag pipeline.Pass) bool {
+		return slices.ContainsFunc(c.diagnosis.Commands.Baseline.Passes(), func(p pipeline.Pass) bool { return p.Name == flag.Name })
+	}
+	return ok && a.result.Verdict == interestingness.NotReproduced && c.evidence.Meaning != nil && !c.evidence.Baseline.Conforms &&
+		slices.ContainsFunc(a.request.Flags, inBaseline)
 }
 
 // stuck is the attempt for which no commands could be made. If the tool crashes as it reads the program, that takes none.

@@ -117,7 +117,7 @@ func (r *reduction) passConfig() passes.Config {
 	}}
 	if opt := r.subject.opt(); opt.Tool != "" {
 		config.Transform = func(ctx context.Context, program string, names ...string) ([]string, error) {
-			return opt.Each(ctx, r.options.Pool, program, r.options.Timeout, names...)
+			return opt.Each(ctx, r.options.Pool, program, cmp.Or(r.subject.patience(), r.options.Timeout), names...)
 		}
 	}
 	return r.subject.passConfig(config)

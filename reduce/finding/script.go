@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -157,3 +158,5 @@ func (s script) recall(string) subject { return s }
 func (s script) distrust() {} // the script has no shortcuts
 
 func (s script) describe(r Result, _, _ string) Result { return r }
+
+func (script) patience() time.Duration { return 0 }

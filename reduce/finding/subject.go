@@ -2,6 +2,7 @@ package finding
 
 import (
 	"context"
+	"time"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -14,6 +15,8 @@ type subject interface {
 	start(ctx context.Context) (interestingness.Test, string, error)
 	// opt returns the tool that converts between the forms of the program. It has no path if there is none.
 	opt() pipeline.Stage
+	// patience is how long some passes may take on a candidate before they are taken to hang, or 0 if that is not known.
+	patience() time.Duration
 	// passConfig adds what the reduction passes can learn through the subject.
 	passConfig(passes.Config) passes.Config
 	// establish puts a result to the final test. Known is the same program as the search had it.

@@ -64,11 +64,12 @@ func (w *issueWriter) title() string {
 	case w.Verdict == interestingness.WrongCode:
 		const mostOps = 2
 		what, otherwise := "Different results", " from two pipelines"
-		if w.Varies {
+		switch {
+		case w.Varies:
 			what, otherwise = "Nondeterministic result", ""
-		} else if w.Reference != "" {
+		case w.Reference != "":
 			what, otherwise = "Wrong result", ""
-		} else if w.knowsWrongSide() {
+		case w.knowsWrongSide():
 			what = "Wrong result"
 		}
 		if ops := w.explanation.Touched; len(ops) > 0 && len(ops) <= mostOps {

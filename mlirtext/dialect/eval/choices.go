@@ -91,7 +91,10 @@ func (n *node) either(a, b cell, rule string) cell {
 // eitherZero returns a float that, if it is zero, may have either sign under a rule.
 func (n *node) eitherZero(c cell, rule string) cell {
 	if c.float() == 0 && c.mark < opaque && c.slack == 0 {
-		c.mark = n.marked(loose, note{text: rule, choices: &zeros})
+		made := n.m.termsOf(c)
+		if c.mark = n.marked(loose, note{text: rule, choices: &zeros}); made != (terms{}) {
+			return n.withTerms(c, made, rule)
+		}
 	}
 	return c
 }

@@ -54,6 +54,7 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		{tiny + "%x = arith.mulf %a, %h fastmath<reassoc> : f32" + show, "1e-30\n", "reassoc"},
 		{tiny + "%p = arith.mulf %t, %h fastmath<reassoc> : f32\n%x = arith.mulf %p, %t fastmath<reassoc> : f32" + show, "0\n", "reassoc"},
 		{"%h = arith.constant 1.0e8 : f32\n%a = arith.addf %h, %f3 fastmath<reassoc> : f32\n%x = arith.subf %h, %a fastmath<reassoc> : f32" + show, "-3\n", "reassoc"},
+		{tiny + "%p = arith.mulf %t, %t fastmath<fast> : f32\n%x = arith.divf %p, %t fastmath<fast> : f32" + show, "1e-30\n", "arith.divf"},
 		{above + "%k = arith.select %c, %i5, %i7 : i32\nvector.print %k : i32", "5\n", "reassoc"},
 		{above + "%k = arith.select %c, %i5, %i7 : i32\nvector.print %k : i32", "6\n", ""},
 		{above + "scf.if %c { vector.print %i1 : i32 }\nvector.print %i3 : i32", "1\n77\n", ""},

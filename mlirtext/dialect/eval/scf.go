@@ -103,20 +103,28 @@ func parallelFor(n *node) {
 	n.set(results...)
 }
 
-// reduceInAnyOrder folds some terms. It does so backwards too, which shows most reductions whose result depends on the order.
+// reduceInAnyOrder folds some terms. It also does so backwards and from the right, which shows most reductions that depend on the order.
 func reduceInAnyOrder(n *node, t number, start value, terms []value, combine func(a, b value) value) value {
-	forward, backward, effects := start, start, n.m.effects
+	if len(terms) == 0 {
+		return start
+	}
+	forward, backward, fromRight, effects := start, start, terms[len(terms)-1], n.m.effects
 	n.inAnyOrder(func() {
 		for i := range terms {
 			forward, backward = combine(forward, terms[i]), combine(backward, terms[len(terms)-1-i])
+		}
+		for _, term := range slices.Backward(append([]value{start}, terms[:len(terms)-1]...)) {
+			fromRight = combine(term, fromRight)
 		}
 	})
 	if n.m.effects != effects {
 		giveUp("a reduction of %s stores or prints, and how often is not fixed", n.Name)
 	}
-	explained := forward.slack > 0 && distance(forward.float(), backward.float()) <= forward.slack
-	if forward.array == nil && forward.mark < opaque && forward.bits != backward.bits && !explained {
-		forward.cell = n.oneOfType(t, forward.bits, atLeast(backward.bits), "%s may reduce in any order, and this reduction depends on that")
+	explained := func(other value) bool {
+		return slices.Contains(n.m.choicesOf(forward.cell).values, other.bits) || forward.slack > 0 && distance(forward.float(), other.float()) <= forward.slack
+	}
+	if forward.array == nil && forward.mark < opaque && (!explained(backward) || !explained(fromRight)) {
+		forward.cell = n.oneOfType(t, forward.bits, atLeast(backward.bits, fromRight.bits), "%s may reduce in any order, and this reduction depends on that")
 	}
 	return forward
 }
