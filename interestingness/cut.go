@@ -56,6 +56,8 @@ func Cut(ctx context.Context, d Diagnosis) (Diagnosis, bool, error) {
 	culprit := *d.Culprit
 	culprit.Index = 0
 	d.Commands, d.Generic, d.Culprit, d.previewed = d.Alone(command.Slice(at, at+1)), d.input, &culprit, nil
-	verdicts, err := d.exact().judge(ctx, d.found.Bug, false, symptom.RunOf(d.input))
+	run := symptom.RunOf(d.input)
+	run.Baseline.Generic, run.Variant.Generic = d.input, d.input
+	verdicts, err := d.exact().judge(ctx, d.found.Bug, false, run)
 	return d, verdicts[0].Wins(), err
 }

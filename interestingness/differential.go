@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/sanitize"
 )
 
@@ -183,7 +184,16 @@ func (t *Differential) Establish(ctx context.Context, program, known string) (Ev
 	run, forecast := symptom.RunOf(program), t.forecasts[known]
 	foretell(run, forecast[0], forecast[1], false)
 	run.Baseline.Generic, run.Variant.Generic = known, known
-	var runs []*symptom.Run
+	var runs, spare []*symptom.Run
+	if bug.Compiling { // one side leaves a job for the second run that it takes
+		spare = []*symptom.Run{new(*run)}
+		judge := func(s sides, run *symptom.Run) together.Task {
+			return func(ctx context.Context) error { _, err := s.judge(ctx, bug, false, run); return err }
+		}
+		if err := together.Run(ctx, judge(patient.exact(), run), judge(exact, spare[0])); err != nil {
+			return Evidence{}, false, err
+		}
+	}
 	for s := patient.exact(); ; s = exact {
 		if !bug.Compiling {
 			if err := s.follow(ctx, func() symptom.Plan { return symptom.Survey(run) }); err != nil {
@@ -204,7 +214,9 @@ func (t *Differential) Establish(ctx context.Context, program, known string) (Ev
 			}
 		}
 		var err error
-		if run, err = t.repeat(ctx, exact, run); err != nil {
+		if len(spare) > 0 {
+			run, spare = spare[0], nil
+		} else if run, err = t.repeat(ctx, exact, run); err != nil {
 			return Evidence{}, false, err
 		}
 	}

@@ -82,7 +82,7 @@ func TestShortcutsAgreeWithTheExactCommands(t *testing.T) {
 		{"needs the runner, and wins", truncation(70001, opaqueToSanitizer), wins},
 		{"wins", truncation(70000, ""), wins},
 	}
-	c, _ := examine(t, interestingness.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), truncation(70123, ""))
+	c, _ := examine(t, interestingness.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), truncation(70123, opaqueToSanitizer))
 	require.Equal(t, interestingness.WrongCode, c.Kind)
 	var programs []string
 	for _, candidate := range candidates {

@@ -123,7 +123,7 @@ func (s *search) add(b *batch, c candidate) {
 // room reports whether a batch can take more candidates of some cost in all.
 func (s *search) room(b *batch, count, cost int) bool {
 	if count += len(b.candidates); s.serial {
-		return count <= serialBatch && b.bytes < mostBatchBytes
+		return (count <= serialBatch || b.cost+cost <= s.BatchOps) && b.bytes < mostBatchBytes
 	}
 	return count <= 2 || b.cost+cost <= 2*s.BatchOps<<s.doublings && b.bytes < mostBatchBytes
 }

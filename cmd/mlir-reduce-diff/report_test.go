@@ -141,7 +141,7 @@ func TestReproducerFromMLIROpt(t *testing.T) {
 }
 
 func TestTrustLiftsTheLimitsOnAReportsProgram(t *testing.T) {
-	const issue = "`mlir-opt a.mlir -cse` crashes:\n```\nfunc.func private @getpid()\nfunc.func @f() {\n  call @getpid() : () -> ()\n  return\n}\n```\n"
+	const issue = "`mlir-opt a.mlir -convert-to-llvm | mlir-runner -entry-point-result=void` crashes:\n```\nfunc.func private @getpid()\nfunc.func @main() {\n  call @getpid() : () -> ()\n  return\n}\n```\n"
 	args := []string{"check", "-", "--mlir", examples.Prefix(t, 22)}
 	o := invoke(t, issue, args...)
 	assert.Equal(t, badUsage, o.status)

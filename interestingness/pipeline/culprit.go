@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"context"
+	"regexp"
 	"slices"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"mlir-reduce-diff/interestingness/toolchain"
 )
@@ -19,6 +22,7 @@ type Culprit struct {
 // FindCulprit bisects a plain command that has failed on a program. Readable says that the tool
 // is known to read the program, and same whether another run fails in that way.
 func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Line, program string, c Conditions, failed Outcome, readable bool, same func(Outcome) bool) (Culprit, error) {
+	c.Reusable = true
 	earlier, stage := Line{Stages: l.Stages[:failed.Stage]}, l.Stages[failed.Stage]
 	if earlier.Plain() {
 		before, err := earlier.Run(ctx, pool, program, c)
@@ -27,6 +31,13 @@ func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Line, program stri
 		}
 		program = before.Stdout
 	}
+	known := readable && failed.Stage == 0
+	if !failed.Broke() && (len(stage.Passes) > 1 || !known) {
+		if culprit, ok, err := askForCulprit(ctx, pool, stage, program, c); ok || err != nil {
+			culprit.Index += len(earlier.Passes())
+			return culprit, err
+		}
+	}
 	run := func(passes int, args ...string) (Outcome, error) {
 		s := stage
 		s.Passes, s.Args = stage.Passes[:passes], slices.Concat(s.Args, args)
@@ -34,7 +45,7 @@ func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Line, program stri
 	}
 	// So many passes are known to end well, where -1 is not even none, and so many to fail.
 	fine, failing := -1, len(stage.Passes)
-	if readable && failed.Stage == 0 && failing > 0 {
+	if known && failing > 0 {
 		fine = 0
 	}
 	for failing-fine > 1 {
@@ -62,4 +73,26 @@ func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Line, program stri
 	unverified, err := run(failing, "--verify-each=false")
 	culprit.LeavesInvalidIR = unverified.OK() || unverified.Signal != 0
 	return culprit, err
+}
+
+var failedPass = regexp.MustCompile(`(?m)^// -----// IR Dump After .* Failed \(([^()]+)\)`)
+
+// askForCulprit has the tool name the pass that gives an error, with the verifier and without. That
+// is quicker than bisecting, but says nothing if several passes have that name, or it is a part of a pipeline.
+func askForCulprit(ctx context.Context, pool *toolchain.Pool, stage Stage, program string, c Conditions) (Culprit, bool, error) {
+	names, err := iter.MapErr([]string{"--verify-each=true", "--verify-each=false"}, func(verify *string) (string, error) {
+		s := stage
+		s.Args = slices.Concat(stage.Bare().Args, []string{*verify, "--mlir-print-ir-after-failure", "--mlir-disable-threading"})
+		outcome, err := Line{Stages: []Stage{s}}.Run(ctx, pool, program, c)
+		return append(failedPass.FindStringSubmatch(outcome.Stderr), "", "")[1], err
+	})
+	if err != nil {
+		return Culprit{}, false, err
+	}
+	named := func(p Pass) bool { return p.Name == names[0] }
+	i := slices.IndexFunc(stage.Passes, named)
+	if i < 0 || slices.ContainsFunc(stage.Passes[i+1:], named) {
+		return Culprit{}, false, nil
+	}
+	return Culprit{stage.Passes[i], i, names[1] != names[0]}, true, nil
 }

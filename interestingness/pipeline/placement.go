@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 )
@@ -103,6 +104,7 @@ var errSatisfied = errors.New("no more placements are wanted")
 
 type search struct {
 	Planner
+	program    string
 	passes     []Pass
 	runner     []Stage
 	tried      map[string]bool // programs to which the passes were applied with no effect
@@ -115,14 +117,20 @@ type search struct {
 }
 
 func (s *search) run(ctx context.Context, program string, passes []Pass) (err error) {
-	if s.passes, err = s.schedulable(ctx, passes); err != nil {
-		return err
-	}
 	began := time.Now()
-	start, runner, err := s.start(ctx, program)
-	if err != nil {
+	var start state
+	var runner []Stage
+	var unreadable error
+	if err := together.Run(ctx, func(ctx context.Context) (err error) {
+		s.passes, err = s.schedulable(ctx, passes)
 		return err
+	}, func(ctx context.Context) error {
+		start, runner, unreadable = s.start(ctx, program)
+		return nil // an unknown pass comes first
+	}); err != nil || unreadable != nil {
+		return cmp.Or(err, unreadable)
 	}
+	s.program = program
 	s.runner, s.patience = runner, max(time.Second, 5*time.Since(began))
 	// A failure on the program as it is needs no lowering to be worked out.
 	if err := s.try(ctx, start, nil, anyRoute, false); err != nil {
@@ -223,8 +231,11 @@ func (s *search) try(ctx context.Context, at state, all []int, r route, lowers b
 // refused deals with passes that give an error at one place. IR that does not verify is a finding anywhere.
 // Any other error may only say that the passes belong elsewhere, so it counts only on the program as it is, and last.
 func (s *search) refused(ctx context.Context, at state, alone Pair, why *StuckError) error {
-	command := s.line(s.passes)
-	culprit, err := FindCulprit(ctx, s.Pool, command, at.text, Conditions{Label: "finding a lowering", Timeout: s.Timeout}, why.Outcome, true,
+	program := at.text
+	if len(at.taken) == 0 {
+		program = s.program // as the consumer will have it, who can then reuse these runs
+	}
+	culprit, err := FindCulprit(ctx, s.Pool, s.line(s.passes), program, Conditions{Label: "finding a lowering", Timeout: s.Timeout}, why.Outcome, true,
 		func(o Outcome) bool { return !o.OK() })
 	switch {
 	case err != nil:
@@ -246,9 +257,15 @@ func (s *search) offer(pair Pair) error {
 
 // schedulable checks that the passes exist, and nests those that mlir-opt does not nest by itself.
 func (p Planner) schedulable(ctx context.Context, passes []Pass) ([]Pass, error) {
+	try := func(passes ...Pass) (Outcome, error) {
+		return p.line(passes).Run(ctx, p.Pool, "", Conditions{Label: "set-up", Timeout: p.Timeout, Reusable: true})
+	}
+	if outcome, err := try(passes...); err != nil || outcome.OK() {
+		return passes, err
+	}
 	passes = slices.Clone(passes)
 	for i, pass := range passes {
-		outcome, err := p.line([]Pass{pass}).Run(ctx, p.Pool, "", Conditions{Label: "set-up", Timeout: p.Timeout})
+		outcome, err := try(pass)
 		switch {
 		case err != nil:
 			return nil, err
@@ -331,7 +348,7 @@ func (p Planner) apply(ctx context.Context, at state, passes []Pass) (state, err
 	if known, ok := p.applied[key]; ok {
 		return known, nil
 	}
-	outcome, err := line.Run(ctx, p.Pool, at.text, Conditions{Label: "finding a lowering", Timeout: p.Timeout})
+	outcome, err := line.Run(ctx, p.Pool, at.text, Conditions{Label: "finding a lowering", Timeout: p.Timeout, Reusable: len(passes) == 0})
 	if err != nil {
 		return state{}, err
 	}

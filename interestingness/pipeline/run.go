@@ -28,6 +28,7 @@ type Conditions struct {
 	// Env and RunnerArgs are added to the runner's, to see whether its output depends on them.
 	Env, RunnerArgs []string
 	Symbolize       bool // the stack of a crash
+	Reusable        bool // see [toolchain.Command]
 }
 
 // maxPrinted caps what a program may print.

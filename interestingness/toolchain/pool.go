@@ -14,7 +14,8 @@ import (
 
 // Pool keeps work within a number of jobs, and adds up where the time goes.
 type Pool struct {
-	slots chan struct{}
+	slots  chan struct{}
+	recent recentResults
 
 	mu    sync.Mutex
 	usage map[string]Usage

@@ -44,6 +44,8 @@ type Command struct {
 	Heartbeat string
 	// Symbolize lets a tool that crashes look up its stack, which takes several times as long as the crash.
 	Symbolize bool
+	// Reusable says that the run is no evidence of anything, so that a recent result of the same command will do.
+	Reusable bool
 }
 
 // Limit is a limit that ended a run.
@@ -91,6 +93,21 @@ func (r Result) Ending() string {
 // removes its folder. An error means that it could not be run, or that ctx ended.
 // A run that something else kills, such as the out-of-memory killer, says nothing about the command and is made once more.
 func (p *Pool) Run(ctx context.Context, c Command) (Result, error) {
+	if !c.Reusable {
+		return p.insist(ctx, c)
+	}
+	key := keyOf(c)
+	if result, known := p.recent.find(key); known {
+		return result, ctx.Err()
+	}
+	result, err := p.insist(ctx, c)
+	if err == nil {
+		p.recent.add(key, result)
+	}
+	return result, err
+}
+
+func (p *Pool) insist(ctx context.Context, c Command) (Result, error) {
 	result, err := p.runOnce(ctx, c)
 	if err == nil && result.Killed() {
 		return p.runOnce(ctx, c)

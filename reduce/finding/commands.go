@@ -33,6 +33,7 @@ func (c commands) patience() time.Duration { return c.diagnosis.Patience() }
 
 func (c commands) passConfig(config passes.Config) passes.Config {
 	if c.diagnosis.Compiling {
+		config.Batched = len(c.test.Shortcuts()) > 0
 		return config
 	}
 	baseline := c.diagnosis.Commands.Baseline
@@ -91,6 +92,13 @@ func (c commands) describe(r Result, file, program string) Result {
 		return s
 	}
 	e := c.evidence
+	if d := c.diagnosis; d.Compiling { // the reason quotes the error, whose types and lines change with the program
+		first, now := d.Variant, e.Variant
+		if d.InBaseline {
+			first, now = d.Baseline, e.Baseline
+		}
+		r.Reason = withInputName(strings.Replace(d.Reason, first.Failure(), now.Failure(), 1), file)
+	}
 	r.Baseline, r.Variant, r.Evidence = side(e.Baseline), side(e.Variant), &Evidence{e.Runs, e.Shown, e.Passed, e.Unchecked}
 	if r = withCommands(r, file, c.diagnosis.Commands); c.diagnosis.Kind == interestingness.WrongCode && !e.Baseline.Ran && e.Meaning != nil && !c.diagnosis.Varies {
 		return comparedWith(r, AsWritten, *e.Meaning)

@@ -45,6 +45,7 @@ type state struct {
 
 	toolchain toolchain.Toolchain
 	subject   subject // nil until there is a verdict
+	lacking   []int   // the releases that have been seen not to have the flag
 	unsafe    bool    // the program may only be compiled
 	// beforeCulprit is the IR that a failing pass is given, if that has been reduced.
 	beforeCulprit string

@@ -128,6 +128,9 @@ func upToCulprit(ctx context.Context, q inquiry) (pipeline.Pair, error) {
 		if len(command.Passes()) == len(bad.Passes()) {
 			break // as the result was confirmed
 		}
+		if len(command.Passes()) == 1 && q.beforeCulprit == q.result.Program {
+			return d.Alone(command), nil // so was this
+		}
 		if _, shows, err := q.test.Try(ctx, q.result.Program, d.Alone(command), q.evidence); shows || err != nil {
 			return d.Alone(command), err
 		}

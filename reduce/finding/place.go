@@ -115,7 +115,10 @@ func stuck(ctx context.Context, s state, why *pipeline.StuckError) (attempt, err
 	}
 	s.result.Reason = withInputName(why.Error(), s.request.Name)
 	switch {
-	case why.Outcome.LacksPass() || why.Outcome.LacksFile():
+	case why.Outcome.LacksPass():
+		s.lacking = []int{s.toolchain.Release}
+		fallthrough
+	case why.Outcome.LacksFile():
 		return attempt{state: s, unusable: errors.New(s.result.Reason)}, nil
 	case why.Unreadable:
 		s.result.Verdict = interestingness.NotReproduced

@@ -92,9 +92,11 @@ func (r *reduction) search(ctx context.Context, maxRounds int) error {
 // batchOps estimates how many of the program's ops are lowered in the time that
 // mlir-opt takes to start. It goes by sizes, since times would make results vary.
 func (r *reduction) batchOps() int {
-	const loweredPerStart, least, most = 4000, 150, 600
+	const loweredPerStart, compiledPerStart, least, most = 4000, 1000, 150, 600
 	lowered := 0
-	if c, ok := r.subject.(commands); ok {
+	if c, ok := r.subject.(commands); ok && c.diagnosis.Compiling {
+		return compiledPerStart
+	} else if ok {
 		lowered = strings.Count(c.diagnosis.Baseline.Lowered, "\n")
 	}
 	return min(max(loweredPerStart*strings.Count(r.generic, "\n")/max(lowered, 1), least), most)

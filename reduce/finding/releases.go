@@ -40,6 +40,9 @@ func compareReleases(ctx context.Context, q inquiry, needed pipeline.Pair) ([]ot
 		generic = "" // a report speaks only of what the real runner did
 	}
 	return iter.MapErr(toolchains, func(t *toolchain.Toolchain) (other otherRelease, err error) {
+		if slices.Contains(q.lacking, t.Release) && len(q.request.Flags) == 1 {
+			return otherRelease{Release: Release{t.Release, LacksPass}}, nil
+		}
 		for _, pair := range pairs {
 			there := pipeline.Pair{Baseline: pair.Baseline.On(*t, true), Variant: pair.Variant.On(*t, true)}
 			if q.result.BaselineOpt != "" {

@@ -182,6 +182,7 @@ func choose(ctx context.Context, attempts []attempt) (state, error) {
 		} else if other.result.Verdict == interestingness.Inconclusive {
 			what = "Not checked on"
 		}
+		chosen.lacking = slices.Concat(chosen.lacking, other.lacking)
 		chosen = chosen.noting(fmt.Sprintf("%s %s: %s.", what, other.toolchain, gist(reason)))
 	}
 	if chosen.result.Verdict == interestingness.NotReproduced && chosen.generic == "" {

@@ -19,6 +19,8 @@ type Config struct {
 	Entry string
 	// Dialects names dialects that the test can lower, besides those in the program.
 	Dialects []string
+	// Batched says that the test only compiles, and that a small candidate costs it next to nothing.
+	Batched bool
 	// Observe runs programs on both sides and records the calls of probes.
 	Observe func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error)
 	// Independent is told the ops at which the input's two sides diverge, if there are several.
@@ -46,6 +48,8 @@ func All(config Config) []reduce.Pass {
 	return []reduce.Pass{
 		{Name: "cut", Description: "keep only the ops where the two sides diverge, fed by the values that were observed",
 			Edits: o.cuts, Expensive: true, Delay: 0.1},
+		{Name: "isolate-ops", Description: "keep one op, alone or with its producers, in a function that is never run",
+			Edits: local(isolateOps), Expensive: true, Delay: 0.1},
 		{Name: "remove-ops", Description: "remove ops, prints, functions and globals, with what needs them and what they leave unused",
 			Edits: local(removeOps), Together: anyNumber},
 		{Name: "observed-values", Description: "replace a value by the constant that the baseline computes",

@@ -14,7 +14,8 @@ type program struct {
 	*mlirtext.Module
 	style
 	entry      string
-	runs       bool  // the program is run, from entry
+	runs       bool // the program is run, from entry
+	batched    bool
 	ops        []*op // in text order, less the outer module
 	order      map[*op]int
 	users      map[*value][]*op
@@ -28,7 +29,7 @@ type program struct {
 const smallProgram = 120
 
 func newProgram(m *mlirtext.Module, config Config) *program {
-	p := &program{Module: m, entry: config.Entry, order: map[*op]int{}, users: m.Users(), symbols: m.Symbols(), generic: m.Generic()}
+	p := &program{Module: m, entry: config.Entry, batched: config.Batched, order: map[*op]int{}, users: m.Users(), symbols: m.Symbols(), generic: m.Generic()}
 	p.runs = config.Entry != "" && p.symbols[config.Entry] != nil
 	p.vectorPrint, p.lowersIndex = slices.Contains(config.Dialects, "vector"), slices.Contains(config.Dialects, "index")
 	for _, top := range m.Top().Ops {

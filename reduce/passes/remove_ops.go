@@ -24,16 +24,28 @@ func removeOps(p *program, e *edits) {
 	if p.runs || len(p.ops) > smallProgram {
 		return
 	}
-	// Where nothing is run, the op that matters may be one whose result has no use.
+	// Where nothing is run, the op that matters may be one whose result has no use, or a function that nothing calls.
 	for o := range p.editable() {
+		if needed[o] {
+			continue
+		}
+		var used []*op
 		for _, v := range o.Operands {
-			if def := v.Def; def != nil && !needed[o] && !isConstant(v) {
-				e.onOp(o, fmt.Sprint("but ", def.ID), func(d *draft, o *op) bool {
-					d.Erase(o)
-					d.Keep(d.Op(def))
-					return true
-				})
+			if v.Def != nil && !isConstant(v) {
+				used = append(used, v.Def)
 			}
+		}
+		for inner := range o.Walk() {
+			if symbol := p.symbols[inner.FirstReference()]; symbol != nil && symbol != o && (inner == o || dialect.Is(o, dialect.Function)) {
+				used = append(used, symbol)
+			}
+		}
+		for _, kept := range used {
+			e.onOp(o, fmt.Sprint("but ", kept.ID), func(d *draft, o *op) bool {
+				d.Erase(o)
+				d.Keep(d.Op(kept))
+				return true
+			})
 		}
 	}
 }

@@ -96,7 +96,7 @@ func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err 
 		var libraries []string
 		for _, library := range stage.Libraries {
 			if match := runnerLibrary.FindStringSubmatch(library); match != nil {
-				library = "%" + match[1]
+				library = "%mlir_" + match[1]
 			}
 			libraries = append(libraries, library)
 		}

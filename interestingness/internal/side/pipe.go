@@ -41,7 +41,8 @@ func (s pipe) Advance(ctx context.Context, requests []Request) (err error) {
 }
 
 func (s pipe) conditions() pipeline.Conditions {
-	return pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout}
+	onlyReads := len(s.command.Stages) == 1 && len(s.command.Passes()) == 0 && !s.command.MayRun()
+	return pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout, Reusable: onlyReads}
 }
 
 func (s pipe) compile(ctx context.Context, o *outcome.Outcome) error {

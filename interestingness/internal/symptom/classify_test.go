@@ -71,7 +71,12 @@ func TestVerdicts(t *testing.T) {
 		{"neither side ends", runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), symptom.Inconclusive, "", "--timeout"},
 		{"a limit that is too short for both compilers", hang, hang, symptom.Inconclusive, "", "--timeout"},
 		{"a limit that the baseline only just meets", one.with(func(b *behaviour) { b.ending.Slowest = 1 }), hang, symptom.Inconclusive, "", "--timeout"},
-		{"a pass that fails", one, compilerEnds(toolchain.Result{Status: 1, Stderr: "error: failed to legalize"}), symptom.Inconclusive, "", "failed to legalize"},
+
+		{"invalid IR", reads(), breaksIR("peel", "null operand found"), symptom.InvalidIR, variant, "after -peel"},
+		{"invalid IR in the baseline", breaksIR("peel", "null operand found"), one, symptom.InvalidIR, baseline, "null operand"},
+		{"an error", reads(), errs("lower", "failed to legalize"), symptom.CompileError, variant, "-lower fails"},
+		{"an error that both sides give", errs("lower", "failed to legalize"), errs("lower", "failed to legalize"), symptom.Inconclusive, "", "failed to legalize"},
+		{"an error in no known pass", one, compilerEnds(toolchain.Result{Status: 1, Stderr: "error: failed to legalize"}), symptom.Inconclusive, "", "failed to legalize"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			found := classify(t, c.baseline, c.variant)
@@ -144,6 +149,10 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"the same text in another file", pair{one, asserts("A.cpp:1")}, pair{one, asserts("B.cpp:1")}, false},
 		{"the same text on another line", pair{one, asserts("A.cpp:1")}, pair{one, asserts("A.cpp:9")}, false},
 		{"a trap of the program's own", pair{one, traps()}, pair{traps(), traps()}, false},
+		{"an error with other types", pair{one, errs("a", "bad tensor<4xf32> #2")}, pair{one, errs("a", "bad tensor<1xi8> #0")}, true},
+		{"another error", pair{one, errs("a", "bad rank")}, pair{one, errs("a", "bad size")}, false},
+		{"the same error in another pass", pair{one, errs("a", "bad rank")}, pair{one, errs("b", "bad rank")}, false},
+		{"an error for invalid IR", pair{one, breaksIR("a", "bad rank")}, pair{one, errs("a", "bad rank")}, false},
 		{"junk that has gone", pair{junk, one}, pair{two, one}, false},
 	} {
 		bug, run, w := classify(t, c.input[0], c.input[1]).Bug, symptom.RunOf(""), world{baseline: c.candidate[0], variant: c.candidate[1]}

@@ -22,6 +22,7 @@ type behaviour struct {
 	interpreted, reference sanitize.Result
 	written                outcome.Written
 	contradicted           bool
+	culprit                *pipeline.Culprit
 	perturbed              map[outcome.Condition]toolchain.Result // where it differs from the ending
 }
 
@@ -47,6 +48,17 @@ func junk(run int) behaviour {
 
 func compilerEnds(r toolchain.Result) command {
 	return always(behaviour{ending: pipeline.Outcome{Result: r}})
+}
+
+// errs is a pass that gives an error, and breaksIR one after which the verifier does.
+func errs(pass, message string) command {
+	return compilerEnds(toolchain.Result{Status: 1, Stderr: "<stdin>:3:7: error: " + message + "\n"}).with(func(b *behaviour) {
+		b.culprit = &pipeline.Culprit{Pass: pipeline.Pass{Name: pass}}
+	})
+}
+
+func breaksIR(pass, message string) command {
+	return errs(pass, message).with(func(b *behaviour) { b.culprit.LeavesInvalidIR = true })
 }
 
 func runsUntil(r toolchain.Result) command {
@@ -134,6 +146,9 @@ func (w *world) meet(c command, runs *int, o *outcome.Outcome, need outcome.Need
 	}
 	if need&outcome.Interpret != 0 {
 		o.Interpreted, o.Contradicted, o.Corroborated = b.interpreted, b.contradicted, o.Agrees(b.interpreted) && !b.contradicted
+	}
+	if need&outcome.Locate != 0 {
+		o.Culprit = b.culprit
 	}
 	if need&outcome.Examine != 0 {
 		o.Written = b.written
