@@ -11,12 +11,14 @@ const maxInlinedAlias = 4096
 
 // Normalize makes a module in generic form print the same however it was
 // written, and lets its ops be moved and copied freely: it drops names, layout
-// and comments, and inlines aliases. It does nothing to a module with custom ops.
+// and comments, and inlines aliases and resources. It does nothing to a module with custom ops.
 func (m *Module) Normalize() {
 	if !m.Generic() {
 		return
 	}
-	inline := m.inlineAliases()
+	aliases := m.inlineAliases()
+	resources := m.inlineResources()
+	inline := func(text string) string { return resources(aliases(text)) }
 	for op := range m.Ops() {
 		op.source = spelling{}
 		op.Location = inline(op.Location)

@@ -80,16 +80,17 @@ func (p *parser) module() *Module {
 	}
 }
 
-func (p *parser) section(start int) {
-	for !p.accept("#-}") {
-		switch p.trivia(); {
-		case p.done():
-			p.fail(start, "'{-#' is not closed")
+// section consumes the rest of the {-# #-} section that opens at start.
+func (l *lexer) section(start int) {
+	for !l.accept("#-}") {
+		switch l.trivia(); {
+		case l.done():
+			l.fail(start, "'{-#' is not closed")
 			return
-		case p.at(p.pos) == '"':
-			p.quoted()
+		case l.at(l.pos) == '"':
+			l.quoted()
 		default:
-			p.pos++
+			l.pos++
 		}
 	}
 }

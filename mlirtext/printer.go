@@ -24,7 +24,7 @@ func (m *Module) String() string {
 	}
 	define(-1)
 	p.put(m.trailer)
-	return string(p.out)
+	return hoistResources(string(p.out))
 }
 
 // names lists the names of values and blocks that are in use.

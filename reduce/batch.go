@@ -10,12 +10,14 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 )
 
 // state is a module with what the search needs to know about it.
 type state struct {
 	module  *mlirtext.Module
 	text    string
+	bytes   int // of the text in full
 	size    size
 	digest  [sha256.Size]byte
 	hazards int
@@ -23,13 +25,13 @@ type state struct {
 
 // cost estimates, in ops of small candidates, what testing the module takes. Many of MLIR's passes take more than linear time.
 func (s *state) cost() int {
-	return s.size.ops + s.size.ops*min(s.size.ops, 512)/64 + len(s.text)/2048 + 1
+	return s.size.ops + s.size.ops*min(s.size.ops, 512)/64 + s.bytes/2048 + 1
 }
 
 func newState(m *mlirtext.Module, s size) *state {
 	m.AssignIDs()
 	text := m.String()
-	return &state{module: m, text: text, size: s, digest: sha256.Sum256([]byte(text))}
+	return &state{module: m, text: text, bytes: abbrev.Len(text), size: s, digest: sha256.Sum256([]byte(text))}
 }
 
 // candidate is a proposal carried out. Its state is nil if that made nothing smaller.
@@ -112,7 +114,7 @@ func (s *search) add(b *batch, c candidate) {
 	}
 	b.seen[c.digest] = true
 	b.candidates = append(b.candidates, c)
-	b.bytes += len(c.text)
+	b.bytes += c.bytes
 	b.cost += c.cost()
 	c.queue.spent += c.cost()
 	if c.edits[0].Body != nil {

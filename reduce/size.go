@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 )
 
 // size orders modules: by ops, then elements, then how plain their numbers and types are, then length.
@@ -37,7 +38,7 @@ func sizeOf(m *mlirtext.Module) size {
 		}
 		for _, attrs := range []mlirtext.Dict{op.Properties, op.Attributes} {
 			for _, attr := range attrs {
-				s.complexity += numbersCost(attr.Value)
+				s.complexity += attributeCost(attr.Value)
 			}
 		}
 		for v := range op.Values() {
@@ -74,6 +75,21 @@ func typeCost(t mlirtext.Type) size {
 	return cost
 }
 
+// attributeCost makes a resource cost more than the same elements as a dense constant, and one without data more than a splat of 1.
+func attributeCost(attr string) int {
+	const resourceCost, longestRead = 2 * unit, 4096
+	if !mlirtext.IsResource(attr) {
+		return numbersCost(attr)
+	}
+	// Only the numbers of a short list count, so a long blob need not be decoded.
+	if abbrev.Len(attr) <= longestRead {
+		if c, err := mlirtext.ParseConstant(attr); err == nil {
+			attr = c.Dense().String()
+		}
+	}
+	return resourceCost + numbersCost(attr)
+}
+
 // numbersCost adds up how far the numbers in an attribute are from plain.
 func numbersCost(text string) int {
 	cost := 0
@@ -83,7 +99,7 @@ func numbersCost(text string) int {
 		case c == '"':
 			i += strings.IndexByte(text[i+1:], '"') + 2
 			if strings.HasPrefix(text[start:], `"0x`) {
-				cost += 64 * unit * (i - start) // more than the same elements cost in a list
+				cost += 64 * unit * abbrev.Len(text[start:min(i, len(text))]) // more than the same elements cost in a list
 			}
 		case !isWordByte(c):
 			i++

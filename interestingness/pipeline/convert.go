@@ -55,7 +55,10 @@ func Normalized(generic string) (string, error) {
 
 // Located returns a program in generic form in which each op has its location, or "" if the stage refuses it.
 func (s Stage) Located(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration) (string, error) {
-	return s.Print(ctx, pool, program, timeout, "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+	text, err := s.Print(ctx, pool, program, timeout, "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+	var resources mlirtext.Resources
+	resources.Detach(program)
+	return resources.Attach(text), err
 }
 
 // Each returns what each of some pipelines makes of a module in generic form, or
@@ -63,12 +66,15 @@ func (s Stage) Located(ctx context.Context, pool *toolchain.Pool, program string
 // a depth of its own, and the pipeline as a whole has one part for each depth.
 func (s Stage) Each(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration, pipelines ...string) ([]string, error) {
 	const marker = "// -----\n"
+	var resources mlirtext.Resources
+	module := resources.Detach(program)
+	section := resources.Section(module)
 	var nests strings.Builder
 	chunks := make([]string, len(pipelines))
 	for i, passes := range pipelines {
 		// A nest may not be empty, and the program has no locations to strip.
 		nests.WriteString("builtin.module(func.func(builtin.module(" + cmp.Or(passes, "strip-debuginfo") + ")),")
-		chunks[i] = strings.Repeat("module {", i+1) + "func.func @holder() {\n" + program + "\nreturn }" + strings.Repeat("}", i+1) + "\n"
+		chunks[i] = strings.Repeat("module {", i+1) + "func.func @holder() {\n" + module + "\nreturn }" + strings.Repeat("}", i+1) + "\n" + section
 	}
 	command := s.Command(strings.Join(chunks, marker), Conditions{Label: "mlir-opt, trying passes", Timeout: timeout})
 	command.Args = append(command.Args, "--split-input-file", "--mlir-print-op-generic", "--mlir-print-local-scope", "--mlir-disable-threading",
@@ -94,7 +100,7 @@ func (s Stage) Each(ctx context.Context, pool *toolchain.Pool, program string, t
 	for i, chunk := range chunks {
 		// Between the line that opens the holder and its return stands the module.
 		_, body, _ := strings.Cut(chunk, `sym_name = "holder"}> ({`)
-		texts[i] = strings.TrimSpace(body[:max(0, strings.LastIndex(body, `"func.return"`))])
+		texts[i] = resources.Attach(strings.TrimSpace(body[:max(0, strings.LastIndex(body, `"func.return"`))]))
 	}
 	return texts, nil
 }

@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -52,10 +53,17 @@ func readConstant(attr string) *constantData {
 		parsed, err := mlirtext.ParseConstant(item)
 		element := strings.TrimSuffix(strings.TrimPrefix(string(parsed.Type.Element()), "complex<"), ">")
 		scalar, ok := mlirtext.Type(element).Scalar()
+		if errors.Is(err, mlirtext.ErrNoData) {
+			panic(unknown("the program needs %v", err))
+		}
 		if err != nil || !ok || i > 0 && scalar != d.scalar {
 			panic(unknown("the constant %.60s is not interpreted", attr))
 		}
-		d.data, d.scalar = append(d.data, parsed.Data...), scalar
+		if i == 0 {
+			d.data, d.scalar = parsed.Data, scalar
+		} else {
+			d.data = append(d.data, parsed.Data...)
+		}
 	}
 	return d
 }

@@ -6,15 +6,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"mlir-reduce-diff/mlirtext/abbrev"
 )
 
 // Limits of one run, where the command sets none.
@@ -33,6 +35,7 @@ type Command struct {
 	Path  string
 	Args  []string
 	Env   []string // added to this process's own
+	// Stdin and Files may have abbreviations, which the program is given in full. Stdout then has those of Stdin.
 	Stdin string
 	// Files are written to the folder first, and those named by Collect are read from it last.
 	Files   map[string]string
@@ -126,7 +129,7 @@ func (p *Pool) runOnce(ctx context.Context, c Command) (Result, error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	for name, text := range c.Files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+		if err := writeInFull(filepath.Join(dir, name), text); err != nil {
 			return Result{}, fmt.Errorf("cannot write to the private folder: %w", err)
 		}
 	}
@@ -140,18 +143,27 @@ func (p *Pool) runOnce(ctx context.Context, c Command) (Result, error) {
 	return result, err
 }
 
+func writeInFull(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, abbrev.NewReader(text))
+	return errors.Join(err, file.Close())
+}
+
 func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, error) {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
-	stdout := &cappedOutput{limit: cmp.Or(c.MaxOutput, defaultMaxOutput), stop: stop}
-	stderr := &cappedOutput{limit: defaultMaxOutput, keep: keptStderr, stop: stop, heartbeat: []byte(c.Heartbeat)}
+	stdout := &cappedOutput{head: abbrev.NewBuilder(c.Stdin), limit: cmp.Or(c.MaxOutput, defaultMaxOutput), stop: stop}
+	stderr := &cappedOutput{head: &abbrev.Builder{}, limit: defaultMaxOutput, keep: keptStderr, stop: stop, heartbeat: []byte(c.Heartbeat)}
 
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
 	cmd.Dir = dir
 	if cmd.Env = append(append(cmd.Environ(), "TMPDIR="+dir), c.Env...); !c.Symbolize {
 		cmd.Env = append(cmd.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.Stdin), stdout, stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = abbrev.NewReader(c.Stdin), stdout, stderr
 	cmd.SysProcAttr = processAttributes()
 	killGroup := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.Cancel = killGroup
@@ -186,7 +198,7 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 // cappedOutput ends the run when it is sent more than limit bytes. With keep
 // set, it holds only about that much of the start and of the end.
 type cappedOutput struct {
-	head              strings.Builder
+	head              *abbrev.Builder
 	tail              []byte
 	seen, limit, keep int
 	stop              context.CancelCauseFunc
@@ -201,8 +213,8 @@ func (o *cappedOutput) Write(data []byte) (int, error) {
 	switch o.seen += len(data); {
 	case o.seen > o.limit:
 		o.stop(OutputLimit)
-	case o.keep == 0 || o.head.Len() < o.keep:
-		o.head.Write(data)
+	case o.keep == 0 || o.seen-len(data) < o.keep:
+		_, _ = o.head.Write(data)
 	default:
 		if o.tail = append(o.tail, data...); len(o.tail) > 2*o.keep {
 			o.tail = append(o.tail[:0], o.tail[len(o.tail)-o.keep:]...)

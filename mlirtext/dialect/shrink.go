@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -137,7 +138,7 @@ func reshapeHolder(holder *op, shape mlirtext.Shaped, reshape func(mlirtext.Cons
 		return nil
 	}
 	c, err := mlirtext.ParseConstant(holder.Attr(attr))
-	if err != nil {
+	if err != nil && !errors.Is(err, mlirtext.ErrNoData) {
 		return err
 	}
 	holder.SetAttr(attr, reshape(c).String())
@@ -147,20 +148,20 @@ func reshapeHolder(holder *op, shape mlirtext.Shaped, reshape func(mlirtext.Cons
 // crop returns a box out of a constant.
 func crop(c mlirtext.Constant, starts, sizes []int) mlirtext.Constant {
 	shape, _ := c.Type.Shaped()
-	var copyBox func(data []byte, dim int) []byte
-	copyBox = func(data []byte, dim int) []byte {
+	var appendBox func(box, data []byte, dim int) []byte
+	appendBox = func(box, data []byte, dim int) []byte {
 		if dim == len(sizes) {
-			return data
+			return append(box, data...)
 		}
-		var box []byte
 		stride := len(data) / shape.Dims[dim]
 		for i := starts[dim]; i < starts[dim]+sizes[dim]; i++ {
-			box = append(box, copyBox(data[i*stride:(i+1)*stride], dim+1)...)
+			box = appendBox(box, data[i*stride:(i+1)*stride], dim+1)
 		}
 		return box
 	}
 	if !c.Splat() && len(c.Data) > 0 {
-		c.Data = copyBox(c.Data, 0)
+		size := len(c.Data) / shape.Count() * mlirtext.Shaped{Dims: sizes}.Count()
+		c.Data = appendBox(make([]byte, 0, size), c.Data, 0)
 	}
 	return withDims(c, sizes)
 }

@@ -45,7 +45,8 @@ func RewriteTypes(op *mlirtext.Op, change func(mlirtext.Type) mlirtext.Type) {
 func converted(c mlirtext.Constant, t mlirtext.Type) mlirtext.Constant {
 	from, _ := c.Type.Element().Scalar()
 	to, _ := t.Element().Scalar()
-	result := mlirtext.Constant{Type: t}
+	result := c // a resource stays one
+	result.Type, result.Data = t, nil
 	for _, element := range c.Elements() {
 		if from.Float {
 			result.Data = append(result.Data, to.FromFloat(from.ToFloat(element))...)

@@ -12,6 +12,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/reduce/passes"
 )
 
@@ -68,6 +69,7 @@ func (c commands) distrust() { c.test.Distrust() }
 // kept returns as much of an output as a result holds.
 func kept(output string) string {
 	const longest = 64 << 10
+	output = abbrev.Expand(output) // a command may print IR
 	return interestingness.MaskAddresses(output[:min(len(output), longest)])
 }
 

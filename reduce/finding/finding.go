@@ -60,7 +60,10 @@ var errOutOfTime = errors.New("the time is up")
 // That it does not reproduce, or could not be checked, is a verdict. An error is a fault in the
 // request, the input or the toolchain, or the end of ctx; the result then says how far the job got.
 func Run(ctx context.Context, request Request, options Options, steps ...Step) (Result, error) {
-	s := newState(request, options)
+	input := abbreviate(request.Program)
+	defer input.release()
+	request.Program = input.short
+	s := newState(request, input.expanding(options))
 	ctx, cancel := s.withinBudget(ctx, 1)
 	defer cancel()
 	s, err := reproduce(ctx, s)
@@ -70,7 +73,7 @@ func Run(ctx context.Context, request Request, options Options, steps ...Step) (
 	if err == nil && slices.Contains(steps, Explaining) {
 		s, err = explain(ctx, s)
 	}
-	return s.finished(), err
+	return input.expandResult(s.finished()), err
 }
 
 func newState(request Request, options Options) state {

@@ -3,6 +3,7 @@ package finding
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"regexp"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 )
 
 // maxInputBytes lies far above real inputs, and far below what would exhaust the memory.
@@ -19,8 +21,14 @@ const maxInputBytes = 256 << 20
 // byte-order mark, in UTF-8 or UTF-16, with either kind of line ending.
 // Bytecode is returned as it is.
 func ReadText(name string, r io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxInputBytes+1))
-	switch text := string(data); {
+	var all strings.Builder
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			all.Grow(int(min(info.Size(), maxInputBytes+1)))
+		}
+	}
+	_, err := io.Copy(&all, io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxInputBytes+1))
+	switch text := all.String(); {
 	case err != nil:
 		return "", fmt.Errorf("cannot read %s: %w", name, err)
 	case len(text) > maxInputBytes:
@@ -57,6 +65,7 @@ func checkInput(name, program string) error {
 	case strings.Count(program, "\x00") > len(program)/4:
 		return fmt.Errorf("%s is full of NUL bytes; if it is UTF-16, save it with a byte-order mark or as UTF-8", name)
 	case err != nil:
+		_, err = mlirtext.Parse(name, abbrev.Expand(program)) // for the column in the user's file
 		return err
 	case len(m.Body.Ops) == 0:
 		return fmt.Errorf("%s holds no operations", name)
@@ -66,7 +75,7 @@ func checkInput(name, program string) error {
 
 // sizeOf measures a program, by its generic form if there is one, since only that shows every op.
 func sizeOf(program, generic string) Size {
-	size := Size{Bytes: len(program)}
+	size := Size{Bytes: abbrev.Len(program)}
 	if generic == "" {
 		generic = program
 	}

@@ -27,7 +27,9 @@ type Sanitized struct {
 
 // Sanitize looks for undefined behaviour in a program as it is written, and once it is lowered: by the request's baseline if it has one.
 func Sanitize(ctx context.Context, request Request, options Options) (Sanitized, error) {
-	program := withPlainSpaces(request.Program)
+	input := abbreviate(request.Program)
+	defer input.release()
+	program := withPlainSpaces(input.short)
 	if err := checkInput(request.Name, program); err != nil {
 		return Sanitized{}, err
 	}

@@ -34,7 +34,6 @@ func dropAttributes(p *program, e *edits) {
 
 func dropUnusedDefinitions(d *draft) bool {
 	d.Flush()
-	used, resources := map[string]bool{}, false
 	var work []string
 	for o := range d.Ops() {
 		work = slices.AppendSeq(work, o.Texts())
@@ -43,17 +42,29 @@ func dropUnusedDefinitions(d *draft) bool {
 	for _, definition := range d.Definitions {
 		values[definition.Name] = definition.Value
 	}
-	for len(work) > 0 {
-		text := work[len(work)-1]
-		work, resources = work[:len(work)-1], resources || strings.Contains(text, "dense_resource")
-		for name := range mlirtext.Names(text, "#!") {
+	used := map[string]bool{}
+	for i := 0; i < len(work); i++ {
+		for name := range mlirtext.Names(work[i], "#!") {
 			if !used[name] {
 				used[name], work = true, append(work, values[name])
 			}
 		}
 	}
-	used[""] = resources
-	count := len(d.Definitions)
-	d.Definitions = slices.DeleteFunc(d.Definitions, func(definition mlirtext.Definition) bool { return !used[definition.Name] })
-	return len(d.Definitions) < count
+	before := slices.Clone(d.Definitions)
+	for i, definition := range d.Definitions {
+		if definition.Name == "" {
+			d.Definitions[i].Value = usedResources(definition.Value, work)
+		} else if !used[definition.Name] {
+			d.Definitions[i].Value = ""
+		}
+	}
+	d.Definitions = slices.DeleteFunc(d.Definitions, func(definition mlirtext.Definition) bool { return definition.Value == "" })
+	return !slices.Equal(d.Definitions, before)
+}
+
+// usedResources returns a section with only the blobs that some texts use. Those of a module in generic form are in its ops.
+func usedResources(section string, texts []string) string {
+	var resources mlirtext.Resources
+	resources.Detach(section)
+	return strings.TrimSpace(resources.Section(texts...))
 }

@@ -3,12 +3,14 @@ package passes
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -41,8 +43,34 @@ func simplerNumbers(x float64) []float64 {
 	return slices.DeleteFunc(numbers, func(n float64) bool { return n == x })
 }
 
-// simplifyConstants makes the numbers in constants and in other attributes plainer.
+// largeConstant is the length of an attribute above which a changed copy is a burden. A splat or a smaller shape mostly spares it.
+const largeConstant = 1 << 18
+
+func isLarge(attr string) bool { return abbrev.Len(attr) > largeConstant }
+
+func holdsLargeConstant(o *op) bool { return isLarge(o.Attr(dialect.ConstantAttr(o))) }
+
+// simplifyConstants makes the numbers in constants and in other attributes plainer, and resources dense.
 func simplifyConstants(p *program, e *edits) {
+	*e = p.constantEdits(func(text string, nonzero bool) []change {
+		if isLarge(text) {
+			return splats(text, nonzero)
+		}
+		return append(splats(text, nonzero), rewrites(text, nonzero)...)
+	})
+}
+
+// simplifyLargeConstants has the edits that simplifyConstants puts off.
+func simplifyLargeConstants(p *program, e *edits) {
+	*e = p.constantEdits(func(text string, nonzero bool) []change {
+		if isLarge(text) {
+			return rewrites(text, nonzero)
+		}
+		return nil
+	})
+}
+
+func (p *program) constantEdits(changesOf func(text string, nonzero bool) []change) edits {
 	// Listed by rank, so that the first chunk tries the plainest value of every constant.
 	var byRank []edits
 	for o := range p.editable() {
@@ -54,7 +82,7 @@ func simplifyConstants(p *program, e *edits) {
 			attr := number.Name
 			nonzero := number.Nonzero || len(o.Results) == 1 && p.mustBeNonzero(o.Results[0])
 			text := o.Attr(attr)
-			for rank, change := range simplerConstants(text, nonzero) {
+			for rank, change := range changesOf(text, nonzero) {
 				if rank == len(byRank) {
 					byRank = append(byRank, nil)
 				}
@@ -64,7 +92,7 @@ func simplifyConstants(p *program, e *edits) {
 			}
 		}
 	}
-	*e = slices.Concat(byRank...)
+	return slices.Concat(byRank...)
 }
 
 // change is a simpler constant. It is made only when it is tried, since it may be large.
@@ -73,72 +101,113 @@ type change struct {
 	make func() mlirtext.Constant
 }
 
-func simplerConstants(text string, nonzero bool) []change {
+// splats gives all elements of a constant one plain value. The result is never a resource.
+func splats(text string, nonzero bool) []change {
 	c, err := mlirtext.ParseConstant(text)
 	scalar, ok := c.Type.Element().Scalar()
-	if err != nil || !ok || len(c.Data) == 0 {
-		return nil
+	var elements [][]byte
+	switch {
+	case !ok:
+	case errors.Is(err, mlirtext.ErrNoData):
+		elements = [][]byte{scalar.FromInt(0), scalar.FromInt(1)}
+	case err != nil || len(c.Data) == 0:
+	case c.Splat():
+		for _, n := range simplerNumbers(scalar.ToFloat(c.Data)) {
+			elements = append(elements, scalar.FromFloat(n))
+		}
+	default:
+		elements = append([][]byte{scalar.FromInt(0), scalar.FromInt(1)}, firstAndExtremes(scalar, c.Data)...)
 	}
 	var changes []change
-	splat := func(element []byte) {
-		key := fmt.Sprintf(" %x", element)
+	for _, element := range elements {
+		key, splat := fmt.Sprintf(" %x", element), mlirtext.Constant{Type: c.Type, Data: element}
 		if (!nonzero || scalar.ToFloat(element) > 0 || scalar.ToFloat(element) < 0 && c.Type != "index") &&
 			!bytes.Equal(element, c.Data) && !slices.ContainsFunc(changes, func(other change) bool { return other.key == key }) {
-			changes = append(changes, change{key, func() mlirtext.Constant { return mlirtext.Constant{Type: c.Type, Data: element} }})
+			changes = append(changes, change{key, func() mlirtext.Constant { return splat }})
 		}
 	}
-	if c.Splat() {
-		for _, n := range simplerNumbers(scalar.ToFloat(c.Data)) {
-			splat(scalar.FromFloat(n))
-		}
-		return changes
-	}
-	elements := c.Elements()
-	byValue := func(a, b []byte) int { return cmp.Compare(scalar.ToFloat(a), scalar.ToFloat(b)) }
-	for _, element := range [][]byte{scalar.FromInt(0), scalar.FromInt(1), elements[0], slices.MaxFunc(elements, byValue), slices.MinFunc(elements, byValue)} {
-		splat(element)
-	}
-	if nonzero {
-		return changes
-	}
-	return append(changes, simplerElements(c, scalar, elements)...)
+	return changes
 }
 
-// simplerElements changes some elements of a constant that cannot be a splat.
-func simplerElements(c mlirtext.Constant, scalar mlirtext.Scalar, elements [][]byte) []change {
-	const fewElements = 6
+// firstAndExtremes returns copies of the first, the greatest and the least element.
+func firstAndExtremes(scalar mlirtext.Scalar, data []byte) [][]byte {
+	first := data[:scalar.Bytes()]
+	greatest, least := first, first
+	high, low := scalar.ToFloat(first), scalar.ToFloat(first)
+	for element := range slices.Chunk(data, scalar.Bytes()) {
+		if x := scalar.ToFloat(element); cmp.Less(high, x) {
+			greatest, high = element, x
+		} else if cmp.Less(x, low) {
+			least, low = element, x
+		}
+	}
+	return [][]byte{slices.Clone(first), slices.Clone(greatest), slices.Clone(least)}
+}
+
+// rewrites lists the changes that spell out every element: a resource as a dense constant, and some elements made plainer.
+// There a resource stays one, for the bugs that need it.
+func rewrites(text string, nonzero bool) []change {
+	c, err := mlirtext.ParseConstant(text)
+	if err != nil {
+		return nil
+	}
+	// Each change decodes the text anew, so that a list of them holds no data.
+	decoded := func() mlirtext.Constant {
+		c, _ := mlirtext.ParseConstant(text)
+		return c
+	}
 	var changes []change
-	add := func(key string, element func(i int) []byte) {
-		changes = append(changes, change{key, func() mlirtext.Constant {
-			changed := mlirtext.Constant{Type: c.Type}
-			for i := range elements {
-				changed.Data = append(changed.Data, element(i)...)
+	if mlirtext.IsResource(text) {
+		changes = append(changes, change{" dense", func() mlirtext.Constant { return decoded().Dense() }})
+	}
+	scalar, ok := c.Type.Element().Scalar()
+	if !ok || nonzero || len(c.Data) == 0 || c.Splat() && !mlirtext.IsResource(text) {
+		return changes
+	}
+	for _, simpler := range simplerElements(scalar, c.Data) {
+		changes = append(changes, change{simpler.key, func() mlirtext.Constant {
+			changed, size := decoded(), scalar.Bytes()
+			for i := range len(changed.Data) / size {
+				copy(changed.Data[i*size:], simpler.element(i))
 			}
 			return changed
 		}})
 	}
-	zero := scalar.FromInt(0)
-	var set []int // the elements that are not zero
-	for i, element := range elements {
-		if !bytes.Equal(element, zero) {
-			set = append(set, i)
+	return changes
+}
+
+// elementChange gives the new value of each element, or nil for one that stays.
+type elementChange struct {
+	key     string
+	element func(i int) []byte
+}
+
+// simplerElements changes some elements of a constant that cannot be a splat.
+func simplerElements(scalar mlirtext.Scalar, data []byte) []elementChange {
+	const fewElements = 6
+	zero, size := scalar.FromInt(0), scalar.Bytes()
+	var set []int32 // the elements that are not zero
+	for i := range len(data) / size {
+		if !bytes.Equal(data[i*size:(i+1)*size], zero) {
+			set = append(set, int32(i))
 		}
 	}
-	fill := func(from, to int, with []byte, inside bool) {
-		add(fmt.Sprintf(" %d %d %x %t", from, to, with, inside), func(i int) []byte {
-			if (i >= from && i <= to) == inside {
+	var changes []elementChange
+	fill := func(from, to int32, with []byte, inside bool) {
+		changes = append(changes, elementChange{fmt.Sprintf(" %d %d %x %t", from, to, with, inside), func(i int) []byte {
+			if (i >= int(from) && i <= int(to)) == inside {
 				return with
 			}
-			return elements[i]
-		})
+			return nil
+		}})
 	}
 	for part := range slices.Chunk(set, max(1, (len(set)+7)/8)) {
 		fill(part[0], part[len(part)-1], zero, false)
 		fill(part[0], part[len(part)-1], zero, true)
 	}
-	add(" count", func(i int) []byte { return scalar.FromInt(int64(i)) })
+	changes = append(changes, elementChange{" count", func(i int) []byte { return scalar.FromInt(int64(i)) }})
 	for _, i := range set[:min(len(set), fewElements)] {
-		numbers := simplerNumbers(scalar.ToFloat(elements[i]))
+		numbers := simplerNumbers(scalar.ToFloat(data[int(i)*size:][:size]))
 		if len(set) > 2 {
 			numbers = numbers[:min(len(numbers), 3)]
 		}

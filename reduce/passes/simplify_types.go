@@ -12,7 +12,7 @@ import (
 // simplifyTypes replaces one element type by another throughout: by i32 or f32,
 // or by one that the program converts it to or from, so that the conversions go.
 func simplifyTypes(p *program, e *edits) {
-	if !p.generic || len(p.ops) > smallProgram {
+	if !p.generic || len(p.ops) > smallProgram || slices.ContainsFunc(p.ops, holdsLargeConstant) {
 		return
 	}
 	var pairs [][2]mlirtext.Type

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -32,6 +33,8 @@ func Is(name, text string) bool {
 	if mlirtext.IsBytecode(text) {
 		return false
 	}
+	text, release := abbrev.Program(text) // since bareCode makes a copy
+	defer release()
 	code := bareCode(text)
 	return isProse(code) || hasReproducer(code) ||
 		slices.Contains(proseFiles, strings.ToLower(filepath.Ext(name))) && !startsProgram(strings.TrimSpace(text))

@@ -14,6 +14,7 @@ import (
 	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
 )
 
 // Opt runs passes on many programs.
@@ -62,9 +63,24 @@ const (
 
 // Run returns what the passes, written as the inside of a pipeline, make of each program.
 func (o Opt) Run(ctx context.Context, passes string, programs []string) ([]Output, error) {
-	o.Nested = o.Nested && !slices.ContainsFunc(programs, func(text string) bool { return !nestable(text) })
-	j := job{o, passes, programs, make([]Output, len(programs))}
+	j := job{Opt: o, passes: passes, programs: programs, outputs: make([]Output, len(programs))}
+	if o.Nested {
+		j = j.nesting()
+	}
 	return j.outputs, j.run(ctx, indices(len(programs)), groupSize)
+}
+
+// nesting returns the job with its programs ready to be nested, or as one that does not nest if some cannot be.
+func (j job) nesting() job {
+	modules := make([]string, len(j.programs))
+	for i, program := range j.programs {
+		if modules[i] = j.resources.Detach(program); !nestable(modules[i]) {
+			j.Nested, j.resources = false, mlirtext.Resources{}
+			return j
+		}
+	}
+	j.programs = modules
+	return j
 }
 
 func nestable(text string) bool {
@@ -84,6 +100,8 @@ type job struct {
 	passes   string
 	programs []string
 	outputs  []Output
+	// resources holds those of nested programs. A chunk has one section for all, and the tool prints none.
+	resources mlirtext.Resources
 }
 
 func (j job) run(ctx context.Context, members []int, size int) error {
@@ -123,7 +141,7 @@ func (j job) run(ctx context.Context, members []int, size int) error {
 		for i, place := range group {
 			switch status, blamed := log.blamed[place]; {
 			case len(texts) == len(group):
-				j.outputs[members[place]] = Output{Text: texts[i]}
+				j.outputs[members[place]] = Output{Text: j.resources.Attach(texts[i])}
 			case blamed:
 				j.outputs[members[place]].Status = status
 			case len(group) == 1:
@@ -155,16 +173,17 @@ type input struct {
 
 func (j job) assemble(members []int, size int) input {
 	var file input
-	var text strings.Builder
+	var parts []string
 	line := 1
 	write := func(s string) {
-		text.WriteString(s)
+		parts = append(parts, s)
 		line += strings.Count(s, "\n")
 	}
 	for group := range slices.Chunk(indices(len(members)), size) {
 		if len(file.groups) > 0 {
 			write(chunkMarker)
 		}
+		first := len(parts)
 		if j.Nested {
 			write("module {\n")
 		}
@@ -175,10 +194,11 @@ func (j job) assemble(members []int, size int) input {
 		}
 		if j.Nested {
 			write("}\n")
+			write(j.resources.Section(parts[first:]...))
 		}
 		file.groups = append(file.groups, group)
 	}
-	file.text = text.String()
+	file.text = strings.Join(parts, "")
 	return file
 }
 

@@ -12,6 +12,7 @@ import (
 	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/mlirtext/abbrev"
 )
 
 // Batcher is what the batched sides of one pair of commands share: how their passes fuse, and work already done.
@@ -134,11 +135,11 @@ func (b *Batcher) interpret(ctx context.Context, code batch.Digest, lowered stri
 	return result, nil
 }
 
-// TotalBytes adds up the lengths of some programs.
+// TotalBytes adds up the lengths of some programs, as a tool gets them.
 func TotalBytes(programs []string) int {
 	total := 0
 	for _, program := range programs {
-		total += len(program)
+		total += abbrev.Len(program)
 	}
 	return total
 }

@@ -37,7 +37,11 @@ func LowerByStages(ctx context.Context, m Machine, command pipeline.Line, progra
 		}
 		stages[i].Args = slices.Concat(stages[i].Bare().Args, wanted)
 	}
-	return pipeline.Line{Stages: stages}.Run(ctx, m.Pool, program, pipeline.Conditions{Label: "mlir-opt, for the sanitizer", Timeout: m.Timeout})
+	lowered, err := pipeline.Line{Stages: stages}.Run(ctx, m.Pool, program, pipeline.Conditions{Label: "mlir-opt, for the sanitizer", Timeout: m.Timeout})
+	var resources mlirtext.Resources // which a local scope leaves out
+	resources.Detach(program)
+	lowered.Stdout = resources.Attach(lowered.Stdout)
+	return lowered, err
 }
 
 // OptionsFor returns the options under which the interpreter does what a command's runner does.

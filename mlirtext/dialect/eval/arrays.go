@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -87,6 +88,9 @@ func list(ints []int) string { return strings.ReplaceAll(fmt.Sprint(ints), " ", 
 func (n *node) constantOf(attr string) (value, number) {
 	c, err := mlirtext.ParseConstant(attr)
 	t, ok := numberOf(c.Type)
+	if errors.Is(err, mlirtext.ErrNoData) {
+		giveUp("it needs %v", err)
+	}
 	if err != nil || !ok {
 		giveUp("the constant %.40s of %s cannot be read", attr, n.Name)
 	}
@@ -98,8 +102,8 @@ func (n *node) constantOf(attr string) (value, number) {
 		return n.filled(shape.Dims, t.fromBytes(c.Data)).value(), t
 	}
 	a := n.m.newArray(shape.Dims, 1)
-	for i, element := range c.Elements() {
-		a.cells[i] = t.fromBytes(element)
+	for i, size := 0, t.Bytes(); i < len(a.cells); i++ {
+		a.cells[i] = t.fromBytes(c.Data[i*size : (i+1)*size])
 	}
 	return a.value(), t
 }
