@@ -120,6 +120,7 @@ const standardStream = "-"
 func (c console) read(path string) (name, text string, err error) {
 	if path == standardStream {
 		text, err = finding.ReadText("stdin", c.stdin)
+		collectSoonerFor(text)
 		return "stdin", text, err
 	}
 	file, err := os.Open(path)
@@ -128,6 +129,7 @@ func (c console) read(path string) (name, text string, err error) {
 	}
 	defer func() { _ = file.Close() }()
 	text, err = finding.ReadText(path, file)
+	collectSoonerFor(text)
 	return path, text, err
 }
 
@@ -144,6 +146,9 @@ func (c console) write(path, text string) error {
 }
 
 func writeJSON[T finding.Result | finding.Sanitized](c console, path string, result T) error {
+	if path == "" {
+		return nil
+	}
 	text, err := json.MarshalIndent(result, "", "  ")
 	if err != nil {
 		return err

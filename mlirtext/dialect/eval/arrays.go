@@ -14,6 +14,9 @@ import (
 // mostCells bounds the size of one buffer, at 24 bytes each.
 const mostCells = 8 << 20
 
+// mostConstantCells bounds all constants but splats together. They last for the whole run, at up to 12 times the size of their text.
+const mostConstantCells = 2 << 20
+
 func (m *machine) newArray(shape []int, width int) *array {
 	size := count(shape) * width
 	if size > mostCells {
@@ -100,6 +103,9 @@ func (n *node) constantOf(attr string) (value, number) {
 	}
 	if c.Splat() {
 		return n.filled(shape.Dims, t.fromBytes(c.Data)).value(), t
+	}
+	if n.m.constantCells += shape.Count(); n.m.constantCells > mostConstantCells {
+		giveUp("its constants have more than %d elements", mostConstantCells)
 	}
 	a := n.m.newArray(shape.Dims, 1)
 	for i, size := 0, t.Bytes(); i < len(a.cells); i++ {

@@ -53,8 +53,9 @@ type machine struct {
 	unpredicted bool
 	effects     int // counts stores and prints
 
-	steps     int64
-	nextCheck int64
+	constantCells int
+	steps         int64
+	nextCheck     int64
 }
 
 func newMachine(ctx context.Context, module *mlirtext.Module, opts Options) *machine {
