@@ -32,3 +32,13 @@ func Inspect(ctx context.Context, config Config, program string) (Evidence, erro
 func Sanitize(ctx context.Context, pool *toolchain.Pool, line pipeline.Line, program string, timeout time.Duration) (sanitize.Result, error) {
 	return side.Sanitize(ctx, side.Machine{Pool: pool, Timeout: timeout}, line, program)
 }
+
+// LowerPlainly returns a program in the LLVM dialect in generic form, lowered without any optimisation, or "" if that fails.
+func LowerPlainly(ctx context.Context, pool *toolchain.Pool, opt pipeline.Stage, program string, timeout time.Duration) (string, error) {
+	command := pipeline.PlainLowering(opt, pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}})
+	lowered, err := side.LowerByStages(ctx, side.Machine{Pool: pool, Timeout: timeout}, command, program)
+	if err != nil || !lowered.OK() {
+		return "", err
+	}
+	return lowered.Stdout, nil
+}

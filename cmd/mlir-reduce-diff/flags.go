@@ -9,11 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/finding"
@@ -35,10 +37,29 @@ type bugFlags struct {
 	Variant    string         `placeholder:"COMMAND" group:"The bug" help:"The shell command with the pass, or the only one."`
 	Good       string         `placeholder:"DIR" group:"The bug" help:"A toolchain that gets it right. The baseline is the same pipeline on that one."`
 	Diagnostic *regexp.Regexp `placeholder:"REGEX" group:"The bug" help:"The error to keep. Default: the input's, apart from names, types and numbers."`
+	Seed       uint64         `placeholder:"N" group:"The function" help:"For the inputs that are generated."`
 	Rtol       float64        `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
 	Atol       float64        `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
 	Exact      bool           `group:"The bug" help:"Take no shortcuts: run the exact commands on every candidate."`
 	Trust      bool           `group:"The bug" help:"Run a report's program even if it has inline assembly or calls external functions."`
+}
+
+// functionFlags say what to run in a program without a @main.
+type functionFlags struct {
+	Entry  string   `placeholder:"NAME" group:"The function" help:"The function to run. Default: @main, or else each that no other calls."`
+	Inputs repeated `name:"input" placeholder:"VALUE" group:"The function" help:"One argument, as in 2x2xi32=1 2 3 4, 4xf32=0.5 or @x.npy; may repeat. Default: generated."`
+}
+
+func (f functionFlags) addTo(request *finding.Request) error {
+	request.Entry = strings.TrimPrefix(f.Entry, "@")
+	for _, text := range f.Inputs {
+		input, err := harness.ParseInput(text)
+		if err != nil {
+			return fmt.Errorf("--input %.40q: %w", text, err)
+		}
+		request.Inputs = append(request.Inputs, input)
+	}
+	return nil
 }
 
 // repeated is a flag that may be given many times, with values that start with a dash or hold commas.
@@ -93,7 +114,7 @@ func (b bugFlags) options(ctx context.Context, tools toolFlags) (finding.Options
 
 // request returns the flags as a request for the program of that name, without its text.
 func (b bugFlags) request(name string) (request finding.Request, err error) {
-	request.Name = name
+	request.Name, request.Seed = name, b.Seed
 	for _, text := range b.Flag {
 		passes, err := pipeline.ParseFlags(text)
 		if err != nil {

@@ -22,6 +22,7 @@ type inputFlags struct {
 	Expect  string   `placeholder:"FILE" group:"The bug" help:"What the program should print, for a bug that both sides share."`
 	Test    string   `placeholder:"SCRIPT" group:"The bug" help:"A program that exits with 0 if the file it is given is interesting."`
 	TestArg repeated `placeholder:"ARG" group:"The bug" help:"An argument for the test, before the file; may repeat."`
+	functionFlags
 	toolFlags
 	MaxTime duration `placeholder:"TIME" group:"Search" help:"Budget for the whole command: reproducing, reducing and explaining."`
 	JSON    string   `name:"json" placeholder:"FILE" group:"Output" help:"Write the result for programs; - for stdout."`
@@ -67,7 +68,7 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (fin
 		return fail(err)
 	}
 	request, err := in.request(name)
-	if err != nil {
+	if err = cmp.Or(err, in.addTo(&request)); err != nil {
 		return fail(err)
 	}
 	if request.Program, request.Embedded = text, in.Input == standardStream; in.Test != "" {
@@ -105,7 +106,7 @@ func (in inputFlags) conclude(c console, request finding.Request, r finding.Resu
 		s = newScreen(c.stderr)
 	}
 	printResult(s, r, output)
-	if inNoFile := r.After == nil && (request.Embedded || r.Repaired != nil) || r.After != nil && output == standardStream; inNoFile && r.Baseline != nil {
+	if inNoFile := r.After == nil && (request.Embedded || r.Program != request.Program && r.Verdict.Reproduced()) || r.After != nil && output == standardStream; inNoFile && r.Baseline != nil {
 		s.printf("Save the program as %s to run this.\n", finding.PortableFile)
 	}
 	// One file that cannot be written does not cost the others.

@@ -38,12 +38,16 @@ func headline(r finding.Result) string {
 	return what
 }
 
+const mostProgramLines = 40
+
 // printResult ends with the answer, so that it is what stays on the screen. Output is where the reduced program is.
 func printResult(s screen, r finding.Result, output string) {
 	if r.After != nil {
 		printReduction(s, r, output)
 	} else if r.Repaired != nil {
 		s.printf("The program without its undefined behaviour:\n\n%s\n", r.Program)
+	} else if r.Harness != nil && r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines {
+		s.printf("@%s with a @main:\n\n%s\n", r.Harness.Entry, clipped(r.Program))
 	}
 	printVerdict(s, r)
 	if r.Baseline != nil {
@@ -78,10 +82,9 @@ func printIndented(s screen, sentences ...string) {
 }
 
 func printReduction(s screen, r finding.Result, output string) {
-	const mostLines = 40
 	if output == standardStream {
 		output = "stdout"
-	} else if strings.Count(r.Program, "\n") <= mostLines {
+	} else if strings.Count(r.Program, "\n") <= mostProgramLines {
 		s.printf("\n%s\n", clipped(r.Program))
 	}
 	printField(s, "Reduced", fmt.Sprintf("%d ops, %d bytes -> %d ops, %d bytes (%d checks, %.1f s), in %s",

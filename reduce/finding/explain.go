@@ -64,6 +64,11 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 		x, err = cutAtSuspects(ctx, q, needed.Pair)
 		return err
 	})
+	var harness *Harness
+	tasks.Go(func(ctx context.Context) (err error) {
+		harness, err = bareFunction(ctx, q, needed.Pair)
+		return err
+	})
 	var stack []string
 	var build *toolchain.Build
 	tasks.Go(func(ctx context.Context) (err error) {
@@ -76,7 +81,7 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	x.BaselinePasses, x.VariantPasses, x.Folding = flagsOf(needed.Baseline.Passes()), flagsOf(needed.Variant.Passes()), needed.folding
-	x.Releases, x.Stack, q.result.Build = releaseTable(q.toolchain.Release, others), stack, build
+	x.Releases, x.Stack, q.result.Build, q.result.Harness = releaseTable(q.toolchain.Release, others), stack, build, harness
 	if x.WrongSide, x.Evidence, err = weighSides(ctx, q, needed.Pair, others); err != nil {
 		return Result{}, err
 	}

@@ -37,6 +37,9 @@ func reproduce(ctx context.Context, blank state) (state, error) {
 func reproduceReading(ctx context.Context, blank state) (s state, err error) {
 	request := blank.request
 	malformed := checkInput(request.Name, request.Program)
+	if malformed != nil && partsOf(request) != nil {
+		malformed = nil // parts may define the same names, or be meant to fail
+	}
 	_, isSyntax := errors.AsType[*mlirtext.Error](malformed)
 	if malformed != nil && (!isSyntax || len(request.Program) > longestMalformed || len(request.Script) > 0) {
 		return blank, malformed
@@ -61,12 +64,13 @@ func reproduceReading(ctx context.Context, blank state) (s state, err error) {
 	if err != nil {
 		return blank, err
 	}
-	if mlirtext.IsBytecode(request.Program) {
+	if mlirtext.IsBytecode(s.request.Program) {
 		if s.result.Program = s.generic; s.generic == "" && s.result.Verdict.Reproduced() {
 			return blank, fmt.Errorf("%s is bytecode that the toolchain cannot print as text", request.Name)
 		}
 	}
-	before := sizeOf(request.Program, s.generic)
+	before := sizeOf(s.request.Program, s.generic)
+	blank.request.Entry, blank.request.Inputs, blank.result.Harness = "", nil, s.result.Harness
 	s, err = lookBesideFault(ctx, blank, s)
 	s.result.Before = before
 	return s, err
@@ -104,7 +108,7 @@ func tryToolchains(ctx context.Context, blank state) (state, error) {
 			if !attempts[i].partial || slices.ContainsFunc(attempts, attempt.decisive) {
 				continue
 			}
-			if attempts[i], err = tryVetted(ctx, blank.on(t), firstPlaceOnly); t.Opt == "" && errors.Is(err, exec.ErrNotFound) {
+			if attempts[i], err = tryParts(ctx, blank.on(t), firstPlaceOnly); t.Opt == "" && errors.Is(err, exec.ErrNotFound) {
 				return blank, errNoToolchain
 			} else if err != nil {
 				return blank, err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
@@ -22,6 +23,12 @@ type Request struct {
 	Baseline, Variant pipeline.Line
 	Flags             []pipeline.Pass
 	Script            []string // a path and its arguments
+
+	// Entry is the function to run, and Inputs its arguments. Unless the program has a @main, each function that no
+	// other calls is run by default, on inputs that are generated from Seed.
+	Entry  string
+	Inputs []harness.Input
+	Seed   uint64
 
 	// Foreign is set if the commands come from someone else's machine. All their
 	// tools and libraries are then replaced by the toolchain's.
@@ -80,6 +87,8 @@ func (r Request) validate(o Options) error {
 		return errors.New("--test does not go with --flag, --baseline or --variant")
 	case len(r.Script) > 0 && (o.Good != nil || r.Expected != nil || o.Diagnostic != nil):
 		return errors.New("--test does not go with --good, --expect or --diagnostic")
+	case r.namesFunction() && (len(r.Script) > 0 || !r.callsMain() && !r.Foreign):
+		return errors.New("--entry and --input add a @main, so each command must be a plain pipe that ends in a runner with -e main -entry-point-result=void")
 	case o.Good != nil && !r.Foreign && !flags && !r.Baseline.Empty():
 		return errors.New("--good makes the baseline, so with --baseline it needs --flag")
 	case o.Good != nil && !r.Variant.Empty() && !r.Variant.Lowering().Plain():

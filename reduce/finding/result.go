@@ -34,6 +34,8 @@ type Result struct {
 	Baseline *Side     `json:"baseline,omitempty"`
 	Variant  *Side     `json:"variant,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Harness is set if the program's @main is not the user's.
+	Harness *Harness `json:"harness,omitempty"`
 	// Repaired is the input's first undefined behaviour, if the bug does not need it. Program is then without any.
 	Repaired *Fault `json:"repaired,omitempty"`
 
@@ -49,6 +51,19 @@ type Result struct {
 	Explanation *Explanation `json:"explanation,omitempty"`
 	// Unexplained is [StoppedByMaxTime] if the explanation is missing for want of time.
 	Unexplained string `json:"unexplained,omitempty"`
+}
+
+// Harness is a @main that was added to run a function.
+type Harness struct {
+	Entry string  `json:"entry"`
+	Seed  *uint64 `json:"seed,omitempty"` // if the inputs were generated
+	// Sets counts the sets of inputs that were run, and Dropped those on which the function is undefined or takes too long.
+	Sets    int `json:"sets"`
+	Dropped int `json:"dropped"`
+	// Before and After are what is left of the function, without the harness, around the suspects. Inputs are its arguments, as --input takes them.
+	Before string   `json:"before,omitempty"`
+	After  string   `json:"after,omitempty"`
+	Inputs []string `json:"inputs,omitempty"`
 }
 
 // Reference is a source of the right output.

@@ -60,6 +60,7 @@ func secondOpinion(ctx context.Context, attempts []attempt) (attempt, error) {
 	// Unless the program as written says otherwise, it is the newer release that has changed.
 	slices.SortStableFunc(printouts, func(a, b printout) int { return b.toolchain.Release - a.toolchain.Release })
 	for _, other := range printouts[1:] {
+		// Each toolchain has its own harness, which need not be for the same function or inputs.
 		if newest := printouts[0]; newest.options.Tolerance.Differ(newest.output, other.output) {
 			a, err := compareToolchains(ctx, other, newest)
 			if c, ok := a.subject.(commands); err == nil && ok && c.evidence.Variant.Conforms && !c.evidence.Baseline.Conforms {
@@ -85,7 +86,7 @@ func compareToolchains(ctx context.Context, good, bad printout) (attempt, error)
 // blank returns an attempt's state without what it has found.
 func (a attempt) blank() state {
 	s, r := a.state, a.result
-	s.subject, s.result = nil, Result{Version: r.Version, Verdict: r.Verdict, Input: r.Input, Program: r.Program, Release: r.Release, Opt: r.Opt}
+	s.subject, s.result = nil, Result{Version: r.Version, Verdict: r.Verdict, Input: r.Input, Program: r.Program, Release: r.Release, Opt: r.Opt, Harness: r.Harness}
 	return s
 }
 

@@ -38,6 +38,7 @@ func Markdown(r finding.Result) (text string) {
 		w.verdict()
 		w.program()
 		w.commands()
+		w.function()
 		w.aroundPass()
 		w.releases()
 		if text = strings.Join(w.paragraphs, "\n\n") + "\n"; len(text) <= longestIssue {
@@ -143,9 +144,33 @@ func (w *issueWriter) side(side, other *finding.Side, mark string) {
 	w.output(portableMessage(w.Result, failure))
 }
 
+// function shows what a harness runs, which says all that the IR around the pass would.
+func (w *issueWriter) function() {
+	h := w.Harness
+	if h == nil || h.Before == "" || w.without&aroundPart != 0 {
+		return
+	}
+	w.addf("## The function")
+	w.addf("Before %s:", w.suspects())
+	w.addf("%s", codeBlock("mlir "+outputMark, presentable(h.Before)))
+	w.addf("After:")
+	w.addf("%s", codeBlock("mlir "+outputMark, presentable(h.After)))
+	if len(h.Inputs) > 0 {
+		w.addf("Its arguments:")
+		w.output(strings.Join(h.Inputs, "\n") + "\n")
+	}
+	columns := w.Columns()
+	for i, column := range columns {
+		if column.Output != "" {
+			w.addf("Its results, %s:", strings.NewReplacer("baseline", "in the baseline", "variant", "in the variant", "MLIR", "on MLIR").Replace(column.Heading))
+			w.output(excerpt(column.Output, columns[len(columns)-1-i].Output))
+		}
+	}
+}
+
 func (w *issueWriter) aroundPass() {
 	x := w.explanation
-	if x.Before == "" || x.Before == w.Program && x.After == "" || w.without&aroundPart != 0 {
+	if x.Before == "" || w.Harness != nil && w.Harness.Before != "" || x.Before == w.Program && x.After == "" || w.without&aroundPart != 0 {
 		return
 	}
 	w.addf("## The IR around the pass")

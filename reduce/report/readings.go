@@ -133,7 +133,7 @@ func (s sides) fromPrinting(r finding.Request, c complaint) []finding.Request {
 	written := s.asWritten(r)
 	r.Flags = s.suspects()
 	switch {
-	case len(r.Flags) == 0 || !entryPoint.MatchString(r.Program) || c.assertion:
+	case len(r.Flags) == 0 || c.assertion || c.failure() && !entryPoint.MatchString(r.Program):
 		return []finding.Request{written}
 	case c.failure():
 		return []finding.Request{written, r}

@@ -131,6 +131,9 @@ func (j *job) fingerprint(readErr error) string {
 	if o.Diagnostic != nil {
 		parts = append(parts, "diagnostic "+o.Diagnostic.String())
 	}
+	if j.Shared.Seed != 0 {
+		parts = append(parts, fmt.Sprint("seed ", j.Shared.Seed))
+	}
 	if j.isCase {
 		parts = append(parts, fmt.Sprintf("%d %q %q", j.findingCase.Release, j.findingCase.Baseline, j.findingCase.Variant))
 	} else {

@@ -81,7 +81,10 @@ func (m *machine) copyOf(a *array) *array {
 	return copied
 }
 
-func list(ints []int) string { return strings.ReplaceAll(fmt.Sprint(ints), " ", ", ") }
+// list prints as MLIR's lists do.
+type list []int
+
+func (l list) String() string { return strings.ReplaceAll(fmt.Sprint([]int(l)), " ", ", ") }
 
 // constantOf reads a number or a dense constant.
 func (n *node) constantOf(attr string) (value, number) {

@@ -58,7 +58,9 @@ type Fault struct {
 	// Use is set if the op only made a bad value, which User then has "printed", "branched on" and so on.
 	Use  string
 	User *mlirtext.Op
-	Loop *mlirtext.Op // whose iterations race, or nil
+	// Numbers holds the sizes, indices and other integers that What names.
+	Numbers []int
+	Loop    *mlirtext.Op // whose iterations race, or nil
 	// Wrapped is the op's result as an attribute, with numbers and sizes that wrap around in place of bad ones. It may be empty.
 	Wrapped string
 }

@@ -153,15 +153,31 @@ func (n *node) blamed() *mlirtext.Op {
 	return n.Op
 }
 
+func (n *node) fault(kind Kind, format string, args ...any) *Fault {
+	f := &Fault{Kind: kind, Op: n.blamed(), What: fmt.Sprintf(format, args...)}
+	for _, arg := range args {
+		switch arg := arg.(type) {
+		case int:
+			f.Numbers = append(f.Numbers, arg)
+		case list:
+			f.Numbers = append(f.Numbers, arg...)
+		case mlirtext.Type:
+			shape, _ := arg.Shaped()
+			f.Numbers = append(f.Numbers, shape.Dims...)
+		}
+	}
+	return f
+}
+
 // fail ends the run with a fault of this op.
 func (n *node) fail(kind Kind, format string, args ...any) {
-	panic(Result{Status: Faulty, Fault: &Fault{Kind: kind, Op: n.blamed(), What: fmt.Sprintf(format, args...)}})
+	panic(Result{Status: Faulty, Fault: n.fault(kind, format, args...)})
 }
 
 // failAfter is fail once the op has its result, which a repair can then put in its place.
 func (n *node) failAfter(kind Kind, format string, args ...any) {
 	if n.m.pending == nil {
-		n.m.pending = &Fault{Kind: kind, Op: n.blamed(), What: fmt.Sprintf(format, args...)}
+		n.m.pending = n.fault(kind, format, args...)
 	}
 }
 

@@ -1,0 +1,206 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
+)
+
+// The limits on the sets of one harness, which keep its run about as short as that of its compiler.
+const (
+	mostSets, mostTrials = 128, 384
+	mostNumbers          = 1 << 15 // in all inputs, and printed
+	stepsOfOne           = 300_000
+	stepsOfAll           = 3_000_000
+	// unjudgedSets is how many are run where no interpreter can tell whether they are defined.
+	unjudgedSets = 2
+)
+
+// generator makes sets of inputs and tries them.
+type generator struct {
+	*subject
+	*numbers
+	Options
+	steps int64 // of all trials
+}
+
+// trial is a set with what became of it when the function was run as written.
+type trial struct {
+	set
+	eval.Result
+}
+
+func (t trial) undefined() bool { return t.Status == eval.Faulty || t.Status == eval.Aborted }
+
+func (g *generator) try(ctx context.Context, s set) trial {
+	result := eval.Run(ctx, g.module([]set{s}, Form{Plain: true, Digits: true}), eval.Options{Release: g.Release, MaxSteps: stepsOfOne})
+	g.steps += result.Steps
+	return trial{s, result}
+}
+
+func (g *generator) hasStepsLeft() bool { return g.steps < 10*stepsOfAll }
+
+func (s *subject) generate(ctx context.Context, opts Options) (Harness, error) {
+	g := &generator{subject: s, numbers: newNumbers(s.ops, opts.Seed), Options: opts}
+	bases, failure := g.fitSizes(ctx)
+	if len(s.parameters) == 0 && (len(bases) > 0 || !g.onlyOursFails(failure)) {
+		return Harness{subject: s, sets: []set{{}}}, ctx.Err() // what is wrong with it then is the program's own fault
+	}
+	if len(bases) == 0 {
+		bases = []trial{failure} // other numbers may still do
+	}
+	var clean, unknown []set
+	dropped, numbers, steps := 0, 0, int64(0)
+	seen := map[string]bool{}
+	for i := 0; i < mostTrials && len(clean) < mostSets && numbers < mostNumbers && steps < stepsOfAll && g.hasStepsLeft() && ctx.Err() == nil; i++ {
+		candidate := g.vary(bases[i%len(bases)].set, i)
+		key := fmt.Sprint(candidate)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		switch t := g.try(ctx, candidate); {
+		case t.Status == eval.Clean:
+			clean, numbers, steps = append(clean, candidate), numbers+g.weight(candidate)+len(t.Output)/8, steps+t.Steps
+		case t.undefined():
+			dropped++
+		default:
+			unknown = append(unknown, candidate)
+		}
+		if len(clean) == 0 && len(unknown) == mostLoweredSets {
+			break
+		}
+	}
+	if len(clean) > 0 {
+		return Harness{Dropped: dropped + len(unknown), subject: s, sets: clean}, ctx.Err()
+	}
+	if len(unknown) == 0 {
+		return Harness{}, cmp.Or(ctx.Err(), unfitf("it is undefined on each of %d sets of inputs, as where %s", dropped, describe(failure)))
+	}
+	return g.judgeLowered(ctx, unknown, dropped)
+}
+
+// onlyOursFails reports whether a fault is only one because the harness prints a value.
+func (g *generator) onlyOursFails(t trial) bool {
+	if t.Fault == nil || t.Fault.User == nil {
+		return false
+	}
+	return !slices.ContainsFunc(g.ops, func(op *mlirtext.Op) bool { return op.Contains(t.Fault.User) })
+}
+
+func describe(t trial) string {
+	switch {
+	case t.Fault == nil:
+		return t.Reason
+	case t.Fault.Use != "":
+		return fmt.Sprintf("%s %s, and that is %s", t.Fault.Op.Name, t.Fault.What, t.Fault.Use)
+	}
+	return t.Fault.Op.Name + " " + t.Fault.What
+}
+
+func (g *generator) weight(s set) (numbers int) {
+	for i, a := range s {
+		numbers += len(a.data) / g.parameters[i].numberBytes()
+	}
+	return numbers
+}
+
+// vary returns the set of a turn. The first turns change all arrays alike. Most later ones
+// give one scalar an edge value and leave the others, since any of those may make the function undefined.
+func (g *generator) vary(base set, turn int) set {
+	firstMoods := []mood{small, random, tame, edgy}
+	s := slices.Clone(base)
+	if turn >= len(firstMoods) && turn%3 == 0 {
+		s = g.resized(s)
+	}
+	var scalars []int
+	for i, p := range g.parameters {
+		m := firstMoods[turn%len(firstMoods)]
+		switch {
+		case turn >= len(firstMoods) && turn%2 == 0:
+			m = mood(g.IntN(int(moods)))
+		case turn >= len(firstMoods) && p.isArray() && !p.scalar.Float:
+			m = tame
+		}
+		if p.count(s[i].sizes) == 1 && !p.isArray() {
+			scalars = append(scalars, i)
+		}
+		if !p.isInteger() || turn%4 == 2 && turn >= len(firstMoods) {
+			s[i].data = g.data(p, s[i].sizes, m)
+		}
+	}
+	if turn < len(firstMoods) || len(scalars) == 0 || turn%4 == 2 {
+		return s
+	}
+	// The turns that get here take the scalars in order, and for each the values of its pool.
+	n := turn - turn/4
+	i, other := scalars[n%len(scalars)], scalars[g.IntN(len(scalars))]
+	p := g.parameters[i]
+	pool := g.pool(p.scalar)
+	if s[i].data = p.repeat(pool[n/len(scalars)%len(pool)]); other != i && g.parameters[other].typ == p.typ && g.IntN(4) == 0 {
+		s[other].data = s[i].data
+	}
+	return s
+}
+
+// mostLoweredSets is how many sets are put to the interpreter of lowered code.
+const mostLoweredSets = 24
+
+// judgeLowered keeps those of some sets, which could not be run as written, that are defined once they are lowered.
+func (g *generator) judgeLowered(ctx context.Context, sets []set, dropped int) (Harness, error) {
+	results, err := g.interpretLowered(ctx, sets)
+	var clean, unknown []set
+	var fault string
+	for i, s := range sets {
+		switch r := results[i]; r.Status {
+		case sanitize.Clean:
+			clean = append(clean, s)
+		case sanitize.Unknown:
+			unknown = append(unknown, s)
+		case sanitize.Faulty:
+			fault = "the lowered program " + r.Fault.What
+		case sanitize.Aborted:
+			fault = r.Reason
+		}
+	}
+	switch {
+	case len(clean) > 0:
+		return Harness{Dropped: dropped + len(sets) - len(clean), subject: g.subject, sets: clean}, err
+	case len(unknown) > 0:
+		return Harness{Dropped: dropped + len(sets) - len(unknown), subject: g.subject, sets: unknown[:min(len(unknown), unjudgedSets)]}, err
+	}
+	return Harness{}, cmp.Or(err, unfitf("it is undefined on each of %d sets of inputs, as where %s", dropped+len(sets), fault))
+}
+
+func (g *generator) interpretLowered(ctx context.Context, sets []set) ([]sanitize.Result, error) {
+	results := make([]sanitize.Result, len(sets))
+	if g.Lower == nil || g.steps >= int64(len(sets))*stepsOfOne { // too large for either interpreter
+		return results, nil
+	}
+	w := g.newWriter(Form{Digits: true})
+	run, entries := w.runSet(sets), make([]string, len(sets))
+	for k := range sets {
+		entries[k] = w.freshName(fmt.Sprint("set", k))
+		body := w.function(entries[k])
+		body.call(run, body.index(k))
+		body.add("func.return", nil)
+	}
+	lowered, err := g.Lower(ctx, w.finish().String())
+	if lowered == "" {
+		return results, err
+	}
+	m, err := mlirtext.Parse("the lowered program", lowered)
+	if err != nil {
+		return results, err
+	}
+	m.Normalize()
+	for k, entry := range entries {
+		results[k] = sanitize.Run(ctx, m, sanitize.Options{Entry: entry, MaxSteps: 10 * stepsOfOne})
+	}
+	return results, ctx.Err()
+}

@@ -1,0 +1,150 @@
+// Package harness gives a function that has none a @main, which calls it on some
+// sets of inputs and prints all that it returns or may write.
+//
+// Inputs are given or generated. A generated set is first run by the rules of the
+// program's dialects, and dropped if the function is undefined on it or does not end.
+package harness
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// Options say which inputs a function gets.
+type Options struct {
+	Inputs []Input // one for each argument; if there are none, they are generated
+	Seed   uint64
+	// Release is the MLIR release that printed the module. It may be 0.
+	Release int
+	// Lower, if not nil, returns a program in the LLVM dialect in generic form, or "". It serves for ops that have no rules.
+	Lower func(ctx context.Context, program string) (string, error)
+}
+
+// UnfitError says why a function cannot be run.
+type UnfitError struct{ Reason string }
+
+func (e *UnfitError) Error() string { return e.Reason }
+
+func unfitf(format string, args ...any) error { return &UnfitError{fmt.Sprintf(format, args...)} }
+
+// Harness is a function with the sets of inputs that it is run on.
+type Harness struct {
+	// Dropped counts the generated sets on which the function is undefined or does not end.
+	Dropped int
+
+	*subject
+	sets []set
+}
+
+// New returns the harness for an entry. If that cannot be run, the error is an [*UnfitError].
+func New(ctx context.Context, entry Entry, opts Options) (Harness, error) {
+	s, err := newSubject(entry)
+	if err != nil {
+		return Harness{}, err
+	}
+	if len(opts.Inputs) > 0 {
+		given, err := s.given(opts.Inputs)
+		return Harness{subject: s, sets: []set{given}}, err
+	}
+	h, err := s.generate(ctx, opts)
+	if err != nil && ctx.Err() == nil && s.recordsBuffers() {
+		// The buffer may be one for the external function to fill.
+		s.quiet = true
+		return s.generate(ctx, opts)
+	}
+	return h, err
+}
+
+// Sets returns how many sets of inputs there are.
+func (h Harness) Sets() int { return len(h.sets) }
+
+// HasInputs reports whether the function has arguments.
+func (h Harness) HasInputs() bool { return len(h.parameters) > 0 }
+
+// Only returns the harness with one of its sets.
+func (h Harness) Only(set int) Harness {
+	h.sets = h.sets[set : set+1]
+	return h
+}
+
+// Form is a way of writing a harness.
+type Form struct {
+	// Plain passes the first set as constants, which is shorter. Otherwise the inputs are
+	// read from globals that may change, so no pass can know them, even after inlining.
+	Plain bool
+	// Digits prints floats as the runner does, to six digits, and Bits as integers. One of them must be set.
+	Digits, Bits bool
+}
+
+// Program returns the function with its @main, in generic form.
+func (h Harness) Program(form Form) string { return h.module(h.sets, form).String() }
+
+// setEnd is printed after each of several sets.
+const setEnd = "end of set\n"
+
+// Differing returns the sets for which two outputs of a harness differ.
+func (h Harness) Differing(a, b string, differ func(a, b string) bool) []int {
+	var sets []int
+	first, second := strings.Split(a, setEnd), strings.Split(b, setEnd)
+	for i := range min(len(first), len(second), len(h.sets)) {
+		if differ(first[i], second[i]) {
+			sets = append(sets, i)
+		}
+	}
+	return sets
+}
+
+const entryName = "main"
+
+// module returns the subject with a @main for some sets.
+func (s *subject) module(sets []set, form Form) *mlirtext.Module {
+	w := s.newWriter(form)
+	body := w.function(entryName)
+	if form.Plain {
+		w.call(body, sets[0].constants(w, body, s.parameters))
+	} else if run := w.runSet(sets); len(sets) == 1 {
+		body.call(run, body.index(0))
+	} else {
+		body.loop(body.index(len(sets)), nil, func(b block, k *value, _ []*value) []*value {
+			b.call(run, k)
+			b.add("vector.print", nil).SetAttr("stringLiteral", mlirtext.Quote(setEnd))
+			return nil
+		})
+	}
+	body.add("func.return", nil)
+	return w.finish()
+}
+
+// runSet adds a function that runs the set of a number, and returns its name.
+func (w *writer) runSet(sets []set) string {
+	name := w.freshName("run_set")
+	body := w.function(name, "index")
+	arguments := make([]*value, len(w.parameters))
+	for i, p := range w.parameters {
+		column := make([]argument, len(sets))
+		for k, set := range sets {
+			column[k] = set[i]
+		}
+		arguments[i] = p.fromTable(w, body, body.Args[0], column)
+	}
+	w.call(body, arguments)
+	body.add("func.return", nil)
+	return name
+}
+
+// call calls the function, and prints its results and then the buffers that it may have written.
+func (w *writer) call(b block, arguments []*value) {
+	results := b.add("func.call", arguments, w.results...).SetAttr("callee", mlirtext.SymbolRef(w.name)).Results
+	for _, v := range results {
+		w.print(b, v)
+	}
+	for i, v := range arguments {
+		if slices.Contains(w.written, i) {
+			w.print(b, v)
+		}
+	}
+}

@@ -1,0 +1,139 @@
+package harness
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"codeberg.org/sbinet/npyio/npy"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+// Input is a value for one argument.
+type Input struct {
+	sizes   []int
+	element mlirtext.Type // empty if it is the argument's
+	// The numbers are given as text or as bytes. One number stands for all.
+	words []string
+	data  []byte
+}
+
+var typedInput = regexp.MustCompile(`(?s)^((?:\d+x)*)(\w+|complex<\w+>)=(.*)$`)
+
+// ParseInput reads a value as IREE spells it: 7, 2x2xi32=1 2 3 4, 4xf32=0.5, 4xf32=@raw.bin or @array.npy.
+func ParseInput(text string) (in Input, err error) {
+	text = strings.TrimSpace(text)
+	if path, ok := strings.CutPrefix(text, "@"); ok {
+		return readArray(path)
+	}
+	if match := typedInput.FindStringSubmatch(text); match != nil {
+		in.element, text = mlirtext.Type(match[2]), match[3]
+		for size := range strings.FieldsFuncSeq(match[1], func(r rune) bool { return r == 'x' }) {
+			n, err := strconv.Atoi(size)
+			if err != nil {
+				return in, err
+			}
+			in.sizes = append(in.sizes, n)
+		}
+	}
+	if path, ok := strings.CutPrefix(text, "@"); ok {
+		in.data, err = os.ReadFile(path)
+		return in, err
+	}
+	if in.words = strings.Fields(strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(text)); len(in.words) == 0 {
+		return in, errors.New("it has no numbers; write it like 2x2xi32=1 2 3 4")
+	}
+	return in, nil
+}
+
+// arrayTypes has the element type for each of NumPy's little-endian types.
+var arrayTypes = map[string]mlirtext.Type{
+	"b1": "i1", "i1": "i8", "i2": "i16", "i4": "i32", "i8": "i64", "u1": "ui8", "u2": "ui16", "u4": "ui32", "u8": "ui64",
+	"f2": "f16", "f4": "f32", "f8": "f64", "c8": "complex<f32>", "c16": "complex<f64>",
+}
+
+func readArray(path string) (in Input, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return in, err
+	}
+	defer func() { _ = file.Close() }()
+	reader, err := npy.NewReader(file)
+	if err != nil {
+		return in, fmt.Errorf("%s is not a .npy file: %w", path, err)
+	}
+	header := reader.Header.Descr
+	if in.sizes, in.element = header.Shape, arrayTypes[strings.TrimLeft(header.Type, "<|")]; in.element == "" || header.Fortran {
+		return in, fmt.Errorf("%s must hold little-endian numbers in row-major order", path)
+	}
+	in.data, err = io.ReadAll(file)
+	return in, err
+}
+
+// given returns the set that some inputs make.
+func (s *subject) given(inputs []Input) (set, error) {
+	if len(inputs) != len(s.parameters) {
+		return nil, unfitf("it takes %d arguments, and %d inputs were given", len(s.parameters), len(inputs))
+	}
+	arguments := make(set, len(inputs))
+	for i, in := range inputs {
+		var err error
+		if arguments[i], err = in.argumentFor(&s.parameters[i]); err != nil {
+			return nil, unfitf("input %d is no %s: %s", i+1, s.parameters[i].typ, err)
+		}
+	}
+	return arguments, nil
+}
+
+// argumentFor returns the input as a value of a parameter, which takes its rank if it has none.
+func (in Input) argumentFor(p *parameter) (a argument, err error) {
+	shape, _ := p.typ.Shaped()
+	if shape.Unranked {
+		p.shape.Dims = slices.Repeat([]int{mlirtext.Dynamic}, len(in.sizes))
+		shape.Dims = p.shape.Dims
+	}
+	if in.element == "" && shape.Static() {
+		in.sizes = shape.Dims
+	}
+	if !slices.EqualFunc(shape.Dims, in.sizes, func(want, size int) bool { return want == size || want == mlirtext.Dynamic }) {
+		return a, fmt.Errorf("it has the sizes %v", in.sizes)
+	}
+	if given, ok := parameterOf(in.element); in.element != "" && (!ok || given.scalar.Bits != p.scalar.Bits || given.scalar.Float != p.scalar.Float ||
+		given.parts != p.parts || given.scalar.Float && in.element != p.number) {
+		return a, fmt.Errorf("its elements are of the type %s", in.element)
+	}
+	if a.data = in.data; p.isArray() {
+		a.sizes = in.sizes
+	}
+	for _, word := range in.words {
+		scalar, err := parseScalar(p.scalar, word)
+		if err != nil {
+			return a, err
+		}
+		a.data = append(a.data, scalar...)
+	}
+	if count := p.count(a.sizes); len(a.data) != p.numberBytes() && len(a.data) != count*p.numberBytes() {
+		return a, fmt.Errorf("it has %d numbers, and %d or one are needed", len(a.data)/p.numberBytes(), count)
+	}
+	if len(a.data) == 0 {
+		a.data = make([]byte, p.numberBytes())
+	}
+	return a, nil
+}
+
+func parseScalar(s mlirtext.Scalar, word string) ([]byte, error) {
+	scalar, err := s.Parse(word)
+	if err != nil {
+		return nil, fmt.Errorf("%.40q is not a number of that type", word)
+	}
+	if n, err := strconv.ParseInt(word, 10, 64); err == nil && !s.Float && s.Bits < 63 && (n >= 1<<s.Bits || n < -1<<(s.Bits-1)) {
+		return nil, fmt.Errorf("%d does not fit", n)
+	}
+	return scalar, nil
+}

@@ -1,0 +1,120 @@
+package harness
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
+)
+
+// subject is a function with all that it needs.
+type subject struct {
+	entry      Entry
+	name       string // which may not be the harness's
+	ops        []*mlirtext.Op
+	parameters []parameter
+	results    []mlirtext.Type
+	written    []int          // the arguments that are buffers which it may write
+	external   []*mlirtext.Op // declarations among ops that get a stand-in
+	quiet      bool           // stand-ins record no buffers
+}
+
+// runnerFunction matches what the runner's libraries define, apart from the clock and random numbers.
+var runnerFunction = regexp.MustCompile(`^(?:_mlir_ciface_)?(?:(?:printMemref|verifyMemRef)\w*|print(?:[IUF]\d+|BF16|String|Open|Close|Comma|Newline))$`)
+
+func newSubject(entry Entry) (*subject, error) {
+	s := &subject{entry: entry, name: entry.Name(), ops: entry.alone()}
+	inputs, results, _ := mlirtext.Type(entry.function.Attr("function_type")).Function()
+	for _, t := range slices.Concat(inputs, results) {
+		if _, ok := parameterOf(t); !ok {
+			return nil, unfitf("there is no way to make or print a value of the type %s", t)
+		}
+	}
+	for i, t := range inputs {
+		p, _ := parameterOf(t)
+		if p.shape.Kind == "memref" {
+			var writes bool
+			if writes, p.freed = usesOf(entry.function, entry.function.Regions[0].Blocks[0].Args[i]); writes && !p.freed {
+				s.written = append(s.written, i)
+			}
+		}
+		s.parameters = append(s.parameters, p)
+	}
+	s.results = results
+	for _, op := range s.ops {
+		if op.Name != "func.func" || !dialect.IsDeclaration(op) || runnerFunction.MatchString(op.Symbol()) {
+			continue
+		}
+		_, returned, _ := mlirtext.Type(op.Attr("function_type")).Function()
+		if i := slices.IndexFunc(returned, func(t mlirtext.Type) bool { _, ok := parameterOf(t); return !ok }); i >= 0 {
+			return nil, unfitf("there is no way to make a value of the type %s, which the external function @%s returns", returned[i], op.Symbol())
+		}
+		s.external = append(s.external, op)
+	}
+	s.freeEntryName()
+	return s, nil
+}
+
+// usesOf reports whether a function may write a buffer, and whether it frees it.
+func usesOf(function *mlirtext.Op, buffer *value) (writes, frees bool) {
+	for op := range function.Walk() {
+		if !slices.ContainsFunc(op.Operands, func(v *value) bool { return dialect.Root(v) == buffer }) {
+			continue
+		}
+		frees = frees || dialect.Is(op, dialect.Frees)
+		if written := dialect.Writes(op); len(written) > 0 {
+			writes = writes || slices.ContainsFunc(written, func(v *value) bool { return dialect.Root(v) == buffer })
+		} else if !dialect.Is(op, dialect.Loads|dialect.Views|dialect.Return) && op.Name != "memref.dim" {
+			writes = true
+		}
+	}
+	return writes, frees
+}
+
+// freeEntryName renames a symbol of the program's that has the harness's name.
+func (s *subject) freeEntryName() {
+	other := s.newWriter(Form{}).freshName(entryName + "_function")
+	rename := func(name string) string {
+		if name == entryName {
+			return other
+		}
+		return name
+	}
+	for _, top := range s.ops {
+		for op := range top.Walk() {
+			if op.Symbol() == entryName || slices.Contains(slices.Collect(op.References()), entryName) {
+				op.RenameSymbols(rename)
+			}
+		}
+	}
+	s.name = rename(s.name)
+}
+
+func (s *subject) recordsBuffers() bool {
+	return !s.quiet && slices.ContainsFunc(s.external, func(op *mlirtext.Op) bool {
+		return strings.Contains(op.Attr("function_type"), "memref<") || strings.Contains(op.Attr("function_type"), "tensor<")
+	})
+}
+
+// standIn returns a definition of an external function, which prints its name and its arguments and returns ones.
+func (w *writer) standIn(declaration *mlirtext.Op) *mlirtext.Op {
+	inputs, results, _ := mlirtext.Type(declaration.Attr("function_type")).Function()
+	function := newFunction(declaration.Symbol(), inputs, results)
+	b := block{function.AddRegion(inputs...)}
+	b.add("vector.print", nil).SetAttr("stringLiteral", mlirtext.Quote("call of "+mlirtext.SymbolRef(declaration.Symbol())+"\n"))
+	for _, v := range b.Args {
+		if p, ok := parameterOf(v.Type); ok && (!w.quiet || !p.isArray()) {
+			w.print(b, v)
+		}
+	}
+	var returned []*value
+	for _, t := range results {
+		p, _ := parameterOf(t)
+		p.freed = true // the caller may free it
+		returned = append(returned, p.constant(w, b, argument{p.sizes(func(int) int { return usualSize }), p.repeat(p.scalar.FromInt(1))}))
+	}
+	b.add("func.return", returned)
+	return function
+}

@@ -1,0 +1,147 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+
+	"mlir-reduce-diff/mlirtext"
+)
+
+type value = mlirtext.Value
+
+// writer adds symbols to a subject.
+type writer struct {
+	*subject
+	form  Form
+	added []*mlirtext.Op
+}
+
+func (s *subject) newWriter(form Form) *writer { return &writer{subject: s, form: form} }
+
+func (w *writer) symbol(name string) *mlirtext.Op {
+	for _, op := range slices.Concat(w.ops, w.added) {
+		if op.Symbol() == name {
+			return op
+		}
+	}
+	return nil
+}
+
+func (w *writer) freshName(base string) string {
+	name := base
+	for i := 1; w.symbol(name) != nil; i++ {
+		name = fmt.Sprint(base, i)
+	}
+	return name
+}
+
+func newFunction(name string, inputs, results []mlirtext.Type) *mlirtext.Op {
+	return mlirtext.NewOp("func.func", nil).SetAttr("function_type", string(mlirtext.FunctionType(inputs, results))).SetAttr("sym_name", mlirtext.Quote(name))
+}
+
+// function adds one without results, and returns its body.
+func (w *writer) function(name string, inputs ...mlirtext.Type) block {
+	w.added = append(w.added, newFunction(name, inputs, nil))
+	return block{w.added[len(w.added)-1].AddRegion(inputs...)}
+}
+
+// global adds one with some contents, and returns its buffer.
+func (w *writer) global(b block, base string, contents mlirtext.Constant) *value {
+	shape, _ := contents.Type.Shaped()
+	shape.Kind = "memref"
+	name := w.freshName(base)
+	w.added = slices.Insert(w.added, 0, mlirtext.NewOp("memref.global", nil).SetAttr("initial_value", contents.String()).
+		SetAttr("sym_name", mlirtext.Quote(name)).SetAttr("sym_visibility", `"private"`).SetAttr("type", string(shape.Type())))
+	return b.add("memref.get_global", nil, shape.Type()).SetAttr("name", mlirtext.SymbolRef(name)).Results[0]
+}
+
+// finish returns the module. It shares the subject's ops with every other that is made.
+func (w *writer) finish() *mlirtext.Module {
+	ops := slices.Clone(w.ops)
+	for i, op := range ops {
+		if slices.Contains(w.external, op) {
+			ops[i] = w.standIn(op)
+		}
+	}
+	return w.entry.moduleOf(append(ops, w.added...))
+}
+
+func (e Entry) moduleOf(ops []*mlirtext.Op) *mlirtext.Module {
+	outer := mlirtext.NewOp("builtin.module", nil)
+	if holder := e.function.ParentOp(); holder != nil {
+		outer.Attributes = holder.Attributes
+	}
+	outer.AddRegion().Append(ops...)
+	m := *e.module
+	m.Body = &mlirtext.Block{}
+	m.Body.Append(outer)
+	return &m
+}
+
+// block is one that ops are added to.
+type block struct{ *mlirtext.Block }
+
+func (b block) add(name string, operands []*value, results ...mlirtext.Type) *mlirtext.Op {
+	b.Append(mlirtext.NewOp(name, operands, results...))
+	return b.Last()
+}
+
+func (b block) value(name string, t mlirtext.Type, operands ...*value) *value {
+	return b.add(name, operands, t).Results[0]
+}
+
+// cast converts a value by an op, unless it has the type already.
+func (b block) cast(name string, t mlirtext.Type, v *value) *value {
+	if v.Type == t {
+		return v
+	}
+	return b.value(name, t, v)
+}
+
+func (b block) constant(c mlirtext.Constant) *value {
+	return b.add("arith.constant", nil, c.Type).SetAttr("value", c.String()).Results[0]
+}
+
+func (b block) integer(t mlirtext.Type, n int64) *value {
+	scalar, _ := t.Element().Scalar()
+	return b.constant(mlirtext.Constant{Type: t, Data: scalar.FromInt(n)})
+}
+
+func (b block) index(n int) *value { return b.integer("index", int64(n)) }
+
+// affine returns a*x + y.
+func (b block) affine(a, x, y *value) *value {
+	return b.value("arith.addi", "index", b.value("arith.muli", "index", a, x), y)
+}
+
+func (b block) call(name string, arguments ...*value) {
+	b.add("func.call", arguments).SetAttr("callee", mlirtext.SymbolRef(name))
+}
+
+func (b block) alloc(t mlirtext.Type, sizes ...*value) *value {
+	return b.add("memref.alloc", sizes, t).SetAttr("operandSegmentSizes", mlirtext.IntArray("i32", []int{len(sizes), 0})).Results[0]
+}
+
+// loop runs a body some times, and returns the values that it carries.
+func (b block) loop(times *value, start []*value, body func(b block, i *value, carried []*value) []*value) []*value {
+	var types []mlirtext.Type
+	for _, v := range start {
+		types = append(types, v.Type)
+	}
+	loop := b.add("scf.for", append([]*value{b.index(0), times, b.index(1)}, start...), types...)
+	inner := block{loop.AddRegion(append([]mlirtext.Type{"index"}, types...)...)}
+	inner.add("scf.yield", body(inner, inner.Args[0], inner.Args[1:]))
+	return loop.Results
+}
+
+// nest runs a body at each index of some sizes.
+func (b block) nest(sizes, outer []*value, body func(b block, index []*value)) {
+	if len(sizes) == 0 {
+		body(b, outer)
+		return
+	}
+	b.loop(sizes[0], nil, func(b block, i *value, _ []*value) []*value {
+		b.nest(sizes[1:], append(slices.Clip(outer), i), body)
+		return nil
+	})
+}
