@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 )
 
 // numbers makes the scalars of inputs.
@@ -24,7 +25,7 @@ func newNumbers(ops []*mlirtext.Op, seed uint64) *numbers {
 	for _, top := range ops {
 		for op := range top.Walk() {
 			for _, attr := range op.Properties {
-				if len(attr.Value) <= longestAttr && len(n.integers)+len(n.floats) < 2*mostConstants {
+				if abbrev.Len(attr.Value) <= longestAttr && len(n.integers)+len(n.floats) < 2*mostConstants {
 					n.learn(attr.Value)
 				}
 			}

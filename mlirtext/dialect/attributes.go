@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 )
 
 // ConstantAttr returns the name of the attribute that holds a constant op's value, or "".
@@ -22,9 +23,10 @@ func ConstantAttr(op *mlirtext.Op) string {
 
 func isConstant(v *value) bool { return ConstantAttr(v.Def) != "" }
 
-// ConstantInts returns the integers of a value that is a constant.
+// ConstantInts returns the integers of a value that is a constant, unless they are as many as only weights are.
 func ConstantInts(v *mlirtext.Value) ([]int, bool) {
-	if !isConstant(v) {
+	const longestAttr = 1 << 14
+	if !isConstant(v) || abbrev.Len(v.Def.Attr(ConstantAttr(v.Def))) > longestAttr {
 		return nil, false
 	}
 	c, err := mlirtext.ParseConstant(v.Def.Attr(ConstantAttr(v.Def)))

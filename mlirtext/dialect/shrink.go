@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/mlirtext"
 )
@@ -136,6 +137,14 @@ func reshapeHolder(holder *op, shape mlirtext.Shaped, reshape func(mlirtext.Cons
 	attr := ConstantAttr(holder)
 	if attr == "" || holder.Attr(attr) == "" {
 		return nil
+	}
+	// Hex data has no shape of its own, so where all of it stays it need not be copied.
+	if data, t, isHex := strings.Cut(holder.Attr(attr), `"> : `); isHex {
+		if old, _ := mlirtext.Type(t).Shaped(); old.Count() == shape.Count() {
+			old.Dims = shape.Dims
+			holder.SetAttr(attr, data+`"> : `+string(old.Type()))
+			return nil
+		}
 	}
 	c, err := mlirtext.ParseConstant(holder.Attr(attr))
 	if err != nil && !errors.Is(err, mlirtext.ErrNoData) {

@@ -33,6 +33,11 @@ func (a abbreviated) expandResult(r Result) Result {
 		x.Before, x.After = a.expand(x.Before), a.expand(x.After)
 		r.Explanation = &x
 	}
+	if r.Harness != nil {
+		h := *r.Harness
+		h.Before, h.After = a.expand(h.Before), a.expand(h.After)
+		r.Harness = &h
+	}
 	return r
 }
 

@@ -150,3 +150,37 @@ func TestDigestIgnoresNumberingOnly(t *testing.T) {
 	assert.NotEqual(t, digest, batch.DigestOf(`%1 = "a"(%1, %arg0) {s = "%1"}`))
 	assert.NotEqual(t, digest, batch.DigestOf(`%1 = "a"(%arg0, %1) {s = "%2"}`))
 }
+
+func TestResourcesOfOneNameStayApart(t *testing.T) {
+	const reads = `%m = memref.get_global @g : memref<1xi8>
+		%i = arith.constant 0 : index
+		%n = memref.load %m[%i] : memref<1xi8>
+		vector.print %n : i8`
+	for _, release := range []int{19, 22} {
+		program := examples.Opt(t, release, `memref.global "private" constant @g : memref<1xi8> = dense_resource<w>`+"\n"+mainOf(reads)+
+			`{-# dialect_resources: { builtin: { w: "0x01000000AA" } } #-}`, "--mlir-print-op-generic")
+		var programs []string
+		for i := range 14 {
+			programs = append(programs, strings.Replace(program, "000AA", fmt.Sprintf("000%02X", i), 1))
+		}
+		opt := optOf(t, release)
+		opt.Nested = true
+		outputs, err := opt.Run(t.Context(), "finalize-memref-to-llvm,"+lowering, programs)
+		require.NoError(t, err)
+		for i, output := range outputs {
+			programs[i] = output.Text
+		}
+		tools := toolchain.Of(t.Context(), toolchain.NewPool(1), opt.Stage.Tool)
+		runner := batch.Runner{Pool: opt.Pool, Timeout: time.Minute, Merged: true, Stage: pipeline.Stage{
+			Tool: tools.Runner, Runner: true, Args: []string{"-entry-point-result=void"}, Libraries: tools.Libraries(),
+		}}
+		results, err := runner.Run(t.Context(), programs)
+		require.NoError(t, err)
+		for i, result := range results {
+			assert.Equal(t, fmt.Sprintln(i), result.Stdout, result.Stderr)
+		}
+		for _, usage := range opt.Pool.Usage() {
+			assert.Equal(t, 1, usage.Runs, usage.Label)
+		}
+	}
+}
