@@ -24,7 +24,7 @@ func (m *Module) String() string {
 	}
 	define(-1)
 	p.put(m.trailer)
-	return hoistResources(string(p.out))
+	return hoistResources(append(p.parts, string(p.out)))
 }
 
 // names lists the names of values and blocks that are in use.
@@ -66,6 +66,8 @@ func (m *Module) seal() {
 }
 
 type printer struct {
+	// The text so far is parts and then out. Long attributes are parts of their own, so that they are copied only once.
+	parts  []string
 	out    []byte
 	indent int
 
@@ -85,7 +87,7 @@ func (p *printer) put(texts ...string) {
 }
 
 func (p *printer) newLine(indent int) {
-	if len(p.out) > 0 {
+	if len(p.out)+len(p.parts) > 0 {
 		p.out = append(p.out, '\n')
 	}
 	for range indent {
@@ -279,10 +281,20 @@ func (p *printer) dict(d Dict) {
 	p.put("{")
 	each(p, d, func(a NamedAttr) {
 		if p.put(a.Name); a.Value != "" {
-			p.put(" = ", a.Value)
+			p.put(" = ")
+			p.attribute(a.Value)
 		}
 	})
 	p.put("}")
+}
+
+func (p *printer) attribute(text string) {
+	const long = 1 << 12
+	if len(text) < long || p.taken == nil {
+		p.put(text)
+		return
+	}
+	p.parts, p.out = append(p.parts, string(p.out), text), p.out[:0]
 }
 
 func (p *printer) region(r *Region) {

@@ -2,6 +2,7 @@ package mlirtext
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -55,11 +56,14 @@ func (r *Resources) Detach(program string) string {
 }
 
 // Attach returns a text with a section at its end for the blobs that it uses, if there are any.
-func (r *Resources) Attach(text string) string {
-	if section := r.section(text); section != nil {
-		return strings.Join(append([]string{strings.TrimRight(text, "\n"), "\n\n"}, section...), "")
+func (r *Resources) Attach(text string) string { return r.join(text) }
+
+func (r *Resources) join(parts ...string) string {
+	if section := r.section(parts...); section != nil {
+		last := len(parts) - 1
+		parts = slices.Concat(parts[:last], []string{strings.TrimRight(parts[last], "\n"), "\n\n"}, section)
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 // Section returns the section for the blobs that some texts use, or "" if they use none.
@@ -187,10 +191,12 @@ func replaceResources(text string, replace func(name, blob string) string) strin
 			l.quoted()
 		case l.accept(resourceStart):
 			start := l.pos
-			if name, blob := l.resource(); l.err == nil {
-				if inside := replace(name, blob); inside != text[start:l.pos] {
-					parts, done = append(parts, text[done:start], inside), l.pos
-				}
+			name, blob := l.resource()
+			if l.err != nil {
+				continue
+			}
+			if inside := replace(name, blob); inside != text[start:l.pos] {
+				parts, done = append(parts, text[done:start], inside), l.pos
 			}
 		default:
 			l.pos++
@@ -229,14 +235,16 @@ func (m *Module) inlineResources() func(string) string {
 	return inline
 }
 
-// hoistResources moves inlined blobs to a section at the end of a text.
-func hoistResources(text string) string {
+// hoistResources joins the parts of a text, with inlined blobs moved to a section at its end.
+func hoistResources(parts []string) string {
 	var r Resources
-	text = replaceResources(text, func(name, blob string) string {
-		if blob == "" {
-			return name
-		}
-		return r.add(name, blob)
-	})
-	return r.Attach(text)
+	for i, part := range parts {
+		parts[i] = replaceResources(part, func(name, blob string) string {
+			if blob == "" {
+				return name
+			}
+			return r.add(name, blob)
+		})
+	}
+	return r.join(parts...)
 }

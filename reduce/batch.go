@@ -50,6 +50,8 @@ const (
 	// A test that stops at the first win pays nothing for the rest, and needs enough to keep its jobs busy.
 	serialBatch    = 32
 	mostBatchBytes = 32 << 20
+	// Each byte that a candidate does not share is held several times: in its module, its text, and what each side makes of it.
+	mostHeldBytes = 16 << 20
 )
 
 func (s *search) build(from *state, deadCode deadCodeRemover, p proposal) (c candidate) {
@@ -99,6 +101,7 @@ func (p proposal) carryOut(m *mlirtext.Module, deadCode deadCodeRemover) *mlirte
 type batch struct {
 	candidates  []candidate
 	bytes, cost int
+	held        int // bytes that are not shared with the input
 	seen        map[[sha256.Size]byte]bool
 }
 
@@ -115,6 +118,7 @@ func (s *search) add(b *batch, c candidate) {
 	b.seen[c.digest] = true
 	b.candidates = append(b.candidates, c)
 	b.bytes += c.bytes
+	b.held += len(c.text)
 	b.cost += c.cost()
 	c.queue.spent += c.cost()
 	if c.edits[0].Body != nil {
@@ -124,6 +128,9 @@ func (s *search) add(b *batch, c candidate) {
 
 // room reports whether a batch can take more candidates of some cost in all.
 func (s *search) room(b *batch, count, cost int) bool {
+	if b.held >= mostHeldBytes {
+		return false
+	}
 	if count += len(b.candidates); s.serial {
 		return (count <= serialBatch || b.cost+cost <= s.BatchOps) && b.bytes < mostBatchBytes
 	}
@@ -159,7 +166,7 @@ func (s *search) fill(ctx context.Context, last bool) ([]candidate, error) {
 
 // wave picks a few proposals to build at once, each from the queue whose turn it is.
 func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, error) {
-	const mostProposals = 16
+	mostProposals := min(16, max(1, mostHeldBytes/max(s.best.bytes, 1))) // any of them may rewrite every constant
 	shrink := 4
 	if s.serial {
 		shrink = 2 // winners cannot be merged, so each must gain more

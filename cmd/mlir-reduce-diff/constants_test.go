@@ -66,7 +66,7 @@ func TestAScriptAndTheResultHaveLargeConstantsInFull(t *testing.T) {
 	text := model{bytes: 20_000, layers: 2}.crashing()
 	data := regexp.MustCompile(`"0x\w+"`).FindString(text)
 	script := tempFile(t, "test.sh", "#!/bin/sh\ngrep -qF '"+data+"' \"$1\"\n")
-	o, result := reduceFile(t, tempFile(t, "input.mlir", text), "--test", script, "--mlir", examples.Prefix(t, 22), "--passes=remove-ops,large-constants")
+	o, result := reduceFile(t, tempFile(t, "input.mlir", text), "--test", script, "--mlir", examples.Prefix(t, 22), "--passes=remove-ops")
 	assert.Contains(t, result.Program, data, o)
 	assert.Less(t, result.After.Ops, result.Before.Ops)
 	assert.Len(t, result.Program, result.After.Bytes)

@@ -88,8 +88,8 @@ func All(config Config) []reduce.Pass {
 			Edits: local(simplifyTypes), Delay: 4},
 		{Name: "drop-attributes", Description: "drop optional attributes, locations and unused aliases",
 			Edits: local(dropAttributes), Together: anyNumber, Delay: 4},
-		{Name: "large-constants", Description: "simplify the elements of constants that have stayed large, and make such resources dense",
-			Edits: local(simplifyLargeConstants), Last: true},
+		{Name: "large-resources", Description: "make a dense_resource that has stayed large a dense constant",
+			Edits: local(inlineLargeResources), Last: true},
 		{Name: "toolchain", Description: "try the toolchain's own -canonicalize, -cse, -inline and -symbol-dce",
 			Edits: config.toolchainEdits, Expensive: true, Last: true},
 	}

@@ -56,15 +56,15 @@ func simplifyConstants(p *program, e *edits) {
 		if isLarge(text) {
 			return splats(text, nonzero)
 		}
-		return append(splats(text, nonzero), rewrites(text, nonzero)...)
+		return slices.Concat(splats(text, nonzero), asDense(text), simplerElements(text, nonzero))
 	})
 }
 
-// simplifyLargeConstants has the edits that simplifyConstants puts off.
-func simplifyLargeConstants(p *program, e *edits) {
-	*e = p.constantEdits(func(text string, nonzero bool) []change {
+// inlineLargeResources has the edits that simplifyConstants puts off.
+func inlineLargeResources(p *program, e *edits) {
+	*e = p.constantEdits(func(text string, _ bool) []change {
 		if isLarge(text) {
-			return rewrites(text, nonzero)
+			return asDense(text)
 		}
 		return nil
 	})
@@ -144,70 +144,60 @@ func firstAndExtremes(scalar mlirtext.Scalar, data []byte) [][]byte {
 	return [][]byte{slices.Clone(first), slices.Clone(greatest), slices.Clone(least)}
 }
 
-// rewrites lists the changes that spell out every element: a resource as a dense constant, and some elements made plainer.
-// There a resource stays one, for the bugs that need it.
-func rewrites(text string, nonzero bool) []change {
+// asDense makes a resource a dense constant with the same elements.
+func asDense(text string) []change {
+	if !mlirtext.IsResource(text) {
+		return nil
+	}
 	c, err := mlirtext.ParseConstant(text)
 	if err != nil {
 		return nil
 	}
-	// Each change decodes the text anew, so that a list of them holds no data.
-	decoded := func() mlirtext.Constant {
-		c, _ := mlirtext.ParseConstant(text)
-		return c
-	}
-	var changes []change
-	if mlirtext.IsResource(text) {
-		changes = append(changes, change{" dense", func() mlirtext.Constant { return decoded().Dense() }})
-	}
+	return []change{{" dense", c.Dense}}
+}
+
+// simplerElements changes some elements of a constant that cannot be a splat. A resource stays one, for the bugs that need it.
+func simplerElements(text string, nonzero bool) []change {
+	const fewElements = 6
+	c, err := mlirtext.ParseConstant(text)
 	scalar, ok := c.Type.Element().Scalar()
-	if !ok || nonzero || len(c.Data) == 0 || c.Splat() && !mlirtext.IsResource(text) {
-		return changes
+	if err != nil || !ok || nonzero || len(c.Data) == 0 || c.Splat() && !mlirtext.IsResource(text) {
+		return nil
 	}
-	for _, simpler := range simplerElements(scalar, c.Data) {
-		changes = append(changes, change{simpler.key, func() mlirtext.Constant {
-			changed, size := decoded(), scalar.Bytes()
-			for i := range len(changed.Data) / size {
-				copy(changed.Data[i*size:], simpler.element(i))
+	elements := c.Elements()
+	var changes []change
+	add := func(key string, element func(i int) []byte) {
+		changes = append(changes, change{key, func() mlirtext.Constant {
+			changed := c
+			changed.Data = nil
+			for i := range elements {
+				changed.Data = append(changed.Data, element(i)...)
 			}
 			return changed
 		}})
 	}
-	return changes
-}
-
-// elementChange gives the new value of each element, or nil for one that stays.
-type elementChange struct {
-	key     string
-	element func(i int) []byte
-}
-
-// simplerElements changes some elements of a constant that cannot be a splat.
-func simplerElements(scalar mlirtext.Scalar, data []byte) []elementChange {
-	const fewElements = 6
-	zero, size := scalar.FromInt(0), scalar.Bytes()
-	var set []int32 // the elements that are not zero
-	for i := range len(data) / size {
-		if !bytes.Equal(data[i*size:(i+1)*size], zero) {
-			set = append(set, int32(i))
+	zero := scalar.FromInt(0)
+	var set []int // the elements that are not zero
+	for i, element := range elements {
+		if !bytes.Equal(element, zero) {
+			set = append(set, i)
 		}
 	}
-	var changes []elementChange
-	fill := func(from, to int32, with []byte, inside bool) {
-		changes = append(changes, elementChange{fmt.Sprintf(" %d %d %x %t", from, to, with, inside), func(i int) []byte {
-			if (i >= int(from) && i <= int(to)) == inside {
+	fill := func(from, to int, with []byte, inside bool) {
+		add(fmt.Sprintf(" %d %d %x %t", from, to, with, inside), func(i int) []byte {
+			if (i >= from && i <= to) == inside {
 				return with
 			}
-			return nil
-		}})
+			return elements[i]
+		})
 	}
 	for part := range slices.Chunk(set, max(1, (len(set)+7)/8)) {
 		fill(part[0], part[len(part)-1], zero, false)
 		fill(part[0], part[len(part)-1], zero, true)
 	}
-	changes = append(changes, elementChange{" count", func(i int) []byte { return scalar.FromInt(int64(i)) }})
+	add(" count", func(i int) []byte { return scalar.FromInt(int64(i)) })
 	for _, i := range set[:min(len(set), fewElements)] {
-		numbers := simplerNumbers(scalar.ToFloat(data[int(i)*size:][:size]))
+		numbers := simplerNumbers(scalar.ToFloat(elements[i]))
 		if len(set) > 2 {
 			numbers = numbers[:min(len(numbers), 3)]
 		}
