@@ -178,6 +178,9 @@ func checkOutputs(input string, outputs ...string) error {
 		if path == "" {
 			continue
 		}
+		if strings.HasPrefix(path, "--") {
+			return fmt.Errorf("a file name is missing before %s", path)
+		}
 		if path != standardStream && sameFile(path, input) {
 			return fmt.Errorf("%s is the input, which is never changed; name another file", path)
 		}

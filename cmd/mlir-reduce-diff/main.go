@@ -81,6 +81,9 @@ func run(ctx context.Context, args []string, c console) exitStatus {
 		return reproduced
 	}
 	if err == nil {
+		err = checkLastFlag(parsed, args)
+	}
+	if err == nil {
 		err = parsed.Run()
 	}
 	status, isStatus := errors.AsType[exitStatus](err)
@@ -92,6 +95,16 @@ func run(ctx context.Context, args []string, c console) exitStatus {
 		return badUsage
 	}
 	return status
+}
+
+// checkLastFlag refuses a last flag that lacks its value, which the parser takes for empty once values may start with a dash.
+func checkLastFlag(parsed *kong.Context, args []string) error {
+	for _, flag := range parsed.Flags() {
+		if last := args[max(len(args)-1, 0):]; flag.Set && flag.Target.IsZero() && !flag.IsBool() && (slices.Contains(last, "--"+flag.Name) || slices.Contains(last, "-"+string(flag.Short))) {
+			return fmt.Errorf("%s needs a value", last[0])
+		}
+	}
+	return nil
 }
 
 // explainTypo replaces the error that comes of taking a mistyped subcommand for the input.

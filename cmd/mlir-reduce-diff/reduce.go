@@ -75,7 +75,7 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (fin
 		request.Script = append([]string{in.Test}, in.TestArg...)
 	}
 	if report.Is(name, text) {
-		if request, err = report.Read(text, request, in.Trust); err != nil {
+		if request, err = report.Read(report.WithOpt(text, in.Opt), request, in.Trust); err != nil {
 			return fail(err)
 		}
 	}

@@ -112,6 +112,9 @@ func printVerdict(s screen, r finding.Result) {
 	s.printf("\n")
 	checked, defined := r.Definedness()
 	printIndented(s, r.Reason, r.Reliability(), checked)
+	if crashed, _ := r.Crash(); r.Verdict == interestingness.Crash && crashed != nil && crashed.StoppedAfter > 0 {
+		printIndented(s, "If it may only be slow, raise --timeout.")
+	}
 	switch {
 	case r.Verdict == interestingness.UndefinedInput:
 		printIndented(s, "Such a program may print anything.")

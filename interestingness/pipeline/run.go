@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -72,9 +73,10 @@ func (o Outcome) RejectsInput() bool {
 	return o.Stage == 0 && o.Status != 0 && strings.Contains(o.Stderr, "<stdin>:")
 }
 
-var unknownPass = regexp.MustCompile(`Unknown command line argument|does not refer to a registered pass|no such option|for the -+[\w-]+ option: `)
+var unknownPass = regexp.MustCompile(`Unknown command line argument|does not refer to a registered pass|no such option|for the -+[\w-]+ option: |` +
+	`can't run '[\w.]+' pass manager on|Can't add pass|unable to schedule pass|can't be used with individual pass options|expected pass pipeline to be wrapped`)
 
-// LacksPass reports whether the tool did not know a pass, one of its options, or an option's value.
+// LacksPass reports whether the tool did not know a pass, one of its options or an option's value, or cannot run it where the pipeline has it.
 func (o Outcome) LacksPass() bool { return o.Status != 0 && unknownPass.MatchString(o.Stderr) }
 
 var missingFile = regexp.MustCompile(`Symbols not found: |error while loading shared libraries|Library not loaded|: command not found`)
@@ -89,6 +91,9 @@ func (o Outcome) LacksFile() bool {
 func (o Outcome) Failure() string {
 	const shownLines, shownWidth = 4, 300
 	text := fmt.Sprintf("%s (stage %d) %s", o.Tool, o.Stage+1, o.Ending())
+	if o.Limit == toolchain.TimeLimit && o.Elapsed >= time.Second {
+		text += fmt.Sprintf(" of %.0f s", math.Floor(o.Elapsed.Seconds()))
+	}
 	diagnostic, _, _ := strings.Cut(o.Stderr, crashBanner)
 	lines := strings.Split(strings.TrimSpace(diagnostic), "\n")
 	if lines[0] != "" {

@@ -11,6 +11,7 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce/passes"
 )
@@ -76,6 +77,9 @@ func (c commands) describe(r Result, file, program string) Result {
 		s := &Side{Crash: run.Crash, Fault: faultOf(run.Sanitized.Fault, file, program)}
 		if run.Crash != nil {
 			s.Signature = run.Crash.String()
+		}
+		if run.Limit == toolchain.TimeLimit {
+			s.StoppedAfter = max(1, int(run.Elapsed.Seconds()))
 		}
 		if run.Ran {
 			s.Output, s.Sanitizer = kept(run.Stdout), sanitizerStatus(run.Sanitized)

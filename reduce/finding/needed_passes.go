@@ -3,6 +3,7 @@ package finding
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/internal/minimize"
@@ -125,7 +126,10 @@ func upToCulprit(ctx context.Context, q inquiry) (pipeline.Pair, error) {
 		bad = d.Commands.Baseline.Lowering()
 	}
 	for _, command := range []pipeline.Line{bad.Slice(max(end-1, 0), end), bad.Slice(0, end)} {
-		if len(command.Passes()) == len(bad.Passes()) {
+		for i := range command.Stages { // with --verify-each=false it takes a later stage to notice invalid IR
+			command.Stages[i].Args = slices.DeleteFunc(slices.Clone(command.Stages[i].Args), func(arg string) bool { return strings.Contains(arg, "verify-each") })
+		}
+		if len(command.Passes()) == len(bad.Passes()) && len(command.Stages) == len(bad.Stages) {
 			break // as the result was confirmed
 		}
 		if len(command.Passes()) == 1 && q.beforeCulprit == q.result.Program {

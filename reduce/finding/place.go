@@ -104,7 +104,7 @@ func sharesWrongPass(a attempt) bool {
 	inBaseline := func(flag pipeline.Pass) bool {
 		return slices.ContainsFunc(c.diagnosis.Commands.Baseline.Passes(), func(p pipeline.Pass) bool { return p.Name == flag.Name })
 	}
-	return ok && a.result.Verdict == interestingness.NotReproduced && c.evidence.Meaning != nil && !c.evidence.Baseline.Conforms &&
+	return ok && a.options.Good == nil && a.result.Verdict == interestingness.NotReproduced && c.evidence.Meaning != nil && !c.evidence.Baseline.Conforms &&
 		slices.ContainsFunc(a.request.Flags, inBaseline)
 }
 
@@ -168,6 +168,9 @@ func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) 
 	s.result.Verdict, s.result.Reason, s.result.Varies = d.Kind, withInputName(d.Reason, s.request.Name), d.Varies
 	if good, bad := pair.Baseline.Opt(), pair.Variant.Opt(); good != bad && good != "" && bad != "" && !d.Compiling {
 		s.result.BaselineRelease, s.result.BaselineOpt = toolchain.Of(ctx, o.Pool, good).Release, good
+		if d.Kind == interestingness.WrongCode && d.Variant.Conforms && !d.Baseline.Conforms {
+			return swapToolchains(ctx, attempt{state: s}, pair)
+		}
 	}
 	if fault := s.result.Baseline.Fault; d.Kind == interestingness.UndefinedInput && fault != nil {
 		s.result.Reason = fault.Message

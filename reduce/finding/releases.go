@@ -91,10 +91,14 @@ func releaseOutcome(q inquiry, seen interestingness.Evidence, shows, readable bo
 		return NoCrash
 	case q.diagnosis.Compiling:
 		return NoError
+	case q.result.Reference != "" && variant.Conforms:
+		return RightOutput
 	case q.result.Reference != "":
-		return SameOutput
+		return Fails
 	case q.options.Tolerance.Differ(baseline.Stdout, variant.Stdout):
 		return Fails // but in another way
+	case q.result.BaselineOpt != "" && q.evidence.Baseline.Conforms:
+		return RightOutput
 	}
 	return SameOutput
 }

@@ -24,7 +24,7 @@ func reproduce(ctx context.Context, blank state) (state, error) {
 		if ctx.Err() != nil || err == nil && s.result.Verdict.Reproduced() {
 			break
 		}
-		reading.Expected = blank.request.Expected
+		reading.Expected = cmp.Or(blank.request.Expected, reading.Expected)
 		other := newState(reading, blank.options)
 		other.started = blank.started
 		if other, otherErr := reproduceReading(ctx, other); otherErr == nil && (other.result.Verdict.Reproduced() || ctx.Err() != nil) {

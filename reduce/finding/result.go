@@ -121,6 +121,8 @@ type Side struct {
 	Failure   string                     `json:"failure,omitempty"`
 	Crash     *interestingness.Signature `json:"crash,omitempty"`
 	Signature string                     `json:"signature,omitempty"`
+	// StoppedAfter is the seconds after which a command that hangs was stopped.
+	StoppedAfter int `json:"stopped_after,omitempty"`
 	// Diagnostic is the error of a command that fails without a crash, with _ for the names, types and numbers in it.
 	Diagnostic string `json:"diagnostic,omitempty"`
 	// Sanitizer is empty if the program was not run.
@@ -203,6 +205,7 @@ type Release struct {
 const (
 	Reproduces   = "reproduces"
 	SameOutput   = "same output"
+	RightOutput  = "right output" // where there is one command
 	NoCrash      = "no crash"
 	NoError      = "no error"
 	DoesNotParse = "does not parse"

@@ -8,6 +8,7 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // This file finds bugs that both sides share, by what another release prints or what the user expects.
@@ -61,12 +62,8 @@ func secondOpinion(ctx context.Context, attempts []attempt) (attempt, error) {
 	slices.SortStableFunc(printouts, func(a, b printout) int { return b.toolchain.Release - a.toolchain.Release })
 	for _, other := range printouts[1:] {
 		// Each toolchain has its own harness, which need not be for the same function or inputs.
-		if newest := printouts[0]; newest.options.Tolerance.Differ(newest.output, other.output) {
-			a, err := compareToolchains(ctx, other, newest)
-			if c, ok := a.subject.(commands); err == nil && ok && c.evidence.Variant.Conforms && !c.evidence.Baseline.Conforms {
-				return compareToolchains(ctx, newest, other)
-			}
-			return a, err
+		if newest := printouts[0]; (newest.result.Harness == nil || newest.request.Program == other.request.Program) && newest.options.Tolerance.Differ(newest.output, other.output) {
+			return compareToolchains(ctx, other, newest)
 		}
 	}
 	return attempt{}, nil
@@ -79,8 +76,22 @@ func compareToolchains(ctx context.Context, good, bad printout) (attempt, error)
 	if a.result.Verdict != interestingness.WrongCode {
 		return attempt{}, err
 	}
-	a.state = a.noting(fmt.Sprintf("On %s the sides agree, but %s prints something else, so that is the baseline.", bad.toolchain, good.toolchain))
+	if a.toolchain.Opt != bad.toolchain.Opt {
+		good, a.result.Notes = bad, nil
+	}
+	a.state = a.noting(fmt.Sprintf("On %s the sides agree, but %s prints something else, so that is the baseline.", a.toolchain, good.toolchain))
 	return a, err
+}
+
+// swapToolchains returns the attempt with the baseline's toolchain as the one under test, since that is the one that goes wrong.
+func swapToolchains(ctx context.Context, a attempt, pair pipeline.Pair) (attempt, error) {
+	right := a.toolchain
+	wrong := toolchain.Of(ctx, a.options.Pool, pair.Baseline.Opt())
+	s := a.blank().on(wrong)
+	s.options.Good = &right
+	swapped, err := diagnose(ctx, s, pipeline.Pair{Baseline: pair.Variant, Variant: pair.Baseline}, false)
+	swapped.state = swapped.noting(fmt.Sprintf("It is %s that prints what the program as written does not, so that is the variant.", wrong))
+	return swapped, err
 }
 
 // blank returns an attempt's state without what it has found.
@@ -117,6 +128,7 @@ func againstExpected(ctx context.Context, printouts []printout, expected string)
 	case a.result.Verdict == interestingness.NotReproduced && !c.evidence.Variant.Conforms:
 		a.subject, a.result.Verdict, a.result.Reason = nil, interestingness.WrongCode, "the program does not print what is expected"
 		a.result = comparedWith(a.result, ExpectedOutput, expected)
+		a.result.Evidence = &Evidence{c.evidence.Runs, c.evidence.Runs, a.result.Evidence.Passed, c.evidence.Unchecked}
 		a.state = a.noting("It cannot be reduced: no toolchain prints the expected output, and the program cannot be run as written, so nothing tells what a smaller one should print.")
 	}
 	return a, err

@@ -35,6 +35,9 @@ func toolchainsFor(ctx context.Context, request Request, o Options) ([]toolchain
 	}
 	if o.Good != nil {
 		all = slices.DeleteFunc(all, func(t toolchain.Toolchain) bool { return t.Opt == o.Good.Opt })
+		if len(all) == 0 && opt == "" && len(o.Toolchains) > 0 {
+			return nil, errors.New("--good names the only toolchain; name the one that goes wrong with --mlir")
+		}
 	}
 	if opt != "" {
 		named := toolchain.Of(ctx, o.Pool, opt)

@@ -37,6 +37,7 @@ const (
 	baselineMark = "baseline"
 	variantMark  = "variant"
 	outputMark   = "output"
+	expectedMark = "expected"
 )
 
 // mark returns what a block is marked as, and for which release if it says so, as in "sh baseline 19".

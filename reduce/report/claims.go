@@ -54,7 +54,7 @@ func (w *issueWriter) needs() string {
 }
 
 func (w *issueWriter) title() string {
-	switch _, crash := w.Crash(); {
+	switch crashed, crash := w.Crash(); {
 	case w.Verdict == interestingness.WrongCode && w.BaselineOpt != "":
 		return w.betweenToolchains() + w.needs()
 	case w.Verdict == interestingness.InvalidIR:
@@ -78,6 +78,8 @@ func (w *issueWriter) title() string {
 		return what + cmp.Or(w.needs(), otherwise)
 	case w.Verdict == interestingness.Crash && crash.Hang:
 		return "Hang" + w.needs()
+	case w.Verdict == interestingness.Crash && crashed != nil && crashed.Reach == finding.Reads:
+		return "Crash in the parser or the verifier"
 	case w.Verdict == interestingness.Crash:
 		return "Crash" + w.needs()
 	case w.Verdict == interestingness.UndefinedInput && w.fault() != nil && w.fault().Op != "":
@@ -116,7 +118,7 @@ func (w *issueWriter) verdict() {
 	}
 	checked, _ := w.Definedness()
 	evidence := sentence(w.Reliability() + " " + checked)
-	switch _, crash := w.Crash(); {
+	switch crashed, crash := w.Crash(); {
 	case w.Verdict == interestingness.WrongCode && w.Varies:
 		w.addf("%s, the program below is compiled to code that prints something else from one compilation to the next. %s", on, evidence)
 	case w.Verdict == interestingness.WrongCode && w.Reference == finding.ExpectedOutput:
@@ -137,6 +139,8 @@ func (w *issueWriter) verdict() {
 			w.addf("Once the baseline has lowered it:")
 			w.output(portableMessage(w.Result, w.fault().Message))
 		}
+	case w.Verdict == interestingness.Crash && crashed != nil && crashed.StoppedAfter > 0:
+		w.addf("%s, the program below seems to cause a hang%s: it had not ended after %d s. %s", on, w.needs(), crashed.StoppedAfter, evidence)
 	case w.Verdict == interestingness.Crash && crash.Hang:
 		w.addf("%s, the program below causes a hang%s. %s", on, w.needs(), evidence)
 	case w.Verdict == interestingness.Crash:

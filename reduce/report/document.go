@@ -19,6 +19,7 @@ type document struct {
 	// prose is the part of the remarks that is not in a block of code.
 	prose     string
 	complaint complaint
+	expected  *string // the output, if a block is marked as that
 }
 
 // listing is some MLIR in a report.
@@ -54,6 +55,9 @@ func parseDocument(report string) (document, error) {
 	label := ""
 	for _, b := range blocksOf(report) {
 		if mark, _ := b.mark(); mark == outputMark {
+			continue
+		} else if mark == expectedMark {
+			doc.expected = &b.text
 			continue
 		}
 		t := readTranscript(b, label)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -85,10 +86,10 @@ func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err 
 	}
 	var stages []string
 	for i, stage := range line.Stages {
-		const hangLimit = 20 * time.Second
+		const hangLimit = 20
 		stage.Tool, stage.Timeout = releaseSuffix.ReplaceAllString(stage.Tool, ""), 0
 		if hangs {
-			stage.Timeout = hangLimit
+			stage.Timeout = time.Duration(cmp.Or(side.StoppedAfter, hangLimit)) * time.Second
 		}
 		if stage.Runner && side.Fault != nil && side.Fault.Kind == string(sanitize.Uninitialised) {
 			stage.Env = append(slices.DeleteFunc(stage.Env, heapVariable.MatchString), dirtyHeap...)

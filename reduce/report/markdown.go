@@ -94,7 +94,11 @@ func (w *issueWriter) commands() {
 		}
 		if w.side(side, other, variantMark); w.Reference != "" && w.without&outputsPart == 0 {
 			w.addf("It should print:")
-			w.output(excerpt(other.Output, side.Output))
+			mark, right := outputMark, excerpt(other.Output, side.Output)
+			if w.Reference == finding.ExpectedOutput && strings.TrimSpace(right) == strings.TrimSpace(other.Output) {
+				mark = expectedMark
+			}
+			w.addf("%s", codeBlock("text "+mark, right))
 		}
 		return
 	}

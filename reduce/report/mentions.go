@@ -15,6 +15,7 @@ var (
 	calledAPass = regexp.MustCompile("(" + passWord + ")[`*]* ?[Pp]ass\\b|\\b[Pp]ass [`*]*(" + passWord + ")")
 	nicknamed   = regexp.MustCompile(`(?i)\b(?:canonicaliz(?:er|ation)|inliner)\b`)
 	hyphenated  = regexp.MustCompile(`^[a-z][a-z0-9]*(?:-[a-z0-9]+)+$`)
+	passInTitle = regexp.MustCompile(`\b(?:[a-z][a-z0-9]*(?:-[a-z0-9]+)+|canonicalize|cse|sccp|mem2reg|sroa|sparsifier)\b`)
 	wordStart   = regexp.MustCompile(`([a-z0-9])([A-Z])`)
 )
 
@@ -108,6 +109,20 @@ func (d document) impliedSides() ([]sides, error) {
 	}
 	if len(all) == 0 && d.complaint.crash {
 		all = append(all, sides{variant: command{line: pipeline.Line{Stages: []pipeline.Stage{{Tool: optName}}}}})
+	}
+	if len(commands) > 0 {
+		return all, nil
+	}
+	title, _, _ := strings.Cut(d.prose, "\n")
+	var guesses []string
+	for _, word := range passInTitle.FindAllString(title, mostReadings) {
+		if !toolFirst.MatchString(word) {
+			guesses = append(guesses, "-"+word)
+		}
+	}
+	commands, _ = commandsFor(guesses)
+	for _, c := range commands {
+		all = append(all, sides{variant: c})
 	}
 	return all, nil
 }

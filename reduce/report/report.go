@@ -78,7 +78,7 @@ func read(text string, given finding.Request) ([]finding.Request, error) {
 	if len(doc.programs) == 0 {
 		return nil, errors.New("no MLIR program was found; if it is an attachment, give that file with --flag, or with --baseline and --variant")
 	}
-	given.QuotesAssertion = doc.complaint.assertion
+	given.QuotesAssertion, given.Expected = doc.complaint.assertion, doc.expected
 	if !complete(given) {
 		return doc.readings(given)
 	}

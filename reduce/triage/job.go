@@ -159,7 +159,7 @@ func (j *job) request() (request finding.Request, err error) {
 	request = j.Shared
 	request.Name, request.Program = j.programPath, j.text
 	if report.Is(j.programPath, j.text) {
-		return report.Read(j.text, request, j.Trust)
+		return report.Read(report.WithOpt(j.text, j.Options.Opt), request, j.Trust)
 	}
 	return request, nil
 }

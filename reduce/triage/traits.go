@@ -79,7 +79,9 @@ func traitsOf(r *finding.Result) traits {
 		}
 		if x != nil && len(x.Suspects) > 0 {
 			// The passes before the last only bring the program into shape.
-			t.cause = withoutValues(x.Suspects[len(x.Suspects)-1])
+			if t.cause = withoutValues(x.Suspects[len(x.Suspects)-1]); t.diagnostic != "" {
+				t.cause, _, _ = strings.Cut(t.cause, "=") // a reproducer spells out every option
+			}
 		}
 		if x != nil && x.Before != "" {
 			t.ops = setOf(opsOf(x.Before).names)
@@ -100,7 +102,7 @@ func releasesOf(x *finding.Explanation) (affected, spared []int) {
 		switch row.Outcome {
 		case finding.Reproduces:
 			affected = append(affected, row.Release)
-		case finding.SameOutput, finding.NoCrash, finding.NoError:
+		case finding.SameOutput, finding.RightOutput, finding.NoCrash, finding.NoError:
 			spared = append(spared, row.Release)
 		}
 	}

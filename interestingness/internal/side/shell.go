@@ -24,10 +24,15 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 				return err
 			}
 			ending.Ran = s.command.MayRun() && ranTheProgram(ending)
+			if !ending.OK() && !ending.Broke() && ending.Stderr == "" && diagnostic.MatchString(ending.Stdout) {
+				ending.Stderr = ending.Stdout // after 2>&1
+			}
 			r.End(ending)
 			r.Done |= outcome.Compile | outcome.Execute
 		case r.Need&outcome.Locate != 0:
-			r.Done |= outcome.Locate
+			if err := s.locate(ctx, r.Outcome); err != nil {
+				return err
+			}
 		case r.Need&outcome.Interpret != 0:
 			r.Interpreted = sanitize.Result{Reason: notAPipe}
 			r.Done |= outcome.Interpret
@@ -40,7 +45,22 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 	return nil
 }
 
+// locate blames an error on some pass if the program verifies and no runner could have spoken. Which pass is not known.
+func (s shell) locate(ctx context.Context, o *outcome.Outcome) (err error) {
+	if o.Done |= outcome.Locate; s.command.MayRun() || s.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
+		return nil
+	}
+	if o.Generic == "" {
+		o.Generic, err = s.Reader.Generic(ctx, s.Pool, o.Program, s.Timeout)
+	}
+	if o.Generic != "" {
+		o.Culprit = &pipeline.Culprit{}
+	}
+	return err
+}
+
 var (
+	diagnostic  = regexp.MustCompile(`(?m)^\S+:\d+:\d+: error: `)
 	crashedTool = regexp.MustCompile(`Program arguments: (\S+)`)
 	runnerName  = regexp.MustCompile(`-runner(-\d+)?$`)
 	printedIR   = regexp.MustCompile(`(?m)^(module (@\S+ )?(attributes .*)?\{|"builtin\.module"\()`)

@@ -89,7 +89,7 @@ func failure(side Role, o outcome.Outcome) string {
 	reason := fmt.Sprintf("in the %s, %s", side, o.Failure())
 	switch {
 	case o.Problem == outcome.MissingPass:
-		return reason + "\n  This toolchain does not have that pass or option."
+		return reason + "\n  This toolchain does not have that pass or option, or the pipeline must nest it in another way."
 	case o.Problem == outcome.MissingFile:
 		return reason + "\n  A tool or a library is missing; the runner takes its libraries from -shared-libs."
 	case o.Ran && strings.Contains(o.Stderr, "could not parse the input IR"):

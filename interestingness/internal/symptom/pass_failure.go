@@ -28,7 +28,10 @@ func detectPassFailure(e evidence, run *Run, badSide Role) (Bug, bool) {
 		Reason: fmt.Sprintf("the IR after -%s does not verify: %s", s.culprit.Name, bad.Failure()),
 		Blame:  "The program verifies, and the IR after the pass does not.",
 	}
-	if !s.culprit.LeavesInvalidIR {
+	if s.culprit.Name == "" {
+		bug.Verdict, bug.Reason = CompileError, "a pass fails or leaves IR that does not verify: "+bad.Failure()
+		bug.Blame = "The program verifies, and the command fails on it."
+	} else if !s.culprit.LeavesInvalidIR {
 		bug.Verdict, bug.Reason = CompileError, fmt.Sprintf("-%s fails: %s", s.culprit.Name, bad.Failure())
 		bug.Blame = "The program verifies, and the pass fails on it. Whether it is meant to take such a program was not checked."
 	}

@@ -56,9 +56,11 @@ func standsOut(good, bad outcome.Outcome) bool {
 func blameForCrash(side Role, o outcome.Outcome) string {
 	switch {
 	case o.Limit == toolchain.TimeLimit:
-		return fmt.Sprintf("The %s has not ended after %.0f s.", side, math.Floor(max(o.Elapsed.Seconds(), 1)))
+		return fmt.Sprintf("The %s has not ended after %d s.", side, secondsOf(o))
 	case o.Limit != "":
 		return fmt.Sprintf("The %s reaches %s.", side, o.Limit)
 	}
 	return fmt.Sprintf("The %s crashes.", side)
 }
+
+func secondsOf(o outcome.Outcome) int { return int(math.Floor(max(o.Elapsed.Seconds(), 1))) }
