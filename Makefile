@@ -6,7 +6,7 @@ LIMIT ?= 30
 FINDINGS ?=
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
 
-.PHONY: build demo test lint api toolchains bench bench-options bench-parts fuzz dist
+.PHONY: build demo test lint api toolchains bench bench-memory bench-options bench-parts fuzz dist
 
 build:
 	go build -o $(BIN) ./cmd/mlir-reduce-diff
@@ -35,6 +35,9 @@ bench: build toolchains
 
 bench-options: build toolchains
 	$(BENCH) -bench 'Options|Explaining' ./examples
+
+bench-memory: toolchains
+	$(BENCH) -bench Memory ./cmd/mlir-reduce-diff
 
 bench-parts: toolchains
 	go test -p 1 -run '^$$' -bench . ./mlirtext ./interestingness/... ./reduce

@@ -108,8 +108,8 @@ type Fault struct {
 	UseAt mlirtext.Position
 }
 
-// Run interprets a module in generic form. It never panics, does not change m,
-// and is safe to call concurrently.
+// Run interprets a module in generic form, normalised if it has resources. It never
+// panics, does not change m, and is safe to call concurrently.
 func Run(ctx context.Context, m *mlirtext.Module, opts Options) (result Result) {
 	vm := newMachine(ctx, opts)
 	defer func() { result = vm.result(recover()) }()
