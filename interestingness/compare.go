@@ -30,3 +30,9 @@ func SameCrash(a, b Signature, oneBuild bool) bool {
 	}
 	return symptom.SameCrashAcrossBuilds(a, b)
 }
+
+// Difference sums up how the numbers of two outputs differ.
+type Difference = outcome.Difference
+
+// Compare returns how two outputs differ. It reports false if they do not, or in more than their numbers.
+func Compare(baseline, variant string) (Difference, bool) { return outcome.Compare(baseline, variant) }

@@ -15,6 +15,8 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
@@ -89,6 +91,7 @@ type Diagnosis struct {
 	input     string
 	found     symptom.Finding
 	limits    limits
+	long      bool         // the input would outlast the interpreters, so they give up early
 	batchers  *batchers    // nil if there are no shortcuts
 	previewed *symptom.Run // the generic form, as far as the fastest shortcut has taken it
 }
@@ -131,6 +134,7 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		return d, err
 	}
 	d.Generic, d.Timeout, d.limits = generic, limits.usual, limits
+	d.long = first.Variant.Ran && isLong(generic, d.Rules().Entry)
 	first.Baseline.Generic, first.Variant.Generic = generic, generic
 	d.batchers = newBatchers(d.machine(), fusions)
 	if d.previewed, err = d.forecast(ctx, first); err != nil {
@@ -145,7 +149,9 @@ func (d Diagnosis) forecast(ctx context.Context, first *symptom.Run) (*symptom.R
 		return nil, nil
 	}
 	run := symptom.RunOf(d.Generic)
-	err := d.batchers.sides(runningMethods[0], d.Commands, false).complete(ctx, run, outcome.Interpret)
+	method := runningMethods[0]
+	method.MaxSteps = d.machine().MaxSteps
+	err := d.batchers.sides(method, d.Commands, false).complete(ctx, run, outcome.Interpret)
 	foretell(first, run.Baseline.Interpreted, run.Variant.Interpreted, false)
 	return run, err
 }
@@ -242,7 +248,18 @@ func (d Diagnosis) Rules() eval.Options {
 }
 
 func (d Diagnosis) machine() side.Machine {
-	return side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules()}
+	m := side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules()}
+	if d.long {
+		m.MaxSteps, m.Rules.MaxSteps = slowSteps, slowSteps
+	}
+	return m
+}
+
+// isLong reports whether neither interpreter would get to the end of a program in generic form.
+func isLong(generic, entry string) bool {
+	const interpretable = 20_000_000
+	m, err := mlirtext.Parse("", generic)
+	return err == nil && dialect.Work(m, entry) > interpretable
 }
 
 func (d Diagnosis) exact() sides { return exactSides(d.machine(), d.Commands, d.reference()) }

@@ -27,7 +27,7 @@ type Differential struct {
 // NewDifferential returns the test for a diagnosis whose kind is reproduced.
 func NewDifferential(d Diagnosis) *Differential {
 	t := &Differential{diagnosis: d, bug: d.found.Bug, control: d.input}
-	t.filter = filter{batchers: d.batchers, commands: d.Commands, shortcuts: shortcutsFor(d)}
+	t.filter = filter{batchers: d.batchers, commands: d.Commands, shortcuts: shortcutsFor(d), stepsFailed: d.long} // their proof would take a run
 	return t
 }
 
@@ -178,8 +178,9 @@ func (t *Differential) Confirmation(program string) (Evidence, bool) {
 // Establish holds a result to the same standard of evidence as the input, and finds the
 // locations of its faults. Known is the same program as [Differential.Check] has accepted it.
 func (t *Differential) Establish(ctx context.Context, program, known string) (Evidence, bool, error) {
-	exact, bug, tolerance := t.diagnosis.exact(), t.bug, t.diagnosis.config.Tolerance
 	patient := t.diagnosis
+	patient.long = patient.long && isLong(known, patient.Rules().Entry)
+	exact, bug, tolerance := patient.exact(), t.bug, t.diagnosis.config.Tolerance
 	patient.Timeout = max(patient.Timeout, patient.limits.long)
 	run, forecast := symptom.RunOf(program), t.forecasts[known]
 	foretell(run, forecast[0], forecast[1], false)

@@ -16,32 +16,42 @@ import (
 
 // This file has what a [Differential] can find out besides whether a candidate is interesting.
 
-// Observation is what the interpreter saw of one program on each side.
+// Observation is what was seen of one program on each side.
 type Observation struct{ Baseline, Variant sanitize.Result }
 
-// Observe lowers programs on both sides and interprets them, recording the calls of probes.
+// Observe lowers programs on both sides and runs them, recording the calls of probes. Where
+// the interpreter cannot follow a side, or would take too long, the runner takes both.
 func (t *Differential) Observe(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]Observation, error) {
 	d := t.diagnosis
 	opts := side.OptionsFor(d.Commands.Baseline)
-	opts.Probes = probes
-	if steps, endless := stepBudget(d); endless {
-		opts.MaxSteps = 8 * steps // probes take steps too
+	steps, endless := stepBudget(d)
+	opts.Probes, opts.MaxSteps = probes, 8*steps // probes take steps too
+	var lowered [2][]batch.Output
+	seen := [2][]sanitize.Result{make([]sanitize.Result, len(programs)), make([]sanitize.Result, len(programs))}
+	onBothSides := func(work func(ctx context.Context, role int) error) error {
+		return together.Run(ctx, func(ctx context.Context) error { return work(ctx, 0) }, func(ctx context.Context) error { return work(ctx, 1) })
 	}
-	observations := make([]Observation, len(programs))
-	observe := func(inBaseline bool, result func(*Observation) *sanitize.Result) together.Task {
-		return func(ctx context.Context) error {
-			lowered, err := t.lower(ctx, inBaseline, programs)
-			for i := 0; i < len(lowered) && err == nil; i++ {
-				if lowered[i].Status == batch.Done {
-					*result(&observations[i]), err = side.Interpret(ctx, d.config.Pool, lowered[i].Text, opts)
-				}
+	err := onBothSides(func(ctx context.Context, role int) (err error) {
+		lowered[role], err = t.lower(ctx, role == 0, programs)
+		for i := 0; i < len(lowered[role]) && err == nil; i++ {
+			if lowered[role][i].Status == batch.Done {
+				seen[role][i], err = side.Interpret(ctx, d.config.Pool, lowered[role][i].Text, opts)
 			}
-			return err
 		}
+		return err
+	})
+	observations := make([]Observation, len(programs))
+	for i := 0; i < len(programs) && err == nil; i++ {
+		lost := func(r sanitize.Result) bool { return r.Status == sanitize.Unknown && !r.NotLowered && !endless }
+		if lowered[0][i].Status == batch.Done && lowered[1][i].Status == batch.Done && (lost(seen[0][i]) || lost(seen[1][i])) {
+			err = onBothSides(func(ctx context.Context, role int) (err error) {
+				stage, _ := []pipeline.Line{d.Commands.Baseline, d.Commands.Variant}[role].Runner()
+				seen[role][i], err = batch.Runner{Pool: d.config.Pool, Stage: stage, Timeout: d.Timeout}.Observe(ctx, lowered[role][i].Text, probes)
+				return err
+			})
+		}
+		observations[i] = Observation{seen[0][i], seen[1][i]}
 	}
-	err := together.Run(ctx,
-		observe(true, func(o *Observation) *sanitize.Result { return &o.Baseline }),
-		observe(false, func(o *Observation) *sanitize.Result { return &o.Variant }))
 	return observations, err
 }
 

@@ -19,11 +19,12 @@ type state struct {
 	size    size
 	digest  [sha256.Size]byte
 	hazards int
+	runOps  int
 }
 
 // cost estimates, in ops of small candidates, what testing the module takes. Many of MLIR's passes take more than linear time.
 func (s *state) cost() int {
-	return s.size.ops + s.size.ops*min(s.size.ops, 512)/64 + len(s.text)/2048 + 1
+	return s.size.ops + s.size.ops*min(s.size.ops, 512)/64 + len(s.text)/2048 + 1 + s.runOps
 }
 
 func newState(m *mlirtext.Module, s size) *state {
@@ -70,7 +71,7 @@ func (s *search) build(from *state, deadCode deadCodeRemover, p proposal) (c can
 	if size := sizeOf(m); size.compare(limit) < 0 {
 		if hazards := s.Hazards(m); hazards <= from.hazards {
 			c.state = newState(m, size)
-			c.hazards = hazards
+			c.hazards, c.runOps = hazards, s.RunOps(m)
 		}
 	}
 	return c

@@ -63,6 +63,8 @@ type Options struct {
 	Hazards func(*mlirtext.Module) int
 	// BatchOps is how many ops of small candidates cost the test as much as taking a batch at all.
 	BatchOps int
+	// RunOps, if set, estimates what running a module costs the test, in those ops.
+	RunOps func(*mlirtext.Module) int
 	// MaxRounds, if not zero, ends the search early.
 	MaxRounds int
 	// Jobs is how many candidates are built at once; zero means one for each core.

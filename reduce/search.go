@@ -37,9 +37,12 @@ func newSearch(m *mlirtext.Module, opts Options) *search {
 	if opts.Hazards == nil {
 		opts.Hazards = func(*mlirtext.Module) int { return 0 }
 	}
+	if opts.RunOps == nil {
+		opts.RunOps = func(*mlirtext.Module) int { return 0 }
+	}
 	opts.BatchOps = cmp.Or(opts.BatchOps, defaultBatchOps)
 	start := newState(m.Clone(), sizeOf(m))
-	start.hazards = opts.Hazards(m)
+	start.hazards, start.runOps = opts.Hazards(m), opts.RunOps(m)
 	s := &search{
 		Options: opts, merge: &editQueue{stats: PassStats{Name: "merge"}},
 		best: start, saved: start, confirmed: []*state{start},

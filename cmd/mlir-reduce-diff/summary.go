@@ -52,6 +52,7 @@ func printResult(s screen, r finding.Result, output string) {
 	printVerdict(s, r)
 	if r.Baseline != nil {
 		printOutputs(s, r.Columns())
+		printIndented(s, r.Extent())
 	}
 	if r.Explanation != nil || len(r.Notes) > 0 {
 		s.printf("\n")

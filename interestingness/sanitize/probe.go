@@ -1,5 +1,7 @@
 package sanitize
 
+import "hash/fnv"
+
 const (
 	maxEvents       = 1 << 20
 	maxEventBytes   = 64 << 20
@@ -20,7 +22,7 @@ func (c *compiler) probe(name string, probe Probe) {
 		}
 		c.closure(func(r []cell) {
 			if m.recording() {
-				m.record(invocation{machine: m, op: op}.memrefEvent(name, probe, r, regs))
+				m.record(probe, invocation{machine: m, op: op}.memrefEvent(name, probe, r, regs))
 			}
 		})
 		return
@@ -38,7 +40,7 @@ func (c *compiler) probe(name string, probe Probe) {
 	}
 	c.closure(func(r []cell) {
 		if m.recording() {
-			m.record(valueEvent(name, probe.ElementBytes, element, r, v.regs))
+			m.record(probe, valueEvent(name, probe.ElementBytes, element, r, v.regs))
 		}
 	})
 }
@@ -46,7 +48,12 @@ func (c *compiler) probe(name string, probe Probe) {
 func (m *machine) recording() bool { return len(m.events) < maxEvents && m.eventBytes <= maxEventBytes }
 
 // record keeps an event unless it passes the limit, which ends the recording.
-func (m *machine) record(e Event) {
+func (m *machine) record(probe Probe, e Event) {
+	if probe.Digest {
+		hash := fnv.New64()
+		_, _ = hash.Write(e.Data)
+		e.Data = hash.Sum(nil)
+	}
 	if m.eventBytes += len(e.Data); m.eventBytes <= maxEventBytes {
 		m.events = append(m.events, e)
 	}

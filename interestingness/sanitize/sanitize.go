@@ -27,6 +27,8 @@ type Options struct {
 type Probe struct {
 	Memref             bool
 	Rank, ElementBytes int
+	// Digest asks for eight bytes of a hash in place of the elements.
+	Digest bool
 }
 
 // Event is one call of a probe.

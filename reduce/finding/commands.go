@@ -104,6 +104,15 @@ func (c commands) describe(r Result, file, program string) Result {
 		r.Reason = withInputName(strings.Replace(d.Reason, first.Failure(), now.Failure(), 1), file)
 	}
 	r.Baseline, r.Variant, r.Evidence = side(e.Baseline), side(e.Variant), &Evidence{e.Runs, e.Shown, e.Passed, e.Unchecked}
+	right := e.Baseline.Stdout
+	if !e.Baseline.Ran && e.Meaning != nil {
+		right = *e.Meaning
+	}
+	if r.Difference = nil; e.Variant.Ran {
+		if d, ok := interestingness.Compare(right, e.Variant.Stdout); ok && d.Numbers > 1 {
+			r.Difference = &d
+		}
+	}
 	if r = withCommands(r, file, c.diagnosis.Commands); c.diagnosis.Kind == interestingness.WrongCode && !e.Baseline.Ran && e.Meaning != nil && !c.diagnosis.Varies {
 		return comparedWith(r, AsWritten, *e.Meaning)
 	}

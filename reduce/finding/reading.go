@@ -118,6 +118,25 @@ func (r Result) Definedness() (text string, defined bool) {
 	return "The program prints the same " + strings.Join(same, " and ") + ", but could not be checked for undefined behaviour" + because, false
 }
 
+// Extent says in a sentence how many numbers differ, and which differ most. It is empty if that needs no saying.
+func (r Result) Extent() string {
+	d := r.Difference
+	if d == nil || !strings.ContainsAny(d.Baseline+d.Variant, ".en") && d.Numbers <= fewNumbers {
+		return ""
+	}
+	where := fmt.Sprint("on line ", d.Line)
+	if d.Index != nil {
+		where = "at index " + strings.ReplaceAll(fmt.Sprint(d.Index), " ", ", ")
+	}
+	if d.Differing == 1 {
+		return fmt.Sprintf("One of %d numbers differs, %s: %s against %s.", d.Numbers, where, d.Baseline, d.Variant)
+	}
+	return fmt.Sprintf("%d of %d numbers differ, the worst %s: %s against %s.", d.Differing, d.Numbers, where, d.Baseline, d.Variant)
+}
+
+// fewNumbers is how many integers are taken in at a glance.
+const fewNumbers = 8
+
 // Reliability says in a sentence how often a flaky bug shows. It is empty if the bug showed in every run.
 func (r Result) Reliability() string {
 	if e := r.Evidence; e != nil && r.Verdict.Reproduced() && e.Shown < e.Runs {

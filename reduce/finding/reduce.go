@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 	"mlir-reduce-diff/reduce/passes"
 )
@@ -80,8 +81,9 @@ func (r *reduction) search(ctx context.Context, maxRounds int) error {
 		r.state = r.noting("The program was reduced in custom form, where fewer edits are possible, since " + why + ".")
 	}
 	r.start = m.String()
+	config := r.passConfig()
 	result, err := reduce.Reduce(ctx, m, reduce.Options{
-		Test: test, Passes: selectPasses(r.passConfig(), r.options), Removable: passes.Removable,
+		Test: test, Passes: selectPasses(config, r.options), Removable: passes.Removable, RunOps: runOps(config.Entry),
 		BatchOps: r.batchOps(), Jobs: r.options.Pool.Jobs(), MaxRounds: maxRounds,
 		Save: r.save, Finish: r.confirm, Progress: r.progress,
 	})
@@ -100,6 +102,15 @@ func (r *reduction) batchOps() int {
 		lowered = strings.Count(c.diagnosis.Baseline.Lowered, "\n")
 	}
 	return min(max(loweredPerStart*strings.Count(r.generic, "\n")/max(lowered, 1), least), most)
+}
+
+// runOps estimates the time that a candidate runs for. Like batchOps it goes by sizes alone.
+func runOps(entry string) func(*mlirtext.Module) int {
+	const workPerOp, most = 5000, 1 << 30
+	if entry == "" {
+		return nil
+	}
+	return func(m *mlirtext.Module) int { return int(min(dialect.Work(m, entry)/workPerOp, most)) }
 }
 
 func (r *reduction) progress(p reduce.Progress) {

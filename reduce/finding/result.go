@@ -34,6 +34,8 @@ type Result struct {
 	Baseline *Side     `json:"baseline,omitempty"`
 	Variant  *Side     `json:"variant,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Difference sums up the outputs, if they have several numbers and differ only in those.
+	Difference *interestingness.Difference `json:"difference,omitempty"`
 	// Harness is set if the program's @main is not the user's.
 	Harness *Harness `json:"harness,omitempty"`
 	// Repaired is the input's first undefined behaviour, if the bug does not need it. Program is then without any.

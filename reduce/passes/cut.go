@@ -272,6 +272,9 @@ func (n *cutting) printOutputs() bool {
 		if isKind(v.Type, "memref") && n.vectorPrint {
 			return n.inner.printElement(n.mapped[v], n.element)
 		}
+		if isKind(v.Type, "tensor") && memrefPrinters[v.Type.Element()] == "" && n.tosaConstant == "" {
+			return n.inner.printElement(n.mapped[v], n.element) // which is all that can be printed of it
+		}
 		return n.inner.print(n.mapped[v])
 	}
 	printed := len(n.target.Regions) > 0 || dialect.Is(n.target, dialect.Effect) // these may print by themselves

@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sort"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
@@ -164,18 +162,6 @@ func (p *program) instrument(sites []site, prefix string, probes map[string]sani
 	return m.String()
 }
 
-// trace is what the probes of one run recorded.
-type trace struct {
-	baseline, variant []event
-	moments           map[site][]int // the indices of each site's events in baseline
-}
-
-type event struct {
-	site
-	data      []byte
-	undefined bool
-}
-
 func (o *observer) observe(ctx context.Context, m *mlirtext.Module) (*program, []*trace, error) {
 	p := o.program(m)
 	if o.Observe == nil || !p.generic || !p.runs {
@@ -184,7 +170,19 @@ func (o *observer) observe(ctx context.Context, m *mlirtext.Module) (*program, [
 	if o.observed == p {
 		return p, o.traces, nil
 	}
-	sets := p.probeSets()
+	sets, err := o.affordable(ctx, p, p.probeSets())
+	if err != nil {
+		return p, nil, err
+	}
+	traces, err := o.record(ctx, p, sets, false)
+	if err == nil {
+		o.observed, o.traces = p, traces
+	}
+	return p, traces, err
+}
+
+// record runs the program once for each set of sites.
+func (o *observer) record(ctx context.Context, p *program, sets [][]site, digests bool) (traces []*trace, err error) {
 	probes, sites := map[string]sanitize.Probe{}, map[string]site{}
 	var programs []string
 	for i, set := range sets {
@@ -194,95 +192,59 @@ func (o *observer) observe(ctx context.Context, m *mlirtext.Module) (*program, [
 			sites[fmt.Sprint(prefix, j)] = s
 		}
 	}
-	var observations []interestingness.Observation
-	if len(probes) > 0 {
-		var err error
-		if observations, err = o.Observe(ctx, programs, probes); err != nil {
-			return p, nil, err
-		}
+	if len(probes) == 0 {
+		return nil, nil
 	}
-	o.observed, o.traces = p, nil
+	for name, probe := range probes {
+		probe.Digest = digests
+		probes[name] = probe
+	}
+	observations, err := o.Observe(ctx, programs, probes)
 	for _, observation := range observations {
-		o.traces = append(o.traces, newTrace(observation, sites))
+		traces = append(traces, newTrace(observation, sites))
 	}
-	return p, o.traces, nil
+	return traces, err
 }
 
-func newTrace(observation interestingness.Observation, sites map[string]site) *trace {
-	events := func(r sanitize.Result) []event {
-		list := make([]event, len(r.Events))
-		for i, e := range r.Events {
-			list[i] = event{sites[e.Probe], e.Data, e.Undefined}
-		}
-		return list
-	}
-	t := &trace{baseline: events(observation.Baseline), variant: events(observation.Variant), moments: map[site][]int{}}
-	if observation.Variant.Status == sanitize.Unknown && len(t.variant) == 0 {
-		t.variant = t.baseline // nothing is known of it, so nothing is seen to differ
-	}
-	for i, e := range t.baseline {
-		t.moments[e.site] = append(t.moments[e.site], i)
-	}
-	return t
+// mostObservedBytes is how much of a program's values one run records.
+const mostObservedBytes = 32 << 20
+
+func (s site) bytes() int {
+	shape, _ := s.value.Type.Shaped()
+	scalar, _ := s.value.Type.Element().Scalar()
+	return shape.Count() * scalar.Bytes()
 }
 
-// last returns what the baseline last recorded at a site, up to a moment.
-func (t *trace) last(s site, moment int) (event, bool) {
-	moments := t.moments[s]
-	n := sort.SearchInts(moments, moment+1)
-	if n == 0 {
-		return event{}, false
+// affordable returns the sets of sites as they are, unless their values are too large. Then a run that records only
+// digests finds the first that differs, and the sites are those around it.
+func (o *observer) affordable(ctx context.Context, p *program, sets [][]site) ([][]site, error) {
+	all, total := sets[len(sets)-1], 0
+	for _, s := range all {
+		total += s.bytes()
 	}
-	return t.baseline[moments[n-1]], true
-}
-
-// divergence is a place where the two sides differ although all that led there agreed.
-type divergence struct {
-	site
-	moment  int
-	element int // the first that differs
-}
-
-// divergences returns the first few. Probes are calls, which a right compiler keeps
-// in order, so the two traces can be read side by side.
-func (t *trace) divergences() []divergence {
-	const most = 4
-	var found []divergence
-	tainted := map[*value]bool{}
-	isTainted := func(v *value) bool { return tainted[dialect.Root(v)] }
-	for i := 0; i < max(len(t.baseline), len(t.variant)) && len(found) < most; i++ {
-		if i >= len(t.baseline) || i >= len(t.variant) || t.baseline[i].site != t.variant[i].site {
-			// One side runs an op that the other does not, and after that nothing lines up.
-			for _, events := range [][]event{t.variant, t.baseline} {
-				if i < len(events) && len(tainted) == 0 {
-					found = append(found, divergence{events[i].site, i, 0})
-				}
-			}
-			break
-		}
-		a, b := t.baseline[i], t.variant[i]
-		if bytes.Equal(a.data, b.data) && (a.undefined || !b.undefined) {
-			continue
-		}
-		o := a.op()
-		fresh := o != nil && !slices.ContainsFunc(captured(o), isTainted) && (a.value.Def != nil || a.after) && !dialect.Is(o, dialect.Call) &&
-			!slices.ContainsFunc(found, func(other divergence) bool { return other.op() != nil && o.Contains(other.op()) })
-		if fresh || len(tainted) == 0 {
-			found = append(found, divergence{a.site, i, firstDifference(a, b)})
-		}
-		tainted[a.value] = true
+	if total <= mostObservedBytes {
+		return sets, nil
 	}
-	return found
-}
-
-func firstDifference(a, b event) int {
-	scalar, _ := a.value.Type.Element().Scalar()
-	for i := range min(len(a.data), len(b.data)) {
-		if a.data[i] != b.data[i] {
-			return i / scalar.Bytes()
+	traces, err := o.record(ctx, p, [][]site{all}, true)
+	if len(traces) == 0 {
+		return nil, err
+	}
+	t, first := traces[0], 0
+	for first < min(len(t.baseline), len(t.variant))-1 && bytes.Equal(t.baseline[first].data, t.variant[first].data) {
+		first++
+	}
+	var around []site
+	// A cut needs the values before the place, and the first to differ may only be noise.
+	for step, room := 0, mostObservedBytes; step < 2*len(t.baseline) && room > 0; step++ {
+		at := first - step/2
+		if step%2 == 1 {
+			at = first + 1 + step/2
+		}
+		if at >= 0 && at < len(t.baseline) && !slices.Contains(around, t.baseline[at].site) {
+			around, room = append(around, t.baseline[at].site), room-t.baseline[at].bytes()
 		}
 	}
-	return 0
+	return [][]site{slices.DeleteFunc(all, func(s site) bool { return !slices.Contains(around, s) })}, err
 }
 
 // observedValues replaces values by what the baseline computed, which keeps the

@@ -46,6 +46,8 @@ func All(config Config) []reduce.Pass {
 		}
 	}
 	return []reduce.Pass{
+		{Name: "shorten-loops", Description: "cut the bounds of very long loops",
+			Edits: local(shortenLoops), Expensive: true, Delay: 0.1},
 		{Name: "cut", Description: "keep only the ops where the two sides diverge, fed by the values that were observed",
 			Edits: o.cuts, Expensive: true, Delay: 0.1},
 		{Name: "isolate-ops", Description: "keep one op, alone or with its producers, in a function that is never run",

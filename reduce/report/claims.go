@@ -117,7 +117,7 @@ func (w *issueWriter) verdict() {
 		on = fmt.Sprintf("On MLIR %d", w.Release)
 	}
 	checked, _ := w.Definedness()
-	evidence := sentence(w.Reliability() + " " + checked)
+	evidence := sentence(strings.Join(strings.Fields(w.Extent()+" "+w.Reliability()+" "+checked), " "))
 	switch crashed, crash := w.Crash(); {
 	case w.Verdict == interestingness.WrongCode && w.Varies:
 		w.addf("%s, the program below is compiled to code that prints something else from one compilation to the next. %s", on, evidence)

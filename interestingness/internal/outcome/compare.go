@@ -4,7 +4,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -72,7 +71,6 @@ func differ(a, b string, t Tolerance, numeric func(x, y string) bool) bool {
 	if a == b || t == (Tolerance{}) {
 		return a != b
 	}
-	isSeparator := func(r rune) bool { return strings.ContainsRune(" \n,[]()", r) }
 	wordsA, wordsB := strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator)
 	if len(wordsA) != len(wordsB) {
 		return true
@@ -86,8 +84,8 @@ func differ(a, b string, t Tolerance, numeric func(x, y string) bool) bool {
 }
 
 func (t Tolerance) close(a, b string) bool {
-	x, errA := strconv.ParseFloat(strings.Replace(a, "-nan", "nan", 1), 64)
-	y, errB := strconv.ParseFloat(strings.Replace(b, "-nan", "nan", 1), 64)
+	x, errA := parseNumber(a)
+	y, errB := parseNumber(b)
 	if errA != nil || errB != nil || math.IsInf(x, 0) || math.IsInf(y, 0) {
 		return false
 	}

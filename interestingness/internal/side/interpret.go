@@ -21,7 +21,9 @@ func Sanitize(ctx context.Context, m Machine, command pipeline.Line, program str
 	if err != nil || !lowered.OK() {
 		return sanitize.Result{Reason: "the program does not lower: " + lowered.Failure()}, err
 	}
-	return Interpret(ctx, m.Pool, lowered.Stdout, OptionsFor(command))
+	opts := OptionsFor(command)
+	opts.MaxSteps = m.MaxSteps
+	return Interpret(ctx, m.Pool, lowered.Stdout, opts)
 }
 
 // LowerByStages runs a command up to its runner, and has the result printed in generic form.

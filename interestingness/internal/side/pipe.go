@@ -89,7 +89,8 @@ func (s pipe) runner() (pipeline.Line, bool) {
 // interpret trusts a clean run of the interpreter only if that prints what the runner did.
 func (s pipe) interpret(ctx context.Context, o *outcome.Outcome) (err error) {
 	o.Done |= outcome.Interpret
-	if o.Interpreted = o.Forecast; o.Forecast.Fault == nil && !o.Agrees(o.Forecast) {
+	tooLong := o.Forecast.OutOfSteps && s.MaxSteps > 0 && o.Forecast.Steps >= s.MaxSteps
+	if o.Interpreted = o.Forecast; o.Forecast.Fault == nil && !o.Agrees(o.Forecast) && !tooLong {
 		o.Interpreted, err = Sanitize(ctx, s.Machine, s.command, o.Program)
 	}
 	o.Corroborated = o.Agrees(o.Interpreted)
@@ -113,7 +114,7 @@ func (s pipe) perturb(ctx context.Context, o *outcome.Outcome) error {
 	conditions := []outcome.Condition{outcome.Again, outcome.DirtyHeap}
 	// The runner does not let a second level override the first.
 	if !slices.ContainsFunc(runner.Stages[0].Args, func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "O") }) {
-		conditions = append(conditions, outcome.Optimized)
+		conditions = slices.Insert(conditions, 0, outcome.Optimized) // it takes longest
 	}
 	return perturb(ctx, s.Machine, o, runner, o.Lowered, conditions...)
 }

@@ -35,6 +35,8 @@ type Machine struct {
 	// Reader prints programs in generic form, if it has a tool, and Rules says how they are run as written.
 	Reader pipeline.Stage
 	Rules  eval.Options
+	// MaxSteps, if not zero, limits the interpreter more than it is by default.
+	MaxSteps int64
 }
 
 // Exact returns the side that runs a command as it is. Reference is a plain lowering, or empty.
@@ -86,7 +88,7 @@ func (s secondRuns) Advance(ctx context.Context, requests []Request) error {
 	}
 	var again []*outcome.Outcome
 	for _, r := range requests {
-		if r.Need&outcome.Reference != 0 && !s.reference.Empty() && r.Written.Status == eval.Unknown {
+		if r.Need&outcome.Reference != 0 && !s.reference.Empty() && r.Written.Status == eval.Unknown && !r.Interpreted.OutOfSteps {
 			var err error
 			if r.Reference, err = Sanitize(ctx, s.machine, s.reference, r.Program); err != nil {
 				return err

@@ -19,7 +19,7 @@ func detectAllowedDifference(e evidence, run *Run, badSide Role) (Bug, bool) {
 	if !differ || legality != eval.Legal || badSide != Variant {
 		return Bug{}, false
 	}
-	s := all{differs{e.Tolerance, true, true}, leeway{rules[0]}, faultless{}}
+	s := all{anyDifference(e.Tolerance), leeway{rules[0]}, faultless{}}
 	return Bug{Symptom: s, OnOtherBuilds: s, Verdict: AllowedDifference, Bad: Variant, Reason: "both results are legal: " + strings.Join(rules, "; ")}, true
 }
 

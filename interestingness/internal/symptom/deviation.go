@@ -8,7 +8,7 @@ type deviation struct{ differs }
 func detectDeviation(e evidence, run *Run, badSide Role) (Bug, bool) {
 	good, bad := run.Sides(badSide)
 	meaning := good.Written.Output
-	s := deviation{differs{e.Tolerance, outcome.WithinRounding(meaning, bad.Stdout), outcome.Reordered(meaning, bad.Stdout)}}
+	s := deviation{differenceOf(e.Tolerance, meaning, bad.Stdout)}
 	// A shell command may do anything to what the runner prints.
 	if badSide != Variant || good.Ran || !good.OK() || bad.Lowered == "" || !s.Match(*good, *bad).Yes() {
 		return Bug{}, false

@@ -2,6 +2,7 @@ package symptom
 
 import (
 	"slices"
+	"time"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
 )
@@ -68,6 +69,14 @@ var (
 	killed = standard{steady: 3, least: 3, most: 4}
 )
 
+// slowRun is the time from which the runs that show a program to be defined also have to do as evidence that it is not flaky.
+const slowRun = time.Second
+
+func repeatsItself(o outcome.Outcome) bool {
+	same, changed := perturbations(o, outcome.Tolerance{})
+	return len(same) >= 2 && len(changed) == 0
+}
+
 func (b Bug) standard(shown *Run) standard {
 	switch good, bad := shown.Sides(b.Bad); {
 	case b.Verdict == UndefinedInput && good.Fault() != nil, b.Verdict == AllowedDifference, determinate(*good) && bad.Corroborated && determinate(*bad):
@@ -76,7 +85,7 @@ func (b Bug) standard(shown *Run) standard {
 		return hang
 	case bad.Problem == outcome.Crashed && fromOutside(bad.Crash):
 		return killed
-	case b.Compiling || b.Varies || determinate(*good):
+	case b.Compiling || b.Varies || determinate(*good), good.Slowest >= slowRun && repeatsItself(*good):
 		return oneSided
 	}
 	return twoSided

@@ -12,6 +12,8 @@ type differs struct {
 	// Unless the input's outputs differ in no more than that, rounding and the
 	// order of lines do not count: they are other bugs, or none.
 	rounding, reordering bool
+	// least is how far apart some two numbers must be. It is set if the input has a large error amid noise.
+	least float64
 }
 
 func detectWrongOutput(e evidence, run *Run, badSide Role) (Bug, bool) {
@@ -20,7 +22,7 @@ func detectWrongOutput(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	return Bug{
-		Symptom: all{difference, leeway{}, definedAs(e, run), steady{e.Tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: differs{e.Tolerance, true, true},
+		Symptom: all{difference, leeway{}, definedAs(e, run), steady{e.Tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: anyDifference(e.Tolerance),
 		Verdict: WrongCode, Bad: Variant,
 	}, true
 }
@@ -31,7 +33,18 @@ func differenceIn(tolerance outcome.Tolerance, run *Run) (differs, bool) {
 	if !a.Succeeded() || !b.Succeeded() || !tolerance.Differ(a.Stdout, b.Stdout) {
 		return differs{}, false
 	}
-	return differs{tolerance, outcome.WithinRounding(a.Stdout, b.Stdout), outcome.Reordered(a.Stdout, b.Stdout)}, true
+	return differenceOf(tolerance, a.Stdout, b.Stdout), true
+}
+
+func anyDifference(tolerance outcome.Tolerance) differs { return differs{tolerance, true, true, 0} }
+
+func differenceOf(tolerance outcome.Tolerance, a, b string) differs {
+	s := differs{tolerance: tolerance, rounding: outcome.WithinRounding(a, b), reordering: outcome.Reordered(a, b)}
+	if d, ok := outcome.Compare(a, b); ok && d.Noise > 0 {
+		const mayShrink, farAboveNoise, plainlyWrong = 10, 1e4, 0.5
+		s.least = min(d.Worst/mayShrink, max(farAboveNoise*d.Noise, plainlyWrong))
+	}
+	return s
 }
 
 func (s differs) Match(good, bad outcome.Outcome) Answer {
@@ -45,6 +58,11 @@ func (s differs) Match(good, bad outcome.Outcome) Answer {
 }
 
 func (s differs) outputs(a, b string) bool {
+	if s.least > 0 {
+		if d, ok := outcome.Compare(a, b); ok && d.Worst < s.least {
+			return false
+		}
+	}
 	return s.tolerance.Differ(a, b) && (s.rounding || !outcome.WithinRounding(a, b)) && (s.reordering || !outcome.Reordered(a, b))
 }
 

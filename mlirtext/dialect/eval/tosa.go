@@ -3,6 +3,10 @@ package eval
 import (
 	"math"
 	"math/big"
+	"strconv"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
 )
 
 // The elementwise ops of TOSA, and its control flow. A REQUIRE that fails makes
@@ -147,8 +151,12 @@ func parameter(n *node, operand int, name string) int64 {
 		}
 		return 0
 	}
-	if n.HasAttr("quantization_info") {
-		giveUp("%s is not followed with quantization_info", n.Name)
+	// The input of tosa.negate is input_zp there.
+	for _, field := range mlirtext.Split(keyword(n.Attr("quantization_info"))) {
+		if key, number, _ := strings.Cut(field, " = "); key == strings.Replace(name, "input1", "input", 1) {
+			zero, _ := strconv.ParseInt(number, 10, 64)
+			return zero
+		}
 	}
 	if ints := n.ints(name); ints != nil {
 		return int64(ints[0])
