@@ -34,7 +34,7 @@ bench: build toolchains
 	$(BENCH) -bench Peers ./examples
 
 bench-options: build toolchains
-	$(BENCH) -bench 'Options|Explaining' ./examples
+	$(BENCH) -bench 'Options|Explaining|NegativeCheck' ./examples
 
 bench-parts: toolchains
 	go test -p 1 -run '^$$' -bench . ./mlirtext ./interestingness/... ./reduce

@@ -172,3 +172,34 @@ func BenchmarkExplaining(b *testing.B) {
 	middle := len(with) / 2
 	fmt.Printf("\nexplaining adds %.0f%% to the median of %.1f s\n", 100*(with[middle]/without[middle]-1), without[middle])
 }
+
+// cost is the wall time and the CPU time of a process and its children, in seconds.
+type cost struct{ wall, cpu float64 }
+
+func costOf(b *testing.B, name string, args ...string) ([]byte, cost) {
+	b.Helper()
+	cmd, start := exec.CommandContext(b.Context(), name, args...), time.Now()
+	out, _ := cmd.Output() // the status is a verdict
+	require.NotNil(b, cmd.ProcessState)
+	return out, cost{time.Since(start).Seconds(), (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()}
+}
+
+// BenchmarkNegativeCheck measures `check --flag=-cse` where that finds nothing, in replays of the two commands that it shows.
+func BenchmarkNegativeCheck(b *testing.B) {
+	var wall, cpu []float64
+	for _, f := range unreduced(b) {
+		out, check := costOf(b, examples.Dir("..", "bin", "mlir-reduce-diff"), "check", f.Input, "--flag=-cse", "--mlir", f.Prefix, "--json=-")
+		var result finding.Result
+		if json.Unmarshal(out, &result) != nil || result.Verdict != "not-reproduced" || result.Baseline.Command == "" {
+			continue
+		}
+		const replays = 3
+		_, all := costOf(b, "bash", "-c", strings.Repeat(result.Baseline.Command+"\n"+result.Variant.Command+"\n", replays))
+		wall, cpu = append(wall, replays*check.wall/all.wall), append(cpu, replays*check.cpu/all.cpu)
+		fmt.Printf("\n%-28s %5.1f replays, %5.1f by CPU time (%.1f s)", filepath.Base(f.Dir), wall[len(wall)-1], cpu[len(cpu)-1], check.cpu)
+	}
+	require.NotEmpty(b, wall)
+	slices.Sort(wall)
+	slices.Sort(cpu)
+	fmt.Printf("\nthe median is %.1f replays, and %.1f by CPU time\n", wall[len(wall)/2], cpu[len(cpu)/2])
+}

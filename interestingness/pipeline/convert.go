@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -62,29 +63,56 @@ func (s Stage) Located(ctx context.Context, pool *toolchain.Pool, program string
 // "" where one fails. Unless one crashes, it takes one process: each copy of the module is nested at
 // a depth of its own, and the pipeline as a whole has one part for each depth.
 func (s Stage) Each(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration, pipelines ...string) ([]string, error) {
-	const marker = "// -----\n"
-	var nests strings.Builder
-	chunks := make([]string, len(pipelines))
+	jobs := make([]job, len(pipelines))
 	for i, passes := range pipelines {
-		// A nest may not be empty, and the program has no locations to strip.
-		nests.WriteString("builtin.module(func.func(builtin.module(" + cmp.Or(passes, "strip-debuginfo") + ")),")
-		chunks[i] = strings.Repeat("module {", i+1) + "func.func @holder() {\n" + program + "\nreturn }" + strings.Repeat("}", i+1) + "\n"
+		jobs[i] = job{program, passes}
 	}
-	command := s.Command(strings.Join(chunks, marker), Conditions{Label: "mlir-opt, trying passes", Timeout: timeout})
+	return s.each(ctx, pool, timeout, jobs)
+}
+
+// job is a module, and the inside of a pipeline to run on it.
+type job struct{ program, passes string }
+
+// chunkMarker stands between the programs of --split-input-file.
+const chunkMarker = "// -----\n"
+
+var leadingAliases = regexp.MustCompile(`^([#!].*\n)*`)
+
+// nested returns the job's module in a function at some depth. Aliases and resources have to stay outside.
+func (j job) nested(depth int) string {
+	aliases := leadingAliases.FindString(j.program)
+	module, _, _ := strings.Cut(j.program[len(aliases):], "\n{-#")
+	resources := j.program[len(aliases)+len(module):]
+	if strings.HasPrefix(module, "module") {
+		module = "builtin." + module // the short name is not known inside a function
+	}
+	return aliases + strings.Repeat("module {", depth) + "func.func @holder() {\n" + module + "\nreturn }" + strings.Repeat("}", depth) + resources + "\n"
+}
+
+// each is [Stage.Each] with a module for each pipeline.
+func (s Stage) each(ctx context.Context, pool *toolchain.Pool, timeout time.Duration, jobs []job) ([]string, error) {
+	var nests strings.Builder
+	chunks := make([]string, len(jobs))
+	for i, j := range jobs {
+		// A nest may not be empty, and the program has no locations to strip.
+		nests.WriteString("builtin.module(func.func(builtin.module(" + cmp.Or(j.passes, "strip-debuginfo") + ")),")
+		chunks[i] = j.nested(i + 1)
+	}
+	command := s.Command(strings.Join(chunks, chunkMarker), Conditions{Label: "mlir-opt, trying passes", Timeout: timeout})
 	command.Args = append(command.Args, "--split-input-file", "--mlir-print-op-generic", "--mlir-print-local-scope", "--mlir-disable-threading",
-		"--pass-pipeline="+strings.TrimSuffix(nests.String(), ",")+strings.Repeat(")", len(pipelines)))
+		"--pass-pipeline="+strings.TrimSuffix(nests.String(), ",")+strings.Repeat(")", len(jobs)))
 	result, err := pool.Run(ctx, command)
-	texts := make([]string, len(pipelines))
-	chunks = strings.Split(result.Stdout, marker)
-	whole := result.Signal == 0 && result.Limit == "" && len(chunks) == len(pipelines)
+	texts := make([]string, len(jobs))
+	chunks = strings.Split(result.Stdout, chunkMarker)
+	whole := result.Signal == 0 && result.Limit == "" && len(chunks) == len(jobs)
 	switch {
-	case err != nil || !whole && len(pipelines) <= 1:
+	case err != nil || !whole && len(jobs) <= 1:
 		return texts, err
 	case !whole:
 		// One pipeline has ended the process, which says nothing about the others.
-		middle := len(pipelines) / 2
-		halves, err := iter.MapErr([][]string{pipelines[:middle], pipelines[middle:]}, func(half *[]string) ([]string, error) {
-			return s.Each(ctx, pool, program, timeout, *half...)
+		middle := len(jobs) / 2
+		halves, err := iter.MapErr([][]job{jobs[:middle], jobs[middle:]}, func(half *[]job) ([]string, error) {
+			return s.each(ctx, pool, timeout, *half)
 		})
 		if err != nil {
 			return texts, err

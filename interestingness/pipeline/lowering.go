@@ -4,59 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"mlir-reduce-diff/mlirtext"
 )
-
-// features is what a program holds: the names of its ops, their dialects, and the marks below.
-type features map[string]bool
-
-const (
-	hasTensors     = "<tensors>"
-	hasTensorLoops = "<loop-over-tensors>"
-	hasElementwise = "<elementwise-on-tensors>"
-	hasVectorPrint = "<print-of-vector>"
-	hasTosaCompute = "<tosa-for-linalg.generic>"
-)
-
-var tosaOutsideLinalg = []string{"tosa.const", "tosa.const_shape", "tosa.reshape", "tosa.slice", "tosa.pad", "tosa.concat", "tosa.apply_scale"}
-
-// featuresOf reads a program in custom form.
-func featuresOf(m *mlirtext.Module) features {
-	f := features{"builtin": true}
-	for op := range m.Ops() {
-		dialect := op.Dialect()
-		f[op.Name], f[dialect] = true, true
-		if dialect == "tosa" && !slices.Contains(tosaOutsideLinalg, op.Name) {
-			f[hasTosaCompute] = true
-		}
-		for text := range op.Texts() {
-			if strings.Contains(text, "tensor<") && dialect != "llvm" {
-				f[hasTensors] = true
-				if dialect == "scf" || dialect == "affine" {
-					f[hasTensorLoops] = true
-				}
-				if (dialect == "arith" || dialect == "math") && len(op.Operands) > 0 {
-					f[hasElementwise] = true
-				}
-			}
-			if op.Name == "vector.print" && strings.Contains(text, "vector<") {
-				f[hasVectorPrint] = true
-			}
-		}
-	}
-	return f
-}
-
-// within reports whether other has every feature of f.
-func (f features) within(other features) bool {
-	for name := range f {
-		if !other[name] {
-			return false
-		}
-	}
-	return true
-}
 
 // route is a way down to LLVM.
 type route int
@@ -69,14 +17,33 @@ const (
 	sparsifierRoute
 )
 
+// routesFor returns the routes that a program can take. Where two of them take the same steps, the second costs nothing.
+func routesFor(f features) []route {
+	switch {
+	case f["sparse_tensor"]:
+		return []route{sparsifierRoute}
+	case f["linalg"] || f[hasTensors]:
+		return []route{scfRoute, affineRoute, parallelRoute, sparsifierRoute}
+	case f["scf.forall"]:
+		return []route{scfRoute, parallelRoute}
+	}
+	return []route{scfRoute}
+}
+
 // step is a pass of the default lowering, and what in a program calls for it.
 type step struct {
 	pass  Pass
 	needs string // features, any one of which will do
-	route route
-	// final steps only convert to the LLVM dialect. They are chosen all at once,
+	// brings lists the features that the pass is likely to leave in their place. A wrong list only costs time.
+	brings string
+	route  route
+	// rare steps are no part of a plain lowering, since they may harm other programs. One that a toolchain lacks is left out.
+	rare bool
+	// final steps end the lowering. They are chosen all at once,
 	// so each also lists the features whose lowering brings in its dialect.
 	final bool
+	// coroutines says that the runner needs the async runtime after it, and a level of optimisation, without which it does not split them.
+	coroutines bool
 }
 
 func flag(text string) Pass {
@@ -84,67 +51,122 @@ func flag(text string) Pass {
 	return Pass{Name: name, Options: options}
 }
 
+// anchored returns a step's pass as it stands in a pipeline.
+func (p Pass) anchored() Pass {
+	if p.isFlag() {
+		p.Anchors = []string{moduleAnchor}
+	}
+	return p
+}
+
 // steps is the default lowering for MLIR 19 to 22, in order.
 var steps = []step{
-	{pass: flag("tosa-to-scf").onFunctions(), needs: "tosa.cond_if tosa.while_loop tosa.scatter"},
-	{pass: flag("tosa-optional-decompositions").onFunctions(), needs: "tosa.transpose_conv2d"},
+	{pass: flag("tosa-to-mlprogram"), needs: "tosa.variable", rare: true},
+	{pass: flag("tosa-to-scf").onFunctions(), needs: "tosa.cond_if tosa.while_loop tosa.scatter", brings: hasTensorLoops + " scf"},
+	{pass: flag("tosa-optional-decompositions").onFunctions(), needs: "tosa.transpose_conv2d", brings: "tosa.conv2d tosa.reshape"},
 	{pass: flag("tosa-to-linalg-named").onFunctions(), needs: "tosa.conv2d tosa.conv3d tosa.depthwise_conv2d tosa.matmul " +
-		"tosa.fully_connected tosa.max_pool2d tosa.avg_pool2d tosa.transpose"},
-	{pass: flag("tosa-to-linalg").onFunctions(), needs: hasTosaCompute},
-	{pass: flag("tosa-to-tensor"), needs: "tosa.reshape tosa.slice tosa.pad tosa.concat"},
+		"tosa.fully_connected tosa.max_pool2d tosa.avg_pool2d tosa.transpose", brings: "linalg arith"},
+	{pass: flag("tosa-to-linalg").onFunctions(), needs: hasTosaCompute, brings: "linalg arith math"},
+	{pass: flag("tosa-to-tensor"), needs: "tosa.reshape tosa.slice tosa.pad tosa.concat", brings: "memref.subview"},
 	{pass: flag("tosa-to-arith=include-apply-rescale=true"), needs: "tosa.apply_scale"},
 	{pass: flag("tosa-to-arith"), needs: "tosa.const"},
 	{pass: flag("cse"), needs: "tosa.const_shape"}, // these are unused by now, and nothing lowers them
-	{pass: flag("convert-elementwise-to-linalg"), needs: hasElementwise},
+	{pass: flag("lower-quant-ops"), needs: "quant.qcast quant.dcast", rare: true},
+	{pass: flag("strip-func-quant-types"), needs: "quant.scast", rare: true},
+	{pass: flag("shape-to-shape-lowering"), needs: "shape.num_elements", rare: true},
+	{pass: flag("convert-shape-constraints"), needs: "shape.cstr_broadcastable shape.cstr_eq shape.cstr_require", rare: true},
+	{pass: flag("canonicalize"), needs: "shape.assuming shape.const_witness quant.scast", rare: true}, // only folding removes these
+	{pass: flag("convert-shape-to-std"), needs: "shape", rare: true},
+	{pass: flag("test-linalg-transform-patterns=test-generalize-tensor-pack"), needs: "tensor.pack", rare: true},
+	{pass: flag("test-linalg-transform-patterns=test-generalize-tensor-unpack"), needs: "tensor.unpack", rare: true},
+	{pass: flag("test-linalg-transform-patterns=test-decompose-linalg-pack"), needs: "linalg.pack", rare: true},
+	{pass: flag("test-linalg-transform-patterns=test-decompose-tensor-unpack"), needs: "linalg.unpack", rare: true},
+	{pass: flag("convert-elementwise-to-linalg"), needs: hasElementwise, brings: "linalg"},
 	{pass: flag("sparsifier"), needs: "func", route: sparsifierRoute},
-	{pass: flag("one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"), needs: hasTensorLoops},
-	{pass: flag("one-shot-bufferize=bufferize-function-boundaries"), needs: hasTensors},
-	{pass: flag("convert-bufferization-to-memref"), needs: "bufferization"},
-	{pass: flag("convert-linalg-to-affine-loops"), needs: "linalg", route: affineRoute},
-	{pass: flag("convert-linalg-to-parallel-loops"), needs: "linalg", route: parallelRoute},
-	{pass: flag("convert-linalg-to-loops"), needs: "linalg"},
+	{pass: flag("one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"), needs: hasTensorLoops, brings: "memref"},
+	{pass: flag("one-shot-bufferize=bufferize-function-boundaries"), needs: hasTensors, brings: "memref"},
+	{pass: flag("convert-bufferization-to-memref"), needs: "bufferization", brings: "memref"},
+	{pass: flag("normalize-memrefs"), needs: hasUnstridedLayout, rare: true},
+	{pass: flag("convert-linalg-to-affine-loops"), needs: "linalg", brings: "affine memref", route: affineRoute},
+	{pass: flag("convert-linalg-to-parallel-loops"), needs: "linalg", brings: "scf arith memref", route: parallelRoute},
+	{pass: flag("convert-linalg-to-loops"), needs: "linalg", brings: "scf arith memref"},
+	{pass: flag("scf-forall-to-parallel"), needs: "scf.forall", route: parallelRoute, rare: true},
 	{pass: flag("scf-forall-to-for"), needs: "scf.forall"},
 	{pass: flag("affine-expand-index-ops").onFunctions(), needs: "affine.delinearize_index affine.linearize_index"},
 	{pass: flag("lower-vector-mask").onFunctions(), needs: "vector.mask"},
 	{pass: flag("lower-vector-multi-reduction").onFunctions(), needs: "vector.multi_reduction"},
-	{pass: flag("convert-vector-to-scf"), needs: "vector.transfer_read vector.transfer_write " + hasVectorPrint},
-	{pass: flag("expand-realloc"), needs: "memref.realloc"},
+	{pass: flag("test-vector-scan-lowering"), needs: "vector.scan", rare: true},
+	{pass: flag("convert-vector-to-scf"), needs: "vector.transfer_read vector.transfer_write " + hasVectorPrint, brings: "scf arith"},
+	{pass: flag("expand-realloc"), needs: "memref.realloc", brings: "scf memref.subview"},
 	{pass: flag("memref-expand"), needs: "memref.reshape memref.atomic_rmw"},
-	{pass: flag("expand-strided-metadata"), needs: "memref.subview memref.collapse_shape memref.expand_shape"},
-	{pass: flag("lower-affine"), needs: "affine"},
-	{pass: flag("convert-complex-to-standard"), needs: "complex"},
-	{pass: flag("convert-math-to-funcs"), needs: "math.ipowi math.fpowi"},
+	{pass: flag("expand-strided-metadata"), needs: "memref.subview memref.collapse_shape memref.expand_shape", brings: "affine"},
+	{pass: flag("lower-affine"), needs: "affine", brings: "scf arith"},
+	{pass: flag("async-func-to-async-runtime"), needs: "async.func", rare: true},
+	{pass: flag("async-to-async-runtime"), needs: "async", rare: true},
+	{pass: flag("async-runtime-ref-counting"), needs: "async", rare: true},
+	{pass: flag("convert-async-to-llvm"), needs: "async", rare: true, coroutines: true},
+	{pass: flag("convert-complex-to-standard"), needs: "complex", brings: "complex arith"},
+	{pass: flag("math-expand-ops=ops=clampf"), needs: "math.clampf", rare: true},
+	{pass: flag("convert-math-to-funcs"), needs: "math.ipowi math.fpowi", brings: "cf"},
 	{pass: flag("arith-expand"), needs: "arith.ceildivsi arith.ceildivui arith.floordivsi"},
-	{pass: flag("convert-scf-to-cf"), needs: "scf"},
+	{pass: flag("arith-expand=include-f8e8m0 include-f4e2m1"), needs: "arith.scaling_extf arith.scaling_truncf", rare: true},
+	{pass: flag("convert-scf-to-cf"), needs: "scf", brings: "cf arith"},
 	{pass: flag("convert-math-to-llvm"), needs: "math"},
 	{pass: flag("convert-math-to-libm"), needs: "math"},
+	{pass: flag("llvm-request-c-wrappers"), needs: hasBarePrinter, rare: true},
 	{pass: flag("convert-vector-to-llvm"), needs: "vector", final: true},
 	{pass: flag("convert-complex-to-llvm"), needs: "complex", final: true},
 	{pass: flag("finalize-memref-to-llvm"), needs: "memref", final: true},
 	{pass: flag("convert-func-to-llvm"), needs: "func", final: true},
 	{pass: flag("convert-arith-to-llvm"), needs: "arith vector memref", final: true},
-	{pass: flag("convert-index-to-llvm"), needs: "index func", final: true}, // a reduction may bring in index.sizeof
+	{pass: flag("convert-index-to-llvm"), needs: "builtin", final: true}, // a reduction may bring in index.sizeof
 	{pass: flag("convert-cf-to-llvm"), needs: "cf", final: true},
 	{pass: flag("convert-ub-to-llvm"), needs: "ub vector", final: true},
 	{pass: flag("convert-spirv-to-llvm"), needs: "spirv", final: true},
 	{pass: flag("reconcile-unrealized-casts"), needs: "builtin", final: true},
+	// Only a test pass erases transform schedules, but they go as any private symbol does. That comes last, so that one can run at any step.
+	{pass: flag("symbol-privatize=exclude=main"), needs: hasSchedule, rare: true, final: true},
+	{pass: Pass{Name: "symbol-privatize", Anchors: []string{moduleAnchor, moduleAnchor}}, needs: hasNestedSchedule, rare: true, final: true},
+	{pass: flag("symbol-dce"), needs: hasSchedule + " " + hasNestedSchedule, rare: true, final: true},
 }
 
-func (s step) applies(f features, r route) bool {
-	if s.route != anyRoute && s.route != r {
-		return false
-	}
-	for name := range f {
-		if strings.Contains(" "+s.needs+" ", " "+name+" ") {
-			return true
+// calledFor holds the features that some step needs.
+var calledFor = func() features {
+	f := features{}
+	for _, s := range steps {
+		for name := range strings.FieldsSeq(s.needs) {
+			f[name] = true
 		}
 	}
-	return false
+	return f
+}()
+
+func (s step) applies(f features, r route) bool {
+	return (s.route == anyRoute || s.route == r) && slices.ContainsFunc(strings.Fields(s.needs), func(name string) bool { return f[name] })
 }
 
-// Ordinary reports whether a pass is one of the default lowering's.
+// nextSteps returns the first step from some index on that a program calls for, or all the final ones.
+func nextSteps(f features, r route, from int) []int {
+	var chosen []int
+	for i := from; i < len(steps) && (len(chosen) == 0 || steps[chosen[0]].final); i++ {
+		if steps[i].applies(f, r) {
+			chosen = append(chosen, i)
+		}
+	}
+	return chosen
+}
+
+func passesOf(taken []int) []Pass {
+	var passes []Pass
+	for _, i := range taken {
+		passes = append(passes, steps[i].pass)
+	}
+	return passes
+}
+
+// Ordinary reports whether a pass is one that the default lowering takes for common programs.
 func (p Pass) Ordinary() bool {
-	return slices.ContainsFunc(steps, func(s step) bool { return s.pass.Name == p.Name && s.route != sparsifierRoute })
+	return slices.ContainsFunc(steps, func(s step) bool { return s.pass.Name == p.Name && s.route != sparsifierRoute && !s.rare })
 }
 
 var lowersByName = regexp.MustCompile(`-to-|^(convert|lower|finalize)-|bufferize|^expand-|-expand$`)
@@ -158,11 +180,8 @@ func (p Pass) Lowers() bool {
 // it, and ends in the runner of another command. It is for the interpreter, so the runner may have no tool.
 func PlainLowering(opt Stage, like Line) Line {
 	for _, s := range steps {
-		if pass := s.pass; s.route == anyRoute {
-			if pass.isFlag() {
-				pass.Anchors = []string{moduleAnchor}
-			}
-			opt.Passes = append(slices.Clip(opt.Passes), pass)
+		if s.route == anyRoute && !s.rare {
+			opt.Passes = append(slices.Clip(opt.Passes), s.pass.anchored())
 		}
 	}
 	runner, ok := like.Runner()
@@ -170,23 +189,4 @@ func PlainLowering(opt Stage, like Line) Line {
 		runner = like.script.runner()
 	}
 	return Line{Stages: []Stage{opt, runner}}
-}
-
-// routesFor returns the routes worth trying, those that the passes' names hint at first.
-func routesFor(f features, passes []Pass) []route {
-	if f["sparse_tensor"] {
-		return []route{sparsifierRoute}
-	}
-	if !f["linalg"] && !f[hasTensors] {
-		return []route{scfRoute}
-	}
-	routes := []route{scfRoute, affineRoute, parallelRoute, sparsifierRoute}
-	for _, pass := range passes {
-		if strings.Contains(pass.Name, "parallel") {
-			routes = []route{parallelRoute, scfRoute, affineRoute, sparsifierRoute}
-		} else if strings.Contains(pass.Name, "affine") {
-			routes = []route{affineRoute, scfRoute, parallelRoute, sparsifierRoute}
-		}
-	}
-	return routes
 }

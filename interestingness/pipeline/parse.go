@@ -55,7 +55,7 @@ func ParsePlain(text string) (Line, error) {
 	return r.read(file)
 }
 
-// ParseFlags reads passes as they would be typed after mlir-opt.
+// ParseFlags reads the user's own passes as they would be typed after mlir-opt, in this folder.
 func ParseFlags(text string) ([]Pass, error) {
 	text = strings.TrimSpace(pasted.Replace(text))
 	// The user's shell has already removed the quotes from -pass="a=1 b=2" if it
@@ -97,7 +97,7 @@ func ParseFlags(text string) ([]Pass, error) {
 	if len(passes) == 0 {
 		return nil, errors.New("no pass is named")
 	}
-	return passes, nil
+	return (&expander{local: true}).anchoredPasses(passes), nil
 }
 
 // attachPipelines joins -pass-pipeline with its value where that is the next word.
@@ -325,11 +325,11 @@ func (r *reader) toolArguments(c *command, args []string) error {
 		case c.Runner || notAPass.MatchString(name):
 			c.Args = append(c.Args, r.anchoredValues(arg))
 		default:
-			passes, err := parsePass(r.anchoredValues("-" + name + "=" + value))
+			passes, err := parsePass("-" + name + "=" + value)
 			if err != nil {
 				return err
 			}
-			c.Passes = append(c.Passes, passes...)
+			c.Passes = append(c.Passes, r.anchoredPasses(passes)...)
 		}
 	}
 	if len(c.with(c.Passes)) > 1 {

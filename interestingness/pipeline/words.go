@@ -151,9 +151,23 @@ func (e *expander) anchored(path string) string {
 	return absolute
 }
 
-var optionValue = regexp.MustCompile(`=[^= ,{}]+|,[^= ,{}]+`)
+var optionValue = regexp.MustCompile(`[=,{][^= ,{}]+`)
 
 // anchoredValues anchors the paths among the values of an option, as in -x=key=dir/file.
 func (e *expander) anchoredValues(arg string) string {
 	return optionValue.ReplaceAllStringFunc(arg, func(value string) string { return value[:1] + e.anchored(value[1:]) })
+}
+
+// anchoredPasses anchors the paths among the options of passes, where a space would end a value that has no quotes.
+func (e *expander) anchoredPasses(passes []Pass) []Pass {
+	for i, pass := range passes {
+		passes[i].Options = optionValue.ReplaceAllStringFunc("="+pass.Options, func(value string) string {
+			path := e.anchored(value[1:])
+			if strings.Contains(path, " ") {
+				path = `"` + path + `"`
+			}
+			return value[:1] + path
+		})[1:]
+	}
+	return passes
 }

@@ -21,10 +21,12 @@ func tryCommands(ctx context.Context, s state, firstPlaceOnly bool) (attempt, er
 	pair := pipeline.Pair{Baseline: request.Baseline.On(t, all), Variant: request.Variant.On(t, all)}
 	planner := pipeline.Planner{Pool: s.options.Pool, Toolchain: t, Timeout: s.options.Timeout}
 	switch {
+	case len(request.Flags) > 0 && pair.Baseline.Empty() && (s.options.Exact || s.options.Good != nil):
+		return tryPlaces(ctx, s, unscreened(planner.Placements(ctx, request.Program, request.Flags)), firstPlaceOnly)
 	case len(request.Flags) > 0 && pair.Baseline.Empty():
-		return tryPlaces(ctx, s, planner.Placements(ctx, request.Program, request.Flags), firstPlaceOnly)
+		return tryPlaces(ctx, s, planner.Screened(ctx, request.Program, request.Flags), firstPlaceOnly)
 	case len(request.Flags) > 0:
-		return tryPlaces(ctx, s, planner.Insertions(ctx, pair.Baseline, request.Flags), firstPlaceOnly)
+		return tryPlaces(ctx, s, unscreened(planner.Insertions(ctx, pair.Baseline, request.Flags)), firstPlaceOnly)
 	case pair.Variant.Empty():
 		return tryLowering(ctx, s, errors.New("no lowering that runs the program could be worked out"))
 	case request.BaselineRelease != 0:
@@ -60,10 +62,17 @@ func tryLowering(ctx context.Context, s state, otherwise error) (attempt, error)
 	return diagnose(ctx, s, onGood(s, pipeline.Pair{Variant: command}), false)
 }
 
+// unscreened leaves every pair to the exact commands.
+func unscreened(pairs iter.Seq2[pipeline.Pair, error]) iter.Seq2[pipeline.Place, error] {
+	return func(yield func(pipeline.Place, error) bool) {
+		pairs(func(pair pipeline.Pair, err error) bool { return yield(pipeline.Place{Pair: pair}, err) })
+	}
+}
+
 // tryPlaces tries pairs of commands until one shows something.
-func tryPlaces(ctx context.Context, s state, pairs iter.Seq2[pipeline.Pair, error], firstOnly bool) (attempt, error) {
-	var tried []attempt
-	for pair, err := range pairs {
+func tryPlaces(ctx context.Context, s state, places iter.Seq2[pipeline.Place, error], firstOnly bool) (attempt, error) {
+	var tried []pipeline.Place
+	for place, err := range places {
 		if why, ok := errors.AsType[*pipeline.StuckError](err); ok {
 			return stuck(ctx, s, why)
 		}
@@ -77,15 +86,21 @@ func tryPlaces(ctx context.Context, s state, pairs iter.Seq2[pipeline.Pair, erro
 			return attempt{}, err
 		}
 		s.announce(Reproducing, fmt.Sprintf("on %s, with the flag at place %d", s.toolchain, len(tried)+1))
-		a, err := diagnose(ctx, s, onGood(s, pair), true)
-		if a.partial = firstOnly && !a.decisive(); err != nil || a.decisive() || a.partial {
-			return a, err
+		if place.Pair = onGood(s, place.Pair); !place.Alike {
+			a, err := diagnose(ctx, s, place.Pair, true)
+			if err != nil || a.decisive() {
+				return a, err
+			}
+			place.Alike = a.result.Verdict == interestingness.NotReproduced
 		}
-		tried = append(tried, a)
+		if firstOnly {
+			return attempt{state: s, partial: true}, nil
+		}
+		tried = append(tried, place)
 	}
 	// The program may still have undefined behaviour, which screening does not look for.
-	shown := tried[max(0, slices.IndexFunc(tried, func(a attempt) bool { return a.result.Verdict == interestingness.NotReproduced }))]
-	a, err := diagnose(ctx, s, shown.subject.(commands).diagnosis.Commands, false)
+	shown := tried[max(0, slices.IndexFunc(tried, func(p pipeline.Place) bool { return p.Alike }))]
+	a, err := diagnose(ctx, s, shown.Pair, false)
 	if err == nil && sharesWrongPass(a) {
 		if alone, err := tryAlone(ctx, s, a.subject.(commands).diagnosis.Commands.Baseline); err != nil || alone.result.Verdict.Reproduced() {
 			alone.state = alone.noting("The lowering needs that pass too, so the sides agree. The program as written is the baseline.")

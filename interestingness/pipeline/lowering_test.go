@@ -1,0 +1,149 @@
+package pipeline_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+func planner(t *testing.T, release int) pipeline.Planner {
+	t.Helper()
+	pool := toolchain.NewPool(2)
+	found, err := toolchain.Find(t.Context(), pool, []string{examples.Prefix(t, release)})
+	require.NoError(t, err)
+	return pipeline.Planner{Pool: pool, Toolchain: found[0]}
+}
+
+func program(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", "lowering", name))
+	require.NoError(t, err)
+	return string(text)
+}
+
+// header returns what a program says in a comment such as "// prints: 7".
+func header(text, key string) (string, bool) {
+	match := regexp.MustCompile(`(?m)^// ` + key + `: ?(.*)$`).FindStringSubmatch(text)
+	if match == nil {
+		return "", false
+	}
+	return match[1], true
+}
+
+func words(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Each program says how its output ends, on which releases if not on all, and which op the others must name if they parse it.
+func TestOpsAreLoweredOrNamed(t *testing.T) {
+	files, err := os.ReadDir(filepath.Join("testdata", "lowering"))
+	require.NoError(t, err)
+	for _, file := range files {
+		text := program(t, file.Name())
+		output, _ := header(text, "prints")
+		releases, onlySome := header(text, "releases")
+		op, named := header(text, "otherwise names")
+		for _, release := range []int{19, 20, 21, 22} {
+			lowers := !onlySome || strings.Contains(releases, strconv.Itoa(release))
+			if !lowers && !named {
+				continue
+			}
+			t.Run(fmt.Sprint(file.Name(), "/", release), func(t *testing.T) {
+				command, err := planner(t, release).Lowering(t.Context(), text)
+				if !lowers {
+					stuck := new(pipeline.StuckError)
+					require.ErrorAs(t, err, &stuck)
+					assert.Contains(t, stuck.Doing, op)
+					return
+				}
+				require.NoError(t, err)
+				outcome := run(t, command, text)
+				assert.True(t, strings.HasSuffix(words(outcome.Stdout), words(output)), "%s\n%s\n%s", command.Shell(""), outcome.Stdout, outcome.Failure())
+			})
+		}
+	}
+}
+
+func places(t *testing.T, p pipeline.Planner, text, flag string) []pipeline.Place {
+	t.Helper()
+	passes, err := pipeline.ParseFlags(flag)
+	require.NoError(t, err)
+	var all []pipeline.Place
+	for place, err := range p.Screened(t.Context(), text, passes) {
+		require.NoError(t, err)
+		all = append(all, place)
+	}
+	return all
+}
+
+func has(command pipeline.Line, pass string) bool {
+	return slices.ContainsFunc(command.Passes(), func(p pipeline.Pass) bool { return p.Name == pass })
+}
+
+func TestAHarnessLowersOnEveryRoute(t *testing.T) {
+	text := program(t, "harness-ops.mlir")
+	want, _ := header(text, "prints")
+	for _, release := range []int{19, 20, 21, 22} {
+		all := places(t, planner(t, release), text, "-canonicalize")
+		for _, route := range []string{"convert-linalg-to-loops", "convert-linalg-to-affine-loops", "convert-linalg-to-parallel-loops", "sparsifier"} {
+			i := slices.IndexFunc(all, func(p pipeline.Place) bool { return has(p.Baseline, route) })
+			require.GreaterOrEqual(t, i, 0, "MLIR %d has no place on the route of -%s", release, route)
+			assert.True(t, all[i].Alike, "MLIR %d, -%s", release, route)
+			assert.True(t, has(all[i].Baseline, "convert-index-to-llvm"))
+			assert.Equal(t, want, words(run(t, all[i].Baseline, text).Stdout), "MLIR %d, -%s", release, route)
+		}
+	}
+}
+
+func TestAFlagIsPlacedOnTheRouteWhereItHasAnEffect(t *testing.T) {
+	all := places(t, planner(t, 22), program(t, "harness-ops.mlir"), "-affine-parallelize")
+	for _, place := range all {
+		assert.True(t, has(place.Variant, "convert-linalg-to-affine-loops"), place.Variant.Shell(""))
+	}
+}
+
+const emptyLoop = `func.func @main() {
+  %step = arith.constant 2 : index
+  %bound = index.sizeof
+  scf.for %i = %bound to %bound step %step {
+    vector.print %i : index
+  }
+  return
+}
+`
+
+const peelFront = `module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %loop = transform.structured.match ops{["scf.for"]} in %root : (!transform.any_op) -> !transform.op<"scf.for">
+    %first, %rest = transform.loop.peel %loop {peel_front = true} : (!transform.op<"scf.for">) -> (!transform.op<"scf.for">, !transform.op<"scf.for">)
+    transform.yield
+  }
+}
+`
+
+func TestAScheduleRunsFromTheModuleOrFromAFileHere(t *testing.T) {
+	p, dir := planner(t, 22), filepath.Join(t.TempDir(), "my folder")
+	require.NoError(t, os.Mkdir(dir, 0o700))
+	t.Chdir(dir)
+	require.NoError(t, os.WriteFile("peel.mlir", []byte(peelFront), 0o600))
+	for flag, text := range map[string]string{
+		"-transform-interpreter": emptyLoop + peelFront,
+		"-transform-preload-library=transform-library-paths=peel.mlir -transform-interpreter": emptyLoop,
+	} {
+		first := places(t, p, text, flag)[0]
+		assert.False(t, first.Alike, flag)
+		baseline := run(t, first.Baseline, text)
+		assert.True(t, baseline.OK() && baseline.Stdout == "", baseline.Failure())
+		assert.Equal(t, "64\n", run(t, first.Variant, text).Stdout, flag)
+	}
+}

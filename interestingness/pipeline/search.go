@@ -1,0 +1,265 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"mlir-reduce-diff/interestingness/internal/together"
+)
+
+// candidate is a place for the passes. If its commands run the program, the jobs are what they have left to do from there.
+type candidate struct {
+	Pair
+	baseline, variant job
+}
+
+// candidates yields the places at which passes fail or change a program, earliest first. The first comes
+// alone, since it mostly shows the bug, and the others in batches. An error ends the sequence.
+func (p Planner) candidates(ctx context.Context, program string, passes []Pass) iter.Seq2[[]candidate, error] {
+	return func(yield func([]candidate, error) bool) {
+		p.known = newKnownIR()
+		s := search{Planner: p, program: program, failed: map[string]bool{}, offered: map[string]bool{}, yield: yield}
+		if err := s.run(ctx, passes); err != nil && !errors.Is(err, errSatisfied) {
+			yield(nil, err)
+		}
+	}
+}
+
+var errSatisfied = errors.New("no more placements are wanted")
+
+type search struct {
+	Planner
+	program  string
+	passes   []Pass
+	runner   []Stage
+	patience time.Duration // with the passes, before it is left to the consumer to find out whether they hang
+
+	failed     map[string]bool // programs on which the passes fail
+	offered    map[string]bool // what the passes have made of the others
+	earliest   string          // the first program that they change on a route that lowers it
+	changed    bool            // they have changed the program at some place
+	stuck      error           // the first reason why a place was of no use
+	lastResort *Pair
+
+	pending []candidate
+	found   bool
+	yield   func([]candidate, error) bool
+}
+
+func (s *search) run(ctx context.Context, passes []Pass) error {
+	began := time.Now()
+	var start ir
+	var unreadable error
+	if err := together.Run(ctx, func(ctx context.Context) (err error) {
+		s.passes, err = s.schedulable(ctx, passes)
+		return err
+	}, func(ctx context.Context) error {
+		start, s.runner, unreadable = s.start(ctx, s.program)
+		return nil // an unknown pass comes first
+	}); err != nil || unreadable != nil {
+		return cmp.Or(err, unreadable)
+	}
+	s.patience = cmp.Or(s.Timeout, max(time.Second, 5*time.Since(began)))
+	// A failure on the program as it is needs no lowering to be worked out.
+	if _, _, err := s.applyAt(ctx, state{ir: start}); err != nil {
+		return err
+	}
+	for _, r := range routesFor(start.features) {
+		if err := s.follow(ctx, start, r); err != nil {
+			return err
+		}
+	}
+	if err := s.tryFolded(ctx, start); err != nil {
+		return err
+	}
+	return s.conclude()
+}
+
+// conclude hands over what is left, or says why there was no place.
+func (s *search) conclude() error {
+	switch {
+	case s.found:
+		return s.flush()
+	case s.lastResort != nil:
+		return s.offerFailure(*s.lastResort)
+	case s.runner == nil && s.changed:
+		return fmt.Errorf("%w that shows: %w", ErrNoEffect, ErrNotRunnable)
+	case s.stuck != nil:
+		return s.stuck
+	}
+	return fmt.Errorf("%w on the program, at any step of its lowering", ErrNoEffect)
+}
+
+// note keeps a tool's refusal for later, and returns any other error.
+func (s *search) note(err error) error {
+	if _, stuck := errors.AsType[*StuckError](err); !stuck {
+		return err
+	}
+	if s.stuck == nil {
+		s.stuck = err
+	}
+	return nil
+}
+
+// follow tries the passes at each step of a route.
+func (s *search) follow(ctx context.Context, start ir, r route) error {
+	if err := s.flush(); err != nil { // the route before may show the bug
+		return err
+	}
+	path, unfinished := s.descend(ctx, start, r)
+	// Without a @main it does not matter that the runner would refuse what is left.
+	if why, ok := errors.AsType[*StuckError](unfinished); !ok || s.runner != nil || !why.Outcome.OK() {
+		if err := s.note(unfinished); err != nil {
+			return err
+		}
+	}
+	hasRunAhead := false
+	for i, at := range path {
+		if !hasRunAhead && !s.failed[at.text] && !s.known.has(at.text, s.passes) {
+			s.applyAhead(ctx, path[i:], s.passes, 2*s.patience)
+			hasRunAhead = true
+		}
+		flagged, changed, err := s.applyAt(ctx, at)
+		if err == nil && changed && unfinished == nil && s.runner != nil {
+			err = s.place(ctx, at, flagged, path, r)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// applyAt runs the passes at one place, and reports whether they change the program. It deals with their failure.
+func (s *search) applyAt(ctx context.Context, at state) (flagged ir, changed bool, err error) {
+	if s.failed[at.text] {
+		return ir{}, false, nil
+	}
+	before := passesOf(at.taken)
+	alone := Pair{s.line(before), s.line(slices.Concat(before, s.passes))}
+	hurried := s.Planner
+	hurried.Timeout = s.patience
+	flagged, err = hurried.apply(ctx, at.text, s.passes)
+	if stuck, ok := errors.AsType[*StuckError](err); ok && stuck.Outcome.Broke() {
+		if err := s.offerFailure(alone); err != nil {
+			return ir{}, false, err
+		}
+		flagged, err = s.apply(ctx, at.text, s.passes) // it was only slow, or the crash did not repeat
+	} else if ok {
+		err = s.refused(ctx, at, alone, stuck)
+	}
+	s.failed[at.text] = flagged.text == ""
+	changed = flagged.text != "" && flagged.text != at.text
+	s.changed = s.changed || changed
+	return flagged, changed, s.note(err)
+}
+
+// refused deals with passes that give an error at one place. IR that does not verify is a finding anywhere.
+// Any other error may only say that the passes belong elsewhere, so it counts only on the program as it is, and last.
+func (s *search) refused(ctx context.Context, at state, alone Pair, why *StuckError) error {
+	program := at.text
+	if len(at.taken) == 0 {
+		program = s.program // as the consumer will have it, who can then reuse these runs
+	}
+	culprit, err := FindCulprit(ctx, s.Pool, s.line(s.passes), program, Conditions{Label: "finding a lowering", Timeout: s.Timeout}, why.Outcome, true,
+		func(o Outcome) bool { return !o.OK() })
+	switch {
+	case err != nil:
+		return err
+	case culprit.LeavesInvalidIR:
+		return s.offerFailure(alone)
+	case len(at.taken) == 0:
+		s.lastResort = &alone
+	}
+	return why
+}
+
+// place offers the passes at a state of a path, unless they have made the same IR before.
+func (s *search) place(ctx context.Context, at state, flagged ir, path []state, r route) error {
+	all := path[len(path)-1].taken
+	key := flagged.text
+	// What the passes make may only do harm on one route, so the earliest place is tried on all.
+	if s.earliest = cmp.Or(s.earliest, at.text); at.text == s.earliest {
+		key += fmt.Sprint(all)
+	}
+	if s.offered[key] {
+		return nil
+	}
+	rest := all[len(at.taken):]
+	if !flagged.features.within(at.features) {
+		// Both sides lower whatever the passes bring in, so that they differ in nothing else.
+		own, err := s.descend(ctx, flagged, r)
+		if stuck, ok := errors.AsType[*StuckError](err); err != nil && (!ok || !stuck.Outcome.Broke()) {
+			return s.note(err)
+		}
+		rest = slices.Compact(slices.Sorted(slices.Values(slices.Concat(rest, own[len(own)-1].taken))))
+	}
+	s.offered[key] = true
+	c := s.candidate(at, flagged, passesOf(rest), slices.Concat(at.taken, rest))
+	if len(at.taken)+len(rest) == len(all) {
+		c.baseline = jobFor(path[len(path)-1].text, nil) // which the places of a route share
+	}
+	return s.offer(c)
+}
+
+// tryFolded offers the passes before -canonicalize, since what they leave behind may only do harm once it is folded.
+func (s *search) tryFolded(ctx context.Context, start ir) error {
+	if !s.found || s.runner == nil {
+		return nil
+	}
+	flagged, changed, err := s.applyAt(ctx, state{ir: start})
+	if err != nil || !changed {
+		return err
+	}
+	path, err := s.descend(ctx, start, routesFor(start.features)[0])
+	if err != nil {
+		return s.note(err)
+	}
+	all := path[len(path)-1].taken
+	return s.offer(s.candidate(path[0], flagged, append([]Pass{flag("canonicalize")}, passesOf(all)...), all))
+}
+
+// candidate puts the passes between a state and some more passes. All lists the steps of the lowering as a whole.
+func (s *search) candidate(at state, flagged ir, after []Pass, all []int) candidate {
+	before, runner := passesOf(at.taken), s.runnerAfter(s.runner, all)
+	return candidate{
+		Pair:     Pair{s.line(slices.Concat(before, after), runner...), s.line(slices.Concat(before, s.passes, after), runner...)},
+		baseline: jobFor(at.text, after), variant: jobFor(flagged.text, after),
+	}
+}
+
+func jobFor(program string, passes []Pass) job {
+	anchored := make([]Pass, len(passes))
+	for i, pass := range passes {
+		anchored[i] = pass.anchored()
+	}
+	return job{program, pipelineText(anchored, 1)}
+}
+
+func (s *search) offer(c candidate) error {
+	if s.pending = append(s.pending, c); s.found {
+		return nil
+	}
+	return s.flush()
+}
+
+func (s *search) offerFailure(pair Pair) error {
+	s.pending = append(s.pending, candidate{Pair: pair})
+	return s.flush()
+}
+
+func (s *search) flush() error {
+	batch := s.pending
+	if s.pending = nil; len(batch) == 0 {
+		return nil
+	}
+	if s.found = true; !s.yield(batch, nil) {
+		return errSatisfied
+	}
+	return nil
+}
