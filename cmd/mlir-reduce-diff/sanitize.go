@@ -1,15 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"mlir-reduce-diff/reduce/finding"
 )
 
 type sanitizeCommand struct {
-	Input    string `arg:"" help:"An MLIR program with a @main; - for stdin."`
+	Input    string `arg:"" help:"An MLIR program; - for stdin."`
 	Baseline string `placeholder:"COMMAND" help:"The shell command that lowers and runs the program. Default: worked out from its ops."`
 	JSON     string `name:"json" placeholder:"FILE" help:"Write the result for programs; - for stdout."`
+	functionFlags
 	toolFlags
 }
 
@@ -22,7 +24,7 @@ func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
 		return err
 	}
 	request, err := bugFlags{Baseline: cmd.Baseline}.request(name)
-	if err != nil {
+	if err = cmp.Or(err, cmd.addTo(&request)); err != nil {
 		return err
 	}
 	options, err := cmd.options(ctx)
@@ -49,6 +51,12 @@ func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
 		c.printf("%s: clean once it is lowered\n", name)
 	default:
 		c.printf("%s: clean: it runs to the end with no undefined behaviour\n", name)
+	}
+	if result.Harness != nil {
+		c.printf("  %s\n", result.Harness.Tally())
+	}
+	if result.Functions > 1 {
+		c.printf("  Of %d functions, none did worse.\n", result.Functions)
 	}
 	if result.Unchecked != "" {
 		c.printf("  It was not checked against all rules of its dialects: %s.\n", result.Unchecked)

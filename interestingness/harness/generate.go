@@ -51,7 +51,8 @@ func (s *subject) generate(ctx context.Context, opts Options) (Harness, error) {
 	if len(s.parameters) == 0 && (len(bases) > 0 || !g.onlyOursFails(failure)) {
 		return Harness{subject: s, sets: []set{{}}}, ctx.Err() // what is wrong with it then is the program's own fault
 	}
-	if len(bases) == 0 {
+	fits := len(bases) > 0
+	if !fits {
 		bases = []trial{failure} // other numbers may still do
 	}
 	var clean, unknown []set
@@ -67,7 +68,7 @@ func (s *subject) generate(ctx context.Context, opts Options) (Harness, error) {
 		switch t := g.try(ctx, candidate); {
 		case t.Status == eval.Clean:
 			clean, numbers, steps = append(clean, candidate), numbers+g.weight(candidate)+len(t.Output)/8, steps+t.Steps
-		case t.undefined():
+		case t.undefined(), !fits && t.Steps > stepsOfOne: // that is an edge value, and no large model
 			dropped++
 		default:
 			unknown = append(unknown, candidate)

@@ -71,6 +71,13 @@ func (h Harness) Only(set int) Harness {
 	return h
 }
 
+// Tamest returns the harness with only its first sets, whose numbers are the least likely to do harm.
+func (h Harness) Tamest() Harness {
+	kept := min(len(h.sets), 3)
+	h.sets, h.Dropped = h.sets[:kept], h.Dropped+len(h.sets)-kept
+	return h
+}
+
 // Form is a way of writing a harness.
 type Form struct {
 	// Plain passes the first set as constants, which is shorter. Otherwise the inputs are

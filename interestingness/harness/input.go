@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
+	"github.com/sourcegraph/conc/panics"
 
 	"mlir-reduce-diff/mlirtext"
 )
@@ -64,12 +65,12 @@ func readArray(path string) (in Input, err error) {
 		return in, err
 	}
 	defer func() { _ = file.Close() }()
-	reader, err := npy.NewReader(file)
-	if err != nil {
-		return in, fmt.Errorf("%s is not a .npy file: %w", path, err)
+	var reader *npy.Reader
+	if panics.Try(func() { reader, err = npy.NewReader(file) }) != nil || err != nil { // it panics on a header that is cut short
+		return in, fmt.Errorf("%s is not a .npy file, or is damaged", path)
 	}
 	header := reader.Header.Descr
-	if in.sizes, in.element = header.Shape, arrayTypes[strings.TrimLeft(header.Type, "<|")]; in.element == "" || header.Fortran {
+	if in.sizes, in.element = header.Shape, arrayTypes[strings.Trim(header.Type, "'<|")]; in.element == "" || header.Fortran {
 		return in, fmt.Errorf("%s must hold little-endian numbers in row-major order", path)
 	}
 	in.data, err = io.ReadAll(file)

@@ -43,6 +43,9 @@ func (w *writer) printWhole(b block, v *value, p parameter) bool {
 	name, unranked := "printMemref"+arrayPrinters[p.element], mlirtext.Shaped{Kind: shape.Kind, Unranked: true, Element: p.element}.Type()
 	declaration := newFunction(name, []mlirtext.Type{unranked}, nil).SetAttr("sym_visibility", `"private"`)
 	declaration.Regions = []*mlirtext.Region{{Parent: declaration}}
+	if shape.Kind == "tensor" {
+		declaration.SetAttr("arg_attrs", `[{bufferization.access = "read"}]`) // or it may need a copy, which an unranked tensor cannot have
+	}
 	if existing := w.symbol(name); existing == nil {
 		w.added = append([]*mlirtext.Op{declaration}, w.added...)
 	} else if existing.Attr("function_type") != declaration.Attr("function_type") {

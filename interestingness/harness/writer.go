@@ -82,8 +82,10 @@ func (e Entry) moduleOf(ops []*mlirtext.Op) *mlirtext.Module {
 type block struct{ *mlirtext.Block }
 
 func (b block) add(name string, operands []*value, results ...mlirtext.Type) *mlirtext.Op {
-	b.Append(mlirtext.NewOp(name, operands, results...))
-	return b.Last()
+	op := mlirtext.NewOp(name, operands, results...)
+	op.Location = "loc(unknown)" // or it would be given a line that the user's file has too
+	b.Append(op)
+	return op
 }
 
 func (b block) value(name string, t mlirtext.Type, operands ...*value) *value {

@@ -8,10 +8,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 )
 
@@ -31,13 +33,16 @@ func (r Request) callsMain() bool {
 	})
 }
 
+// converter returns a program in generic form, or "".
+type converter func(context.Context, *toolchain.Pool, string, time.Duration) (string, error)
+
 // entriesOf returns the functions of the state's program that need a harness.
-func entriesOf(ctx context.Context, s state) ([]harness.Entry, error) {
+func entriesOf(ctx context.Context, s state, convert converter) ([]harness.Entry, error) {
 	r := s.request
 	if s.toolchain.Opt == "" || !r.callsMain() || !r.namesFunction() && plainMain.MatchString(r.Program) {
 		return nil, nil
 	}
-	generic, err := s.reader().Generic(ctx, s.options.Pool, r.Program, s.options.Timeout)
+	generic, err := convert(ctx, s.options.Pool, r.Program, s.options.Timeout)
 	if generic == "" {
 		return nil, err
 	}
@@ -56,7 +61,7 @@ var errNoFunction = errors.New("--entry: there is no func.func with a body that 
 
 // tryProgram tries the request on the state's toolchain: as it is, or else each of its functions with a harness.
 func tryProgram(ctx context.Context, s state, firstPlaceOnly bool) (attempt, error) {
-	entries, err := entriesOf(ctx, s)
+	entries, err := entriesOf(ctx, s, s.reader().Generic)
 	switch {
 	case err != nil:
 		return attempt{}, err
@@ -159,6 +164,10 @@ func tryEntry(ctx context.Context, s state, entry harness.Entry, firstPlaceOnly 
 	}
 	form := harness.Form{Digits: !exactly, Bits: exactly}
 	a, err := f.try(ctx, h, form, firstPlaceOnly)
+	if err == nil && f.generated() && f.Tamest().Sets() < f.Sets() && baselineFails(a) {
+		f.Harness = f.Tamest()
+		a, err = f.try(ctx, f.Harness, form, firstPlaceOnly)
+	}
 	switch verdict := a.result.Verdict; {
 	case err != nil:
 	case verdict == interestingness.WrongCode || verdict == interestingness.AllowedDifference:
@@ -167,6 +176,12 @@ func tryEntry(ctx context.Context, s state, entry harness.Entry, firstPlaceOnly 
 		return unrunnable(s, f.name, "no inputs were found on which it is defined: "+a.result.Reason), nil
 	}
 	return a, err
+}
+
+// baselineFails reports whether the program goes wrong as it runs, whatever the flag does. Generated inputs are then the first suspect.
+func baselineFails(a attempt) bool {
+	return a.hopeless || a.result.Verdict == interestingness.UndefinedInput ||
+		a.result.Verdict == interestingness.Crash && a.result.Baseline.Reach == Reads && a.result.Variant.Reach == Runs && len(a.request.Flags) > 0
 }
 
 func (f harnessed) generated() bool { return f.HasInputs() && len(f.request.Inputs) == 0 }
@@ -187,11 +202,16 @@ func (f harnessed) with(ctx context.Context, h harness.Harness, form harness.For
 	custom, err := s.reader().Print(ctx, s.options.Pool, generic, s.options.Timeout)
 	program := strings.TrimSpace(cmp.Or(custom, generic)) + "\n"
 	s.request.Name, s.request.Embedded, s.request.Program, s.request.Entry, s.request.Inputs = PortableFile, true, program, "", nil
-	s.result.Program, s.result.Harness = program, &Harness{Entry: f.name, Sets: f.Sets(), Dropped: f.Dropped}
-	if f.generated() {
-		s.result.Harness.Seed = &f.request.Seed
-	}
+	s.result.Program, s.result.Harness = program, f.summary()
 	return s, err
+}
+
+func (f harnessed) summary() *Harness {
+	h := &Harness{Entry: f.name, Sets: f.Sets(), Dropped: f.Dropped}
+	if f.generated() {
+		h.Seed = &f.request.Seed
+	}
+	return h
 }
 
 func (f harnessed) try(ctx context.Context, h harness.Harness, form harness.Form, firstPlaceOnly bool) (attempt, error) {
@@ -206,10 +226,7 @@ func (f harnessed) try(ctx context.Context, h harness.Harness, form harness.Form
 	case a.result.Verdict == interestingness.NotReproduced && a.generic == "":
 		return unrunnable(f.state, f.name, "its harness is refused: "+a.result.Reason), err
 	case a.result.Verdict == interestingness.NotReproduced && a.subject != nil && f.generated():
-		a.result.Reason += fmt.Sprintf("\n  @%s was tried on %d sets of inputs, from --seed=%d.", f.name, h.Sets(), f.request.Seed)
-		if h.Dropped > 0 {
-			a.result.Reason += fmt.Sprintf(" On %d more it is undefined or takes too long.", h.Dropped)
-		}
+		a.result.Reason += "\n  " + a.result.Harness.Tally()
 	}
 	return a, err
 }

@@ -118,6 +118,18 @@ func (r Result) Definedness() (text string, defined bool) {
 	return "The program prints the same " + strings.Join(same, " and ") + ", but could not be checked for undefined behaviour" + because, false
 }
 
+// Tally says in a sentence or two on what inputs the function was run.
+func (h Harness) Tally() string {
+	if h.Seed == nil {
+		return fmt.Sprintf("@%s was run.", h.Entry)
+	}
+	text := fmt.Sprintf("@%s was run on %d sets of inputs, from --seed=%d.", h.Entry, h.Sets, *h.Seed)
+	if h.Dropped > 0 {
+		text += fmt.Sprintf(" On %d more it is undefined or takes too long.", h.Dropped)
+	}
+	return text
+}
+
 // Extent says in a sentence how many numbers differ, and which differ most. It is empty if that needs no saying.
 func (r Result) Extent() string {
 	d := r.Difference

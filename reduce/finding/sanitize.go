@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 )
@@ -23,6 +25,9 @@ type Sanitized struct {
 	Unchecked string `json:"unchecked,omitempty"`
 	// Introduced is undefined behaviour that the lowering brings into a clean program.
 	Introduced *Fault `json:"introduced,omitempty"`
+	// Functions counts those that were run for want of a @main. The rest is about the one that did worst, and Harness says how it was run.
+	Functions int      `json:"functions,omitempty"`
+	Harness   *Harness `json:"harness,omitempty"`
 }
 
 // Sanitize looks for undefined behaviour in a program as it is written, and once it is lowered: by the request's baseline if it has one.
@@ -35,37 +40,93 @@ func Sanitize(ctx context.Context, request Request, options Options) (Sanitized,
 	if err != nil {
 		return Sanitized{}, err
 	}
+	request.Program = program
 	answer, failure := Sanitized{}, errNoToolchain
 	for _, t := range toolchains {
-		command := request.Baseline.On(t, false)
-		if command.Empty() {
-			command, err = pipeline.Planner{Pool: options.Pool, Toolchain: t, Timeout: options.Timeout}.Lowering(ctx, program)
-		}
+		found, err := sanitizeOn(ctx, newState(request, options).on(t))
 		why, stuck := errors.AsType[*pipeline.StuckError](err)
 		switch {
 		case stuck && why.Unreadable && errors.Is(failure, errNoToolchain):
 			failure = errors.New(strings.ReplaceAll(err.Error(), "<stdin>", request.Name))
-			fallthrough
 		case stuck && why.Unreadable:
-			continue
-		case err != nil && !stuck:
-			return Sanitized{}, err
-		}
-		config := interestingness.Config{Pool: options.Pool, Lines: pipeline.Pair{Baseline: command}, Timeout: options.Timeout, Opt: t.Opt, Release: t.Release}
-		evidence, err := interestingness.Inspect(ctx, config, program)
-		if stuck {
-			evidence.Baseline.Sanitized.Reason = strings.ReplaceAll(why.Error(), "<stdin>", request.Name)
-		}
-		found := sanitizedBy(evidence, request.Name, program)
-		if found.Release = t.Release; err != nil || !stuck || found.Status != SanitizerUnknown {
+		case stuck:
+			answer = cmp.Or(answer, found) // another toolchain may lower it
+		default:
 			return found, err
 		}
-		answer = cmp.Or(answer, found) // another toolchain may lower it
 	}
 	if answer.Status != "" {
 		return answer, nil
 	}
 	return Sanitized{}, failure
+}
+
+// sanitizeOn checks the program, or else each of its functions until one is faulty. An error may be a [*pipeline.StuckError] beside an answer.
+func sanitizeOn(ctx context.Context, s state) (Sanitized, error) {
+	// With their locations the ops keep the lines of the input, whatever is put around them.
+	entries, err := entriesOf(ctx, s, s.reader().Located)
+	if err != nil {
+		return Sanitized{}, err
+	}
+	if len(entries) == 0 {
+		return sanitizeProgram(ctx, s, s.request.Program)
+	}
+	var worst Sanitized
+	var worstErr error
+	rank := func(r Sanitized) int {
+		return slices.Index([]string{"", SanitizerClean, SanitizerUnknown, SanitizerFaulty}, r.Status)
+	}
+	for i, entry := range entries {
+		found, err := sanitizeEntry(ctx, s, entry)
+		if _, stuck := errors.AsType[*pipeline.StuckError](err); err != nil && !stuck {
+			return Sanitized{}, err
+		}
+		if rank(found) > rank(worst) {
+			worst, worstErr = found, err
+		}
+		if worst.Functions = i + 1; worst.Fault != nil {
+			break
+		}
+	}
+	return worst, worstErr
+}
+
+func sanitizeEntry(ctx context.Context, s state, entry harness.Entry) (Sanitized, error) {
+	h, err := harness.New(ctx, entry, s.harnessOptions())
+	if why, unfit := errors.AsType[*harness.UnfitError](err); unfit && len(s.request.Inputs) == 0 {
+		reason := fmt.Sprintf("@%s cannot be run: %s", entry.Name(), why)
+		return Sanitized{Version: ResultVersion, Status: SanitizerUnknown, Reason: reason, Release: s.toolchain.Release}, nil
+	} else if err != nil {
+		return Sanitized{}, fmt.Errorf("@%s cannot be run: %w", entry.Name(), err)
+	}
+	program, err := s.reader().Print(ctx, s.options.Pool, h.Program(harness.Form{Plain: h.Sets() == 1, Digits: true}), s.options.Timeout, "--mlir-print-debuginfo")
+	if err != nil {
+		return Sanitized{}, err
+	}
+	found, err := sanitizeProgram(ctx, s, program)
+	found.Harness = harnessed{s, h, entry.Name()}.summary()
+	return found, err
+}
+
+func sanitizeProgram(ctx context.Context, s state, program string) (_ Sanitized, stuckErr error) {
+	t, options, command := s.toolchain, s.options, s.request.Baseline.On(s.toolchain, false)
+	if command.Empty() {
+		command, stuckErr = pipeline.Planner{Pool: options.Pool, Toolchain: t, Timeout: options.Timeout}.Lowering(ctx, program)
+	}
+	why, stuck := errors.AsType[*pipeline.StuckError](stuckErr)
+	if stuckErr != nil && (!stuck || why.Unreadable) {
+		return Sanitized{}, stuckErr
+	}
+	config := interestingness.Config{Pool: options.Pool, Lines: pipeline.Pair{Baseline: command}, Timeout: options.Timeout, Opt: t.Opt, Release: t.Release}
+	evidence, err := interestingness.Inspect(ctx, config, program)
+	if stuck {
+		evidence.Baseline.Sanitized.Reason = strings.ReplaceAll(why.Error(), "<stdin>", s.request.Name)
+	}
+	found := sanitizedBy(evidence, s.request.Name, s.request.Program)
+	if found.Release = t.Release; err != nil || found.Status != SanitizerUnknown {
+		return found, err
+	}
+	return found, stuckErr
 }
 
 func sanitizedBy(e interestingness.Evidence, file, program string) Sanitized {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -142,6 +143,9 @@ func transfer(n *node, a *array, shape []int, indices int, visit func(lane []int
 	start, m, mask := n.intArgs(first, len(a.shape), asIndex), n.maps("permutation_map")[0], n.m.mask
 	if operand, masks := n.segment(3); masks > 0 {
 		mask = n.arg(operand).array
+	}
+	if slices.ContainsFunc(start, func(at int) bool { return at > math.MaxInt32/2 }) {
+		n.m.doubtf("%s starts beyond 2^30, and its masks may be computed in 32 bits", n.Name)
 	}
 	inBounds := mlirtext.Split(strings.Trim(n.Attr("in_bounds"), "[]"))
 	// moved has, for each dimension of the memref, the dimension of the vector that runs along it, or -1.
