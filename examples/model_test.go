@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -36,6 +37,8 @@ const trigger = `    %%planted_out = tensor.empty() : %[2]s
 
 // planted returns a model with the trigger after the middle one of its convolutions.
 func planted(model string) string {
+	// The weights are splats. After a negative one a ReLU gives only zeros, and nothing would reach the output.
+	model = strings.ReplaceAll(model, "dense<-", "dense<")
 	convolutions := regexp.MustCompile(`(?m)^ *(%\w+)( = linalg\.conv.* -> (tensor<.*>)\n)`).FindAllStringSubmatchIndex(model, -1)
 	at := convolutions[len(convolutions)/2]
 	group := func(i int) string { return model[at[2*i]:at[2*i+1]] }
