@@ -6,7 +6,7 @@ LIMIT ?= 30
 FINDINGS ?=
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
 
-.PHONY: build demo test lint api toolchains bench bench-options bench-parts fuzz dist
+.PHONY: build demo test lint api toolchains bench bench-options bench-functions bench-parts fuzz dist
 
 build:
 	go build -o $(BIN) ./cmd/mlir-reduce-diff
@@ -36,8 +36,12 @@ bench: build toolchains
 bench-options: build toolchains
 	$(BENCH) -bench 'Options|Explaining|NegativeCheck' ./examples
 
+bench-functions: build toolchains
+	$(BENCH) -bench 'Model$$' ./examples
+	$(BENCH) -bench Corpus ./interestingness/harness
+
 bench-parts: toolchains
-	go test -p 1 -run '^$$' -bench . ./mlirtext ./interestingness/... ./reduce
+	go test -p 1 -run '^$$' -bench . -skip Corpus ./mlirtext ./interestingness/... ./reduce
 
 FUZZTIME ?= 5m
 fuzz:

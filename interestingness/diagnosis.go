@@ -112,6 +112,9 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 			return d, err
 		}
 		if found, dismissed := symptom.Dismiss(first, outcome.Tolerance(config.Tolerance)); dismissed {
+			if first.Variant.Slowest >= symptom.SlowRun {
+				return d.with(found), nil
+			}
 			if _, differs, err := d.onDirtyHeap(ctx, first); err != nil || !differs {
 				return d.with(found), err
 			}

@@ -69,8 +69,8 @@ var (
 	killed = standard{steady: 3, least: 3, most: 4}
 )
 
-// slowRun is the time from which the runs that show a program to be defined also have to do as evidence that it is not flaky.
-const slowRun = time.Second
+// SlowRun is the time from which runs are spared. Those that show a program to be defined then also count as evidence that it is not flaky.
+const SlowRun = time.Second
 
 func repeatsItself(o outcome.Outcome) bool {
 	same, changed := perturbations(o, outcome.Tolerance{})
@@ -85,7 +85,7 @@ func (b Bug) standard(shown *Run) standard {
 		return hang
 	case bad.Problem == outcome.Crashed && fromOutside(bad.Crash):
 		return killed
-	case b.Compiling || b.Varies || determinate(*good), good.Slowest >= slowRun && repeatsItself(*good):
+	case b.Compiling || b.Varies || determinate(*good), good.Slowest >= SlowRun && repeatsItself(*good):
 		return oneSided
 	}
 	return twoSided

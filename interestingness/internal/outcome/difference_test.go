@@ -1,0 +1,27 @@
+package outcome_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+)
+
+func TestTheWorstDifferenceAndItsPlace(t *testing.T) {
+	const header = "7\nUnranked Memref base@ = 0x10 rank = 2 offset = 0 sizes = [2, 2] strides = [2, 1] data = \n"
+	d, ok := outcome.Compare(header+"[[0.5,   1.25], \n [0,   2]]\n", header+"[[0.5001,   1.2502], \n [4,   2]]\n")
+	assert.True(t, ok)
+	assert.InDelta(t, 0.0002, d.Noise, 1e-9)
+	d.Noise = 0
+	assert.Equal(t, outcome.Difference{Numbers: 5, Differing: 3, Line: 4, Index: []int{1, 0}, Baseline: "0", Variant: "4", Worst: 4}, d)
+
+	d, _ = outcome.Compare("1.5\n2.5\n", "900\nnan\n")
+	assert.Equal(t, outcome.Difference{Numbers: 2, Differing: 2, Line: 2, Baseline: "2.5", Variant: "nan", Worst: math.Inf(1)}, d)
+
+	for _, other := range []string{"1 2\n", "1\n2\n", "1 two\n"} {
+		_, ok := outcome.Compare("1 2\n", other)
+		assert.False(t, ok, other)
+	}
+}
