@@ -12,6 +12,9 @@ import (
 // This file does in one process what [Planner.apply] would need many for. It only
 // adds to what is known, so whatever fails here is left for apply to find out about.
 
+// largeIR is the number of bytes from which work on a program costs far more than starting a process.
+const largeIR = 500 << 10
+
 // likelySteps guesses how a descent goes on from a step, for as long as that can be told.
 func likelySteps(f features, r route, from int) (groups [][]int) {
 	f = maps.Clone(f)
@@ -52,7 +55,7 @@ func (p Planner) runAhead(ctx context.Context, program string, groups [][]int) b
 	command := stage.Command(program, Conditions{Label: "finding a lowering", Timeout: p.Timeout})
 	command.Collect = files
 	result, err := p.Pool.Run(ctx, command)
-	if err != nil {
+	if err != nil || result.Limit != "" { // the last file may be cut short
 		return false
 	}
 	for i, group := range groups {
@@ -68,10 +71,10 @@ func (p Planner) runAhead(ctx context.Context, program string, groups [][]int) b
 	return true
 }
 
-// applyAhead applies passes to each state of a path, as the chunks of one file.
-func (p Planner) applyAhead(ctx context.Context, path []state, passes []Pass, timeout time.Duration) {
+// applyAhead applies passes to some states, as the chunks of one file. The timeout is for a small one.
+func (p Planner) applyAhead(ctx context.Context, states []state, passes []Pass, timeout time.Duration) {
 	var programs []string
-	for _, at := range path {
+	for _, at := range states {
 		if !p.known.has(at.text, passes) && !slices.Contains(programs, at.text) {
 			programs = append(programs, at.text)
 		}
@@ -80,7 +83,9 @@ func (p Planner) applyAhead(ctx context.Context, path []state, passes []Pass, ti
 		return
 	}
 	line := Line{Stages: Stage{Tool: p.Toolchain.Opt, Args: []string{"--split-input-file"}}.with(passes)}
-	outcome, err := line.Run(ctx, p.Pool, strings.Join(programs, chunkMarker), Conditions{Label: "finding a lowering", Timeout: timeout})
+	file := strings.Join(programs, chunkMarker)
+	timeout *= time.Duration(2 + len(file)/largeIR)
+	outcome, err := line.Run(ctx, p.Pool, file, Conditions{Label: "finding a lowering", Timeout: timeout})
 	chunks := strings.Split(outcome.Stdout, chunkMarker)
 	if err != nil || outcome.Broke() || outcome.Stage != len(line.Stages)-1 || len(chunks) != len(programs) {
 		return

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mlir-reduce-diff/mlirtext"
 )
@@ -26,34 +27,41 @@ type state struct {
 
 // knownIR is what passes have made of programs. Routes share most steps, and one process can work out many ahead.
 type knownIR struct {
+	mu      sync.Mutex
 	printed map[application]string
 	parsed  map[string]ir
 }
 
 type application struct{ program, passes string }
 
-func newKnownIR() *knownIR { return &knownIR{map[application]string{}, map[string]ir{}} }
+func newKnownIR() *knownIR { return &knownIR{printed: map[application]string{}, parsed: map[string]ir{}} }
 
 func applying(passes []Pass, program string) application {
 	return application{program, pipelineText(passes, 0)}
 }
 
 func (k *knownIR) has(program string, passes []Pass) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
 	_, ok := k.printed[applying(passes, program)]
 	return ok
 }
 
 // barePrint is how mlir-opt prints the op for a newline. Reading that back, it takes the next line's result for an operand.
-var barePrint = regexp.MustCompile(`vector\.print\n`)
+const barePrint = " vector.print\n"
 
 // add records what mlir-opt has printed, and returns that as it is kept.
 func (k *knownIR) add(program string, passes []Pass, printed string) string {
-	text := barePrint.ReplaceAllString(strings.TrimSpace(printed), "vector.print punctuation <newline>\n") + "\n"
+	text := strings.ReplaceAll(strings.TrimSpace(printed), barePrint, " vector.print punctuation <newline>\n") + "\n"
+	k.mu.Lock()
+	defer k.mu.Unlock()
 	k.printed[applying(passes, program)] = text
 	return text
 }
 
 func (k *knownIR) get(program string, passes []Pass) (ir, error) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
 	text := k.printed[applying(passes, program)]
 	if _, ok := k.parsed[text]; !ok {
 		m, err := mlirtext.Parse("the output of mlir-opt", text)

@@ -22,8 +22,10 @@ func routesFor(f features) []route {
 	switch {
 	case f["sparse_tensor"]:
 		return []route{sparsifierRoute}
-	case f["linalg"] || f[hasTensors]:
+	case f[hasTensors]:
 		return []route{scfRoute, affineRoute, parallelRoute, sparsifierRoute}
+	case f["linalg"]:
+		return []route{scfRoute, affineRoute, parallelRoute}
 	case f["scf.forall"]:
 		return []route{scfRoute, parallelRoute}
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	concurrent "github.com/sourcegraph/conc/iter"
+
 	"mlir-reduce-diff/interestingness/internal/together"
 )
 
@@ -69,10 +71,8 @@ func (s *search) run(ctx context.Context, passes []Pass) error {
 	if _, _, err := s.applyAt(ctx, state{ir: start}); err != nil {
 		return err
 	}
-	for _, r := range routesFor(start.features) {
-		if err := s.follow(ctx, start, r); err != nil {
-			return err
-		}
+	if err := s.followAll(ctx, start); err != nil {
+		return err
 	}
 	if err := s.tryFolded(ctx, start); err != nil {
 		return err
@@ -106,30 +106,60 @@ func (s *search) note(err error) error {
 	return nil
 }
 
-// follow tries the passes at each step of a route.
-func (s *search) follow(ctx context.Context, start ir, r route) error {
-	if err := s.flush(); err != nil { // the route before may show the bug
-		return err
-	}
-	path, unfinished := s.descend(ctx, start, r)
-	// Without a @main it does not matter that the runner would refuse what is left.
-	if why, ok := errors.AsType[*StuckError](unfinished); !ok || s.runner != nil || !why.Outcome.OK() {
-		if err := s.note(unfinished); err != nil {
+// descent is a program's way down one route.
+type descent struct {
+	route      route
+	path       []state
+	unfinished error // why it does not end in a program that the runner takes
+}
+
+func (d descent) last() state { return d.path[len(d.path)-1] }
+
+// followAll tries the passes on every route. The routes after the first share their processes, unless
+// the program is so large that it is better to look for the bug on one before the next is worked out.
+func (s *search) followAll(ctx context.Context, start ir) error {
+	for routes, count := routesFor(start.features), 1; len(routes) > 0; {
+		descents := concurrent.Map(routes[:count], func(r *route) descent {
+			path, err := s.descend(ctx, start, *r)
+			return descent{*r, path, err}
+		})
+		if err := s.follow(ctx, descents); err != nil {
+			return err
+		}
+		if routes = routes[count:]; len(descents[0].last().text) < largeIR {
+			count = len(routes)
+		} else if err := s.flush(); err != nil {
 			return err
 		}
 	}
-	hasRunAhead := false
-	for i, at := range path {
-		if !hasRunAhead && !s.failed[at.text] && !s.known.has(at.text, s.passes) {
-			s.applyAhead(ctx, path[i:], s.passes, 2*s.patience)
-			hasRunAhead = true
+	return nil
+}
+
+// follow tries the passes at each step of some descents.
+func (s *search) follow(ctx context.Context, descents []descent) error {
+	var ahead []state
+	for _, d := range descents {
+		ahead = append(ahead, slices.DeleteFunc(slices.Clone(d.path), func(at state) bool { return s.failed[at.text] })...)
+	}
+	for _, d := range descents {
+		// Without a @main it does not matter that the runner would refuse what is left.
+		if why, ok := errors.AsType[*StuckError](d.unfinished); !ok || s.runner != nil || !why.Outcome.OK() {
+			if err := s.note(d.unfinished); err != nil {
+				return err
+			}
 		}
-		flagged, changed, err := s.applyAt(ctx, at)
-		if err == nil && changed && unfinished == nil && s.runner != nil {
-			err = s.place(ctx, at, flagged, path, r)
-		}
-		if err != nil {
-			return err
+		for _, at := range d.path {
+			if !s.failed[at.text] && !s.known.has(at.text, s.passes) {
+				s.applyAhead(ctx, ahead, s.passes, s.patience)
+				ahead = nil
+			}
+			flagged, changed, err := s.applyAt(ctx, at)
+			if err == nil && changed && d.unfinished == nil && s.runner != nil {
+				err = s.place(ctx, at, flagged, d)
+			}
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -179,9 +209,9 @@ func (s *search) refused(ctx context.Context, at state, alone Pair, why *StuckEr
 	return why
 }
 
-// place offers the passes at a state of a path, unless they have made the same IR before.
-func (s *search) place(ctx context.Context, at state, flagged ir, path []state, r route) error {
-	all := path[len(path)-1].taken
+// place offers the passes at a state of a descent, unless they have made the same IR before.
+func (s *search) place(ctx context.Context, at state, flagged ir, d descent) error {
+	all := d.last().taken
 	key := flagged.text
 	// What the passes make may only do harm on one route, so the earliest place is tried on all.
 	if s.earliest = cmp.Or(s.earliest, at.text); at.text == s.earliest {
@@ -193,7 +223,7 @@ func (s *search) place(ctx context.Context, at state, flagged ir, path []state, 
 	rest := all[len(at.taken):]
 	if !flagged.features.within(at.features) {
 		// Both sides lower whatever the passes bring in, so that they differ in nothing else.
-		own, err := s.descend(ctx, flagged, r)
+		own, err := s.descend(ctx, flagged, d.route)
 		if stuck, ok := errors.AsType[*StuckError](err); err != nil && (!ok || !stuck.Outcome.Broke()) {
 			return s.note(err)
 		}
@@ -202,7 +232,7 @@ func (s *search) place(ctx context.Context, at state, flagged ir, path []state, 
 	s.offered[key] = true
 	c := s.candidate(at, flagged, passesOf(rest), slices.Concat(at.taken, rest))
 	if len(at.taken)+len(rest) == len(all) {
-		c.baseline = jobFor(path[len(path)-1].text, nil) // which the places of a route share
+		c.baseline = jobFor(d.last().text, nil) // which the places of a route share
 	}
 	return s.offer(c)
 }
