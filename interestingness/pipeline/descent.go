@@ -34,7 +34,9 @@ type knownIR struct {
 
 type application struct{ program, passes string }
 
-func newKnownIR() *knownIR { return &knownIR{printed: map[application]string{}, parsed: map[string]ir{}} }
+func newKnownIR() *knownIR {
+	return &knownIR{printed: map[application]string{}, parsed: map[string]ir{}}
+}
 
 func applying(passes []Pass, program string) application {
 	return application{program, pipelineText(passes, 0)}
