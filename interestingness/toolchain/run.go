@@ -35,7 +35,7 @@ type Command struct {
 	Path  string
 	Args  []string
 	Env   []string // added to this process's own
-	// Stdin and Files may have abbreviations, which the program is given in full. Stdout then has those of Stdin.
+	// Stdin and Files may have abbreviations, which the program is given in full. Stdout and collected files then have those of Stdin.
 	Stdin string
 	// Files are written to the folder first, and those named by Collect are read from it last.
 	Files   map[string]string
@@ -136,11 +136,22 @@ func (p *Pool) runOnce(ctx context.Context, c Command) (Result, error) {
 	result, err := p.execute(ctx, c, dir)
 	result.Files = map[string]string{}
 	for _, name := range c.Collect {
-		if data, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
-			result.Files[name] = string(data)
+		if text, err := readAbbreviated(filepath.Join(dir, name), c.Stdin); err == nil {
+			result.Files[name] = text
 		}
 	}
 	return result, err
+}
+
+// readAbbreviated reads what a tool has written, with the abbreviations of its input.
+func readAbbreviated(path, input string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	text := abbrev.NewBuilder(input)
+	_, err = io.Copy(text, file)
+	return text.String(), errors.Join(err, file.Close())
 }
 
 func writeInFull(path, text string) error {
