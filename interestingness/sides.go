@@ -97,6 +97,14 @@ func verdictFor(answer symptom.Answer, run *symptom.Run) Verdict {
 // repeat runs a program once more on both sides.
 func (s sides) repeat(ctx context.Context, earlier *symptom.Run, afresh bool, tolerance Tolerance) (*symptom.Run, error) {
 	run := earlier.Repeat(afresh)
+	if afresh && earlier.Settled() {
+		if err := s.complete(ctx, run, outcome.Compile); err != nil {
+			return run, err
+		}
+		if run.CompilesAs(earlier) {
+			return earlier.Again(), nil
+		}
+	}
 	err := s.complete(ctx, run, outcome.Execute)
 	run.Inherit(earlier, outcome.Tolerance(tolerance))
 	return run, err

@@ -109,6 +109,9 @@ func (in inputFlags) conclude(c console, request finding.Request, r finding.Resu
 	if inNoFile := r.After == nil && (request.Embedded || r.Program != request.Program && r.Verdict.Reproduced()) || r.After != nil && output == standardStream; inNoFile && r.Baseline != nil {
 		s.printf("Save the program as %s to run this.\n", finding.PortableFile)
 	}
+	if shown := r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines; r.After == nil && r.Harness != nil && r.Baseline != nil && !shown {
+		s.printf("%s is @%s with a @main, which --json and --report write out.\n", finding.PortableFile, r.Harness.Entry)
+	}
 	// One file that cannot be written does not cost the others.
 	if err := errors.Join(writeJSON(c, in.JSON, r), in.writeReport(c, r), in.writeLit(c, r)); err != nil {
 		return err

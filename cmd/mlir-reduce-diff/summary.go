@@ -42,11 +42,12 @@ const mostProgramLines = 40
 
 // printResult ends with the answer, so that it is what stays on the screen. Output is where the reduced program is.
 func printResult(s screen, r finding.Result, output string) {
-	if r.After != nil {
+	switch {
+	case r.After != nil:
 		printReduction(s, r, output)
-	} else if r.Repaired != nil {
+	case r.Repaired != nil:
 		s.printf("The program without its undefined behaviour:\n\n%s\n", r.Program)
-	} else if r.Harness != nil && r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines {
+	case r.Harness != nil && r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines:
 		s.printf("@%s with a @main:\n\n%s\n", r.Harness.Entry, clipped(r.Program))
 	}
 	printVerdict(s, r)

@@ -124,6 +124,8 @@ func (p Planner) schedulable(ctx context.Context, passes []Pass) ([]Pass, error)
 			return nil, err
 		case strings.Contains(outcome.Stderr, "unable to schedule pass"):
 			passes[i] = pass.onFunctions()
+		case outcome.LacksPass() && len(pass.Anchors) > 0:
+			return nil, &StuckError{fmt.Sprintf("%s cannot run the pipeline", p.Toolchain), outcome, false}
 		case outcome.LacksPass():
 			return nil, &StuckError{fmt.Sprintf("%s has no pass %s", p.Toolchain, pass), outcome, false}
 		}

@@ -100,11 +100,13 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string) {
 	say := func(format string, args ...any) { remarks = append(remarks, fmt.Sprintf(format, args...)) }
 	named, ops := strings.Join(x.Suspects, " and "), cmp.Or(strings.Join(x.Touched, " or "), "an op")
-	if len(x.Suspects) > 1 && q.result.BaselineOpt != "" {
+	switch {
+	case len(x.Suspects) <= 1:
+	case q.result.BaselineOpt != "":
 		say("The toolchains differ in at least one of the passes %s.", named)
-	} else if len(x.Suspects) > 1 && minimal {
+	case minimal:
 		say("The passes %s matter only together.", named)
-	} else if len(x.Suspects) > 1 {
+	default:
 		say("No shorter pipeline could be confirmed, so some of these passes may be needless.")
 	}
 	switch {

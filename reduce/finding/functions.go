@@ -259,9 +259,12 @@ func (f harnessed) narrow(ctx context.Context, whole attempt, form harness.Form)
 
 // bareFunction returns the harness of a result with the function that is left in it, before and after the suspects.
 func bareFunction(ctx context.Context, q inquiry, needed pipeline.Pair) (*Harness, error) {
-	m, err := mlirtext.Parse("", q.generic)
-	if q.result.Harness == nil || err != nil || q.result.Verdict != interestingness.WrongCode {
+	if q.result.Harness == nil || q.result.Verdict != interestingness.WrongCode {
 		return q.result.Harness, nil
+	}
+	m, err := mlirtext.Parse("", q.generic)
+	if err != nil {
+		return nil, err
 	}
 	h := *q.result.Harness
 	function, inputs, ok := harness.Bare(m)

@@ -27,7 +27,7 @@ func reproduce(ctx context.Context, blank state) (state, error) {
 		reading.Expected = cmp.Or(blank.request.Expected, reading.Expected)
 		other := newState(reading, blank.options)
 		other.started = blank.started
-		if other, otherErr := reproduceReading(ctx, other); otherErr == nil && (other.result.Verdict.Reproduced() || ctx.Err() != nil) {
+		if other, otherErr := reproduceReading(ctx, other); otherErr == nil && (other.result.Verdict.Reproduced() || other.result.Stopped != "") {
 			return other, nil
 		}
 	}

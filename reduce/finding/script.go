@@ -67,7 +67,7 @@ func rejected(s state, outcome pipeline.Outcome) (state, error) {
 	switch s.result.Reason = "on the input, " + failure; {
 	case outcome.LacksFile() || outcome.LacksPass():
 		return s, errors.New(failure)
-	case outcome.Limit != "":
+	case len(outcome.Limit) > 0:
 		s.result.Verdict = interestingness.Inconclusive
 		return s.noting("If the script is only slow, raise --timeout."), nil
 	}

@@ -27,7 +27,11 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Verdict, found.Reason = NotReproduced, "no error matches --diagnostic: "+run.Variant.Failure()+"\n "
 	}
 	if found.Runs = len(e.runs); found.Verdict == NotReproduced {
-		found.Reason += fmt.Sprintf(" (%d runs)", found.Runs)
+		count := " (%d runs)"
+		if slices.ContainsFunc(e.runs, func(r *Run) bool { return r.notRun }) {
+			count = " (compiled %d times)"
+		}
+		found.Reason += fmt.Sprintf(count, found.Runs)
 		found.Notes = sharedFaults(run)
 	}
 	return found, Plan{}

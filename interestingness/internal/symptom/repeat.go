@@ -14,8 +14,23 @@ func (r *Run) Repeat(afresh bool) *Run {
 		}
 		return outcome.Of(o.Program)
 	}
-	return &Run{again(r.Baseline), again(r.Variant)}
+	return &Run{Baseline: again(r.Baseline), Variant: again(r.Variant)}
 }
+
+// Settled reports whether each side's code is known to print the same on every run, so that only the compiler could change anything.
+func (r *Run) Settled() bool {
+	settled := func(o outcome.Outcome) bool { return o.Corroborated && o.Lowered != "" && determinate(o) }
+	return settled(r.Baseline) && settled(r.Variant)
+}
+
+// CompilesAs reports whether a run that has only been compiled has come to the code that an earlier one ran.
+func (r *Run) CompilesAs(earlier *Run) bool {
+	same := func(o, earlier outcome.Outcome) bool { return o.OK() && o.Stdout == earlier.Lowered }
+	return same(r.Baseline, earlier.Baseline) && same(r.Variant, earlier.Variant)
+}
+
+// Again returns a run that stands for another compilation with the same result.
+func (r *Run) Again() *Run { return &Run{Baseline: r.Baseline, Variant: r.Variant, notRun: true} }
 
 // Inherit takes from an earlier run of the program the checks that could only come out the same.
 // Where the compiler made other code then, that run serves as the second compilation.

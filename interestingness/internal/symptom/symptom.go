@@ -73,10 +73,13 @@ const (
 )
 
 // Run is one program put through both commands.
-type Run struct{ Baseline, Variant outcome.Outcome }
+type Run struct {
+	Baseline, Variant outcome.Outcome
+	notRun            bool // it was compiled, and the outputs are those of the same code in an earlier run
+}
 
 // RunOf returns the run of a program that has not started.
-func RunOf(program string) *Run { return &Run{outcome.Of(program), outcome.Of(program)} }
+func RunOf(program string) *Run { return &Run{Baseline: outcome.Of(program), Variant: outcome.Of(program)} }
 
 // Sides returns the run's outcomes, given which is the bad one.
 func (r *Run) Sides(badSide Role) (good, bad *outcome.Outcome) {
