@@ -56,7 +56,10 @@ func Normalized(generic string) (string, error) {
 
 // Located returns a program in generic form in which each op has its location, or "" if the stage refuses it.
 func (s Stage) Located(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration) (string, error) {
-	return s.Print(ctx, pool, program, timeout, "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+	text, err := s.Print(ctx, pool, program, timeout, "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+	var resources mlirtext.Resources
+	resources.Detach(program)
+	return resources.Attach(text), err
 }
 
 // Each returns what each of some pipelines makes of a module in generic form, or
@@ -122,7 +125,9 @@ func (s Stage) each(ctx context.Context, pool *toolchain.Pool, timeout time.Dura
 	for i, chunk := range chunks {
 		// Between the line that opens the holder and its return stands the module.
 		_, body, _ := strings.Cut(chunk, `sym_name = "holder"}> ({`)
-		texts[i] = strings.TrimSpace(body[:max(0, strings.LastIndex(body, `"func.return"`))])
+		var resources mlirtext.Resources // which a local scope leaves out
+		resources.Detach(jobs[i].program)
+		texts[i] = resources.Attach(strings.TrimSpace(body[:max(0, strings.LastIndex(body, `"func.return"`))]))
 	}
 	return texts, nil
 }

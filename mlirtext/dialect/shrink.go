@@ -2,8 +2,10 @@ package dialect
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/mlirtext"
 )
@@ -136,8 +138,16 @@ func reshapeHolder(holder *op, shape mlirtext.Shaped, reshape func(mlirtext.Cons
 	if attr == "" || holder.Attr(attr) == "" {
 		return nil
 	}
+	// Hex data has no shape of its own, so where all of it stays it need not be copied.
+	if data, t, isHex := strings.Cut(holder.Attr(attr), `"> : `); isHex {
+		if old, _ := mlirtext.Type(t).Shaped(); old.Count() == shape.Count() {
+			old.Dims = shape.Dims
+			holder.SetAttr(attr, data+`"> : `+string(old.Type()))
+			return nil
+		}
+	}
 	c, err := mlirtext.ParseConstant(holder.Attr(attr))
-	if err != nil {
+	if err != nil && !errors.Is(err, mlirtext.ErrNoData) {
 		return err
 	}
 	holder.SetAttr(attr, reshape(c).String())
@@ -147,20 +157,20 @@ func reshapeHolder(holder *op, shape mlirtext.Shaped, reshape func(mlirtext.Cons
 // crop returns a box out of a constant.
 func crop(c mlirtext.Constant, starts, sizes []int) mlirtext.Constant {
 	shape, _ := c.Type.Shaped()
-	var copyBox func(data []byte, dim int) []byte
-	copyBox = func(data []byte, dim int) []byte {
+	var appendBox func(box, data []byte, dim int) []byte
+	appendBox = func(box, data []byte, dim int) []byte {
 		if dim == len(sizes) {
-			return data
+			return append(box, data...)
 		}
-		var box []byte
 		stride := len(data) / shape.Dims[dim]
 		for i := starts[dim]; i < starts[dim]+sizes[dim]; i++ {
-			box = append(box, copyBox(data[i*stride:(i+1)*stride], dim+1)...)
+			box = appendBox(box, data[i*stride:(i+1)*stride], dim+1)
 		}
 		return box
 	}
 	if !c.Splat() && len(c.Data) > 0 {
-		c.Data = copyBox(c.Data, 0)
+		size := len(c.Data) / shape.Count() * mlirtext.Shaped{Dims: sizes}.Count()
+		c.Data = appendBox(make([]byte, 0, size), c.Data, 0)
 	}
 	return withDims(c, sizes)
 }

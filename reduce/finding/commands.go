@@ -13,6 +13,7 @@ import (
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/reduce/passes"
 )
 
@@ -69,6 +70,7 @@ func (c commands) distrust() { c.test.Distrust() }
 // kept returns as much of an output as a result holds.
 func kept(output string) string {
 	const longest = 64 << 10
+	output = abbrev.Expand(output) // a command may print IR
 	return interestingness.MaskAddresses(output[:min(len(output), longest)])
 }
 

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 // mostCells bounds the size of one buffer, at 24 bytes each.
 const mostCells = 8 << 20
+
+// mostConstantCells bounds all constants but splats together. They last for the whole run, at up to 12 times the size of their text.
+const mostConstantCells = 2 << 20
 
 func (m *machine) newArray(shape []int, width int) *array {
 	size := count(shape) * width
@@ -90,6 +94,9 @@ func (l list) String() string { return strings.ReplaceAll(fmt.Sprint([]int(l)), 
 func (n *node) constantOf(attr string) (value, number) {
 	c, err := mlirtext.ParseConstant(attr)
 	t, ok := numberOf(c.Type)
+	if errors.Is(err, mlirtext.ErrNoData) {
+		giveUp("it needs %v", err)
+	}
 	if err != nil || !ok {
 		giveUp("the constant %.40s of %s cannot be read", attr, n.Name)
 	}
@@ -100,9 +107,12 @@ func (n *node) constantOf(attr string) (value, number) {
 	if c.Splat() {
 		return n.filled(shape.Dims, t.fromBytes(c.Data)).value(), t
 	}
+	if n.m.constantCells += shape.Count(); n.m.constantCells > mostConstantCells {
+		giveUp("its constants have more than %d elements", mostConstantCells)
+	}
 	a := n.m.newArray(shape.Dims, 1)
-	for i, element := range c.Elements() {
-		a.cells[i] = t.fromBytes(element)
+	for i, size := 0, t.Bytes(); i < len(a.cells); i++ {
+		a.cells[i] = t.fromBytes(c.Data[i*size : (i+1)*size])
 	}
 	return a.value(), t
 }
