@@ -65,6 +65,11 @@ func (h Harness) Sets() int { return len(h.sets) }
 // HasInputs reports whether the function has arguments.
 func (h Harness) HasInputs() bool { return len(h.parameters) > 0 }
 
+// PrintsFloats reports whether [Form.Bits] shows more than [Form.Digits].
+func (h Harness) PrintsFloats() bool {
+	return h.Program(Form{Plain: true, Digits: true}) != h.Program(Form{Plain: true, Bits: true})
+}
+
 // Only returns the harness with one of its sets.
 func (h Harness) Only(set int) Harness {
 	h.sets = h.sets[set : set+1]

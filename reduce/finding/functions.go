@@ -158,7 +158,8 @@ func tryEntry(ctx context.Context, s state, entry harness.Entry, firstPlaceOnly 
 	// So few sets mean that runs are long, or that there is no choice. The form that reads best then gets the first chance.
 	if h.Sets() <= 2 {
 		a, err := f.try(ctx, h.Only(0), harness.Form{Plain: true, Digits: true}, firstPlaceOnly)
-		if err != nil || a.showsBug() || a.result.Verdict != interestingness.NotReproduced && h.Sets() == 1 && !f.generated() {
+		settled := a.result.Verdict != interestingness.NotReproduced || !h.HasInputs() && !h.PrintsFloats()
+		if err != nil || a.showsBug() || settled && !f.generated() {
 			return a, err
 		}
 	}
