@@ -158,7 +158,8 @@ func tryEntry(ctx context.Context, s state, entry harness.Entry, firstPlaceOnly 
 	// So few sets mean that runs are long, or that there is no choice. The form that reads best then gets the first chance.
 	if h.Sets() <= 2 {
 		a, err := f.try(ctx, h.Only(0), harness.Form{Plain: true, Digits: true}, firstPlaceOnly)
-		if err != nil || a.showsBug() || a.result.Verdict != interestingness.NotReproduced && h.Sets() == 1 && !f.generated() {
+		settled := a.result.Verdict != interestingness.NotReproduced || !h.HasInputs() && !h.PrintsFloats()
+		if err != nil || a.showsBug() || settled && !f.generated() {
 			return a, err
 		}
 	}
@@ -259,9 +260,12 @@ func (f harnessed) narrow(ctx context.Context, whole attempt, form harness.Form)
 
 // bareFunction returns the harness of a result with the function that is left in it, before and after the suspects.
 func bareFunction(ctx context.Context, q inquiry, needed pipeline.Pair) (*Harness, error) {
-	m, err := mlirtext.Parse("", q.generic)
-	if q.result.Harness == nil || err != nil || q.result.Verdict != interestingness.WrongCode {
+	if q.result.Harness == nil || q.result.Verdict != interestingness.WrongCode {
 		return q.result.Harness, nil
+	}
+	m, err := mlirtext.Parse("", q.generic)
+	if err != nil {
+		return nil, err
 	}
 	h := *q.result.Harness
 	function, inputs, ok := harness.Bare(m)
