@@ -79,7 +79,9 @@ type Run struct {
 }
 
 // RunOf returns the run of a program that has not started.
-func RunOf(program string) *Run { return &Run{Baseline: outcome.Of(program), Variant: outcome.Of(program)} }
+func RunOf(program string) *Run {
+	return &Run{Baseline: outcome.Of(program), Variant: outcome.Of(program)}
+}
 
 // Sides returns the run's outcomes, given which is the bad one.
 func (r *Run) Sides(badSide Role) (good, bad *outcome.Outcome) {
