@@ -33,9 +33,8 @@ func Sanitize(ctx context.Context, pool *toolchain.Pool, line pipeline.Line, pro
 	return side.Sanitize(ctx, side.Machine{Pool: pool, Timeout: timeout}, line, program)
 }
 
-// LowerPlainly returns a program in the LLVM dialect in generic form, lowered without any optimisation, or "" if that fails.
-func LowerPlainly(ctx context.Context, pool *toolchain.Pool, opt pipeline.Stage, program string, timeout time.Duration) (string, error) {
-	command := pipeline.PlainLowering(opt, pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}})
+// Lower returns a program in the LLVM dialect in generic form, as a command lowers it, or "" if that fails.
+func Lower(ctx context.Context, pool *toolchain.Pool, command pipeline.Line, program string, timeout time.Duration) (string, error) {
 	lowered, err := side.LowerByStages(ctx, side.Machine{Pool: pool, Timeout: timeout}, command, program)
 	if err != nil || !lowered.OK() {
 		return "", err

@@ -11,6 +11,7 @@ type sanitizeCommand struct {
 	Input    string `arg:"" help:"An MLIR program; - for stdin."`
 	Baseline string `placeholder:"COMMAND" help:"The shell command that lowers and runs the program. Default: worked out from its ops."`
 	JSON     string `name:"json" placeholder:"FILE" help:"Write the result for programs; - for stdout."`
+	Seed     uint64 `placeholder:"N" group:"The function" help:"For the inputs that are generated."`
 	functionFlags
 	toolFlags
 }
@@ -23,7 +24,7 @@ func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
 	if err := checkOutputs(cmd.Input, cmd.JSON); err != nil {
 		return err
 	}
-	request, err := bugFlags{Baseline: cmd.Baseline}.request(name)
+	request, err := bugFlags{Baseline: cmd.Baseline, Seed: cmd.Seed}.request(name)
 	if err = cmp.Or(err, cmd.addTo(&request)); err != nil {
 		return err
 	}
@@ -49,6 +50,8 @@ func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
 		c.printf("%s: %s: %s\n", name, result.Status, result.Reason)
 	case result.Unchecked != "":
 		c.printf("%s: clean once it is lowered\n", name)
+	case result.Harness != nil && result.Harness.Dropped > 0:
+		c.printf("%s: clean on some inputs\n", name)
 	default:
 		c.printf("%s: clean: it runs to the end with no undefined behaviour\n", name)
 	}

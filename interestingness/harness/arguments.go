@@ -22,12 +22,11 @@ func (s set) constants(w *writer, b block, parameters []parameter) []*value {
 // constant makes an argument with as few ops as its type allows.
 func (p parameter) constant(w *writer, b block, a argument) *value {
 	count, static := p.count(a.sizes), mlirtext.Shaped{Kind: "tensor", Dims: a.sizes, Element: p.element}
-	signless := p.number[0] != 'u' && p.number[0] != 's'
 	switch {
 	case count > longestConstant && len(a.data) > p.numberBytes() || p.isArray() && p.element != p.number || count == 0:
-	case !p.isArray() && signless && p.parts == 1:
+	case !p.isArray() && p.signless() && p.parts == 1:
 		return b.constant(mlirtext.Constant{Type: p.typ, Data: p.cycled(a, count)})
-	case p.shape.Kind == "tensor" && signless:
+	case p.shape.Kind == "tensor" && p.signless():
 		return p.finished(b, b.constant(p.dense(static.Type(), a, count)))
 	case p.shape.Kind == "memref" && p.shape.Extra == "" && !p.freed:
 		return p.finished(b, w.global(b, "input", p.dense(static.Type(), a, count)))

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/interestingness/sanitize"
-	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
@@ -45,11 +44,11 @@ func (g *generator) try(ctx context.Context, s set) trial {
 
 func (g *generator) hasStepsLeft() bool { return g.steps < 10*stepsOfAll }
 
-func (s *subject) generate(ctx context.Context, opts Options) (Harness, error) {
-	g := &generator{subject: s, numbers: newNumbers(s.ops, opts.Seed), Options: opts}
+func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
+	s := g.subject
 	bases, failure := g.fitSizes(ctx)
 	if len(s.parameters) == 0 && (len(bases) > 0 || !g.onlyOursFails(failure)) {
-		return Harness{subject: s, sets: []set{{}}}, ctx.Err() // what is wrong with it then is the program's own fault
+		return Harness{subject: s, sets: []set{{}}}, trial{}, ctx.Err() // what is wrong with it then is the program's own fault
 	}
 	fits := len(bases) > 0
 	if !fits {
@@ -57,7 +56,7 @@ func (s *subject) generate(ctx context.Context, opts Options) (Harness, error) {
 	}
 	var clean, unknown []set
 	dropped, numbers, steps := 0, 0, int64(0)
-	seen := map[string]bool{}
+	seen, fault := map[string]bool{}, ""
 	for i := 0; i < mostTrials && len(clean) < mostSets && numbers < mostNumbers && steps < stepsOfAll && g.hasStepsLeft() && ctx.Err() == nil; i++ {
 		candidate := g.vary(bases[i%len(bases)].set, i)
 		key := fmt.Sprint(candidate)
@@ -69,7 +68,12 @@ func (s *subject) generate(ctx context.Context, opts Options) (Harness, error) {
 		case t.Status == eval.Clean:
 			clean, numbers, steps = append(clean, candidate), numbers+g.weight(candidate)+len(t.Output)/8, steps+t.Steps
 		case t.undefined(), !fits && t.Steps > stepsOfOne: // that is an edge value, and no large model
-			dropped++
+			if dropped++; fault == "" && t.undefined() {
+				fault = describe(t)
+			}
+			if s.readsUnwritten(t) {
+				failure = t
+			}
 		default:
 			unknown = append(unknown, candidate)
 		}
@@ -78,20 +82,13 @@ func (s *subject) generate(ctx context.Context, opts Options) (Harness, error) {
 		}
 	}
 	if len(clean) > 0 {
-		return Harness{Dropped: dropped + len(unknown), subject: s, sets: clean}, ctx.Err()
+		return Harness{Dropped: dropped + len(unknown), Fault: fault, subject: s, sets: clean}, trial{}, ctx.Err()
 	}
 	if len(unknown) == 0 {
-		return Harness{}, cmp.Or(ctx.Err(), unfitf("it is undefined on each of %d sets of inputs, as where %s", dropped, describe(failure)))
+		return Harness{}, failure, cmp.Or(ctx.Err(), unfitf("it is undefined on each of %d sets of inputs, as where %s", dropped, describe(failure)))
 	}
-	return g.judgeLowered(ctx, unknown, dropped)
-}
-
-// onlyOursFails reports whether a fault is only one because the harness prints a value.
-func (g *generator) onlyOursFails(t trial) bool {
-	if t.Fault == nil || t.Fault.User == nil {
-		return false
-	}
-	return !slices.ContainsFunc(g.ops, func(op *mlirtext.Op) bool { return op.Contains(t.Fault.User) })
+	h, err := g.judgeLowered(ctx, unknown, dropped)
+	return h, trial{}, err
 }
 
 func describe(t trial) string {
@@ -171,7 +168,7 @@ func (g *generator) judgeLowered(ctx context.Context, sets []set, dropped int) (
 	}
 	switch {
 	case len(clean) > 0:
-		return Harness{Dropped: dropped + len(sets) - len(clean), subject: g.subject, sets: clean}, err
+		return Harness{Dropped: dropped + len(sets) - len(clean), Fault: fault, subject: g.subject, sets: clean}, err
 	case len(unknown) > 0:
 		return Harness{Dropped: dropped + len(sets) - len(unknown), subject: g.subject, sets: unknown[:min(len(unknown), unjudgedSets)]}, err
 	}
@@ -179,29 +176,8 @@ func (g *generator) judgeLowered(ctx context.Context, sets []set, dropped int) (
 }
 
 func (g *generator) interpretLowered(ctx context.Context, sets []set) ([]sanitize.Result, error) {
-	results := make([]sanitize.Result, len(sets))
 	if g.Lower == nil || g.steps >= int64(len(sets))*stepsOfOne { // too large for either interpreter
-		return results, nil
+		return make([]sanitize.Result, len(sets)), nil
 	}
-	w := g.newWriter(Form{Digits: true})
-	run, entries := w.runSet(sets), make([]string, len(sets))
-	for k := range sets {
-		entries[k] = w.freshName(fmt.Sprint("set", k))
-		body := w.function(entries[k])
-		body.call(run, body.index(k))
-		body.add("func.return", nil)
-	}
-	lowered, err := g.Lower(ctx, w.finish().String())
-	if lowered == "" {
-		return results, err
-	}
-	m, err := mlirtext.Parse("the lowered program", lowered)
-	if err != nil {
-		return results, err
-	}
-	m.Normalize()
-	for k, entry := range entries {
-		results[k] = sanitize.Run(ctx, m, sanitize.Options{Entry: entry, MaxSteps: 10 * stepsOfOne})
-	}
-	return results, ctx.Err()
+	return Harness{subject: g.subject, sets: sets}.Interpret(ctx, Form{Digits: true}, g.Lower)
 }

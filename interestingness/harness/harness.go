@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 )
 
@@ -20,9 +21,14 @@ type Options struct {
 	Seed   uint64
 	// Release is the MLIR release that printed the module. It may be 0.
 	Release int
-	// Lower, if not nil, returns a program in the LLVM dialect in generic form, or "". It serves for ops that have no rules.
-	Lower func(ctx context.Context, program string) (string, error)
+	// Lower, if not nil, serves for ops that have no rules.
+	Lower Lowering
+	// MayClear allows a change to a function whose results cannot be printed otherwise. See [Harness.Cleared].
+	MayClear bool
 }
+
+// Lowering returns a program in the LLVM dialect in generic form, or "".
+type Lowering func(ctx context.Context, program string) (string, error)
 
 // UnfitError says why a function cannot be run.
 type UnfitError struct{ Reason string }
@@ -35,6 +41,10 @@ func unfitf(format string, args ...any) error { return &UnfitError{fmt.Sprintf(f
 type Harness struct {
 	// Dropped counts the generated sets on which the function is undefined or does not end.
 	Dropped int
+	// Fault is the first that a set was dropped for, or empty.
+	Fault string
+	// Cleared says that the function's new tensors and buffers are now filled with zeros, since it leaves some unwritten.
+	Cleared bool
 
 	*subject
 	sets []set
@@ -46,17 +56,26 @@ func New(ctx context.Context, entry Entry, opts Options) (Harness, error) {
 	if err != nil {
 		return Harness{}, err
 	}
-	if len(opts.Inputs) > 0 {
-		given, err := s.given(opts.Inputs)
-		return Harness{subject: s, sets: []set{given}}, err
-	}
-	h, err := s.generate(ctx, opts)
-	if err != nil && ctx.Err() == nil && s.recordsBuffers() {
-		// The buffer may be one for the external function to fill.
-		s.quiet = true
-		return s.generate(ctx, opts)
+	h, failure, err := s.harness(ctx, opts)
+	if opts.MayClear && ctx.Err() == nil && s.readsUnwritten(failure) {
+		s.clear()
+		h, _, err = s.harness(ctx, opts)
+		h.Cleared = true
 	}
 	return h, err
+}
+
+// harness returns the subject with its inputs and, if it is defined on none, a run that shows why.
+func (s *subject) harness(ctx context.Context, opts Options) (Harness, trial, error) {
+	g := &generator{subject: s, numbers: newNumbers(s.ops, opts.Seed), Options: opts}
+	if len(opts.Inputs) == 0 {
+		return g.generate(ctx)
+	}
+	given, err := s.given(opts.Inputs)
+	if err != nil {
+		return Harness{}, trial{}, err
+	}
+	return Harness{subject: s, sets: []set{given}}, g.try(ctx, given), nil
 }
 
 // Sets returns how many sets of inputs there are.
@@ -108,6 +127,31 @@ func (h Harness) Differing(a, b string, differ func(a, b string) bool) []int {
 		}
 	}
 	return sets
+}
+
+// Interpret lowers the harness once, and runs each set on its own. Where that cannot be done, the results are unknown.
+func (h Harness) Interpret(ctx context.Context, form Form, lower Lowering) ([]sanitize.Result, error) {
+	w, results := h.newWriter(form), make([]sanitize.Result, len(h.sets))
+	run, entries := w.runSet(h.sets), make([]string, len(h.sets))
+	for k := range h.sets {
+		entries[k] = w.freshName(fmt.Sprint("set", k))
+		body := w.function(entries[k])
+		body.call(run, body.index(k))
+		body.add("func.return", nil)
+	}
+	lowered, err := lower(ctx, w.finish().String())
+	if lowered == "" {
+		return results, err
+	}
+	m, err := mlirtext.Parse("the lowered program", lowered)
+	if err != nil {
+		return results, err
+	}
+	m.Normalize()
+	for k, entry := range entries {
+		results[k] = sanitize.Run(ctx, m, sanitize.Options{Entry: entry, MaxSteps: 10 * stepsOfOne})
+	}
+	return results, ctx.Err()
 }
 
 const entryName = "main"

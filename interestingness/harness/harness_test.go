@@ -40,7 +40,7 @@ func (t tools) planner() pipeline.Planner {
 
 func (t tools) options() harness.Options {
 	return harness.Options{Release: t.Release, Lower: func(ctx context.Context, program string) (string, error) {
-		return interestingness.LowerPlainly(ctx, t.pool, t.reader(), program, 0)
+		return interestingness.Lower(ctx, t.pool, pipeline.PlainLowering(t.reader(), pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}}), program, 0)
 	}}
 }
 

@@ -47,7 +47,7 @@ func ParseInput(text string) (in Input, err error) {
 		in.data, err = os.ReadFile(path)
 		return in, err
 	}
-	if in.words = strings.Fields(strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(text)); len(in.words) == 0 {
+	if in.words = strings.Fields(strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(text)); len(in.words) == 0 && !slices.Contains(in.sizes, 0) {
 		return in, errors.New("it has no numbers; write it like 2x2xi32=1 2 3 4")
 	}
 	return in, nil

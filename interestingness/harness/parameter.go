@@ -142,3 +142,5 @@ func layoutFor(static layout, sizes []int) (l layout, allocated int) {
 	}
 	return l, l.offset + extent
 }
+
+func (p parameter) signless() bool { return p.number[0] != 'u' && p.number[0] != 's' }

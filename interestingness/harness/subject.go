@@ -3,7 +3,6 @@ package harness
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
@@ -16,16 +15,15 @@ type subject struct {
 	ops        []*mlirtext.Op
 	parameters []parameter
 	results    []mlirtext.Type
-	written    []int          // the arguments that are buffers which it may write
-	external   []*mlirtext.Op // declarations among ops that get a stand-in
-	quiet      bool           // stand-ins record no buffers
+	written    []int                   // the arguments that are buffers which it may write
+	external   map[*mlirtext.Op]string // declarations among ops that get a stand-in, with the names that they had
 }
 
 // runnerFunction matches what the runner's libraries define, apart from the clock and random numbers.
 var runnerFunction = regexp.MustCompile(`^(?:_mlir_ciface_)?(?:(?:printMemref|verifyMemRef)\w*|print(?:[IUF]\d+|BF16|String|Open|Close|Comma|Newline))$`)
 
 func newSubject(entry Entry) (*subject, error) {
-	s := &subject{entry: entry, name: entry.Name(), ops: entry.alone()}
+	s := &subject{entry: entry, name: entry.Name(), ops: entry.alone(), external: map[*mlirtext.Op]string{}}
 	inputs, results, _ := mlirtext.Type(entry.function.Attr("function_type")).Function()
 	for _, t := range slices.Concat(inputs, results) {
 		if _, ok := parameterOf(t); !ok {
@@ -51,9 +49,11 @@ func newSubject(entry Entry) (*subject, error) {
 		if i := slices.IndexFunc(returned, func(t mlirtext.Type) bool { _, ok := parameterOf(t); return !ok }); i >= 0 {
 			return nil, unfitf("there is no way to make a value of the type %s, which the external function @%s returns", returned[i], op.Symbol())
 		}
-		s.external = append(s.external, op)
+		// Under its own name, a stand-in for sinf or malloc would also get the calls that lowering makes.
+		s.external[op] = op.Symbol()
+		s.rename(op.Symbol(), op.Symbol()+"_stand_in")
 	}
-	s.freeEntryName()
+	s.rename(entryName, entryName+"_function")
 	return s, nil
 }
 
@@ -73,18 +73,18 @@ func usesOf(function *mlirtext.Op, buffer *value) (writes, frees bool) {
 	return writes, frees
 }
 
-// freeEntryName renames a symbol of the program's that has the harness's name.
-func (s *subject) freeEntryName() {
-	other := s.newWriter(Form{}).freshName(entryName + "_function")
+// rename gives a symbol of the program's, if there is one of that name, a name that is free.
+func (s *subject) rename(from, base string) {
+	to := s.newWriter(Form{}).freshName(base)
 	rename := func(name string) string {
-		if name == entryName {
-			return other
+		if name == from {
+			return to
 		}
 		return name
 	}
 	for _, top := range s.ops {
 		for op := range top.Walk() {
-			if op.Symbol() == entryName || slices.Contains(slices.Collect(op.References()), entryName) {
+			if op.Symbol() == from || slices.Contains(slices.Collect(op.References()), from) {
 				op.RenameSymbols(rename)
 			}
 		}
@@ -92,20 +92,14 @@ func (s *subject) freeEntryName() {
 	s.name = rename(s.name)
 }
 
-func (s *subject) recordsBuffers() bool {
-	return !s.quiet && slices.ContainsFunc(s.external, func(op *mlirtext.Op) bool {
-		return strings.Contains(op.Attr("function_type"), "memref<") || strings.Contains(op.Attr("function_type"), "tensor<")
-	})
-}
-
 // standIn returns a definition of an external function, which prints its name and its arguments and returns ones.
 func (w *writer) standIn(declaration *mlirtext.Op) *mlirtext.Op {
 	inputs, results, _ := mlirtext.Type(declaration.Attr("function_type")).Function()
 	function := newFunction(declaration.Symbol(), inputs, results)
 	b := block{function.AddRegion(inputs...)}
-	b.add("vector.print", nil).SetAttr("stringLiteral", mlirtext.Quote("call of "+mlirtext.SymbolRef(declaration.Symbol())+"\n"))
+	b.add("vector.print", nil).SetAttr("stringLiteral", mlirtext.Quote("call of "+mlirtext.SymbolRef(w.external[declaration])+"\n"))
 	for _, v := range b.Args {
-		if p, ok := parameterOf(v.Type); ok && (!w.quiet || !p.isArray()) {
+		if _, ok := parameterOf(v.Type); ok {
 			w.print(b, v)
 		}
 	}

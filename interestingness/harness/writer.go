@@ -59,7 +59,7 @@ func (w *writer) global(b block, base string, contents mlirtext.Constant) *value
 func (w *writer) finish() *mlirtext.Module {
 	ops := slices.Clone(w.ops)
 	for i, op := range ops {
-		if slices.Contains(w.external, op) {
+		if _, ok := w.external[op]; ok {
 			ops[i] = w.standIn(op)
 		}
 	}

@@ -14,6 +14,7 @@ type features map[string]bool
 const (
 	hasTensors         = "<tensors>"
 	hasTensorLoops     = "<loop-over-tensors>"
+	hasAliasingTensor  = "<to_tensor-without-restrict>" // which the analysis of bufferization refuses
 	hasElementwise     = "<elementwise-on-tensors>"
 	hasVectorPrint     = "<print-of-vector>"
 	hasTosaCompute     = "<tosa-for-linalg.generic>"
@@ -66,6 +67,9 @@ func (f features) add(op *mlirtext.Op) {
 	}
 	if dialect == "tosa" && !slices.Contains(tosaOutsideLinalg, op.Name) {
 		f[hasTosaCompute] = true
+	}
+	if op.Name == "bufferization.to_tensor" && !strings.Contains(strings.Join(slices.Collect(op.Texts()), " "), "restrict") {
+		f[hasAliasingTensor] = true
 	}
 	for text := range op.Texts() {
 		if strings.Contains(text, "tensor<") {

@@ -140,18 +140,28 @@ type harnessed struct {
 }
 
 func (s state) harnessOptions() harness.Options {
-	return harness.Options{Inputs: s.request.Inputs, Seed: s.request.Seed, Release: s.toolchain.Release, Lower: func(ctx context.Context, program string) (string, error) {
-		return interestingness.LowerPlainly(ctx, s.options.Pool, s.reader(), program, s.options.Timeout)
-	}}
+	plain := pipeline.PlainLowering(s.reader(), pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}})
+	return harness.Options{Inputs: s.request.Inputs, Seed: s.request.Seed, Release: s.toolchain.Release, Lower: s.lowering(plain)}
+}
+
+func (s state) lowering(command pipeline.Line) harness.Lowering {
+	return func(ctx context.Context, program string) (string, error) {
+		return interestingness.Lower(ctx, s.options.Pool, command, program, s.options.Timeout)
+	}
 }
 
 func tryEntry(ctx context.Context, s state, entry harness.Entry, firstPlaceOnly bool) (attempt, error) {
 	s.announce(Reproducing, fmt.Sprintf("on %s, with inputs for @%s", s.toolchain, entry.Name()))
-	h, err := harness.New(ctx, entry, s.harnessOptions())
+	options := s.harnessOptions()
+	options.MayClear = true
+	h, err := harness.New(ctx, entry, options)
 	if why, unfit := errors.AsType[*harness.UnfitError](err); unfit {
 		return unrunnable(s, entry.Name(), why.Reason), nil
 	} else if err != nil {
 		return attempt{}, err
+	}
+	if h.Cleared {
+		s = s.noting(fmt.Sprintf("@%s leaves some of what would be printed unwritten, so its new tensors and buffers are filled with zeros.", entry.Name()))
 	}
 	f := harnessed{s, h, entry.Name()}
 	exactly := s.options.Tolerance == interestingness.Tolerance{}
@@ -171,7 +181,7 @@ func tryEntry(ctx context.Context, s state, entry harness.Entry, firstPlaceOnly 
 	}
 	switch verdict := a.result.Verdict; {
 	case err != nil:
-	case verdict == interestingness.WrongCode || verdict == interestingness.AllowedDifference:
+	case verdict == interestingness.WrongCode || verdict == interestingness.AllowedDifference || verdict == interestingness.Crash:
 		return f.narrow(ctx, a, form)
 	case verdict == interestingness.UndefinedInput && f.generated():
 		return unrunnable(s, f.name, "no inputs were found on which it is defined: "+a.result.Reason), nil
@@ -193,7 +203,7 @@ func unrunnable(s state, name, why string) attempt {
 	if len(s.request.Inputs) > 0 {
 		return attempt{state: s, unusable: errors.New(reason)}
 	}
-	s.result.Verdict, s.result.Reason = interestingness.Inconclusive, reason+"\n  Give its arguments with --input, or add a @main that calls it."
+	s.result.Verdict, s.result.Reason = interestingness.Inconclusive, reason+"\n  Add a @main that calls it, or give any arguments with --input."
 	return attempt{state: s}
 }
 
@@ -208,7 +218,7 @@ func (f harnessed) with(ctx context.Context, h harness.Harness, form harness.For
 }
 
 func (f harnessed) summary() *Harness {
-	h := &Harness{Entry: f.name, Sets: f.Sets(), Dropped: f.Dropped}
+	h := &Harness{Entry: f.name, Sets: f.Sets(), Dropped: f.Dropped, Fault: f.Fault}
 	if f.generated() {
 		h.Seed = &f.request.Seed
 	}
@@ -230,32 +240,6 @@ func (f harnessed) try(ctx context.Context, h harness.Harness, form harness.Form
 		a.result.Reason += "\n  " + a.result.Harness.Tally()
 	}
 	return a, err
-}
-
-// narrow returns the attempt for one of the sets on which the sides differ, in the plainest form that still shows that.
-func (f harnessed) narrow(ctx context.Context, whole attempt, form harness.Form) (attempt, error) {
-	const mostSets = 3
-	c, ok := whole.subject.(commands)
-	if !ok || !c.evidence.Baseline.Ran || c.diagnosis.Varies {
-		return whole, nil
-	}
-	sets := f.Differing(c.evidence.Baseline.Stdout, c.evidence.Variant.Stdout, f.options.Tolerance.Differ)
-	forms := slices.Compact([]harness.Form{{Plain: true, Digits: true}, {Plain: true, Digits: true, Bits: form.Bits}, {Digits: true, Bits: form.Bits}})
-	for _, form := range forms {
-		for _, set := range sets[:min(len(sets), mostSets)] {
-			s, err := f.with(ctx, f.Only(set), form)
-			if err != nil {
-				return whole, err
-			}
-			if a, err := diagnose(ctx, s, c.diagnosis.Commands, true); err != nil || a.result.Verdict == whole.result.Verdict {
-				if form.Bits && form.Plain {
-					a.state = a.noting("The floats differ only beyond the six digits that the runner prints, so each is followed by its bits.")
-				}
-				return a, err
-			}
-		}
-	}
-	return whole, nil
 }
 
 // bareFunction returns the harness of a result with the function that is left in it, before and after the suspects.

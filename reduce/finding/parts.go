@@ -15,7 +15,7 @@ var partMarker = regexp.MustCompile(`(?m)^[ \t]*// -----[ \t]*$`)
 // partsOf returns the programs of a lit test, each after as many empty lines as keep its line numbers.
 // It is nil for a file that is one program, as one with a single @main and no other trouble is.
 func partsOf(r Request) (parts []string) {
-	if len(r.Flags) == 0 || mlirtext.IsBytecode(r.Program) {
+	if mlirtext.IsBytecode(r.Program) {
 		return nil
 	}
 	lines := 0
@@ -37,7 +37,7 @@ func partsOf(r Request) (parts []string) {
 // tryParts tries each part of the program on the state's toolchain, until one shows a bug.
 func tryParts(ctx context.Context, s state, firstPlaceOnly bool) (attempt, error) {
 	parts := partsOf(s.request)
-	if parts == nil {
+	if parts == nil || len(s.request.Flags) == 0 {
 		return tryProgram(ctx, s, firstPlaceOnly)
 	}
 	var tried []attempt

@@ -127,6 +127,9 @@ func (h Harness) Tally() string {
 	if h.Dropped > 0 {
 		text += fmt.Sprintf(" On %d more it is undefined or takes too long.", h.Dropped)
 	}
+	if h.Fault != "" {
+		text += fmt.Sprintf(" On one, %s.", h.Fault)
+	}
 	return text
 }
 

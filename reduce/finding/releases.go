@@ -32,7 +32,9 @@ func compareReleases(ctx context.Context, q inquiry, needed pipeline.Pair) ([]ot
 		}
 	}
 	pairs := []pipeline.Pair{needed}
-	if !q.diagnosis.Compiling {
+	if q.result.Reference != "" { // the baseline has no lowering to share
+		pairs = []pipeline.Pair{q.diagnosis.Commands, needed}
+	} else if !q.diagnosis.Compiling {
 		pairs = []pipeline.Pair{withWholeLowering(q.diagnosis.Commands, needed), needed}
 	}
 	generic := q.generic

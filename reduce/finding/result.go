@@ -62,6 +62,8 @@ type Harness struct {
 	// Sets counts the sets of inputs that were run, and Dropped those on which the function is undefined or takes too long.
 	Sets    int `json:"sets"`
 	Dropped int `json:"dropped"`
+	// Fault is the first that a set was dropped for.
+	Fault string `json:"fault,omitempty"`
 	// Before and After are what is left of the function, without the harness, around the suspects. Inputs are its arguments, as --input takes them.
 	Before string   `json:"before,omitempty"`
 	After  string   `json:"after,omitempty"`

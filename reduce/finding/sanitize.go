@@ -45,7 +45,7 @@ func Sanitize(ctx context.Context, request Request, options Options) (Sanitized,
 	request.Program = program
 	answer, failure := Sanitized{}, errNoToolchain
 	for _, t := range toolchains {
-		found, err := sanitizeOn(ctx, newState(request, options).on(t))
+		found, err := sanitizeParts(ctx, newState(request, options).on(t))
 		why, stuck := errors.AsType[*pipeline.StuckError](err)
 		switch {
 		case stuck && why.Unreadable && errors.Is(failure, errNoToolchain):
@@ -63,7 +63,27 @@ func Sanitize(ctx context.Context, request Request, options Options) (Sanitized,
 	return Sanitized{}, failure
 }
 
-// sanitizeOn checks the program, or else each of its functions until one is faulty. An error may be a [*pipeline.StuckError] beside an answer.
+// sanitizeParts checks the program, or each part of a lit test that the toolchain reads.
+func sanitizeParts(ctx context.Context, s state) (Sanitized, error) {
+	parts := partsOf(s.request)
+	if parts == nil || parts[0] == s.request.Program {
+		return sanitizeOn(ctx, s)
+	}
+	found, err := worstOf(parts, func(part string) (Sanitized, error) {
+		s.request.Program = part
+		found, err := sanitizeOn(ctx, s)
+		if errors.Is(err, errNoFunction) {
+			return Sanitized{}, nil
+		}
+		return found, err
+	})
+	if found.Status == "" && err == nil {
+		return sanitizeOn(ctx, s) // which says what is wrong
+	}
+	return found, err
+}
+
+// sanitizeOn checks the program, or else each of its functions. An error may be a [*pipeline.StuckError] beside an answer.
 func sanitizeOn(ctx context.Context, s state) (Sanitized, error) {
 	// With their locations the ops keep the lines of the input, whatever is put around them.
 	entries, err := entriesOf(ctx, s, s.reader().Located)
@@ -73,20 +93,28 @@ func sanitizeOn(ctx context.Context, s state) (Sanitized, error) {
 	if len(entries) == 0 {
 		return sanitizeProgram(ctx, s, s.request.Program)
 	}
-	var worst Sanitized
-	var worstErr error
+	return worstOf(entries, func(entry harness.Entry) (Sanitized, error) {
+		found, err := sanitizeEntry(ctx, s, entry)
+		found.Functions = 1
+		return found, err
+	})
+}
+
+// worstOf checks some items until one is faulty, and returns the answer for the one that does worst.
+func worstOf[T any](items []T, check func(T) (Sanitized, error)) (worst Sanitized, worstErr error) {
 	rank := func(r Sanitized) int {
 		return slices.Index([]string{"", SanitizerClean, SanitizerUnknown, SanitizerFaulty}, r.Status)
 	}
-	for i, entry := range entries {
-		found, err := sanitizeEntry(ctx, s, entry)
+	functions := 0
+	for _, item := range items {
+		found, err := check(item)
 		if _, stuck := errors.AsType[*pipeline.StuckError](err); err != nil && !stuck {
 			return Sanitized{}, err
 		}
-		if rank(found) > rank(worst) {
+		if functions += found.Functions; rank(found) > rank(worst) {
 			worst, worstErr = found, err
 		}
-		if worst.Functions = i + 1; worst.Fault != nil {
+		if worst.Functions = functions; worst.Fault != nil {
 			break
 		}
 	}

@@ -28,7 +28,8 @@ func programOf(ops string) string {
 
 func resultOf(verdict interestingness.Kind, ops string) *finding.Result {
 	size := finding.Size{Ops: len(strings.Fields(ops))}
-	return &finding.Result{Verdict: verdict, Program: programOf(ops), Before: size, After: &size, Baseline: &finding.Side{}, Variant: &finding.Side{}}
+	return &finding.Result{Verdict: verdict, Program: programOf(ops), Before: size, After: &size,
+		Baseline: &finding.Side{Command: "mlir-opt"}, Variant: &finding.Side{Command: "mlir-opt -p"}}
 }
 
 // rewritten is wrong code where a pass turns some ops into others.
