@@ -3,6 +3,7 @@ package interestingness
 import (
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/pipeline"
 )
 
 // Tolerance says how far apart two printed numbers may be and still count as
@@ -29,6 +30,14 @@ func SameCrash(a, b Signature, oneBuild bool) bool {
 		return symptom.SameCrash(a, b)
 	}
 	return symptom.SameCrashAcrossBuilds(a, b)
+}
+
+// SameFailure reports whether two runs of one build failed with the same crash or the same error.
+func SameFailure(a, b pipeline.Outcome) bool {
+	if a.Broke() || b.Broke() {
+		return a.Broke() == b.Broke() && symptom.SameCrash(outcome.SignatureOf(a), outcome.SignatureOf(b))
+	}
+	return !a.OK() && !b.OK() && Diagnostic(a.Stderr) == Diagnostic(b.Stderr)
 }
 
 // Difference sums up how the numbers of two outputs differ.

@@ -193,6 +193,14 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	case err != nil:
 		return err
 	}
+	if other := result.OtherBug; other != nil && output != standardStream {
+		beside := strings.TrimSuffix(output, filepath.Ext(output)) + ".other.mlir"
+		if err := cmp.Or(checkOutputs(cmd.Input, beside), finding.WriteFile(beside, other.Program)); err != nil {
+			c.sayf("mlir-reduce-diff: %s\n", err)
+		} else {
+			other.File = beside
+		}
+	}
 	if cmd.Stats && result.Stats != nil {
 		printStats(newScreen(c.stderr), *result.Stats)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
@@ -60,6 +61,10 @@ func printResult(s screen, r finding.Result, output string) {
 	}
 	if r.Explanation != nil {
 		printCause(s, *r.Explanation)
+	}
+	if other := r.OtherBug; other != nil {
+		printField(s, "Another bug", other.Rewrite.String())
+		printIndented(s, fmt.Sprintf("The reduction came upon it on the way. Its program is in %s.", cmp.Or(other.File, "the result of --json")))
 	}
 	for _, note := range r.Notes {
 		printField(s, "Note", note)
@@ -128,7 +133,7 @@ func printVerdict(s screen, r finding.Result) {
 		printIndented(s, "The baseline's own passes introduce some, so the fault is the compiler's:", r.Baseline.Fault.Message)
 	case r.Variant.Fault != nil && (defined || r.Baseline.Sanitizer == finding.SanitizerClean):
 		printIndented(s, "The variant's passes introduce some:", r.Variant.Fault.Message)
-	case defined:
+	case defined && !r.MayBeTheSchedule():
 		printIndented(s, "So the fault is the compiler's.")
 	}
 }
@@ -140,6 +145,9 @@ func printCause(s screen, x finding.Explanation) {
 		suspects = append(suspects, pipeline.Quote(flag))
 	}
 	printField(s, "Suspect", cmp.Or(strings.Join(suspects, " "), "no pass could be singled out"))
+	if x.Rewrite != nil {
+		printRewrite(s, *x.Rewrite)
+	}
 	printIndented(s, x.Remarks...)
 	printIndented(s, x.Advice...)
 	for _, frame := range x.Stack[:min(len(x.Stack), shownFrames)] {
@@ -154,6 +162,22 @@ func printCause(s screen, x finding.Explanation) {
 		printField(s, "Releases", strings.Join(releases, "; "))
 	}
 }
+
+func printRewrite(s screen, r finding.Rewrite) {
+	const mostLines = 24
+	printField(s, "Rewrite", r.String())
+	lines := slices.Collect(strings.Lines(clipped(r.Diff())))
+	for _, line := range lines[:min(len(lines), mostLines)] {
+		s.paintf(diffStyles[line[0]], "    %s", strings.TrimSuffix(line, "\n"))
+		s.printf("\n")
+	}
+	if len(lines) > mostLines {
+		s.printf("    (%d more lines, which --json and --report have)\n", len(lines)-mostLines)
+	}
+	printIndented(s, r.Effect)
+}
+
+var diffStyles = map[byte]style{'-': red, '+': green}
 
 func printCommands(s screen, r finding.Result) {
 	show := func(name string, side *finding.Side) {

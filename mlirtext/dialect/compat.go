@@ -45,3 +45,13 @@ func races(o *op) bool {
 		return !isConstant(v) && v.Block() != nil && loop.Contains(v.Block().Parent.Parent)
 	})
 }
+
+// IgnoresWidth reports whether op is known to compute the same numbers if an integer type that it uses is made wider.
+// It is what is behind the deprecated [mlir-reduce-diff/reduce/passes.Widened].
+func IgnoresWidth(op *mlirtext.Op, narrow mlirtext.Type) bool {
+	// A conversion to the type may truncate, and arith reads the i1 true as -1.
+	if Is(op, Converts|Casts) && op.Results[0].Type.Element() == narrow || narrow == "i1" && op.Dialect() == "arith" {
+		return false
+	}
+	return Is(op, widthFree) || ConstantAttr(op) != ""
+}

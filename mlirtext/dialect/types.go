@@ -12,15 +12,6 @@ func NeedsIndex(op *mlirtext.Op) bool {
 		slices.ContainsFunc(slices.AppendSeq(slices.Clone(op.Operands), op.Values()), func(v *value) bool { return v.Type == "index" })
 }
 
-// IgnoresWidth reports whether op is known to compute the same numbers if an integer type that it uses is made wider.
-func IgnoresWidth(op *mlirtext.Op, narrow mlirtext.Type) bool {
-	// A conversion to the type may truncate, and arith reads the i1 true as -1.
-	if Is(op, Converts|Casts) && op.Results[0].Type.Element() == narrow || narrow == "i1" && op.Dialect() == "arith" {
-		return false
-	}
-	return Is(op, widthFree) || ConstantAttr(op) != ""
-}
-
 // RewriteTypes passes the types of op's own values, and those in its attributes,
 // through change. A constant whose element type changes is converted.
 func RewriteTypes(op *mlirtext.Op, change func(mlirtext.Type) mlirtext.Type) {

@@ -31,13 +31,24 @@ func (a abbreviated) expandResult(r Result) Result {
 	if r.Program = a.expand(r.Program); r.Explanation != nil {
 		x := *r.Explanation
 		x.Before, x.After = a.expand(x.Before), a.expand(x.After)
+		if x.Rewrite != nil {
+			x.Rewrite = new(a.expandRewrite(*x.Rewrite))
+		}
 		r.Explanation = &x
+	}
+	if other := r.OtherBug; other != nil {
+		r.OtherBug = &OtherBug{Program: a.expand(other.Program), Rewrite: a.expandRewrite(other.Rewrite)}
 	}
 	if r.Harness != nil {
 		h := *r.Harness
 		h.Before, h.After = a.expand(h.Before), a.expand(h.After)
 		r.Harness = &h
 	}
+	return r
+}
+
+func (a abbreviated) expandRewrite(r Rewrite) Rewrite {
+	r.Before, r.After = a.expand(r.Before), a.expand(r.After)
 	return r
 }
 

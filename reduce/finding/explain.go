@@ -4,15 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sourcegraph/conc/pool"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/reduce/internal/rewrite"
 )
 
-// explain narrows a finding down to a pass, and weighs which side is wrong. It
+// explain narrows a finding down to a pass and a rewrite, and weighs which side is wrong. It
 // does nothing for a script, for undefined input, or for commands that are not plain pipes.
 func explain(ctx context.Context, s state) (state, error) {
 	c, ok := s.subject.(commands)
@@ -23,7 +25,7 @@ func explain(ctx context.Context, s state) (state, error) {
 		return s.noting("There is no explanation, since the commands are not plain pipes of MLIR tools."), nil
 	}
 	s.announce(Explaining, "")
-	var explained Result
+	explained := s
 	located, err := locate(ctx, s)
 	if err == nil {
 		explained, err = inquiry{located, located.subject.(commands)}.explain(ctx)
@@ -35,8 +37,7 @@ func explain(ctx context.Context, s state) (state, error) {
 	case err != nil:
 		return s, err
 	}
-	s.result = explained
-	return s, nil
+	return explained, nil
 }
 
 // inquiry is what the parts of an explanation start from. None of them changes it.
@@ -48,14 +49,22 @@ type inquiry struct {
 // genericOrAsIs returns the program in generic form if it has one.
 func (q inquiry) genericOrAsIs() string { return cmp.Or(q.generic, q.result.Program) }
 
-func (q inquiry) explain(ctx context.Context) (Result, error) {
+func (q inquiry) explain(ctx context.Context) (state, error) {
 	needed, err := dropNeedlessPasses(ctx, q)
 	if err != nil {
-		return Result{}, err
+		return q.state, err
 	}
 	var x Explanation
 	var others []otherRelease
 	tasks := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
+	var change, inputs *rewrite.Change
+	var changed *Rewrite
+	tasks.Go(func(ctx context.Context) (err error) {
+		if change, changed, err = findChange(ctx, q, needed.Pair); err == nil {
+			inputs, err = q.inputsRewrite(ctx, change)
+		}
+		return err
+	})
 	tasks.Go(func(ctx context.Context) (err error) {
 		others, err = compareReleases(ctx, q, needed.Pair)
 		return err
@@ -78,12 +87,13 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 		return err
 	})
 	if err := tasks.Wait(); err != nil {
-		return Result{}, err
+		return q.state, err
 	}
+	x.Rewrite = cmp.Or(changed, x.Rewrite)
 	x.BaselinePasses, x.VariantPasses, x.Folding = flagsOf(needed.Baseline.Passes()), flagsOf(needed.Variant.Passes()), needed.folding
 	x.Releases, x.Stack, q.result.Build, q.result.Harness = releaseTable(q.toolchain.Release, others), stack, build, harness
-	if x.WrongSide, x.Evidence, err = weighSides(ctx, q, needed.Pair, others); err != nil {
-		return Result{}, err
+	if x.WrongSide, x.Evidence, err = weighSides(ctx, q, needed.Pair, change, others); err != nil {
+		return q.state, err
 	}
 	x.Remarks, x.Advice = q.remarks(x, needed.minimal)
 
@@ -94,7 +104,14 @@ func (q inquiry) explain(ctx context.Context) (Result, error) {
 	r := withCommands(q.result, file, needed.Pair)
 	r.Baseline.Needed, r.Variant.Needed = r.Baseline.Command, r.Variant.Command
 	r.Baseline.Command, r.Variant.Command, r.Explanation = q.result.Baseline.Command, q.result.Variant.Command, &x
-	return r, nil
+	q.result, q.keepsTo = r, inputs
+	return q.state, nil
+}
+
+// nameOf returns the name of the pass that a flag runs.
+func nameOf(flag string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+	return name
 }
 
 func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string) {
@@ -109,7 +126,15 @@ func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string)
 	default:
 		say("No shorter pipeline could be confirmed, so some of these passes may be needless.")
 	}
-	switch {
+	switch r := x.Rewrite; {
+	case r != nil && r.Scheduled:
+		say("The schedule is a part of the program, and may itself ask for something that changes the result.")
+	case r != nil && r.Lowered:
+		say("The IR could only be run through a plain lowering, so this rewrite may only trigger a fault in that.")
+	case r != nil && len(x.Suspects) > 0 && !slices.ContainsFunc(x.Suspects, func(flag string) bool { return nameOf(flag) == r.Pass }) &&
+		slices.ContainsFunc(slices.Concat(x.BaselinePasses, x.VariantPasses), func(flag string) bool { return nameOf(flag) == r.Pass }):
+		say("The fault is in -%s, and %s only decides whether it shows.", r.Pass, named)
+	case r != nil:
 	case q.result.Baseline.Fault != nil && q.result.Variant.Fault != nil:
 		say("Both sides introduce undefined behaviour, so %s may only make it show.", named)
 	case x.Folding && x.WrongSide == BaselineSide && named == "-canonicalize":

@@ -11,6 +11,7 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/reduce/internal/rewrite"
 )
 
 // Step is a part of the job.
@@ -50,7 +51,10 @@ type state struct {
 	// beforeCulprit is the IR that a failing pass is given, if that has been reduced.
 	beforeCulprit string
 	generic       string // the result's program in generic form, or ""
-	result        Result
+	// unreduced is the subject before the reduction, if the result is yet to be compared with it. keepsTo is the input's rewrite, once a result has had another.
+	unreduced *commands
+	keepsTo   *rewrite.Change
+	result    Result
 }
 
 var errOutOfTime = errors.New("the time is up")
@@ -67,11 +71,18 @@ func Run(ctx context.Context, request Request, options Options, steps ...Step) (
 	ctx, cancel := s.withinBudget(ctx, 1)
 	defer cancel()
 	s, err := reproduce(ctx, s)
+	reproduced := s
+	if c, ok := s.subject.(commands); ok {
+		s.unreduced = &c
+	}
 	if err == nil && slices.Contains(steps, Reducing) {
 		s, err = shrink(ctx, s, slices.Contains(steps, Explaining))
 	}
 	if err == nil && slices.Contains(steps, Explaining) {
 		s, err = explain(ctx, s)
+	}
+	if err == nil {
+		s, err = returnToBug(ctx, reproduced, s)
 	}
 	return input.expandResult(s.finished()), err
 }

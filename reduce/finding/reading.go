@@ -118,6 +118,14 @@ func (r Result) Definedness() (text string, defined bool) {
 	return "The program prints the same " + strings.Join(same, " and ") + ", but could not be checked for undefined behaviour" + because, false
 }
 
+// MayBeTheSchedule reports whether the fault may be in the program's own transform schedule, and not in the compiler.
+func (r Result) MayBeTheSchedule() bool {
+	if x := r.Explanation; x != nil && x.Rewrite != nil {
+		return x.Rewrite.Scheduled && r.Verdict == interestingness.WrongCode
+	}
+	return r.Verdict == interestingness.WrongCode && strings.Contains(r.Program, "transform.named_sequence")
+}
+
 // Tally says in a sentence or two on what inputs the function was run.
 func (h Harness) Tally() string {
 	if h.Seed == nil {

@@ -83,7 +83,7 @@ func (r *reduction) search(ctx context.Context, maxRounds int) error {
 	r.start = m.String()
 	config := r.passConfig()
 	result, err := reduce.Reduce(ctx, m, reduce.Options{
-		Test: test, Passes: selectPasses(config, r.options), Removable: passes.Removable, RunOps: runOps(config.Entry),
+		Test: r.keepingRewrite(test), Passes: selectPasses(config, r.options), Removable: passes.Removable, RunOps: runOps(config.Entry),
 		BatchOps: r.batchOps(), Jobs: r.options.Pool.Jobs(), MaxRounds: maxRounds,
 		Save: r.save, Finish: r.confirm, Progress: r.progress,
 	})

@@ -51,6 +51,7 @@ type Result struct {
 	Stats   *Stats  `json:"stats,omitempty"`
 
 	Explanation *Explanation `json:"explanation,omitempty"`
+	OtherBug    *OtherBug    `json:"other_bug,omitempty"`
 	// Unexplained is [StoppedByMaxTime] if the explanation is missing for want of time.
 	Unexplained string `json:"unexplained,omitempty"`
 }
@@ -172,6 +173,8 @@ type Explanation struct {
 	VariantPasses  []string `json:"variant_passes"`
 	// Suspects are those of them that one side has and the other has not. If there are several, they matter only together.
 	Suspects []string `json:"suspects"`
+	// Rewrite is the step at fault, if that could be told. Its pass need not be a suspect, since those may only make it show.
+	Rewrite *Rewrite `json:"rewrite,omitempty"`
 	// Before is the IR that the first suspect is given, reduced again, and After what the suspects make of it.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`

@@ -38,7 +38,8 @@ func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair) (Explan
 	}
 	suspect := command.Lowering().Slice(first, last+1)
 	if x.SuspectCommand = portable(suspect); q.diagnosis.Compiling {
-		return x, nil
+		x.Rewrite, err = findFailure(ctx, q, suspect, x.Before)
+		return x, err
 	}
 	x.After, err = q.through(ctx, suspect, x.Before)
 	x.Touched = touched(x.Before, x.After)

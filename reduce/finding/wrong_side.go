@@ -8,8 +8,7 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/reduce/passes"
+	"mlir-reduce-diff/reduce/internal/rewrite"
 )
 
 // verdictOnSides collects the grounds against one side. The first ground decides, and those against the other side are dropped.
@@ -25,7 +24,7 @@ func (v *verdictOnSides) blame(side, format string, args ...any) {
 }
 
 // weighSides decides which side looks wrong, by the strongest evidence that there is.
-func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, others []otherRelease) (wrong string, evidence []string, err error) {
+func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, change *rewrite.Change, others []otherRelease) (wrong string, evidence []string, err error) {
 	switch d := q.diagnosis; {
 	case d.Blame != "" && d.InBaseline:
 		return BaselineSide, []string{d.Blame}, nil
@@ -41,17 +40,15 @@ func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, others []o
 	} else if variant && !baseline {
 		v.blame(BaselineSide, asWritten, VariantSide)
 	}
+	if v.wrong == "" && change != nil && change.AsWritten && change.Alone {
+		side := VariantSide
+		if change.InBaseline {
+			side = BaselineSide
+		}
+		v.blame(side, "Run as written, the %s's IR does something else after -%s than before.", side, change.Pass.Name)
+	}
 	if fault := q.result.Variant.Fault; fault != nil && q.result.Baseline.Sanitizer == SanitizerClean {
 		v.blame(VariantSide, "The baseline is free of undefined behaviour, but the variant is not: %s.", fault.Message)
-	}
-	if v.wrong == "" {
-		output, change, err := widenedOutput(ctx, q)
-		if err != nil {
-			return "", nil, err
-		}
-		if right, wrong := sideThatPrints(q, output); change != "" {
-			v.blame(wrong, "With %s, which cannot change the result, both sides print what the %s prints here.", change, right)
-		}
 	}
 	if q.result.BaselineOpt != "" { // the sides are two releases, so no third speaks for one of them
 		return cmp.Or(v.wrong, UnknownSide), v.evidence, nil
@@ -96,23 +93,6 @@ func sideThatPrints(q inquiry, output string) (right, wrong string) {
 		return VariantSide, BaselineSide
 	}
 	return "", ""
-}
-
-// widenedOutput returns what the program prints in a wider integer type, if both sides then agree.
-func widenedOutput(ctx context.Context, q inquiry) (output, change string, err error) {
-	m, err := mlirtext.Parse("", q.genericOrAsIs())
-	if err != nil || !m.Generic() {
-		return "", "", err
-	}
-	wide, from, to := passes.Widened(m)
-	if wide == nil {
-		return "", "", nil
-	}
-	seen, _, err := q.test.TryElsewhere(ctx, wide.String(), "", q.diagnosis.Commands)
-	if err != nil || !seen.Baseline.OK() || !seen.Variant.OK() || q.options.Tolerance.Differ(seen.Baseline.Stdout, seen.Variant.Stdout) {
-		return "", "", err
-	}
-	return seen.Baseline.Stdout, fmt.Sprintf("%s in place of %s", to, from), nil
 }
 
 func plainOutput(ctx context.Context, q inquiry) (output string, ok bool, err error) {

@@ -1,0 +1,162 @@
+package finding
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/reduce/internal/irdiff"
+	"mlir-reduce-diff/reduce/internal/rewrite"
+)
+
+// Rewrite is the first step after which the program does something else, or the step in which the compiler fails.
+type Rewrite struct {
+	Kind RewriteKind `json:"kind"`
+	// Pass is the pass's name. It may be a part of a pipeline that the command names.
+	Pass string `json:"pass"`
+	// Pattern is the C++ name, which a pattern that is made from a function lacks. Op is the op that is rewritten, if one stands out.
+	Pattern string `json:"pattern"`
+	Op      string `json:"op"`
+	// Scheduled says that Op is a step of the program's own transform schedule, which may ask for something wrong.
+	Scheduled bool `json:"scheduled,omitempty"`
+	// Before is the ops that change, and After what becomes of them. After a crash there is nothing.
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Effect says in a sentence what the program then does, if it is run.
+	Effect string `json:"effect,omitempty"`
+	// Lowered says that the IR could only be run through a plain lowering, so the step may be a mere trigger of a fault in that.
+	Lowered bool `json:"lowered,omitempty"`
+}
+
+// RewriteKind says what does the rewriting.
+type RewriteKind string
+
+// The kinds of rewrite.
+const (
+	PatternRewrite = RewriteKind(rewrite.Pattern)
+	FoldRewrite    = RewriteKind(rewrite.Fold)
+	PassRewrite    = RewriteKind(rewrite.Pass) // the pass's own code, or a part of it that could not be told apart
+)
+
+// String names the rewrite, as in "the folder of tosa.cast, in -canonicalize".
+func (r Rewrite) String() string {
+	switch {
+	case r.Scheduled:
+		return fmt.Sprintf("%s, in the schedule that -%s runs", r.Op, r.Pass)
+	case r.Kind == FoldRewrite:
+		return fmt.Sprintf("the folder of %s, in -%s", r.Op, r.Pass)
+	case r.Pattern != "":
+		return fmt.Sprintf("the pattern %s on %s, in -%s", r.Pattern, r.Op, r.Pass)
+	case r.Kind == PatternRewrite:
+		return fmt.Sprintf("a pattern on %s, in -%s", r.Op, r.Pass)
+	case r.Op != "":
+		return fmt.Sprintf("what -%s does to %s", r.Pass, r.Op)
+	}
+	return "what -" + r.Pass + " does"
+}
+
+// Diff returns the ops before and after, each line marked with "-", "+" or neither. Where nothing comes after a crash, none is marked.
+func (r Rewrite) Diff() string {
+	if r.After == "" && r.Effect == "" {
+		return r.Before
+	}
+	return irdiff.Unified(r.Before, r.After)
+}
+
+func (s state) rewriteTools(d interestingness.Diagnosis) rewrite.Tools {
+	return rewrite.Tools{Pool: s.options.Pool, Timeout: d.Timeout}
+}
+
+// changesMeaning reports whether the bug is that a defined program does something else once it is compiled.
+func (c commands) changesMeaning() bool {
+	return !c.diagnosis.Compiling && !c.diagnosis.Varies && (c.diagnosis.Kind == interestingness.WrongCode || c.diagnosis.Kind == interestingness.Crash)
+}
+
+// wrongCode returns what the search for a rewrite needs to know of a program in generic form, on which the evidence is.
+func (s state) wrongCode(c commands, pair pipeline.Pair, generic string) rewrite.WrongCode {
+	side := func(command pipeline.Line, run interestingness.Run) rewrite.Side {
+		return rewrite.Side{Command: command, Output: run.Stdout, Fails: run.Ran && !run.OK(), Faulty: run.Sanitized.Fault != nil}
+	}
+	return rewrite.WrongCode{
+		Tools: s.rewriteTools(c.diagnosis), Program: generic, Rules: c.diagnosis.Rules(), Differ: s.options.Tolerance.Differ,
+		Baseline: side(pair.Baseline, c.evidence.Baseline), Variant: side(pair.Variant, c.evidence.Variant),
+	}
+}
+
+// findChange returns the rewrite at fault for wrong code, or nil.
+func findChange(ctx context.Context, q inquiry, needed pipeline.Pair) (*rewrite.Change, *Rewrite, error) {
+	if !q.changesMeaning() || q.generic == "" {
+		return nil, nil, nil
+	}
+	change, err := q.wrongCode(q.commands, needed, q.generic).Find(ctx, nil)
+	if change == nil || err != nil {
+		return nil, nil, err
+	}
+	shown, err := q.show(ctx, change.Rewrite)
+	shown.Effect, shown.Lowered = effectOf(*change), !change.AsWritten
+	return change, shown, err
+}
+
+// findFailure returns the rewrite in which the last of some passes crashes on a program or makes it invalid, or nil.
+func findFailure(ctx context.Context, q inquiry, command pipeline.Line, program string) (*Rewrite, error) {
+	if _, crash := q.result.Crash(); crash.Hang || q.result.Verdict == interestingness.CompileError {
+		return nil, nil
+	}
+	generic, err := q.generic, error(nil)
+	if program != q.result.Program || generic == "" {
+		if generic, err = q.opt().Generic(ctx, q.options.Pool, program, q.diagnosis.Timeout); generic == "" {
+			return nil, err
+		}
+	}
+	found, err := rewrite.Failure{Tools: q.rewriteTools(q.diagnosis), Program: generic, Command: command}.Find(ctx)
+	if found == nil || err != nil {
+		return nil, err
+	}
+	return q.show(ctx, *found)
+}
+
+func (q inquiry) show(ctx context.Context, r rewrite.Rewrite) (*Rewrite, error) {
+	shown := &Rewrite{Kind: RewriteKind(r.Kind), Pass: r.Pass.Name, Pattern: r.Pattern, Op: r.Op, Scheduled: r.Scheduled}
+	var err error
+	shown.Before, shown.After, err = q.rewriteTools(q.diagnosis).Ops(ctx, r)
+	// A pass may need to see an op that it leaves as it is.
+	changes := func(line irdiff.Line) bool { return line.Removed && strings.Contains(line.Text, r.Op) }
+	if r.Kind == rewrite.Pass && !r.Scheduled && !slices.ContainsFunc(irdiff.Lines(shown.Before, shown.After), changes) {
+		shown.Op = ""
+	}
+	return shown, err
+}
+
+func effectOf(c rewrite.Change) string {
+	switch {
+	case c.Fault != "":
+		return fmt.Sprintf("After it the program has undefined behaviour: %s.", c.Fault)
+	case c.Aborts:
+		return "After it an assertion in the program fails."
+	}
+	right, wrong := firstDifference(c.Right, c.Wrong)
+	if !c.AsWritten {
+		return fmt.Sprintf("After it %s comes out where %s did before.", wrong, right)
+	}
+	return fmt.Sprintf("After it %s comes out where %s is right.", wrong, right)
+}
+
+// firstDifference returns the numbers of two outputs that are furthest apart, or else the first words that differ.
+func firstDifference(a, b string) (string, string) {
+	if d, ok := interestingness.Compare(a, b); ok {
+		return d.Baseline, d.Variant
+	}
+	words := func(output string) []string {
+		return append(strings.FieldsFunc(interestingness.MaskAddresses(output), func(c rune) bool { return strings.ContainsRune(" \n,[]()", c) }), "")
+	}
+	x, y := words(a), words(b)
+	i := 0
+	for i < min(len(x), len(y))-1 && x[i] == y[i] {
+		i++
+	}
+	return cmp.Or(x[i], "nothing"), cmp.Or(y[i], "nothing")
+}

@@ -1,0 +1,90 @@
+package finding
+
+import (
+	"context"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/reduce/internal/rewrite"
+)
+
+// Finding the rewrite of a candidate takes several processes, and few reductions slip to another bug. So the search runs
+// without that check, its result is compared with the input, and only if they disagree is it run again with the check.
+
+// OtherBug is a program that the reduction came upon, and that goes wrong at another rewrite than the input.
+type OtherBug struct {
+	Program string  `json:"program"`
+	Rewrite Rewrite `json:"rewrite"`
+	// File is for the caller to set, once it has saved the program.
+	File string `json:"file,omitempty"`
+}
+
+// inputsRewrite returns the rewrite at fault in the input if it is known to be another than the result's.
+func (s state) inputsRewrite(ctx context.Context, results *rewrite.Change) (*rewrite.Change, error) {
+	if s.unreduced == nil || results == nil || !results.AsWritten || s.result.After == nil || s.unreduced.diagnosis.Generic == "" {
+		return nil, nil
+	}
+	d := s.unreduced.diagnosis
+	inputs, err := s.wrongCode(*s.unreduced, d.Commands, d.Generic).Find(ctx, &results.Rewrite)
+	if inputs == nil || !inputs.AsWritten || inputs.Same(results.Rewrite) {
+		return nil, err
+	}
+	return inputs, err
+}
+
+// returnToBug reduces the input again if the result has slipped to another bug. The first result is kept beside the second.
+func returnToBug(ctx context.Context, input, slipped state) (state, error) {
+	if slipped.keepsTo == nil {
+		return slipped, nil
+	}
+	input.keepsTo = slipped.keepsTo
+	s, err := shrink(ctx, input, true)
+	s.result.Checks += slipped.result.Checks
+	if err == nil {
+		s, err = explain(ctx, s)
+	}
+	other := &OtherBug{Program: slipped.result.Program, Rewrite: *slipped.result.Explanation.Rewrite}
+	if x := s.result.Explanation; x == nil || x.Rewrite == nil || x.Rewrite.String() != other.Rewrite.String() {
+		s.result.OtherBug = other
+	}
+	return s, err
+}
+
+// sameRewrite is a test that also wants a candidate to go wrong at one rewrite.
+type sameRewrite struct {
+	interestingness.Test
+	find func(ctx context.Context, generic string) (*rewrite.Change, error)
+	want rewrite.Rewrite
+}
+
+// keepingRewrite returns the test for the search.
+func (s state) keepingRewrite(test interestingness.Test) interestingness.Test {
+	c, ok := s.subject.(commands)
+	if s.keepsTo == nil || !ok {
+		return test
+	}
+	return sameRewrite{Test: test, want: s.keepsTo.Rewrite, find: func(ctx context.Context, generic string) (*rewrite.Change, error) {
+		return s.wrongCode(c, c.diagnosis.Commands, generic).FindLike(ctx, *s.keepsTo)
+	}}
+}
+
+// Check implements [interestingness.Test]. It stops at the first win, since each is expensive.
+func (t sameRewrite) Check(ctx context.Context, programs []string) ([]interestingness.Verdict, error) {
+	verdicts, err := t.Test.Check(ctx, programs)
+	for i := 0; i < len(verdicts) && err == nil; i++ {
+		if verdicts[i] == interestingness.Untested { // after a win that has been refused
+			var rest []interestingness.Verdict
+			rest, err = t.Test.Check(ctx, programs[i:])
+			copy(verdicts[i:], rest)
+		}
+		if err != nil || !verdicts[i].Wins() {
+			continue
+		}
+		var found *rewrite.Change
+		if found, err = t.find(ctx, programs[i]); found != nil && found.Same(t.want) {
+			clear(verdicts[i+1:])
+			break
+		}
+		verdicts[i] = interestingness.Uninteresting
+	}
+	return verdicts, err
+}

@@ -1,0 +1,73 @@
+package irdiff
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+// name is a value's name in the function that a number counts.
+type name struct {
+	function int
+	text     string
+}
+
+var startsFunction = regexp.MustCompile(`^\s*"?\w+\.func\b`)
+
+// namesOf returns the values that each line mentions.
+func namesOf(lines []string) [][]name {
+	names, function := make([][]name, len(lines)), 0
+	for i, line := range lines {
+		if startsFunction.MatchString(line) {
+			function++
+		}
+		for _, text := range valueName.FindAllString(line, -1) {
+			names[i] = append(names[i], name{function, text})
+		}
+	}
+	return names
+}
+
+// Renamed returns a program whose values have the names that they have in the like lines of another. Within
+// a function no two names become one, so the IR means what it did. Other values keep their names where those are free.
+func Renamed(program, like string) string {
+	lines, model := linesOf(program), linesOf(like)
+	own, models := namesOf(lines), namesOf(model)
+	to, taken := map[name]string{}, map[name]bool{}
+	assign := func(from name, text string) bool {
+		target := name{from.function, text}
+		if to[from] == "" && !taken[target] {
+			to[from], taken[target] = text, true
+		}
+		return to[from] != ""
+	}
+	i, j := 0, 0
+	for _, change := range append(lcs.DiffLines(mapped(model, withoutNames), mapped(lines, withoutNames)), lcs.Diff{Start: len(model)}) {
+		for ; i < change.Start; i, j = i+1, j+1 {
+			for k, n := range own[j][:min(len(own[j]), len(models[i]))] {
+				assign(n, models[i][k].text)
+			}
+		}
+		i, j = change.End, change.ReplEnd
+	}
+	for _, names := range own {
+		for _, n := range names {
+			assign(n, n.text)
+		}
+	}
+	result := make([]string, len(lines))
+	for i, line := range lines {
+		rest := own[i]
+		result[i] = valueName.ReplaceAllStringFunc(line, func(string) string {
+			n := rest[0]
+			for number := 0; !assign(n, fmt.Sprint("%new", number)); {
+				number++
+			}
+			rest = rest[1:]
+			return to[n]
+		})
+	}
+	return strings.Join(result, "\n")
+}

@@ -1,0 +1,156 @@
+package rewrite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/reduce/internal/minimize"
+)
+
+// attempt is one try at applying a pattern, whether or not it matched.
+type attempt struct {
+	pattern, op string
+	on          string // the op as the log has it
+}
+
+// actionLog is what a pass did.
+type actionLog struct {
+	passes   []string // their C++ names, each once
+	attempts []attempt
+	whole    bool // a crash may lose the end
+}
+
+var (
+	loggedPass    = regexp.MustCompile("Action `pass-execution` running `([^`]*)`")
+	loggedAttempt = regexp.MustCompile("Action `apply-pattern pattern: (.*?) ?\\(((?:%[^\"]* = )?\"([\\w.$-]+)\"\\(.*)")
+	namespaces    = strings.NewReplacer("(anonymous namespace)::", "", "{anonymous}::", "", "mlir::", "", " >", ">")
+)
+
+func (s step) log(ctx context.Context) (actionLog, error) {
+	program, options := s.before.text, []string{"--log-actions-to=-", "-o=/dev/null"}
+	if s.after.outcome.Broke() {
+		program, options = withLongLocations(s.before), append(options, "--mlir-print-debuginfo", "--mlir-print-local-scope")
+	}
+	made, err := s.run(ctx, program, []pipeline.Stage{s.stage}, options...)
+	log := readLog(made.outcome.Stdout)
+	log.whole = !made.outcome.Broke()
+	return log, err
+}
+
+// withLongLocations returns a program whose every line in the log overflows the tool's buffer. Before MLIR 21 a crash loses what is in that.
+func withLongLocations(program ir) string {
+	const buffer = 4096
+	m := program.module()
+	if m == nil {
+		return program.text
+	}
+	for op := range m.Ops() {
+		op.Location = "loc(#long)"
+	}
+	return `#long = loc("` + strings.Repeat("x", 2*buffer) + "\")\n" + m.String()
+}
+
+func readLog(text string) (log actionLog) {
+	for line := range strings.Lines(text) {
+		if !strings.Contains(line, " begins ") {
+			continue
+		}
+		if match := loggedAttempt.FindStringSubmatch(line); match != nil {
+			on, _, _ := strings.Cut(match[2], " loc(")
+			log.attempts = append(log.attempts, attempt{namespaces.Replace(match[1]), match[3], on})
+		} else if strings.Contains(line, "Action `apply-pattern") {
+			log.attempts = append(log.attempts, attempt{}) // it counts all the same
+		} else if match := loggedPass.FindStringSubmatch(line); match != nil && !strings.Contains(match[1], "PassAdaptor") && !slices.Contains(log.passes, match[1]) {
+			log.passes = append(log.passes, match[1])
+		}
+	}
+	return log
+}
+
+// lastOn returns the last attempt on ops of a name, or nil if there is none or they end in different patterns.
+func (l actionLog) lastOn(op string) (last *attempt) {
+	for i, a := range l.attempts {
+		if a.op != op || !l.endsRun(i) {
+			continue
+		}
+		if last != nil && last.pattern != a.pattern {
+			return nil
+		}
+		last = &a
+	}
+	return last
+}
+
+// endsRun reports whether an attempt is the last in a row on its op. Drivers go on to another op once a pattern fits.
+func (l actionLog) endsRun(i int) bool {
+	return i+1 == len(l.attempts) || l.attempts[i+1].on != l.attempts[i].on
+}
+
+// around returns the counts before and after the attempts that are wanted.
+func (l actionLog) around(wanted func(i int, a attempt) bool) (counts []int) {
+	for i, a := range l.attempts {
+		if wanted(i, a) {
+			counts = append(counts, i, i+1)
+		}
+	}
+	return counts
+}
+
+func onlyAttempts(count int) string {
+	return fmt.Sprintf("-mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count=%d", count)
+}
+
+// bisection is how much a step's patterns have to do with its harm. If neither field is set, that is not known.
+type bisection struct {
+	attempt  *attempt // the first with which the harm is done
+	step     step     // from the IR without that attempt to the IR with it
+	needless bool     // it is done with none
+}
+
+// errCannotBisect ends a search in a pass that cannot do a part of its work, as a conversion cannot.
+var errCannotBisect = errors.New("the pass does all or nothing")
+
+func unlessCannotBisect(err error) error {
+	if errors.Is(err, errCannotBisect) {
+		return nil
+	}
+	return err
+}
+
+func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
+	all := len(log.attempts)
+	if all == 0 {
+		return bisection{}, nil
+	}
+	made, end := map[int]ir{all: s.after}, all
+	if !log.whole {
+		end++
+	}
+	gone := removed(s.before, s.after)
+	good, bad, err := minimize.Boundary(-1, end, func(count int) (answer minimize.Answer, err error) {
+		if made[count], answer, err = s.try(ctx, s.before.text, onlyAttempts(count)); err == nil && answer == minimize.Unknown {
+			err = errCannotBisect
+		}
+		return answer, err
+	},
+		log.around(func(i int, _ attempt) bool { return !log.whole && i+1 == all }),
+		log.around(func(i int, a attempt) bool {
+			return s.like != nil && s.like.Kind == Pattern && a.pattern == s.like.Pattern && a.op == s.like.Op && log.endsRun(i)
+		}),
+		log.around(func(i int, a attempt) bool { return slices.Contains(gone, a.op) && log.endsRun(i) }),
+		[]int{0},
+		log.around(func(i int, _ attempt) bool { return log.endsRun(i) }),
+	)
+	switch {
+	case err != nil || bad > all || bad > 0 && log.attempts[good].op == "":
+		return bisection{}, unlessCannotBisect(err)
+	case bad == 0:
+		return bisection{needless: true}, nil
+	}
+	return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[bad])}, nil
+}

@@ -1,0 +1,66 @@
+package rewrite
+
+import (
+	"context"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/reduce/internal/minimize"
+)
+
+// Failure is a pass that crashes on a valid program, or makes invalid IR of it.
+type Failure struct {
+	Tools
+	Program string        // in generic form
+	Command pipeline.Line // has just that pass
+}
+
+// Find returns the rewrite in which the pass fails, or nil if it does not fail again.
+func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
+	s := step{Tools: f.Tools, stage: stagesOf(f.Command)[0], before: ir{text: f.Program}}
+	var err error
+	if s.after, err = f.run(ctx, f.Program, []pipeline.Stage{s.stage}); err != nil || s.after.outcome.OK() || s.after.outcome.Limit != "" {
+		return nil, err
+	}
+	failed := s.after.outcome
+	s.judge = func(_ context.Context, i ir) (minimize.Answer, error) {
+		switch {
+		case i.outcome.OK():
+			return minimize.Good, nil
+		case interestingness.SameFailure(failed, i.outcome):
+			return minimize.Bad, nil
+		}
+		return minimize.Unknown, nil
+	}
+	if s, err = s.failingPart(ctx); err != nil {
+		return nil, err
+	}
+	r, err := s.narrow(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if failed.Broke() {
+		// A pass that needs several ops to crash need not crash at the last of them.
+		if m := r.before.module(); r.Kind == Pass && !r.Scheduled && (m == nil || len(shieldable(m)) > 1) {
+			r.Op = ""
+		}
+		return &r, nil
+	}
+	invalid, err := f.run(ctx, r.after.source, r.after.stages, "--verify-each=false")
+	r.after = unshielded(invalid, everyOp)
+	return &r, err
+}
+
+// failingPart returns the pass of a named pipeline that fails, and any other step as it is.
+func (s step) failingPart(ctx context.Context) (step, error) {
+	parts, err := s.partsOf(ctx, s.stage) // a crash may lose the log that would tell whether there are any
+	if err != nil || len(parts) <= 1 {
+		return s, err
+	}
+	c := s.courseOf(pipeline.Line{Stages: []pipeline.Stage{with(s.stage, parts...)}}, s.before)
+	good, bad, err := c.boundary(ctx, 0, len(parts)+1, s.judge, nil)
+	if err != nil || bad != good+1 || bad > len(parts) {
+		return s, err
+	}
+	return c.stepAt(good, s.judge), nil
+}

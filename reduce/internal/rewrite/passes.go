@@ -1,0 +1,93 @@
+package rewrite
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/reduce/internal/minimize"
+)
+
+// course is the IR that some passes make of a program, one after another. It is computed as it is asked for.
+type course struct {
+	Tools
+	command pipeline.Line // has no runner
+	after   map[int]ir    // by the number of passes that have run
+}
+
+func (t Tools) courseOf(command pipeline.Line, start ir) course {
+	return course{t, command.Lowering(), map[int]ir{0: start}}
+}
+
+func (c course) length() int { return len(c.command.Passes()) }
+
+func (c course) at(ctx context.Context, place int) (ir, error) {
+	if known, ok := c.after[place]; ok {
+		return known, nil
+	}
+	from := place
+	for from > 0 && c.after[from].text == "" {
+		from--
+	}
+	stages := slices.DeleteFunc(c.command.Slice(from, place).Stages, func(s pipeline.Stage) bool { return len(s.Passes) == 0 })
+	made, err := c.run(ctx, c.after[from].text, stages)
+	if err == nil {
+		c.after[place] = made
+	}
+	return made, err
+}
+
+// boundary narrows a span of the course. Bad may lie one past its end.
+func (c course) boundary(ctx context.Context, good, bad int, judge judge, hints []int) (int, int, error) {
+	return minimize.Boundary(good, bad, func(place int) (minimize.Answer, error) {
+		made, err := c.at(ctx, place)
+		if err != nil {
+			return minimize.Unknown, err
+		}
+		return judge(ctx, made)
+	}, hints)
+}
+
+// stepAt returns the step that the pass after a place takes, which must have been reached.
+func (c course) stepAt(place int, judge judge) step {
+	return step{Tools: c.Tools, stage: stagesOf(c.command)[place], before: c.after[place], after: c.after[place+1], judge: judge}
+}
+
+var dumpedPipeline = regexp.MustCompile(`(?s)Pass Manager with \d+ passes:\s*(builtin\.module\(.*)`)
+
+// partsOf returns the passes that a named pipeline consists of, as far as the tool prints them.
+func (t Tools) partsOf(ctx context.Context, stage pipeline.Stage) ([]pipeline.Pass, error) {
+	dump, err := t.run(ctx, "", []pipeline.Stage{stage}, "--dump-pass-pipeline")
+	match := dumpedPipeline.FindStringSubmatch(dump.outcome.Stderr)
+	if err != nil || match == nil {
+		return nil, err
+	}
+	parts, _ := pipeline.ParsePipeline(wholePasses(match[1]))
+	return parts, nil
+}
+
+// wholePasses returns a pipeline without what follows it. If it breaks off, as where MLIR 20 crashes in printing an option, the last pass is left out.
+func wholePasses(dump string) string {
+	dump = strings.Join(strings.Fields(dump), " ")
+	whole, nests, inOptions := "", 0, 0
+	for i, c := range dump {
+		switch {
+		case c == '{':
+			inOptions++
+		case c == '}':
+			inOptions--
+		case inOptions > 0:
+		case c == '(':
+			nests++
+		case c == ')' && nests == 1:
+			return dump[:i+1]
+		case c == ')':
+			nests--
+		case c == ',':
+			whole = dump[:i] + strings.Repeat(")", nests)
+		}
+	}
+	return whole
+}

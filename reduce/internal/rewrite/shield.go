@@ -1,0 +1,108 @@
+package rewrite
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/reduce/internal/minimize"
+)
+
+// A shielded op has a name that no pass knows, so that nothing rewrites, moves or folds it. The name holds its number and its real name.
+var shieldedName = regexp.MustCompile(`"mlir_reduce_diff\.(\d+)\.`)
+
+const allowShields = "--allow-unregistered-dialect"
+
+// shieldable returns the ops that a pass may get wrong, each before those nested in it.
+func shieldable(m *mlirtext.Module) []*mlirtext.Op {
+	return slices.DeleteFunc(slices.Collect(m.Ops()), func(op *mlirtext.Op) bool {
+		return dialect.Boilerplate(op.Name) || op.Symbol() != "" || dialect.IsTerminator(op)
+	})
+}
+
+// shielded returns a program in which only the first so many of those ops can be rewritten.
+func shielded(m *mlirtext.Module, open int) string {
+	m = m.Clone()
+	done := map[*mlirtext.Op]bool{}
+	for i, op := range shieldable(m)[open:] {
+		for inner := range op.Walk() { // these may need their parent to be what it was
+			if !done[inner] {
+				done[inner], inner.Name = true, fmt.Sprintf("mlir_reduce_diff.%d.%s", open+i, inner.Name)
+			}
+		}
+	}
+	return m.String()
+}
+
+// unshielded returns IR with the real names of the ops whose number is wanted.
+func unshielded(i ir, wanted func(number int) bool) ir {
+	i.text = shieldedName.ReplaceAllStringFunc(i.text, func(prefix string) string {
+		if number, _ := strconv.Atoi(shieldedName.FindStringSubmatch(prefix)[1]); wanted(number) {
+			return `"`
+		}
+		return prefix
+	})
+	return i
+}
+
+func everyOp(int) bool { return true }
+
+// opStep is what a pass does to one op.
+type opStep struct {
+	step
+	op   string // empty if none could be singled out
+	open ir     // the IR before, with only the later ops shielded
+}
+
+// firstOp finds the first op that the pass must be able to see to do its harm.
+func (s step) firstOp(ctx context.Context, options ...string) (opStep, error) {
+	m := s.before.module()
+	if m == nil {
+		return opStep{}, nil
+	}
+	ops := shieldable(m)
+	made := map[int]ir{len(ops): s.after}
+	var hints []int
+	gone := removed(s.before, s.after)
+	for i, op := range ops {
+		if s.like == nil && slices.Contains(gone, op.Name) || s.like != nil && op.Name == s.like.Op {
+			hints = append(hints, i, i+1)
+		}
+	}
+	good, bad, err := minimize.Boundary(-1, len(ops), func(open int) (answer minimize.Answer, err error) {
+		if made[open], err = s.run(ctx, shielded(m, open), []pipeline.Stage{s.stage}, append(slices.Clip(options), allowShields)...); err != nil {
+			return minimize.Unknown, err
+		}
+		if answer, err = s.judge(ctx, unshielded(made[open], everyOp)); err == nil && made[open].text == "" && answer == minimize.Unknown {
+			err = errCannotBisect
+		}
+		return answer, err
+	}, hints)
+	if err != nil || good < 0 || bad != good+1 {
+		return opStep{}, unlessCannotBisect(err)
+	}
+	return opStep{
+		step: s.between(unshielded(made[good], everyOp), unshielded(made[bad], everyOp)),
+		op:   ops[good].Name,
+		open: unshielded(made[good], func(number int) bool { return number == good }),
+	}, nil
+}
+
+// fold reports whether folding alone does the harm to the op.
+func (s opStep) fold(ctx context.Context) (Rewrite, bool, error) {
+	folder := with(s.stage, pipeline.Pass{Name: "canonicalize"})
+	made, err := s.run(ctx, s.open.text, []pipeline.Stage{folder}, onlyAttempts(0), allowShields)
+	if err != nil {
+		return Rewrite{}, false, err
+	}
+	made = unshielded(made, everyOp)
+	answer, err := s.judge(ctx, made)
+	r := s.between(s.before, made).whole()
+	r.Kind, r.Op = Fold, s.op
+	return r, answer == minimize.Bad, err
+}

@@ -1,0 +1,196 @@
+package rewrite
+
+import (
+	"context"
+	"slices"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
+	"mlir-reduce-diff/reduce/internal/minimize"
+)
+
+// WrongCode is a defined program on which two plain commands disagree.
+type WrongCode struct {
+	Tools
+	Program           string // in generic form
+	Baseline, Variant Side
+	Rules             eval.Options
+	Differ            func(a, b string) bool
+}
+
+// Side is a command and what it made of the program.
+type Side struct {
+	Command pipeline.Line // need not run the program
+	Output  string
+	// Fails says that the program crashes, and Faulty that it has undefined behaviour once it is lowered.
+	Fails, Faulty bool
+}
+
+func (s Side) runs() bool {
+	_, runs := s.Command.Runner()
+	return runs
+}
+
+// Change is a rewrite after which a program does something else.
+type Change struct {
+	Rewrite
+	InBaseline bool
+	// AsWritten says that the IR on both sides of it was run by the meaning of its ops. If not, it was run
+	// through a plain lowering, and the fault may as well be in how that treats either.
+	AsWritten bool
+	// Alone says that the other side prints what the IR before it does.
+	Alone bool
+	// Right is what the IR before prints. The IR after prints Wrong, unless it has a Fault or Aborts.
+	Right, Wrong, Fault string
+	Aborts              bool
+}
+
+// Find returns the first rewrite that changes what the program does, or nil if that cannot be told.
+// Like, if not nil, is a rewrite to compare with. It is tried first, and the result is no more exact than [Rewrite.Same] needs.
+func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
+	sides := [2]inquest{{WrongCode: c, side: c.Variant, other: c.Baseline}, {WrongCode: c, side: c.Baseline, other: c.Variant, inBaseline: true}}
+	for i := range sides {
+		sides[i].course, sides[i].like = c.courseOf(sides[i].side.Command, ir{text: c.Program}), like
+	}
+	// Passes that both sides begin with may lower what the rules do not know.
+	shared := 0
+	if c.Baseline.Command.Opt() == c.Variant.Command.Opt() {
+		shared, _ = pipeline.Difference(c.Baseline.Command.Passes(), c.Variant.Command.Passes())
+	}
+	for _, start := range slices.Compact([]int{0, shared}) {
+		program, err := sides[0].course.at(ctx, start)
+		if err != nil {
+			return nil, err
+		}
+		sides[1].course.after[start] = program
+		right, err := c.asWritten(ctx, program)
+		if err != nil || right.fault != "" {
+			return nil, err
+		}
+		for _, q := range sides {
+			if right.known && q.deviates(q.side, right) {
+				return q.find(ctx, start, right)
+			}
+		}
+	}
+	if !c.Baseline.runs() {
+		return nil, nil
+	}
+	right, err := c.onceLowered(c.Variant.Command)(ctx, sides[0].course.after[shared])
+	for _, q := range sides {
+		if err == nil && right.known && right.fault == "" && !q.other.Fails && !c.Differ(right.output, q.other.Output) {
+			return q.findOnceLowered(ctx, shared, q.course.length()+1, right)
+		}
+	}
+	return nil, err
+}
+
+// FindLike is [WrongCode.Find] for a program whose outputs are not known, and which is wanted only if it goes wrong at some rewrite.
+func (c WrongCode) FindLike(ctx context.Context, like Change) (*Change, error) {
+	c.Baseline, c.Variant = Side{Command: c.Baseline.Command}, Side{Command: c.Variant.Command}
+	if like.InBaseline {
+		c.Baseline.Fails = true
+	} else {
+		c.Variant.Fails = true
+	}
+	return c.Find(ctx, &like.Rewrite)
+}
+
+// inquest is the search along one side.
+type inquest struct {
+	WrongCode
+	side, other Side
+	inBaseline  bool
+	course      course
+	like        *Rewrite
+}
+
+func (q inquest) deviates(side Side, right behaviour) bool {
+	return side.runs() && (side.Fails && !right.aborts || q.Differ(right.output, side.Output) && (side.Faulty || right.refuses(side.Output)))
+}
+
+// hints returns the places around the passes that are most likely at fault.
+func (q inquest) hints() (places []int) {
+	passes := q.side.Command.Passes()
+	suspects := pipeline.Extra(passes, q.other.Command.Passes())
+	if q.like != nil {
+		if i := slices.IndexFunc(passes, func(p pipeline.Pass) bool { return p.Name == q.like.Pass.Name }); i >= 0 && !slices.Contains(suspects, i) {
+			suspects = []int{i}
+		}
+	}
+	for _, i := range suspects {
+		places = append(places, i, i+1)
+	}
+	return places
+}
+
+// find searches from a place at which the IR is known to behave rightly.
+func (q inquest) find(ctx context.Context, good int, right behaviour) (*Change, error) {
+	judge := q.judgeBy(q.asWritten, right, q.side.Output)
+	good, bad, err := q.course.boundary(ctx, good, q.course.length()+1, judge, q.hints())
+	switch {
+	case err != nil || good == q.course.length():
+		return nil, err
+	case bad == good+1:
+		return q.narrow(ctx, q.course.stepAt(good, judge), right, q.asWritten, true)
+	}
+	// In between, the IR is partly lowered and cannot be run. A pass from there may do its harm to the last IR that can.
+	for _, stage := range stagesOf(q.course.command)[good:min(bad, q.course.length())] {
+		s := step{Tools: q.Tools, stage: stage, before: q.course.after[good], judge: judge}
+		var answer minimize.Answer
+		if s.after, answer, err = s.try(ctx, s.before.text); err != nil {
+			return nil, err
+		}
+		if answer == minimize.Bad {
+			return q.narrow(ctx, s, right, q.asWritten, true)
+		}
+	}
+	lowered := q.judgeBy(q.onceLowered(q.side.Command), right, q.side.Output)
+	if answer, err := lowered(ctx, q.course.after[good]); err != nil || answer != minimize.Good {
+		return nil, err
+	}
+	return q.findOnceLowered(ctx, good, bad, right)
+}
+
+// findOnceLowered is find for a span whose start is known to behave rightly under a plain lowering.
+func (q inquest) findOnceLowered(ctx context.Context, good, bad int, right behaviour) (*Change, error) {
+	run := q.onceLowered(q.side.Command)
+	judge := q.judgeBy(run, right, q.side.Output)
+	good, bad, err := q.course.boundary(ctx, good, bad, judge, q.hints())
+	if err != nil || bad != good+1 || bad > q.course.length() {
+		return nil, err
+	}
+	return q.narrow(ctx, q.course.stepAt(good, judge), right, run, false)
+}
+
+// narrow looks into the pass at fault.
+func (q inquest) narrow(ctx context.Context, s step, right behaviour, run runner, asWritten bool) (*Change, error) {
+	s.like = q.like
+	parts, err := s.parts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(parts) > 1 {
+		inner := q
+		inner.course = q.courseOf(pipeline.Line{Stages: []pipeline.Stage{with(s.stage, parts...)}}, s.before)
+		inner.other.Command, inner.like = q.side.Command, nil // nothing hints at one of the parts
+		var change *Change
+		if asWritten {
+			change, err = inner.find(ctx, 0, right)
+		} else {
+			change, err = inner.findOnceLowered(ctx, 0, len(parts)+1, right)
+		}
+		if change != nil || err != nil {
+			return change, err
+		}
+	}
+	rewrite, err := s.narrow(ctx)
+	if err != nil {
+		return nil, err
+	}
+	wrong, err := run(ctx, rewrite.after)
+	return &Change{
+		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, Alone: !q.other.Fails && right.allows(q.other.Output, q.Differ),
+		Right: right.output, Wrong: wrong.output, Fault: wrong.fault, Aborts: wrong.aborts,
+	}, err
+}
