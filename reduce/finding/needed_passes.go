@@ -2,14 +2,17 @@ package finding
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/reduce/internal/minimize"
 )
 
-// neededPasses is the commands with only the passes that the bug needs.
+// neededPasses is the commands with only the passes and options that the bug needs.
 type neededPasses struct {
 	pipeline.Pair
 	minimal bool // each was seen to be needed
@@ -21,16 +24,16 @@ func dropNeedlessPasses(ctx context.Context, q inquiry) (neededPasses, error) {
 	start := q.diagnosis.Commands
 	if q.diagnosis.Compiling {
 		var err error
-		if start, err = upToCulprit(ctx, q); err != nil || len(placesOf(start)) <= 1 {
+		if start, err = upToCulprit(ctx, q); err != nil || len(piecesOf(start)) <= 1 {
 			return neededPasses{Pair: start, minimal: true}, err
 		}
 	}
 	// The trial of -canonicalize goes along with the others, where it costs no process. It holds for the suspects that it replaced.
 	var folds []string
-	try := func(trials [][]place) ([]bool, error) {
+	try := func(trials [][]piece) ([]bool, error) {
 		var pairs []pipeline.Pair
-		for _, places := range trials {
-			pairs = append(pairs, keeping(start, places))
+		for _, pieces := range trials {
+			pairs = append(pairs, keepingPieces(start, pieces))
 		}
 		folded, replaced := withCanonicalize(q, start)
 		if folds == nil && replaced != nil {
@@ -48,67 +51,36 @@ func dropNeedlessPasses(ctx context.Context, q inquiry) (neededPasses, error) {
 		}
 		return shows[:len(trials)], nil
 	}
-	kept, err := minimize.List(placesOf(start), try)
+	kept, err := minimize.List(piecesOf(start), try)
 	// A crash that seemed steady may be flaky, and each pass that is kept rests on a run without it.
 	const secondLooks = 3
-	for look := 0; look < secondLooks && err == nil && q.diagnosis.Compiling && len(kept) > 1; look++ {
+	for look := 0; look < secondLooks && err == nil && q.diagnosis.Compiling && len(passesAmong(kept)) > 1; look++ {
 		kept, err = minimize.List(kept, try)
 	}
 	if err != nil {
 		return neededPasses{}, err
 	}
-	needed := keeping(start, kept)
-	// The search went by shortcuts. The outputs in the result must also be what the shorter commands print.
-	seen, shows, err := q.test.Try(ctx, q.result.Program, needed, q.evidence)
-	if shows = shows && (q.diagnosis.Varies || !seen.Baseline.Ran || !q.options.Tolerance.Differ(seen.Baseline.Stdout, q.evidence.Baseline.Stdout)); !shows {
-		needed = start
+	shorter := []pipeline.Pair{keepingPieces(start, kept), keeping(start, passesAmong(kept))}
+	for _, needed := range slices.CompactFunc(shorter, func(a, b pipeline.Pair) bool { return reflect.DeepEqual(a, b) }) {
+		if shows, err := q.showsAlike(ctx, needed); shows || err != nil {
+			_, replaced := withCanonicalize(q, needed)
+			return neededPasses{needed, true, len(folds) > 0 && replaced != nil}, err
+		}
 	}
-	_, replaced := withCanonicalize(q, needed)
-	return neededPasses{needed, shows, len(folds) > 0 && replaced != nil}, err
+	return neededPasses{start, false, len(folds) > 0}, nil
+}
+
+// showsAlike confirms shorter commands without shortcuts. The outputs in the result must also be what they print, unless they are garbage.
+func (q inquiry) showsAlike(ctx context.Context, shorter pipeline.Pair) (bool, error) {
+	seen, shows, err := q.test.Try(ctx, q.result.Program, shorter, q.evidence)
+	alike := func(now, before interestingness.Run) bool {
+		return !now.Ran || !q.options.Tolerance.Differ(now.Stdout, before.Stdout)
+	}
+	garbage := seen.Variant.Sanitized.Status != sanitize.Clean
+	return shows && (q.diagnosis.Varies || alike(seen.Baseline, q.evidence.Baseline) && (garbage || alike(seen.Variant, q.evidence.Variant))), err
 }
 
 func sameCommands(pair pipeline.Pair) bool { return pair.Baseline.Shell("") == pair.Variant.Shell("") }
-
-// place is one pass of a pair of commands: where it stands in each, or -1.
-type place struct{ baseline, variant int }
-
-// placesOf aligns the commands, so that a pass which both have is dropped from both.
-func placesOf(pair pipeline.Pair) []place {
-	baseline, variant := pair.Baseline.Passes(), pair.Variant.Passes()
-	extra := pipeline.Extra(variant, baseline)
-	var places []place
-	b := 0
-	for v, pass := range variant {
-		if slices.Contains(extra, v) {
-			places = append(places, place{-1, v})
-			continue
-		}
-		for ; !baseline[b].Same(pass); b++ {
-			places = append(places, place{b, -1})
-		}
-		places, b = append(places, place{b, v}), b+1
-	}
-	for ; b < len(baseline); b++ {
-		places = append(places, place{b, -1})
-	}
-	return places
-}
-
-// keeping returns the commands with only the passes at some places.
-func keeping(pair pipeline.Pair, places []place) pipeline.Pair {
-	keep := func(command pipeline.Line, index func(place) int) pipeline.Line {
-		return command.Replace(func(i int, pass pipeline.Pass) []pipeline.Pass {
-			if !slices.ContainsFunc(places, func(p place) bool { return index(p) == i }) {
-				return nil
-			}
-			return []pipeline.Pass{pass}
-		})
-	}
-	return pipeline.Pair{
-		Baseline: keep(pair.Baseline, func(p place) int { return p.baseline }),
-		Variant:  keep(pair.Variant, func(p place) int { return p.variant }),
-	}
-}
 
 func flagsOf(passes []pipeline.Pass) []string {
 	flags := []string{}

@@ -68,13 +68,12 @@ func compareReleases(ctx context.Context, q inquiry, needed pipeline.Pair) ([]ot
 // withWholeLowering returns the needed passes with all that both commands share, since another release may need more of those.
 func withWholeLowering(whole, needed pipeline.Pair) pipeline.Pair {
 	return keeping(whole, slices.DeleteFunc(placesOf(whole), func(p place) bool {
-		switch {
-		case p.baseline < 0:
-			return !slices.ContainsFunc(needed.Variant.Passes(), whole.Variant.Passes()[p.variant].Same)
-		case p.variant < 0:
-			return !slices.ContainsFunc(needed.Baseline.Passes(), whole.Baseline.Passes()[p.baseline].Same)
+		pass, own := p.onlyIn(whole)
+		kept := needed.Variant
+		if p.variant < 0 {
+			kept = needed.Baseline
 		}
-		return false
+		return own && !slices.ContainsFunc(kept.Passes(), func(k pipeline.Pass) bool { return k.Name == pass.Name })
 	}))
 }
 

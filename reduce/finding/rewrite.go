@@ -43,25 +43,32 @@ const (
 )
 
 // String names the rewrite, as in "the folder of tosa.cast, in -canonicalize".
-func (r Rewrite) String() string {
+func (r Rewrite) String() string { return r.Name(func(code string) string { return code }) }
+
+// Name is [Rewrite.String] with the names of ops, patterns and passes marked up as code.
+func (r Rewrite) Name(code func(string) string) string {
+	op, pass := code(r.Op), code("-"+r.Pass)
 	switch {
 	case r.Scheduled:
-		return fmt.Sprintf("%s, in the schedule that -%s runs", r.Op, r.Pass)
+		return fmt.Sprintf("%s, in the schedule that %s runs", op, pass)
 	case r.Kind == FoldRewrite:
-		return fmt.Sprintf("the folder of %s, in -%s", r.Op, r.Pass)
+		return fmt.Sprintf("the folder of %s, in %s", op, pass)
 	case r.Pattern != "":
-		return fmt.Sprintf("the pattern %s on %s, in -%s", r.Pattern, r.Op, r.Pass)
+		return fmt.Sprintf("the pattern %s on %s, in %s", code(r.Pattern), op, pass)
 	case r.Kind == PatternRewrite:
-		return fmt.Sprintf("a pattern on %s, in -%s", r.Op, r.Pass)
+		return fmt.Sprintf("a pattern on %s, in %s", op, pass)
 	case r.Op != "":
-		return fmt.Sprintf("what -%s does to %s", r.Pass, r.Op)
+		return fmt.Sprintf("%s on %s", pass, op)
 	}
-	return "what -" + r.Pass + " does"
+	return pass
 }
 
-// Diff returns the ops before and after, each line marked with "-", "+" or neither. Where nothing comes after a crash, none is marked.
+// Crashes reports whether nothing comes of the rewrite, since the tool crashes in it or in printing its result.
+func (r Rewrite) Crashes() bool { return r.After == "" && r.Effect == "" }
+
+// Diff returns the ops before and after, each line marked with "-", "+" or neither. For a crash it returns the ops before.
 func (r Rewrite) Diff() string {
-	if r.After == "" && r.Effect == "" {
+	if r.Crashes() {
 		return r.Before
 	}
 	return irdiff.Unified(r.Before, r.After)

@@ -53,7 +53,28 @@ func (w *issueWriter) needs() string {
 	return " without " + w.suspects()
 }
 
+// title names the failure, and the rewrite at fault where that says more than the suspects do.
 func (w *issueWriter) title() string {
+	r := w.explanation.Rewrite
+	if r == nil || r.Lowered || r.Kind == finding.PassRewrite && !r.Scheduled && strings.Contains(w.suspects(), codeSpan("-"+r.Pass)) {
+		return w.failure()
+	}
+	switch {
+	case w.Verdict == interestingness.WrongCode && w.BaselineOpt != "":
+		return w.betweenToolchains() + ", from " + r.Name(codeSpan)
+	case w.Verdict == interestingness.WrongCode && r.Scheduled:
+		return "The result changes with " + r.Name(codeSpan)
+	case w.Verdict == interestingness.WrongCode:
+		return "Wrong result from " + r.Name(codeSpan)
+	case w.Verdict == interestingness.InvalidIR:
+		return "Invalid IR from " + r.Name(codeSpan)
+	case r.Crashes():
+		return "Crash in " + r.Name(codeSpan)
+	}
+	return w.failure() + ", from " + r.Name(codeSpan)
+}
+
+func (w *issueWriter) failure() string {
 	switch crashed, crash := w.Crash(); {
 	case w.Verdict == interestingness.WrongCode && w.BaselineOpt != "":
 		return w.betweenToolchains() + w.needs()
@@ -165,6 +186,11 @@ func (w *issueWriter) verdict() {
 		w.output(portableMessage(w.Result, w.Reason))
 	default:
 		w.addf("A test script accepts the program below.")
+	}
+	if r := w.explanation.Rewrite; r != nil && r.Effect != "" {
+		w.addf("The first step that changes what the program does is %s. %s", r.Name(codeSpan), w.message(r.Effect))
+	} else if r != nil && (r.Op != "" || !strings.Contains(w.suspects(), codeSpan("-"+r.Pass))) {
+		w.addf("It happens in %s.", r.Name(codeSpan))
 	}
 	for _, remark := range w.explanation.Remarks {
 		w.addf("%s", w.message(remark))

@@ -16,14 +16,17 @@ type parts uint
 
 const (
 	aroundPart parts = 1 << iota
+	rewritePart
 	outputsPart
 	programPart
 	commandsPart
+
+	details = aroundPart | rewritePart
 )
 
 // omissions lists what an issue can do without, from the least loss to the greatest.
 var omissions = []parts{
-	0, aroundPart, aroundPart | outputsPart, aroundPart | programPart, aroundPart | programPart | outputsPart, aroundPart | programPart | commandsPart,
+	0, aroundPart, details, details | outputsPart, details | programPart, details | programPart | outputsPart, details | programPart | commandsPart,
 }
 
 // Markdown returns a result as an issue for llvm-project's tracker. Its first line is the title. It names no
@@ -38,6 +41,7 @@ func Markdown(r finding.Result) (text string) {
 		w.verdict()
 		w.program()
 		w.commands()
+		w.rewrite()
 		w.function()
 		w.aroundPass()
 		w.releases()
@@ -146,6 +150,20 @@ func (w *issueWriter) side(side, other *finding.Side, mark string) {
 	}
 	w.addf("It fails:")
 	w.output(portableMessage(w.Result, failure))
+}
+
+func (w *issueWriter) rewrite() {
+	r := w.explanation.Rewrite
+	if r == nil || r.Before+r.After == "" || w.without&rewritePart != 0 {
+		return
+	}
+	w.addf("## The rewrite")
+	language := "diff "
+	if r.Crashes() {
+		language = "mlir "
+		w.addf("This is what it is given:")
+	}
+	w.addf("%s", codeBlock(language+outputMark, presentable(r.Diff())))
 }
 
 // function shows what a harness runs, which says all that the IR around the pass would.
