@@ -145,13 +145,13 @@ func printCause(s screen, x finding.Explanation) {
 		suspects = append(suspects, pipeline.Quote(flag))
 	}
 	printField(s, "Suspect", cmp.Or(strings.Join(suspects, " "), "no pass could be singled out"))
-	if x.Rewrite != nil {
-		printRewrite(s, *x.Rewrite)
-	}
 	printIndented(s, x.Remarks...)
 	printIndented(s, x.Advice...)
 	for _, frame := range x.Stack[:min(len(x.Stack), shownFrames)] {
 		s.printf("  in %.*s\n", s.width-len("  in "), frame)
+	}
+	if x.ShowsRewrite() {
+		printRewrite(s, *x.Rewrite)
 	}
 	printField(s, "Wrong side", x.WrongSide)
 	printIndented(s, x.Evidence...)

@@ -108,12 +108,6 @@ func (q inquiry) explain(ctx context.Context) (state, error) {
 	return q.state, nil
 }
 
-// nameOf returns the name of the pass that a flag runs.
-func nameOf(flag string) string {
-	name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
-	return name
-}
-
 func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string) {
 	say := func(format string, args ...any) { remarks = append(remarks, fmt.Sprintf(format, args...)) }
 	named, ops := strings.Join(x.Suspects, " and "), cmp.Or(strings.Join(x.Touched, " or "), "an op")
@@ -131,8 +125,7 @@ func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string)
 		say("The schedule is a part of the program, and may itself ask for something that changes the result.")
 	case r != nil && r.Lowered:
 		say("The IR could only be run through a plain lowering, so this rewrite may only trigger a fault in that.")
-	case r != nil && len(x.Suspects) > 0 && !slices.ContainsFunc(x.Suspects, func(flag string) bool { return nameOf(flag) == r.Pass }) &&
-		slices.ContainsFunc(slices.Concat(x.BaselinePasses, x.VariantPasses), func(flag string) bool { return nameOf(flag) == r.Pass }):
+	case r != nil && len(x.Suspects) > 0 && !x.Suspected(r.Pass) && hasPass(slices.Concat(x.BaselinePasses, x.VariantPasses), r.Pass):
 		say("The fault is in -%s, and %s only decides whether it shows.", r.Pass, named)
 	case r != nil:
 	case q.result.Baseline.Fault != nil && q.result.Variant.Fault != nil:

@@ -126,6 +126,22 @@ func (r Result) MayBeTheSchedule() bool {
 	return r.Verdict == interestingness.WrongCode && strings.Contains(r.Program, "transform.named_sequence")
 }
 
+// ShowsRewrite reports whether there is a rewrite that says more than that a suspect crashes.
+func (x Explanation) ShowsRewrite() bool {
+	r := x.Rewrite
+	return r != nil && (!r.Crashes() || r.Op != "" || !x.Suspected(r.Pass))
+}
+
+// Suspected reports whether a pass of some name is among the suspects.
+func (x Explanation) Suspected(pass string) bool { return hasPass(x.Suspects, pass) }
+
+func hasPass(flags []string, pass string) bool {
+	return slices.ContainsFunc(flags, func(flag string) bool {
+		name, _, _ := strings.Cut(flag, "=")
+		return name == "-"+pass
+	})
+}
+
 // Tally says in a sentence or two on what inputs the function was run.
 func (h Harness) Tally() string {
 	if h.Seed == nil {

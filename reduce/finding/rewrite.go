@@ -145,11 +145,11 @@ func effectOf(c rewrite.Change) string {
 	case c.Aborts:
 		return "After it an assertion in the program fails."
 	}
-	right, wrong := firstDifference(c.Right, c.Wrong)
-	if !c.AsWritten {
-		return fmt.Sprintf("After it %s comes out where %s did before.", wrong, right)
+	was, is := firstDifference(c.Was, c.Is)
+	if !c.FromSource {
+		return fmt.Sprintf("After it %s comes out where %s did before.", is, was)
 	}
-	return fmt.Sprintf("After it %s comes out where %s is right.", wrong, right)
+	return fmt.Sprintf("After it %s comes out where %s is right.", is, was)
 }
 
 // firstDifference returns the numbers of two outputs that are furthest apart, or else the first words that differ.

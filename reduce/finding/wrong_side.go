@@ -40,12 +40,10 @@ func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, change *re
 	} else if variant && !baseline {
 		v.blame(BaselineSide, asWritten, VariantSide)
 	}
-	if v.wrong == "" && change != nil && change.AsWritten && change.Alone {
-		side := VariantSide
-		if change.InBaseline {
-			side = BaselineSide
+	if v.wrong == "" && change != nil && change.FromSource {
+		if right, wrong := sideThatPrints(q, change.Was); change.InBaseline == (wrong == BaselineSide) {
+			v.blame(wrong, asWritten, right)
 		}
-		v.blame(side, "Run as written, the %s's IR does something else after -%s than before.", side, change.Pass.Name)
 	}
 	if fault := q.result.Variant.Fault; fault != nil && q.result.Baseline.Sanitizer == SanitizerClean {
 		v.blame(VariantSide, "The baseline is free of undefined behaviour, but the variant is not: %s.", fault.Message)

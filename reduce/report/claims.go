@@ -56,13 +56,13 @@ func (w *issueWriter) needs() string {
 // title names the failure, and the rewrite at fault where that says more than the suspects do.
 func (w *issueWriter) title() string {
 	r := w.explanation.Rewrite
-	if r == nil || r.Lowered || r.Kind == finding.PassRewrite && !r.Scheduled && strings.Contains(w.suspects(), codeSpan("-"+r.Pass)) {
+	if r == nil || r.Lowered || r.Kind == finding.PassRewrite && !r.Scheduled && w.explanation.Suspected(r.Pass) {
 		return w.failure()
 	}
 	switch {
 	case w.Verdict == interestingness.WrongCode && w.BaselineOpt != "":
 		return w.betweenToolchains() + ", from " + r.Name(codeSpan)
-	case w.Verdict == interestingness.WrongCode && r.Scheduled:
+	case w.Verdict == interestingness.WrongCode && (r.Scheduled || !w.knowsWrongSide()):
 		return "The result changes with " + r.Name(codeSpan)
 	case w.Verdict == interestingness.WrongCode:
 		return "Wrong result from " + r.Name(codeSpan)
@@ -189,7 +189,7 @@ func (w *issueWriter) verdict() {
 	}
 	if r := w.explanation.Rewrite; r != nil && r.Effect != "" {
 		w.addf("The first step that changes what the program does is %s. %s", r.Name(codeSpan), w.message(r.Effect))
-	} else if r != nil && (r.Op != "" || !strings.Contains(w.suspects(), codeSpan("-"+r.Pass))) {
+	} else if w.explanation.ShowsRewrite() {
 		w.addf("It happens in %s.", r.Name(codeSpan))
 	}
 	for _, remark := range w.explanation.Remarks {

@@ -154,7 +154,7 @@ func (w *issueWriter) side(side, other *finding.Side, mark string) {
 
 func (w *issueWriter) rewrite() {
 	r := w.explanation.Rewrite
-	if r == nil || r.Before+r.After == "" || w.without&rewritePart != 0 {
+	if !w.explanation.ShowsRewrite() || r.Before+r.After == "" || w.without&rewritePart != 0 {
 		return
 	}
 	w.addf("## The rewrite")

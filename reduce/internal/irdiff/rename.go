@@ -16,6 +16,8 @@ type name struct {
 
 var startsFunction = regexp.MustCompile(`^\s*"?\w+\.func\b`)
 
+func isArgument(name string) bool { return strings.HasPrefix(name, "%arg") }
+
 // namesOf returns the values that each line mentions.
 func namesOf(lines []string) [][]name {
 	names, function := make([][]name, len(lines)), 0
@@ -47,7 +49,9 @@ func Renamed(program, like string) string {
 	for _, change := range append(lcs.DiffLines(mapped(model, withoutNames), mapped(lines, withoutNames)), lcs.Diff{Start: len(model)}) {
 		for ; i < change.Start; i, j = i+1, j+1 {
 			for k, n := range own[j][:min(len(own[j]), len(models[i]))] {
-				assign(n, models[i][k].text)
+				if text := models[i][k].text; isArgument(text) == isArgument(n.text) {
+					assign(n, text)
+				}
 			}
 		}
 		i, j = change.End, change.ReplEnd

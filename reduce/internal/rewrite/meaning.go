@@ -37,7 +37,7 @@ type runner func(context.Context, ir) (behaviour, error)
 
 // asWritten runs IR by the documented meaning of its ops. It starts no process.
 func (c WrongCode) asWritten(ctx context.Context, i ir) (b behaviour, err error) {
-	err = c.Pool.Do(ctx, "finding the rewrite", func() {
+	err = c.Pool.Do(ctx, "checking the rules", func() {
 		m := i.module()
 		if m == nil {
 			return

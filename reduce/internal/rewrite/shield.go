@@ -95,14 +95,28 @@ func (s step) firstOp(ctx context.Context, options ...string) (opStep, error) {
 
 // fold reports whether folding alone does the harm to the op.
 func (s opStep) fold(ctx context.Context) (Rewrite, bool, error) {
+	m := s.open.module()
+	if m == nil {
+		return Rewrite{}, false, nil
+	}
+	// An op that has no use would be erased before it is folded.
+	users := m.Users()
+	for _, op := range shieldable(m) {
+		if op.Name == s.op && len(op.Results) > 0 && len(users[op.Results[0]]) == 0 {
+			op.Parent.Insert(slices.Index(op.Parent.Ops, op)+1, mlirtext.NewOp("mlir_reduce_diff.use", op.Results))
+		}
+	}
 	folder := with(s.stage, pipeline.Pass{Name: "canonicalize"})
-	made, err := s.run(ctx, s.open.text, []pipeline.Stage{folder}, onlyAttempts(0), allowShields)
+	made, err := s.run(ctx, m.String(), []pipeline.Stage{folder}, onlyAttempts(0), allowShields)
 	if err != nil {
 		return Rewrite{}, false, err
 	}
 	made = unshielded(made, everyOp)
 	answer, err := s.judge(ctx, made)
-	r := s.between(s.before, made).whole()
+	r := s.whole()
+	if made.text != "" {
+		r.after = made // which has nothing else that the pass does
+	}
 	r.Kind, r.Op = Fold, s.op
 	return r, answer == minimize.Bad, err
 }

@@ -31,6 +31,10 @@ func (s Side) runs() bool {
 	return runs
 }
 
+func (s Side) deviates(right behaviour, differ func(a, b string) bool) bool {
+	return s.runs() && (s.Fails && !right.aborts || differ(right.output, s.Output) && (s.Faulty || right.refuses(s.Output)))
+}
+
 // Change is a rewrite after which a program does something else.
 type Change struct {
 	Rewrite
@@ -38,11 +42,11 @@ type Change struct {
 	// AsWritten says that the IR on both sides of it was run by the meaning of its ops. If not, it was run
 	// through a plain lowering, and the fault may as well be in how that treats either.
 	AsWritten bool
-	// Alone says that the other side prints what the IR before it does.
-	Alone bool
-	// Right is what the IR before prints. The IR after prints Wrong, unless it has a Fault or Aborts.
-	Right, Wrong, Fault string
-	Aborts              bool
+	// FromSource says that the program itself could be run so. If not, the IR before may be wrong already, and two faults may cancel.
+	FromSource bool
+	// The IR before prints Was. The IR after prints Is, unless it has a Fault or Aborts.
+	Was, Is, Fault string
+	Aborts         bool
 }
 
 // Find returns the first rewrite that changes what the program does, or nil if that cannot be told.
@@ -68,7 +72,7 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 			return nil, err
 		}
 		for _, q := range sides {
-			if right.known && q.deviates(q.side, right) {
+			if q.fromSource = start == 0; right.known && q.side.deviates(right, c.Differ) {
 				return q.find(ctx, start, right)
 			}
 		}
@@ -101,12 +105,9 @@ type inquest struct {
 	WrongCode
 	side, other Side
 	inBaseline  bool
+	fromSource  bool
 	course      course
 	like        *Rewrite
-}
-
-func (q inquest) deviates(side Side, right behaviour) bool {
-	return side.runs() && (side.Fails && !right.aborts || q.Differ(right.output, side.Output) && (side.Faulty || right.refuses(side.Output)))
 }
 
 // hints returns the places around the passes that are most likely at fault.
@@ -190,7 +191,7 @@ func (q inquest) narrow(ctx context.Context, s step, right behaviour, run runner
 	}
 	wrong, err := run(ctx, rewrite.after)
 	return &Change{
-		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, Alone: !q.other.Fails && right.allows(q.other.Output, q.Differ),
-		Right: right.output, Wrong: wrong.output, Fault: wrong.fault, Aborts: wrong.aborts,
+		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, FromSource: q.fromSource,
+		Was: right.output, Is: wrong.output, Fault: wrong.fault, Aborts: wrong.aborts,
 	}, err
 }
