@@ -1,7 +1,6 @@
 package finding
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -142,14 +141,23 @@ func effectOf(c rewrite.Change) string {
 	switch {
 	case c.Fault != "":
 		return fmt.Sprintf("After it the program has undefined behaviour: %s.", c.Fault)
+	case c.Invalid:
+		return "After it the IR does not verify, and later rewrites turn it into IR that does and is wrong."
+	case c.Endless:
+		return "After it the program does not seem to end."
 	case c.Aborts:
 		return "After it an assertion in the program fails."
 	}
-	was, is := firstDifference(c.Was, c.Is)
-	if !c.FromSource {
+	switch was, is := firstDifference(c.Was, c.Is); {
+	case was == "":
+		return fmt.Sprintf("After it an extra %s comes out.", is)
+	case is == "":
+		return fmt.Sprintf("After it the output ends before %s.", was)
+	case c.FromSource:
+		return fmt.Sprintf("After it %s comes out where %s is right.", is, was)
+	default:
 		return fmt.Sprintf("After it %s comes out where %s did before.", is, was)
 	}
-	return fmt.Sprintf("After it %s comes out where %s is right.", is, was)
 }
 
 // firstDifference returns the numbers of two outputs that are furthest apart, or else the first words that differ.
@@ -165,5 +173,5 @@ func firstDifference(a, b string) (string, string) {
 	for i < min(len(x), len(y))-1 && x[i] == y[i] {
 		i++
 	}
-	return cmp.Or(x[i], "nothing"), cmp.Or(y[i], "nothing")
+	return x[i], y[i]
 }

@@ -131,12 +131,19 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 	if !log.whole {
 		end++
 	}
-	gone := removed(s.before, s.after)
+	const mostUnknown = 12
+	gone, unknown := removed(s.before, s.after), 0
 	good, bad, err := minimize.Boundary(-1, end, func(count int) (answer minimize.Answer, err error) {
-		if made[count], answer, err = s.try(ctx, s.before.text, onlyAttempts(count)); err == nil && answer == minimize.Unknown {
-			err = errCannotBisect
+		if made[count], answer, err = s.try(ctx, s.before.text, onlyAttempts(count)); err != nil || answer != minimize.Unknown {
+			return answer, err
 		}
-		return answer, err
+		if made[count], err = s.unverified(ctx, made[count]); err != nil {
+			return answer, err
+		}
+		if unknown++; made[count].text == "" || unknown > mostUnknown {
+			return answer, errCannotBisect
+		}
+		return answer, nil
 	},
 		log.around(func(i int, _ attempt) bool { return !log.whole && i+1 == all }),
 		log.around(func(i int, a attempt) bool {
@@ -147,10 +154,14 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 		log.around(func(i int, _ attempt) bool { return log.endsRun(i) }),
 	)
 	switch {
-	case err != nil || bad > all || bad > 0 && log.attempts[good].op == "":
+	case err != nil || bad > all:
 		return bisection{}, unlessCannotBisect(err)
 	case bad == 0:
 		return bisection{needless: true}, nil
+	case good < 0 || log.attempts[good].op == "":
+	// A pattern may leave invalid IR, which later ones turn into valid IR that is wrong.
+	case bad == good+1 || made[good+1].invalid:
+		return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[good+1])}, nil
 	}
-	return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[bad])}, nil
+	return bisection{}, nil
 }

@@ -46,7 +46,7 @@ func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
 		}
 		return &r, nil
 	}
-	invalid, err := f.run(ctx, r.after.source, r.after.stages, "--verify-each=false")
+	invalid, err := f.unverified(ctx, r.after)
 	r.after = unshielded(invalid, everyOp)
 	return &r, err
 }

@@ -13,11 +13,12 @@ import (
 
 // behaviour is what IR does when it runs.
 type behaviour struct {
-	known  bool
-	output string
-	fault  string      // undefined behaviour, as in "arith.shrsi shifts an i32 by -1"
-	aborts bool        // one of its own assertions fails
-	rules  eval.Result // what else it may print; zero unless it was run as written
+	known   bool
+	output  string
+	fault   string      // undefined behaviour, as in "arith.shrsi shifts an i32 by -1"
+	aborts  bool        // one of its own assertions fails
+	endless bool        // as far as it was followed
+	rules   eval.Result // what else it may print; zero unless it was run as written
 }
 
 // refuses reports whether IR that behaves so may not print some text.
@@ -32,6 +33,15 @@ func (b behaviour) allows(output string, differ func(a, b string) bool) bool {
 	return legality == eval.Legal || !differ(b.output, output)
 }
 
+// knowing returns the case with a limit for IR that should behave in some way. It is so far beyond what any rewrite costs, that what reaches it does not end.
+func (c WrongCode) knowing(right behaviour) WrongCode {
+	const factor, least, most = 1000, 1 << 20, 1 << 23
+	if limit := least + factor*right.rules.Steps; right.rules.Steps > 0 && limit <= most {
+		c.endless, c.Rules.MaxSteps = limit, limit
+	}
+	return c
+}
+
 // runner finds out what IR does.
 type runner func(context.Context, ir) (behaviour, error)
 
@@ -39,7 +49,7 @@ type runner func(context.Context, ir) (behaviour, error)
 func (c WrongCode) asWritten(ctx context.Context, i ir) (b behaviour, err error) {
 	err = c.Pool.Do(ctx, "checking the rules", func() {
 		m := i.module()
-		if m == nil {
+		if m == nil || i.invalid {
 			return
 		}
 		if dialect.IsLowered(m) {
@@ -48,6 +58,10 @@ func (c WrongCode) asWritten(ctx context.Context, i ir) (b behaviour, err error)
 		}
 		dialect.Raise(m)
 		r := eval.Run(ctx, m, c.Rules)
+		if r.Status == eval.Unknown && c.endless > 0 && r.Steps >= c.endless {
+			b = behaviour{known: true, endless: true}
+			return
+		}
 		b = behaviour{known: r.Predicts() || r.Status == eval.Faulty || r.Status == eval.Aborted, output: r.Output, aborts: r.Status == eval.Aborted, rules: r}
 		if r.Fault != nil {
 			b.fault = r.Fault.Op.Name + " " + r.Fault.What
@@ -86,7 +100,7 @@ func (c WrongCode) judgeBy(run runner, right behaviour, wrong string) judge {
 		switch {
 		case !b.known:
 			return minimize.Unknown, err
-		case b.fault != "" || b.aborts != right.aborts:
+		case b.fault != "" || b.endless || b.aborts != right.aborts:
 			return minimize.Bad, err
 		case right.allows(b.output, c.Differ):
 			return minimize.Good, err

@@ -68,6 +68,7 @@ type Tools struct {
 // ir is what some passes have made of a program.
 type ir struct {
 	text    string // in generic form; empty if they failed
+	invalid bool   // it does not verify
 	outcome pipeline.Outcome
 	// The stages have made it of the source.
 	source string
@@ -104,6 +105,16 @@ func (t Tools) run(ctx context.Context, program string, stages []pipeline.Stage,
 		made.text = outcome.Stdout
 	}
 	return made, err
+}
+
+// unverified returns the IR of a run that has failed, if only the verifier has refused that. It returns any other as it is.
+func (t Tools) unverified(ctx context.Context, i ir) (ir, error) {
+	if i.text != "" || i.outcome.Broke() {
+		return i, nil
+	}
+	again, err := t.run(ctx, i.source, i.stages, "--verify-each=false")
+	i.text, i.invalid = again.text, again.text != ""
+	return i, err
 }
 
 // stagesOf returns a stage for each pass of a plain command.

@@ -3,6 +3,7 @@ package rewrite
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext/dialect"
@@ -72,6 +73,8 @@ func (s step) narrow(ctx context.Context) (Rewrite, error) {
 	switch {
 	case err != nil:
 		return Rewrite{}, err
+	case found.attempt != nil && s.after.outcome.Broke():
+		return s.crashingPattern(ctx, found)
 	case found.attempt != nil:
 		return found.step.patternOrFold(ctx, *found.attempt)
 	}
@@ -101,7 +104,7 @@ func (s step) patternOrFold(ctx context.Context, a attempt) (Rewrite, error) {
 	r := s.whole()
 	r.Kind, r.Pattern, r.Op = Pattern, a.pattern, a.op
 	others := slices.DeleteFunc(removed(s.before, s.after), func(op string) bool { return op == a.op })
-	if len(others) == 0 || s.after.text == "" || s.like != nil && s.like.Kind == Pattern && r.Same(*s.like) {
+	if len(others) == 0 || s.after.text == "" || s.after.invalid || s.like != nil && s.like.Kind == Pattern && r.Same(*s.like) {
 		return r, nil
 	}
 	part, err := s.firstOp(ctx)
@@ -112,6 +115,17 @@ func (s step) patternOrFold(ctx context.Context, a attempt) (Rewrite, error) {
 		return folded, err
 	}
 	return r, nil
+}
+
+// crashingPattern makes sure that a pattern crashes on valid IR, and not on what the pass has broken before.
+func (s step) crashingPattern(ctx context.Context, found bisection) (Rewrite, error) {
+	if strings.Contains(found.attempt.on, "<<NULL") {
+		return s.whole(), nil
+	}
+	if _, answer, err := s.try(ctx, found.step.before.text); err != nil || answer != minimize.Bad {
+		return s.whole(), err
+	}
+	return found.step.patternOrFold(ctx, *found.attempt)
 }
 
 // removed names the ops of which there are fewer afterwards, but for those that any program has.

@@ -16,6 +16,8 @@ type WrongCode struct {
 	Baseline, Variant Side
 	Rules             eval.Options
 	Differ            func(a, b string) bool
+
+	endless int64 // steps; 0 if there is no telling
 }
 
 // Side is a command and what it made of the program.
@@ -44,9 +46,9 @@ type Change struct {
 	AsWritten bool
 	// FromSource says that the program itself could be run so. If not, the IR before may be wrong already, and two faults may cancel.
 	FromSource bool
-	// The IR before prints Was. The IR after prints Is, unless it has a Fault or Aborts.
-	Was, Is, Fault string
-	Aborts         bool
+	// The IR before prints Was. The IR after prints Is, unless it has a Fault, Aborts, is Endless or is Invalid.
+	Was, Is, Fault           string
+	Aborts, Endless, Invalid bool
 }
 
 // Find returns the first rewrite that changes what the program does, or nil if that cannot be told.
@@ -73,6 +75,7 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 		}
 		for _, q := range sides {
 			if q.fromSource = start == 0; right.known && q.side.deviates(right, c.Differ) {
+				q.WrongCode = c.knowing(right)
 				return q.find(ctx, start, right)
 			}
 		}
@@ -192,6 +195,6 @@ func (q inquest) narrow(ctx context.Context, s step, right behaviour, run runner
 	wrong, err := run(ctx, rewrite.after)
 	return &Change{
 		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, FromSource: q.fromSource,
-		Was: right.output, Is: wrong.output, Fault: wrong.fault, Aborts: wrong.aborts,
+		Was: right.output, Is: wrong.output, Fault: wrong.fault, Aborts: wrong.aborts, Endless: wrong.endless, Invalid: rewrite.after.invalid,
 	}, err
 }
