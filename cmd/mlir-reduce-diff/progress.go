@@ -95,7 +95,9 @@ func (p *progress) sayf(format string, args ...any) {
 }
 
 func (p *progress) status(s finding.Status) {
-	if p.doing(strings.TrimSpace(string(s.Step) + " " + s.Detail)); s.Step == finding.Reducing {
+	if p.doing(strings.TrimSpace(string(s.Step) + " " + s.Detail)); s.Step == finding.Reducing && s.Detail != "" {
+		p.sayf("%s %s.\n", s.Step, s.Detail)
+	} else if s.Step == finding.Reducing {
 		p.sayf("%s: %s. Reducing %d ops with %d jobs.\n", s.Result.Input, headline(s.Result), s.Result.Before.Ops, p.jobs)
 	}
 }

@@ -74,9 +74,6 @@ func (s *search) run(ctx context.Context, passes []Pass) error {
 	if err := s.followAll(ctx, start); err != nil {
 		return err
 	}
-	if err := s.tryFolded(ctx, start); err != nil {
-		return err
-	}
 	return s.conclude()
 }
 
@@ -235,23 +232,6 @@ func (s *search) place(ctx context.Context, at state, flagged ir, d descent) err
 		c.baseline = jobFor(d.last().text, nil) // which the places of a route share
 	}
 	return s.offer(c)
-}
-
-// tryFolded offers the passes before -canonicalize, since what they leave behind may only do harm once it is folded.
-func (s *search) tryFolded(ctx context.Context, start ir) error {
-	if !s.found || s.runner == nil {
-		return nil
-	}
-	flagged, changed, err := s.applyAt(ctx, state{ir: start})
-	if err != nil || !changed {
-		return err
-	}
-	path, err := s.descend(ctx, start, routesFor(start.features)[0])
-	if err != nil {
-		return s.note(err)
-	}
-	all := path[len(path)-1].taken
-	return s.offer(s.candidate(path[0], flagged, append([]Pass{flag("canonicalize")}, passesOf(all)...), all))
 }
 
 // candidate puts the passes between a state and some more passes. All lists the steps of the lowering as a whole.

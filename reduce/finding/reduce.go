@@ -23,7 +23,11 @@ func shrink(ctx context.Context, s state, thenExplain bool) (state, error) {
 	if !s.result.Verdict.Reproduced() || s.subject == nil {
 		return s, nil
 	}
-	s.announce(Reducing, "")
+	if s.keepsTo == nil {
+		s.announce(Reducing, "")
+	} else {
+		s.announce(Reducing, "again, since the result shows another bug than the input")
+	}
 	share := searchShare
 	if thenExplain {
 		share = searchShareBeforeExplaining

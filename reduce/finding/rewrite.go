@@ -3,7 +3,6 @@ package finding
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
@@ -129,11 +128,6 @@ func (q inquiry) show(ctx context.Context, r rewrite.Rewrite) (*Rewrite, error) 
 	shown := &Rewrite{Kind: RewriteKind(r.Kind), Pass: r.Pass.Name, Pattern: r.Pattern, Op: r.Op, Scheduled: r.Scheduled}
 	var err error
 	shown.Before, shown.After, err = q.rewriteTools(q.diagnosis).Ops(ctx, r)
-	// A pass may need to see an op that it leaves as it is.
-	changes := func(line irdiff.Line) bool { return line.Removed && strings.Contains(line.Text, r.Op) }
-	if r.Kind == rewrite.Pass && !r.Scheduled && !slices.ContainsFunc(irdiff.Lines(shown.Before, shown.After), changes) {
-		shown.Op = ""
-	}
 	return shown, err
 }
 

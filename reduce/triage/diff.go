@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
+	"mlir-reduce-diff/reduce/internal/irdiff"
 )
 
 // How much of a text the page shows. The whole is in the finding's folder.
@@ -72,38 +72,7 @@ func markOutputs(baseline, variant string) (left, right []span) {
 // isPadding reports whether two words differ only in the spaces that align columns.
 func isPadding(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
 
-// diffLine is a line of a program before or after a pass.
-type diffLine struct {
-	Text           string
-	Removed, Added bool
-}
-
-var valueName = regexp.MustCompile(`%[\w$.-]+`)
-
-// diffPrograms aligns two programs by their lines. It
-// looks past indentation and the names of values, which printing assigns afresh.
-func diffPrograms(before, after string) []diffLine {
-	a, b := shownLines(before), shownLines(after)
-	keysOf := func(lines []string) []string {
-		var keys []string
-		for _, line := range lines {
-			keys = append(keys, valueName.ReplaceAllString(strings.TrimSpace(line), "%"))
-		}
-		return keys
-	}
-	var lines []diffLine
-	done := 0 // lines of b
-	for _, change := range append(lcs.DiffLines(keysOf(a), keysOf(b)), lcs.Diff{ReplStart: len(b), ReplEnd: len(b)}) {
-		for _, line := range b[done:change.ReplStart] {
-			lines = append(lines, diffLine{Text: line})
-		}
-		for _, line := range a[change.Start:change.End] {
-			lines = append(lines, diffLine{Text: line, Removed: true})
-		}
-		for _, line := range b[change.ReplStart:change.ReplEnd] {
-			lines = append(lines, diffLine{Text: line, Added: true})
-		}
-		done = change.ReplEnd
-	}
-	return lines
+// shownDiff aligns as much of two texts as is shown.
+func shownDiff(before, after string) []irdiff.Line {
+	return irdiff.Lines(strings.Join(shownLines(before), "\n"), strings.Join(shownLines(after), "\n"))
 }

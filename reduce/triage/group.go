@@ -77,12 +77,8 @@ func bestCluster(clusters []*cluster, t traits) (best *cluster) {
 		if len(shared) == 0 && len(c.ops) > 0 && t.basis != byCrash && t.basis != byError && t.basis != byRule { // these have a signature, an error or a rule in common
 			continue
 		}
-		score := 2 * len(shared)
-		if shared.has(t.last) {
-			score++
-		}
-		if score > bestScore {
-			best, bestScore = c, score
+		if len(shared) > bestScore {
+			best, bestScore = c, len(shared)
 		}
 	}
 	return best
@@ -99,7 +95,7 @@ func related(a, b traits) bool {
 	case a.basis == byCrash:
 		return relatedCrashes(a, b)
 	case a.basis == byChange:
-		return relatedChanges(a, b)
+		return a.cause == b.cause && a.change.like(b.change)
 	case a.basis == byError:
 		return a.verdict == b.verdict && a.cause == b.cause && a.diagnostic == b.diagnostic && (a.diagnostic != "" || overlap(a.ops, b.ops))
 	case a.basis == byRule:
@@ -114,32 +110,6 @@ func related(a, b traits) bool {
 // showsWithout reports whether some release has one finding's bug and not the other's.
 func showsWithout(a, b traits) bool {
 	return slices.ContainsFunc(a.affected, func(release int) bool { return slices.Contains(b.spared, release) })
-}
-
-func relatedChanges(a, b traits) bool {
-	shared := a.ops.common(b.ops)
-	contained := len(shared) == min(len(a.ops), len(b.ops))
-	switch {
-	case a.change == b.change: // two passes that share their code
-		return true
-	case a.folding != b.folding || a.cause != b.cause:
-		return false
-	case a.folding:
-		// Any op can fold, so an op that only feeds the wrong one says little. The wrong one is
-		// the last, unless the reducer could not remove the ops that show its result.
-		return overlap(a.ops, b.ops) && (contained || a.last == b.last)
-	case len(a.replacements) > 0 && len(b.replacements) > 0 && !overlap(a.replacements, b.replacements):
-		return false // different patterns of one pass
-	case len(a.holders) > 0 && len(b.holders) > 0:
-		// A pass that copies or removes a loop does the same to whatever happens to be in it.
-		return overlap(a.holders, b.holders)
-	}
-	return overlap(a.ops, b.ops) && (contained || slices.ContainsFunc(shared, isTelling))
-}
-
-// isTelling is false for the ops that every program with a buffer has.
-func isTelling(op string) bool {
-	return !strings.HasSuffix(op, ".load") && !strings.HasSuffix(op, ".store")
 }
 
 func relatedCrashes(a, b traits) bool {
@@ -175,9 +145,6 @@ func (c *cluster) group() group {
 func (c *cluster) describe() (title, shared string) {
 	var causes, signatures []string
 	for _, t := range c.traits {
-		if t.folding {
-			t.cause = "folding"
-		}
 		causes, signatures = append(causes, t.cause), append(signatures, t.crash.String())
 	}
 	cause, ops := listed(setOf(causes), " or "), listed(c.ops, ", ")
@@ -203,7 +170,7 @@ func (c *cluster) describe() (title, shared string) {
 		cause = cmp.Or(cause, "the variant")
 		return cause + on("on"), fmt.Sprintf("The output changes with %s%s. No explanation says which ops matter.", cause, on("on"))
 	case cause == "folding":
-		return cause + on("of"), fmt.Sprintf("The output changes with the folding or canonicalization%s, whichever pass sets that off.", on("of"))
+		return cause + on("of"), fmt.Sprintf("The output changes with the folding%s, whichever pass sets that off.", on("of"))
 	}
 	return cause + on("on"), fmt.Sprintf("The output changes when %s rewrites %s.", cause, cmp.Or(ops, "the program"))
 }

@@ -19,7 +19,7 @@ func programOf(ops string) string {
 	for op := range strings.FieldsSeq(ops) {
 		region := ""
 		if strings.HasSuffix(op, "for") {
-			region = ` ({ "t.yield"() : () -> () })`
+			region = " ({\n  \"t.yield\"() : () -> ()\n})"
 		}
 		fmt.Fprintf(&text, "%q()%s : () -> ()\n", op, region)
 	}
@@ -32,17 +32,33 @@ func resultOf(verdict interestingness.Kind, ops string) *finding.Result {
 		Baseline: &finding.Side{Command: "mlir-opt"}, Variant: &finding.Side{Command: "mlir-opt -p"}}
 }
 
-// rewritten is wrong code where a pass turns some ops into others.
+// rewritten is wrong code where a pass turns some ops into others. Its explanation names no rewrite.
 func rewritten(flag, before, after string) *finding.Result {
 	r := resultOf(interestingness.WrongCode, before)
-	// The comment stands for the constants in which real findings differ.
-	r.Explanation = &finding.Explanation{Suspects: []string{flag}, Touched: strings.Fields(before), Before: r.Program + "// " + flag, After: programOf(after + " t.const")}
+	r.Explanation = &finding.Explanation{Suspects: []string{flag}, Touched: strings.Fields(before), Before: r.Program, After: programOf(after + " t.const")}
 	return r
 }
 
 func folded(flag, ops string) *finding.Result {
 	r := rewritten(flag, ops, "")
 	r.Explanation.Folding = true
+	return r
+}
+
+// changedBy is wrong code whose rewrite is known. A rewrite with no pattern is the pass's own.
+func changedBy(flag, pattern, before, after string) *finding.Result {
+	r := rewritten(flag, before, after)
+	pass, _, _ := strings.Cut(flag[1:], "=")
+	r.Explanation.Rewrite = &finding.Rewrite{Kind: finding.PassRewrite, Pass: pass, Before: programOf(before), After: programOf(after)}
+	if pattern != "" {
+		r.Explanation.Rewrite.Kind, r.Explanation.Rewrite.Pattern = finding.PatternRewrite, pattern
+	}
+	return r
+}
+
+func foldOf(flag, op string) *finding.Result {
+	r := changedBy(flag, "", op, "")
+	r.Explanation.Rewrite.Kind, r.Explanation.Rewrite.Op = finding.FoldRewrite, op
 	return r
 }
 
@@ -74,16 +90,11 @@ func recordOf(name string, result *finding.Result) record {
 }
 
 func TestGrouping(t *testing.T) {
-	sameChangeBy := func(flag string) *finding.Result {
-		r := rewritten("-p", "t.exp", "t.mul")
-		r.Explanation.Suspects = []string{flag}
-		return r
-	}
 	type bug []*finding.Result
 	for name, bugs := range map[string][]bug{
 		"folding goes by the op and not by the flag": {
-			{folded("-p", "t.equal t.cast"), folded("-q", "t.any t.cast"), folded("-canonicalize", "t.cast")},
-			{folded("-canonicalize", "t.clamp")},
+			{foldOf("-p", "t.cast"), foldOf("-q", "t.cast"), folded("-q", "t.any t.cast"), folded("-canonicalize", "t.cast")},
+			{foldOf("-canonicalize", "t.clamp")},
 		},
 		"an op that feeds two folds does not join them": {
 			{folded("-p", "t.equal t.cast"), folded("-p", "t.greater t.cast")},
@@ -106,10 +117,20 @@ func TestGrouping(t *testing.T) {
 			{rewritten("-p", "t.xor t.min", ""), rewritten("-p", "t.and t.xor t.cmp", "")},
 			{rewritten("-p", "t.generic", "t.copy")},
 			{rewritten("-p", "t.generic", "t.fill")},
-			{rewritten("-p", "t.store t.apply", "")},
-			{rewritten("-p", "t.store t.sub", "")},
 		},
-		"two passes make the same change": {{sameChangeBy("-p"), sameChangeBy("-q")}},
+		"a pattern is one whichever pass has it": {
+			{changedBy("-p", "Exp", "t.exp", "t.mul"), changedBy("-q", "Exp", "t.exp", "t.mul")},
+			{changedBy("-p", "OtherExp", "t.exp", "t.mul")},
+		},
+		"a pass moves one op for two reasons": {
+			{changedBy("-p", "", "t.for affine.store", "affine.store t.for"), changedBy("-p", "", "t.for t.add affine.store", "t.add affine.store t.for")},
+			{changedBy("-p", "", "t.for memref.load affine.store", "affine.store t.for memref.load")},
+		},
+		"one pattern holds two bugs": {
+			{changedBy("-p=front", "Peel", "t.for", "t.apply t.for t.for")},
+			{changedBy("-p=front", "Peel", "t.for memref.load t.abs", "t.for t.for"), changedBy("-p=front=true", "Peel", "t.for memref.load t.neg", "t.for t.for")},
+			{changedBy("-p", "Peel", "t.for", "t.apply t.for t.for")},
+		},
 		"bugs of different releases": {
 			{onReleases(rewritten("-p", "t.for", ""), 21, 22), onReleases(rewritten("-p", "t.for", ""), 21, 22)},
 			{onReleases(rewritten("-p", "t.for", ""), 22, 21)},

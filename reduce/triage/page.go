@@ -9,6 +9,7 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/irdiff"
 )
 
 //go:embed page.html
@@ -42,7 +43,8 @@ type groupView struct {
 	Members []Entry // smallest first
 	Result  *finding.Result
 	Outputs []outputView
-	Change  []diffLine
+	Change  []irdiff.Line
+	Changer string // what makes the change
 	Plot    plot
 }
 
@@ -85,8 +87,13 @@ func viewOf(g group) groupView {
 	}
 	wrongSide := ""
 	if x := result.Explanation; x != nil {
-		if wrongSide = x.WrongSide; x.After != "" {
-			view.Change = diffPrograms(x.Before, x.After)
+		switch wrongSide = x.WrongSide; {
+		case x.ShowsRewrite() && x.Rewrite.Crashes():
+			view.Change, view.Changer = shownDiff(x.Rewrite.Before, x.Rewrite.Before), x.Rewrite.String()
+		case x.ShowsRewrite():
+			view.Change, view.Changer = shownDiff(x.Rewrite.Before, x.Rewrite.After), x.Rewrite.String()
+		case x.After != "":
+			view.Change, view.Changer = shownDiff(x.Before, irdiff.Renamed(x.After, x.Before)), strings.Join(x.Suspects, " ")
 		}
 	}
 	if result.Baseline != nil && result.Variant != nil {

@@ -35,11 +35,6 @@ func TestMarkOutputs(t *testing.T) {
 	assert.Less(t, len(left), 2000)
 }
 
-func TestDiffPrograms(t *testing.T) {
-	assert.Equal(t, []diffLine{{Text: "%0 = a", Removed: true}, {Text: "for {", Added: true}, {Text: "  %0 = b"}},
-		diffPrograms("%0 = a\n%1 = b\n", "for {\n  %0 = b\n"))
-}
-
 // inChromium returns the document that a page becomes once a script has run at its end.
 func inChromium(t *testing.T, path, script string) string {
 	t.Helper()

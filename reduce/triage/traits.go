@@ -26,17 +26,11 @@ const (
 // between findings of one bug: names, constants, shapes and the values of options.
 type traits struct {
 	basis basis
-	// cause is the passes at fault, or the kind of undefined behaviour. It is empty for folding.
-	cause   string
-	folding bool
-	// ops are those at the heart of the bug, holders those of them with regions,
-	// and last the one that comes last in the program.
-	ops, holders set
-	last         string
-	// replacements are the new ops that the passes put in place of them.
-	replacements set
-	// change is the program before and after the passes.
-	change string
+	// cause is the rewrite or the passes at fault, or the kind of undefined behaviour.
+	cause string
+	// ops are those at the heart of the bug.
+	ops    set
+	change change
 	// affected are the releases that show the bug, and spared those that run the program well.
 	affected, spared []int
 
@@ -59,7 +53,7 @@ func (s set) common(other set) set {
 
 func traitsOf(r *finding.Result) traits {
 	x := r.Explanation
-	t := traits{ops: setOf(opsOf(r.Program).names), release: r.Release}
+	t := traits{ops: setOf(opsOf(r.Program)), release: r.Release}
 	switch {
 	case r.Baseline == nil || r.Variant == nil:
 		t.basis = byProgram
@@ -84,9 +78,12 @@ func traitsOf(r *finding.Result) traits {
 			}
 		}
 		if x != nil && x.Before != "" {
-			t.ops = setOf(opsOf(x.Before).names)
+			t.ops = setOf(opsOf(x.Before))
 		}
-	case x == nil || len(x.Suspects) == 0 || x.After == "":
+		if x != nil && x.Rewrite != nil && x.Rewrite.Kind != finding.PassRewrite {
+			t.cause, t.ops = nameOf(*x.Rewrite), set{x.Rewrite.Op}
+		}
+	case x == nil || x.Rewrite == nil && (len(x.Suspects) == 0 || x.After == ""):
 		t.basis, t.cause = byProgram, extraWords(r)
 	default:
 		t = changeTraits(x)
@@ -109,56 +106,18 @@ func releasesOf(x *finding.Explanation) (affected, spared []int) {
 	return affected, spared
 }
 
-func changeTraits(x *finding.Explanation) traits {
-	before, after := opsOf(x.Before), opsOf(x.After)
-	t := traits{basis: byChange, folding: x.Folding, ops: setOf(x.Touched), change: x.Before + x.After}
-	if len(t.ops) == 0 {
-		t.ops = setOf(before.names)
-	}
-	t.holders = t.ops.common(before.holders)
-	for _, name := range before.names {
-		if t.ops.has(name) {
-			t.last = name
-		}
-	}
-	if x.Folding {
-		return t
-	}
-	var passes []string
-	for _, suspect := range x.Suspects {
-		passes = append(passes, withoutValues(suspect))
-	}
-	t.cause = strings.Join(passes, " ")
-	if slices.ContainsFunc(t.ops, func(name string) bool { return after.count[name] < before.count[name] }) {
-		t.replacements = slices.DeleteFunc(setOf(after.names), func(name string) bool { return before.count[name] > 0 })
-	}
-	return t
-}
-
-// programOps are the ops of a program that say something about its bug.
-type programOps struct {
-	names   []string // in the program's order
-	count   map[string]int
-	holders set // those with regions
-}
-
-func opsOf(program string) programOps {
-	ops := programOps{count: map[string]int{}}
+// opsOf returns the ops of a program that say something about its bug.
+func opsOf(program string) (names []string) {
 	m, err := mlirtext.Parse("", program)
 	if err != nil {
-		return ops
+		return nil
 	}
 	for op := range m.Ops() {
-		if dialect.Boilerplate(op.Name) {
-			continue
-		}
-		ops.names = append(ops.names, op.Name)
-		if ops.count[op.Name]++; len(op.Regions) > 0 {
-			ops.holders = append(ops.holders, op.Name)
+		if !dialect.Boilerplate(op.Name) {
+			names = append(names, op.Name)
 		}
 	}
-	ops.holders = setOf(ops.holders)
-	return ops
+	return names
 }
 
 // withoutValues returns a pass with only the names of its options, in order. One that is turned off says so.

@@ -18,6 +18,9 @@ type attempt struct {
 	on          string // the op as the log has it
 }
 
+// onBrokenOp reports whether the op had lost an operand before the pattern came to it.
+func (a attempt) onBrokenOp() bool { return strings.Contains(a.on, "<<NULL") }
+
 // actionLog is what a pass did.
 type actionLog struct {
 	passes   []string // their C++ names, each once
@@ -78,7 +81,7 @@ func (l actionLog) lastOn(op string) (last *attempt) {
 		if a.op != op || !l.endsRun(i) {
 			continue
 		}
-		if last != nil && last.pattern != a.pattern {
+		if a.onBrokenOp() || last != nil && last.pattern != a.pattern {
 			return nil
 		}
 		last = &a

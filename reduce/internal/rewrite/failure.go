@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"context"
+	"regexp"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -27,7 +28,7 @@ func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
 		switch {
 		case i.outcome.OK():
 			return minimize.Good, nil
-		case interestingness.SameFailure(failed, i.outcome):
+		case interestingness.SameFailure(failed, withoutCounter(i.outcome)):
 			return minimize.Bad, nil
 		}
 		return minimize.Unknown, nil
@@ -39,16 +40,23 @@ func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
 	if err != nil {
 		return nil, err
 	}
-	if failed.Broke() {
-		// A pass that needs several ops to crash need not crash at the last of them.
-		if m := r.before.module(); r.Kind == Pass && !r.Scheduled && (m == nil || len(shieldable(m)) > 1) {
-			r.Op = ""
+	// A pass that needs several ops to fail need not fail at the last of them.
+	if m := s.before.module(); r.Kind == Pass && !r.Scheduled && m != nil {
+		if r = s.whole(); len(shieldable(m)) == 1 {
+			r.Op = shieldable(m)[0].Name
 		}
-		return &r, nil
 	}
 	invalid, err := f.unverified(ctx, r.after)
 	r.after = unshielded(invalid, everyOp)
 	return &r, err
+}
+
+var counterFrame = regexp.MustCompile(`(?m)^.*(mlir::tracing::|::executeAction).*\n`)
+
+// withoutCounter leaves out the frames that a stack only has when patterns are counted.
+func withoutCounter(o pipeline.Outcome) pipeline.Outcome {
+	o.Stderr = counterFrame.ReplaceAllString(o.Stderr, "")
+	return o
 }
 
 // failingPart returns the pass of a named pipeline that fails, and any other step as it is.

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/reduce/internal/irdiff"
 	"mlir-reduce-diff/reduce/internal/minimize"
 )
 
@@ -96,7 +98,17 @@ func (s step) narrow(ctx context.Context) (Rewrite, error) {
 	if folded, ok, err := part.fold(ctx); ok || err != nil {
 		return folded, err
 	}
+	if part.after.text != "" && !changes(part.before, part.after, part.op) {
+		return s.whole(), nil // the pass only needs to see the op, and what it does without is no step on its way
+	}
 	return r, nil
+}
+
+// changes reports whether some op of a name is moved, changed or removed.
+func changes(before, after ir, op string) bool {
+	return slices.ContainsFunc(irdiff.Lines(before.text, irdiff.Renamed(after.text, before.text)), func(line irdiff.Line) bool {
+		return line.Removed && strings.Contains(line.Text, mlirtext.Quote(op))
+	})
 }
 
 // patternOrFold tells whether a pattern does the harm, or the folding of an op that the pattern has given a new operand.
@@ -119,7 +131,7 @@ func (s step) patternOrFold(ctx context.Context, a attempt) (Rewrite, error) {
 
 // crashingPattern makes sure that a pattern crashes on valid IR, and not on what the pass has broken before.
 func (s step) crashingPattern(ctx context.Context, found bisection) (Rewrite, error) {
-	if strings.Contains(found.attempt.on, "<<NULL") {
+	if found.attempt.onBrokenOp() {
 		return s.whole(), nil
 	}
 	if _, answer, err := s.try(ctx, found.step.before.text); err != nil || answer != minimize.Bad {

@@ -1,0 +1,93 @@
+package triage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/irdiff"
+)
+
+// change is what a rewrite does, without the arithmetic that one program has and the next has not.
+type change struct {
+	// setting holds the loops, branches and memory accesses among the ops that are rewritten. In a reduced program the bug needs each.
+	setting set
+	// brings holds the ops that only come with the rewrite.
+	brings set
+}
+
+// like reports whether one rewrite makes two changes by the same code.
+func (c change) like(other change) bool {
+	return slices.Equal(c.setting, other.setting) && (len(c.brings) == 0 || len(other.brings) == 0 || len(c.brings.common(other.brings)) > 0)
+}
+
+// changeTraits returns the traits of wrong code that is explained.
+func changeTraits(x *finding.Explanation) traits {
+	r := rewriteOf(x)
+	t := traits{basis: byChange, cause: nameOf(r)}
+	if r.Kind == finding.FoldRewrite || r.Scheduled {
+		t.ops = set{r.Op}
+		return t
+	}
+	// An option can choose between two parts of a pass or a pattern.
+	for _, suspect := range x.Suspects {
+		if name, options, ok := strings.Cut(withoutValues(suspect), "{"); ok && name == "-"+r.Pass {
+			t.cause += "{" + options
+		}
+	}
+	var before, altered, setting, added []string
+	for _, line := range irdiff.Lines(r.Before, r.After) {
+		match := opInLine.FindStringSubmatch(line.Text)
+		switch {
+		case match == nil || dialect.Boilerplate(match[1]):
+		case line.Added:
+			added = append(added, match[1])
+		default:
+			if before = append(before, match[1]); line.Removed {
+				altered = append(altered, match[1])
+			}
+			if strings.HasSuffix(line.Text, "{") || dialect.Is(mlirtext.NewOp(match[1], nil), dialect.Loads|dialect.Stores|dialect.Effect) {
+				setting = append(setting, match[1])
+			}
+		}
+	}
+	// A loop that is copied or removed takes along whatever happens to be in it.
+	if t.ops = setOf(altered); len(setting) > 0 || len(altered) == 0 {
+		t.ops = setOf(setting)
+	}
+	t.change = change{setOf(setting), slices.DeleteFunc(setOf(added), setOf(before).has)}
+	return t
+}
+
+// The ops of a rewrite are cut out of a program, so they are read by the line.
+var opInLine = regexp.MustCompile(`^\s*(?:%[^=]* = )?"?([a-z_]\w*\.[\w.]+)`)
+
+// nameOf names a rewrite, and its pass only if no other pass can have it.
+func nameOf(r finding.Rewrite) string {
+	switch {
+	case r.Kind == finding.FoldRewrite:
+		return "folding"
+	case r.Pattern != "":
+		return r.Pattern
+	}
+	return "-" + r.Pass
+}
+
+// rewriteOf returns an explanation's rewrite. If it names none, what the suspects do stands for that.
+func rewriteOf(x *finding.Explanation) finding.Rewrite {
+	if x.Rewrite != nil {
+		return *x.Rewrite
+	}
+	pass, _, _ := strings.Cut(strings.TrimPrefix(x.Suspects[len(x.Suspects)-1], "-"), "=")
+	r := finding.Rewrite{Kind: finding.PassRewrite, Pass: pass}
+	r.Before, r.After = irdiff.Changed(x.Before, x.After)
+	for _, op := range opsOf(x.Before) {
+		if x.Folding && slices.Contains(x.Touched, op) {
+			r.Kind, r.Op = finding.FoldRewrite, op // those before the last only feed it
+		}
+	}
+	return r
+}
