@@ -85,7 +85,9 @@ var steps = []step{
 	{pass: flag("test-linalg-transform-patterns=test-decompose-tensor-unpack"), needs: "linalg.unpack", rare: true},
 	{pass: flag("convert-elementwise-to-linalg"), needs: hasElementwise, brings: "linalg"},
 	{pass: flag("sparsifier"), needs: "func", route: sparsifierRoute},
-	{pass: flag("one-shot-bufferize=bufferize-function-boundaries copy-before-write"), needs: hasAliasingTensor, brings: "memref", rare: true},
+	// One pass would do for these two, but from MLIR 21 on copy-before-write reads unset memory when it bufferizes a call.
+	{pass: flag("one-shot-bufferize=bufferize-function-boundaries dialect-filter=arith,cf,func,linalg,scf,tensor,vector"), needs: hasAliasingTensor, brings: "memref", rare: true},
+	{pass: flag("one-shot-bufferize=copy-before-write"), needs: hasAliasingTensor, brings: "memref", rare: true},
 	{pass: flag("one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"), needs: hasTensorLoops, brings: "memref"},
 	{pass: flag("one-shot-bufferize=bufferize-function-boundaries"), needs: hasTensors, brings: "memref"},
 	{pass: flag("convert-bufferization-to-memref"), needs: "bufferization", brings: "memref"},

@@ -15,7 +15,8 @@ type Line struct {
 	Removed, Added bool
 }
 
-var valueName = regexp.MustCompile(`%[\w$.-]+`)
+// valueName also matches the name of a block.
+var valueName = regexp.MustCompile(`[%^][\w$.-]+`)
 
 func linesOf(text string) []string {
 	if text = strings.TrimRight(text, "\n"); text == "" {

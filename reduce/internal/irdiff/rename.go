@@ -66,7 +66,7 @@ func Renamed(program, like string) string {
 		rest := own[i]
 		result[i] = valueName.ReplaceAllStringFunc(line, func(string) string {
 			n := rest[0]
-			for number := 0; !assign(n, fmt.Sprint("%new", number)); {
+			for number := 0; !assign(n, fmt.Sprint(n.text[:1], "new", number)); {
 				number++
 			}
 			rest = rest[1:]
