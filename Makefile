@@ -19,6 +19,7 @@ demo: build
 toolchains:
 	scripts/get-mlir 19
 	for release in 20 21 22; do scripts/get-mlir $$release || test -z "$$CI" || exit 1; done
+	scripts/get-flang || test -z "$$CI"
 
 test: toolchains
 	go test -timeout 30m ./...
@@ -57,4 +58,4 @@ dist:
 		name=mlir-reduce-diff-$(VERSION)-$$target; mkdir -p dist/$$name && \
 		CGO_ENABLED=0 GOOS=$${target%-*} GOARCH=$${target#*-} go build -trimpath \
 			-ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name ./cmd/mlir-reduce-diff && \
-		cp -R README.md docs dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; done
+		cp -R README.md docs scripts dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; done

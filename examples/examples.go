@@ -34,6 +34,17 @@ func Shared(tb testing.TB, elements ...string) string {
 // lays it out. Without it the test fails in CI and is skipped elsewhere, as it is under -short.
 func Prefix(tb testing.TB, release int) string {
 	tb.Helper()
+	return installed(tb, strconv.Itoa(release), "mlir-opt", "MLIR "+strconv.Itoa(release)+" (scripts/get-mlir installs it)")
+}
+
+// Flang is [Prefix] for Flang 19.
+func Flang(tb testing.TB) string {
+	tb.Helper()
+	return installed(tb, "flang-19", "fir-opt", "Flang 19 (scripts/get-flang installs it)")
+}
+
+func installed(tb testing.TB, folder, tool, what string) string {
+	tb.Helper()
 	if testing.Short() {
 		tb.Skip("it runs a real toolchain")
 	}
@@ -41,9 +52,9 @@ func Prefix(tb testing.TB, release int) string {
 	if home == "" {
 		home = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "mlir-toolchains")
 	}
-	prefix := filepath.Join(home, strconv.Itoa(release))
-	if _, err := os.Stat(filepath.Join(prefix, "bin", "mlir-opt")); err != nil {
-		Missing(tb, "MLIR "+strconv.Itoa(release)+" (scripts/get-mlir installs it)")
+	prefix := filepath.Join(home, folder)
+	if _, err := os.Stat(filepath.Join(prefix, "bin", tool)); err != nil {
+		Missing(tb, what)
 	}
 	return prefix
 }

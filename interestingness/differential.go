@@ -138,6 +138,12 @@ func (t *Differential) judge(ctx context.Context, program string) (Verdict, erro
 	if err != nil || !verdict.Wins() {
 		return verdict, err
 	}
+	// A compiler need not verify what it reads. Most do, so only a win is worth the process.
+	if d := t.diagnosis; d.Generic != "" && d.Commands.Variant.CompilesThenRuns() {
+		if printed, err := d.Opt().Print(ctx, d.config.Pool, program, d.Timeout); printed == "" {
+			return Invalid, err
+		}
+	}
 	t.accepted.add(program, evidence)
 	return Confirmed, nil
 }

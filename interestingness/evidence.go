@@ -53,6 +53,7 @@ const (
 	PlainLowering = Check(symptom.PlainLowering) // a plain lowering, in the interpreter
 	Repeated      = Check(outcome.Again)
 	DirtyHeap     = Check(outcome.DirtyHeap)
+	OtherStack    = Check(outcome.OtherStack)
 	Optimized     = Check(outcome.Optimized)
 )
 

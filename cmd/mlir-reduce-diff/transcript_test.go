@@ -17,17 +17,22 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the outputs that transcripts expect")
 
-func TestTranscriptsWithoutAToolchain(t *testing.T) { runTranscripts(t, "testdata/usage") }
+func TestTranscriptsWithoutAToolchain(t *testing.T) {
+	runTranscripts(t, "testdata/usage", map[string]string{})
+}
 
-func TestTranscriptsOnRealBugs(t *testing.T) { runTranscripts(t, "testdata/verdicts", 19, 22) }
+func TestTranscriptsOnRealBugs(t *testing.T) {
+	runTranscripts(t, "testdata/verdicts", map[string]string{"MLIR19": examples.Prefix(t, 19), "MLIR22": examples.Prefix(t, 22)})
+}
 
-// runTranscripts runs the scripts in a folder. They find each release at $MLIR22 and so on.
-func runTranscripts(t *testing.T, dir string, releases ...int) {
+func TestTranscriptsOnFlang(t *testing.T) {
+	runTranscripts(t, "testdata/flang", map[string]string{"FLANG": examples.Flang(t)})
+}
+
+// runTranscripts runs the scripts in a folder. They find the toolchains by some variables.
+func runTranscripts(t *testing.T, dir string, variables map[string]string) {
 	t.Helper()
-	variables := map[string]string{"EXAMPLES": examples.Dir()}
-	for _, release := range releases {
-		variables[fmt.Sprint("MLIR", release)] = examples.Prefix(t, release)
-	}
+	variables["EXAMPLES"] = examples.Dir()
 	testscript.Run(t, testscript.Params{
 		Dir: dir, UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {

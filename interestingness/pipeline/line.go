@@ -54,6 +54,9 @@ func (l Line) MayRun() bool {
 	return runs || l.script != nil && l.script.mayRun
 }
 
+// CompilesThenRuns reports whether the command compiles the program to a file, and runs that in a later step.
+func (l Line) CompilesThenRuns() bool { return l.script != nil && l.script.runStep > 0 }
+
 // Passes returns the passes of all stages, in order.
 func (l Line) Passes() []Pass {
 	var passes []Pass
@@ -187,7 +190,7 @@ func (l Line) Shell(file string) string {
 		file = "./" + file
 	}
 	if l.script != nil {
-		return l.script.text(file)
+		return l.script.text(file, "")
 	}
 	var commands []string
 	for i, stage := range l.Stages {
@@ -215,7 +218,7 @@ func (l Line) Shell(file string) string {
 	return strings.Join(commands, " | ")
 }
 
-// Opt returns the path of the first mlir-opt that the command names by a path that exists, or "".
+// Opt returns the path of the first mlir-opt that the command names by a path that exists, or that goes with its compiler, or "".
 func (l Line) Opt() string {
 	tools := l.script.tools()
 	for _, stage := range l.Stages {
@@ -233,7 +236,7 @@ func (l Line) Opt() string {
 // toolchain. With all set, those that exist are replaced as well.
 func (l Line) On(t toolchain.Toolchain, all bool) Line {
 	if l.script != nil {
-		return Line{script: l.script.on(t)}
+		return Line{script: l.script.on(t, all)}
 	}
 	stages := slices.Clone(l.Stages)
 	for i := range stages {

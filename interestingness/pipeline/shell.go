@@ -21,13 +21,21 @@ func (s *script) run(ctx context.Context, pool *toolchain.Pool, program string, 
 }
 
 func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
-	const file, statusFile = "input.mlir", ".statuses"
+	const file, statusFile, runFile = "input.mlir", ".statuses", ".runs"
 	const prelude = `trap 'echo "${PIPESTATUS[*]}" >> "$TMPDIR/` + statusFile + `"' ERR EXIT; `
+	beforeRun := `: > "$TMPDIR/` + runFile + `" && `
+	if s.runStep > 0 { // the compiler is spared the conditions
+		for _, variable := range c.Env {
+			beforeRun += "export " + Quote(variable) + " && "
+		}
+		c.Env = nil
+	}
 	result, err := pool.Run(ctx, toolchain.Command{
-		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.text(file)}, Env: c.Env,
-		Files: map[string]string{file: program}, Collect: []string{statusFile}, Timeout: c.Timeout, MaxOutput: maxPrinted,
+		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.text(file, beforeRun)}, Env: c.Env,
+		Files: map[string]string{file: program}, Collect: []string{statusFile, runFile}, Timeout: c.Timeout, MaxOutput: maxPrinted,
 	})
 	outcome := Outcome{Result: withStageEnding(result, result.Files[statusFile]), Tool: "the shell"}
+	_, outcome.Ran = result.Files[runFile]
 	if outcome.Limit != toolchain.TimeLimit {
 		outcome.Slowest = result.Elapsed
 	}

@@ -81,6 +81,7 @@ func (s Side) Runs() bool { return s.Sanitizer != "" && s.Reach != Reads && s.Re
 
 var conditions = map[interestingness.Check]string{
 	interestingness.Repeated: "when it is run again", interestingness.DirtyHeap: "under MALLOC_PERTURB_", interestingness.Optimized: "under -O3",
+	interestingness.OtherStack: "with other junk on its stack",
 }
 
 // Definedness says, in whole sentences, which checks for undefined behaviour the program has passed. It

@@ -75,9 +75,10 @@ type Condition string
 
 // The conditions.
 const (
-	Again     Condition = "repeat"
-	DirtyHeap Condition = "dirty-heap"
-	Optimized Condition = "O3"
+	Again      Condition = "repeat"
+	DirtyHeap  Condition = "dirty-heap"
+	OtherStack Condition = "other-stack"
+	Optimized  Condition = "O3"
 )
 
 // Of returns the outcome of a program that has not been run.

@@ -11,6 +11,8 @@ import (
 type Written struct {
 	eval.Result
 	Fault *sanitize.Fault // with the name and the position of the program's own op
+	// UnwrittenReads is set if the program cannot be run so. See [dialect.UnwrittenReads].
+	UnwrittenReads []string
 }
 
 // Clean reports whether the program was checked to its end, and breaks no rule.

@@ -8,6 +8,7 @@ import (
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
@@ -52,6 +53,9 @@ func evaluate(ctx context.Context, m Machine, text string, at func(*mlirtext.Op)
 		}
 		module.Normalize()
 		written.Result = eval.Run(ctx, module, m.Rules)
+		if written.Status == eval.Unknown {
+			written.UnwrittenReads = dialect.UnwrittenReads(module)
+		}
 		if f := written.Result.Fault; f != nil {
 			written.Fault = &sanitize.Fault{Kind: sanitize.FaultKind(f.Kind), Op: f.Op.Name, What: f.What, At: at(f.Op), Use: f.Use}
 			if f.User != nil {

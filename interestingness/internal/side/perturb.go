@@ -13,6 +13,9 @@ import (
 // dirtyHeap makes glibc fill fresh memory with junk.
 var dirtyHeap = []string{"MALLOC_PERTURB_=165"}
 
+// otherStack has the dynamic loader do all its work first, so that a program finds other junk on its stack.
+var otherStack = []string{"LD_BIND_NOW=1"}
+
 // OnDirtyHeap returns a command whose runner gets memory that is full of junk, if it is a plain pipe with one.
 func OnDirtyHeap(command pipeline.Line) (pipeline.Line, bool) {
 	runner, ok := command.Runner()
@@ -32,6 +35,8 @@ func perturb(ctx context.Context, m Machine, o *outcome.Outcome, command pipelin
 		switch condition {
 		case outcome.DirtyHeap:
 			changed.Env = dirtyHeap
+		case outcome.OtherStack:
+			changed.Env = otherStack
 		case outcome.Optimized:
 			changed.RunnerArgs = []string{"-O3"}
 		case outcome.Again:

@@ -30,7 +30,7 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 			r.End(ending)
 			r.Done |= outcome.Compile | outcome.Execute
 		case r.Need&outcome.Locate != 0:
-			if err := s.locate(ctx, r.Outcome); err != nil {
+			if err := blameSomePass(ctx, s.Machine, r.Outcome, s.command.MayRun()); err != nil {
 				return err
 			}
 		case r.Need&outcome.Interpret != 0:
@@ -45,13 +45,13 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 	return nil
 }
 
-// locate blames an error on some pass if the program verifies and no runner could have spoken. Which pass is not known.
-func (s shell) locate(ctx context.Context, o *outcome.Outcome) (err error) {
-	if o.Done |= outcome.Locate; s.command.MayRun() || s.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
+// blameSomePass blames an error on a pass if the program verifies and cannot have run. Which pass is not known.
+func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, mayHaveRun bool) (err error) {
+	if o.Done |= outcome.Locate; mayHaveRun || m.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
 		return nil
 	}
 	if o.Generic == "" {
-		o.Generic, err = s.Reader.Generic(ctx, s.Pool, o.Program, s.Timeout)
+		o.Generic, err = m.Reader.Generic(ctx, m.Pool, o.Program, m.Timeout)
 	}
 	if o.Generic != "" {
 		o.Culprit = &pipeline.Culprit{}
@@ -60,7 +60,7 @@ func (s shell) locate(ctx context.Context, o *outcome.Outcome) (err error) {
 }
 
 var (
-	diagnostic  = regexp.MustCompile(`(?m)^\S+:\d+:\d+: error: `)
+	diagnostic  = regexp.MustCompile(`(?m)^(\S+:\d+:\d+: error: |error: loc\()`)
 	crashedTool = regexp.MustCompile(`Program arguments: (\S+)`)
 	runnerName  = regexp.MustCompile(`-runner(-\d+)?$`)
 	printedIR   = regexp.MustCompile(`(?m)^(module (@\S+ )?(attributes .*)?\{|"builtin\.module"\()`)

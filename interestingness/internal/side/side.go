@@ -42,8 +42,11 @@ type Machine struct {
 // Exact returns the side that runs a command as it is. Reference is a plain lowering, or empty.
 func Exact(m Machine, command, reference pipeline.Line) Side {
 	var inner Side = shell{m, command}
-	if command.Plain() {
+	switch {
+	case command.Plain():
 		inner = pipe{m, command}
+	case command.CompilesThenRuns():
+		inner = compiled{m, command}
 	}
 	return secondRuns{inner, m, reference}
 }

@@ -1,6 +1,7 @@
 package symptom
 
 import (
+	"slices"
 	"strings"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
@@ -11,10 +12,12 @@ import (
 type defined struct {
 	tolerance outcome.Tolerance
 	asWritten bool // every op of the input was checked against its rules, so a candidate's must be
+	// unwritten holds what the input may read of memory that it has not written, as far as its text tells.
+	unwritten []string
 }
 
 func definedAs(e evidence, run *Run) defined {
-	return defined{e.Tolerance, run.Baseline.Written.Clean()}
+	return defined{e.Tolerance, run.Baseline.Written.Clean(), run.Baseline.Written.UnwrittenReads}
 }
 
 func (s defined) Match(good, _ outcome.Outcome) Answer {
@@ -32,6 +35,9 @@ func (s defined) Match(good, _ outcome.Outcome) Answer {
 	}
 	if determinate(good) {
 		return yes
+	}
+	if good.Interpreted.Status != sanitize.Clean && slices.ContainsFunc(good.Written.UnwrittenReads, func(read string) bool { return !slices.Contains(s.unwritten, read) }) {
+		return no
 	}
 	if need := good.Lacks(outcome.Perturb); need != 0 {
 		return Answer{Good: need}
@@ -51,7 +57,7 @@ func predictable(r sanitize.Result) bool { return r.Status == sanitize.Clean && 
 // perturbations returns the conditions under which a side printed the same, and those
 // under which it did not. A run that was stopped, or that the runner could not compile, is in neither.
 func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, changed []outcome.Condition) {
-	for _, condition := range []outcome.Condition{outcome.Again, outcome.DirtyHeap, outcome.Optimized} {
+	for _, condition := range []outcome.Condition{outcome.Again, outcome.DirtyHeap, outcome.OtherStack, outcome.Optimized} {
 		other, made := o.Perturbed[condition]
 		ending := o.Outcome
 		ending.Result = other

@@ -1,7 +1,6 @@
 package symptom
 
 import (
-	"slices"
 	"time"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
@@ -115,8 +114,13 @@ func (b Bug) Attempts(input Tally) int {
 	if input.Flaky() && len(input.Shown) > 0 {
 		return min(most, 3*input.Runs/len(input.Shown)) // this misses about one in twenty
 	}
-	// Garbage may be the right answer by chance.
-	if slices.ContainsFunc(input.Shown, func(run *Run) bool { _, bad := run.Sides(b.Bad); return bad.Succeeded() && !bad.Corroborated }) {
+	// Garbage may be the right answer by chance. What has come out so many times over is no such garbage.
+	outputs, doubted := map[string]bool{}, false
+	for _, run := range input.Shown {
+		_, bad := run.Sides(b.Bad)
+		outputs[bad.Stdout], doubted = true, doubted || bad.Succeeded() && !bad.Corroborated
+	}
+	if doubted && (len(outputs) > 1 || len(input.Shown) < twoSided.steady) {
 		return 2
 	}
 	return 1

@@ -1,0 +1,207 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// This file finds what a command's words stand for, since it will run in a private
+// folder: what it writes stays there, and what it only reads is the user's.
+
+// neverRuns matches the tools that only turn text into other text.
+var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate)|opt|llc|llvm-(as|dis)|FileCheck|cat|tee|grep|sed|awk|head|tail|sort|uniq|wc|cut|tr|diff|echo|rm|true)(-\d+)?$`)
+
+type scriptReader struct {
+	*expander
+	script
+	input string
+	// private has the name in the private folder of each file that has been written so far.
+	private  map[string]string
+	programs []int // slots that name a program which does not exist
+	compiles bool  // a tool has run that may write files without being told their names
+}
+
+func newScript(e *expander, file *syntax.File, input string) *script {
+	r := scriptReader{expander: e, script: script{source: e.source}, input: input, private: map[string]string{}}
+	var piped []*syntax.Stmt
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.BinaryCmd:
+			if node.Op == syntax.Pipe || node.Op == syntax.PipeAll {
+				piped = append(piped, node.Y)
+			}
+		case *syntax.Redirect:
+			if node.Op == syntax.RdrIn {
+				r.argument(node.Word)
+			} else if node.Op != syntax.DplOut && node.Op != syntax.DplIn && node.Hdoc == nil && node.Op != syntax.WordHdoc {
+				r.output(node.Word, "")
+			}
+		case *syntax.Stmt:
+			if call, ok := node.Cmd.(*syntax.CallExpr); ok && r.call(call) && r.runStep == 0 && !slices.Contains(piped, node) {
+				r.runStep = int(node.Pos().Offset())
+			}
+		}
+		return true
+	})
+	if len(r.programs) > 0 && !slices.ContainsFunc(r.slots, func(at slot) bool { return at.kind == inputSlot }) {
+		r.slots[r.programs[0]].kind = inputSlot
+	}
+	slices.SortFunc(r.slots, func(a, b slot) int { return cmp.Compare(a.start, b.start) })
+	return &r.script
+}
+
+var (
+	wrappers     = regexp.MustCompile(`^(timeout|env|nice|time|stdbuf|-.*|[\d.]+[smh]?|\w+=.*)$`)
+	namesOutput  = regexp.MustCompile(`^(-o|--output|--output-file)$`)
+	holdsOutput  = regexp.MustCompile(`^(-o=|--output=[@+]?|--output-file=)[^-]`)
+	namesFolder  = regexp.MustCompile(`^-[LIB]`)
+	derivedFiles = []string{".o", ".s", ".ll", ".bc"}
+)
+
+// call reads a simple command, and reports whether it runs what an earlier one has compiled.
+func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
+	for _, assign := range call.Assigns {
+		r.change(assign.Value, argumentSlot, r.searchPath)
+	}
+	words := make([]string, len(call.Args))
+	for i, word := range call.Args {
+		words[i], _ = r.single(word)
+	}
+	first := slices.IndexFunc(words, func(word string) bool { return !wrappers.MatchString(word) })
+	if first < 0 {
+		return false
+	}
+	tool, name := words[first], filepath.Base(words[first])
+	if r.compiles && filepath.Clean(tool) == "a.out" {
+		r.write(tool)
+	}
+	r.mayRun = r.mayRun || !neverRuns.MatchString(name)
+	if runnerName.MatchString(name) {
+		r.runnerArgs, _ = r.arguments(call.Args[first+1:])
+	}
+	switch private := r.private[filepath.Clean(tool)]; {
+	case private != "":
+		r.change(call.Args[first], argumentSlot, func(string) string { return "./" + private })
+		runs = true
+	case optName.MatchString(name) || runnerName.MatchString(name):
+		r.add(call.Args[first], toolSlot, r.anchored(tool))
+	default:
+		r.change(call.Args[first], argumentSlot, r.anchored)
+		runs = r.compiles && runsFiles.MatchString(name)
+		if r.local {
+			r.opt = cmp.Or(r.opt, optBeside(tool))
+		}
+	}
+	for i := first + 1; i < len(words); i++ {
+		switch word := call.Args[i]; {
+		case namesOutput.MatchString(words[i-1]) || name == "tee":
+			r.output(word, "")
+		case holdsOutput.MatchString(words[i]):
+			r.output(word, holdsOutput.FindStringSubmatch(words[i])[1])
+		case len(words[i-1]) == len("-L") && namesFolder.MatchString(words[i-1]):
+			r.change(word, argumentSlot, r.folder)
+		case namesFolder.MatchString(words[i]):
+			r.change(word, argumentSlot, func(option string) string { return option[:2] + r.folder(option[2:]) })
+		default:
+			r.argument(word)
+		}
+	}
+	r.compiles = r.compiles || !neverRuns.MatchString(name) || name == "llc"
+	return runs
+}
+
+func (r *scriptReader) add(word *syntax.Word, kind slotKind, value string) {
+	r.slots = append(r.slots, slot{int(word.Pos().Offset()), int(word.End().Offset()), kind, value})
+}
+
+// change gives a word a slot if its value needs changing.
+func (r *scriptReader) change(word *syntax.Word, kind slotKind, to func(string) string) {
+	if value, err := r.single(word); err == nil && value != "" && to(value) != value {
+		r.add(word, kind, to(value))
+	}
+}
+
+// output reads a word that names a file to write, after a prefix.
+func (r *scriptReader) output(word *syntax.Word, prefix string) {
+	r.change(word, argumentSlot, func(value string) string {
+		if path := value[len(prefix):]; !strings.HasPrefix(path, "-") && !strings.HasPrefix(path, "/dev/") {
+			return prefix + r.write(path)
+		}
+		return value
+	})
+}
+
+// write returns a file's name in the private folder, which has no folders of its own.
+func (r *scriptReader) write(path string) string {
+	path = filepath.Clean(path)
+	if r.private[path] == "" {
+		name := filepath.Base(path)
+		for other, taken := range r.private {
+			if taken == name && other != path {
+				name = fmt.Sprint(len(r.private), "-", name)
+			}
+		}
+		r.private[path] = name
+	}
+	return r.private[path]
+}
+
+// pathInWord matches what may be a path: a whole word, or a value in one, as in --input=2xi32=@in.bin.
+var pathInWord = regexp.MustCompile(`[^= ,{}@]+`)
+
+func (r *scriptReader) argument(word *syntax.Word) {
+	value, err := r.single(word)
+	if err != nil || value == "" {
+		return
+	}
+	whole, name := !strings.Contains(value, "="), filepath.Base(value)
+	stem := strings.TrimSuffix(filepath.Base(r.input), filepath.Ext(r.input))
+	switch {
+	case r.private[filepath.Clean(value)] != "":
+		r.change(word, argumentSlot, r.place)
+	case whole && name == filepath.Base(r.input):
+		r.add(word, inputSlot, value)
+	case whole && r.compiles && slices.Contains(derivedFiles, strings.TrimPrefix(filepath.Clean(value), stem)):
+		r.add(word, derivedSlot, filepath.Ext(value))
+	case whole && programName.MatchString(value):
+		r.programs = append(r.programs, len(r.slots))
+		r.add(word, argumentSlot, r.anchored(value))
+	case r.anchored(value) != value: // it may have spaces
+		r.add(word, argumentSlot, r.anchored(value))
+	case strings.Contains(value, "libmlir"): // which the toolchain may have to supply
+		r.add(word, argumentSlot, pathInWord.ReplaceAllStringFunc(value, r.place))
+	default:
+		r.change(word, argumentSlot, func(value string) string { return pathInWord.ReplaceAllStringFunc(value, r.place) })
+	}
+}
+
+// place returns the path by which a file is found from the private folder.
+func (r *scriptReader) place(path string) string {
+	if private := r.private[filepath.Clean(path)]; private != "" {
+		return private
+	}
+	return r.anchored(path)
+}
+
+// folder anchors a path that is known to be one, whatever it looks like.
+func (r *scriptReader) folder(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() || filepath.IsAbs(path) || path == "." && len(r.private) > 0 {
+		return path
+	}
+	return r.anchored("./" + path)
+}
+
+func (r *scriptReader) searchPath(value string) string {
+	paths := filepath.SplitList(value)
+	for i, path := range paths {
+		paths[i] = r.anchored(path)
+	}
+	return strings.Join(paths, string(filepath.ListSeparator))
+}

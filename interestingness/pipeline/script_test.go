@@ -1,0 +1,66 @@
+package pipeline_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+)
+
+// inFolderWith makes the current folder one with some executable files.
+func inFolderWith(t *testing.T, files ...string) string {
+	t.Helper()
+	dir := t.TempDir()
+	t.Chdir(dir)
+	for _, file := range files {
+		require.NoError(t, os.MkdirAll(filepath.Dir(file), 0o700))
+		require.NoError(t, os.WriteFile(file, []byte("#!/bin/sh\necho stale\n"), 0o700))
+	}
+	return dir
+}
+
+func TestWhatIsWrittenIsPrivateAndWhatIsReadIsTheUsers(t *testing.T) {
+	dir := inFolderWith(t, "bin/cc", "lib/libm.a", "a.out", "in.o", "out/m.bin", "x.npy", "m.vmfb")
+	for text, want := range map[string]string{
+		"bin/cc in.mlir -o a.out && ./a.out":                               "DIR/bin/cc f.mlir -o a.out && ./a.out",
+		"bin/cc in.mlir -Llib -I lib && ./a.out":                           "DIR/bin/cc f.mlir -LDIR/lib -I DIR/lib && ./a.out",
+		"bin/cc -c in.mlir && bin/cc in.o -o /var/x; /var/x":               "DIR/bin/cc -c f.mlir && DIR/bin/cc f.o -o x; ./x",
+		"bin/cc in.mlir -o out/m.bin && LD_LIBRARY_PATH=./lib ./out/m.bin": "DIR/bin/cc f.mlir -o m.bin && LD_LIBRARY_PATH=DIR/lib ./m.bin",
+		"bin/cc in.mlir -o=m.vmfb && iree-run-module --module=./m.vmfb --input=@x.npy --input=2xi8=@x.npy": "DIR/bin/cc f.mlir -o=m.vmfb && " +
+			"iree-run-module --module=m.vmfb --input=@DIR/x.npy --input=2xi8=@DIR/x.npy",
+	} {
+		command, err := pipeline.Parse(text, "in.mlir")
+		require.NoError(t, err)
+		assert.Equal(t, want, strings.NewReplacer(dir, "DIR", "'", "").Replace(command.Shell("f.mlir")))
+		assert.True(t, command.CompilesThenRuns(), text)
+	}
+}
+
+func TestAFailureIsKnownToBeBeforeTheRunOrInIt(t *testing.T) {
+	inFolderWith(t, "a.out")
+	command, err := pipeline.Parse(`sh in.mlir && timeout 5 ./a.out`, "in.mlir")
+	require.NoError(t, err)
+	const compiles = `echo "compiling $JUNK"; printf '#!/bin/sh\necho "running $JUNK"; exit 3' > a.out; chmod +x a.out`
+	for program, output := range map[string]string{"exit 3": "", compiles: "compiling \nrunning yes\n"} {
+		outcome, err := command.Run(t.Context(), toolchain.NewPool(1), program, pipeline.Conditions{Env: []string{"JUNK=yes"}})
+		require.NoError(t, err)
+		assert.Equal(t, 3, outcome.Status)
+		assert.Equal(t, output, outcome.Stdout)
+		assert.Equal(t, output != "", outcome.Ran)
+	}
+}
+
+func TestTheOptBesideACompilerIsFound(t *testing.T) {
+	dir := inFolderWith(t, "bin/flang-new", "bin/fir-opt", "bin/acme-compile", "bin/acme-opt", "bin/lone-compile")
+	for compiler, opt := range map[string]string{"flang-new": dir + "/bin/fir-opt", "acme-compile": dir + "/bin/acme-opt", "lone-compile": ""} {
+		command, err := pipeline.Parse("bin/"+compiler+" in.mlir -o x && ./x", "in.mlir")
+		require.NoError(t, err)
+		assert.Equal(t, opt, command.Opt())
+	}
+}
