@@ -251,7 +251,7 @@ func (d Diagnosis) Rules() eval.Options {
 }
 
 func (d Diagnosis) machine() side.Machine {
-	m := side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules()}
+	m := side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules(), PrintsResults: d.Commands.Variant.PrintsResults()}
 	if d.long {
 		m.MaxSteps, m.Rules.MaxSteps = slowSteps, slowSteps
 	}
@@ -271,7 +271,7 @@ func (d Diagnosis) exact() sides { return exactSides(d.machine(), d.Commands, d.
 func (d Diagnosis) reference() pipeline.Line {
 	opt, like := d.Reader(), d.Commands.Baseline
 	_, runs := like.Runner()
-	if opt.Tool == "" || runs && !slices.ContainsFunc(like.Passes(), func(p pipeline.Pass) bool { return !p.Ordinary() }) {
+	if opt.Tool == "" || d.Commands.Variant.PrintsResults() || runs && !slices.ContainsFunc(like.Passes(), func(p pipeline.Pass) bool { return !p.Ordinary() }) {
 		return pipeline.Line{}
 	}
 	if like.Plain() && !runs {

@@ -63,10 +63,15 @@ func spell(v *value, call *mlirtext.Op, symbols map[string]*mlirtext.Op, users m
 		attr = v.Def.Attr(dialect.ConstantAttr(v.Def))
 	}
 	c, err := mlirtext.ParseConstant(attr)
-	scalar, isScalar := c.Type.Element().Scalar()
-	if err != nil || !isScalar {
+	if _, isScalar := c.Type.Element().Scalar(); err != nil || !isScalar {
 		return "", false
 	}
+	return FormatInput(c), true
+}
+
+// FormatInput spells a constant of integers or floats as [ParseInput] reads it.
+func FormatInput(c mlirtext.Constant) string {
+	scalar, _ := c.Type.Element().Scalar()
 	var text strings.Builder
 	shape, _ := c.Type.Shaped()
 	for _, size := range shape.Dims {
@@ -80,7 +85,7 @@ func spell(v *value, call *mlirtext.Op, symbols map[string]*mlirtext.Op, users m
 		}
 		words = append(words, word)
 	}
-	return fmt.Sprintf("%s%s=%s", &text, c.Type.Element(), strings.Join(words, " ")), true
+	return fmt.Sprintf("%s%s=%s", &text, c.Type.Element(), strings.Join(words, " "))
 }
 
 // returnInsteadOfPrinting makes a @main a function that returns what it printed. It reports false if that prints in a loop or a branch.

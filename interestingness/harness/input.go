@@ -77,6 +77,21 @@ func readArray(path string) (in Input, err error) {
 	return in, err
 }
 
+// Constant returns the input as a value of a tensor or number type, with the sizes that it has.
+func (in Input) Constant(t mlirtext.Type) (mlirtext.Constant, error) {
+	p, ok := parameterOf(t)
+	shape, shaped := t.Shaped()
+	if _, isNumber := t.Element().Scalar(); !ok || !isNumber || shaped && (shape.Kind != "tensor" || shape.Extra != "") {
+		return mlirtext.Constant{}, fmt.Errorf("there is no constant of the type %s", t)
+	}
+	a, err := in.argumentFor(&p)
+	if shaped {
+		shape.Dims, shape.Unranked = a.sizes, false
+		t = shape.Type()
+	}
+	return mlirtext.Constant{Type: t, Data: a.data}, err
+}
+
 // given returns the set that some inputs make.
 func (s *subject) given(inputs []Input) (set, error) {
 	if len(inputs) != len(s.parameters) {

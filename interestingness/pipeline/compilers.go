@@ -22,6 +22,9 @@ var compilers = []compiler{
 // runsFiles matches the tools that run what a compiler has written.
 var runsFiles = regexp.MustCompile(`^(iree-run-module|lli(-\d+)?|qemu-\w+|wasmtime)$`)
 
+// printsResults matches those of them that call a function and print its results.
+var printsResults = regexp.MustCompile(`^iree-run-module$`)
+
 // optBeside returns the absolute path of the *-opt that goes with a compiler, or "".
 func optBeside(tool string) string {
 	for _, c := range compilers {

@@ -207,11 +207,7 @@ func (l Line) Shell(file string) string {
 			words = append(words, Quote(file))
 		}
 		for _, arg := range stage.arguments() {
-			if option, value, ok := strings.Cut(arg, "="); ok && plainWord.MatchString(option) {
-				words = append(words, option+"="+Quote(value))
-			} else {
-				words = append(words, Quote(arg))
-			}
+			words = append(words, quoteValue(arg))
 		}
 		commands = append(commands, strings.Join(words, " "))
 	}

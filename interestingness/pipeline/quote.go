@@ -60,3 +60,11 @@ func Wrap(command string, width int, indent string) string {
 	}
 	return out.String() + command[done:]
 }
+
+// quoteValue is [Quote] with the name of an option left outside the quotes.
+func quoteValue(word string) string {
+	if option, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(option, "-") && plainWord.MatchString(option) {
+		return option + "=" + Quote(value)
+	}
+	return Quote(word)
+}

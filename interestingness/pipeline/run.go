@@ -30,6 +30,8 @@ type Conditions struct {
 	Env, RunnerArgs []string
 	Symbolize       bool // the stack of a crash
 	Reusable        bool // see [toolchain.Command]
+	// Collect names files that a command which is no plain pipe writes, for the result to hold.
+	Collect []string
 }
 
 // maxPrinted caps what a program may print.

@@ -20,6 +20,8 @@ type script struct {
 	mayRun bool
 	// runStep is where the step starts that runs what the steps before it have compiled, or 0 if there is none.
 	runStep int
+	// runWords is that step's tool and arguments.
+	runWords slot
 	// opt reads what its compiler does. It may be empty.
 	opt string
 }
@@ -28,6 +30,7 @@ type slot struct {
 	start, end int
 	kind       slotKind
 	value      string
+	words      []string // of a wordsSlot
 }
 
 type slotKind int
@@ -36,6 +39,7 @@ const (
 	inputSlot slotKind = iota
 	toolSlot
 	argumentSlot
+	wordsSlot
 	derivedSlot // a file that a compiler names after its input; the value is the ending
 )
 
@@ -73,7 +77,7 @@ func (s *script) on(t toolchain.Toolchain, all bool) *script {
 				}
 				return value[:1] + cmp.Or(t.Library(value[1:]), value[1:])
 			})
-		case inputSlot, derivedSlot:
+		case inputSlot, wordsSlot, derivedSlot:
 		}
 	}
 	moved := *s
@@ -81,6 +85,30 @@ func (s *script) on(t toolchain.Toolchain, all bool) *script {
 		moved.opt = t.Opt
 	}
 	return &moved
+}
+
+// RunStep returns the tool and the arguments with which a command runs what it has compiled, if they are plain words.
+func (l Line) RunStep() []string {
+	if l.script == nil {
+		return nil
+	}
+	return slices.Clone(l.script.runWords.words)
+}
+
+// WithRunStep returns the command with other words for its [Line.RunStep], which it must have.
+func (l Line) WithRunStep(words []string) Line {
+	s := *l.script
+	s.runWords.words = words
+	s.slots = slices.DeleteFunc(slices.Clone(s.slots), func(at slot) bool { return at.start >= s.runWords.start && at.end <= s.runWords.end })
+	s.slots = append(s.slots, s.runWords)
+	slices.SortFunc(s.slots, func(a, b slot) int { return cmp.Compare(a.start, b.start) })
+	return Line{script: &s}
+}
+
+// PrintsResults reports whether a command's runner prints what a function returns, in a way of its own.
+func (l Line) PrintsResults() bool {
+	words := l.RunStep()
+	return len(words) > 0 && printsResults.MatchString(filepath.Base(words[0]))
 }
 
 // text returns the command for a program in a file, with some more text before the step that runs it.
@@ -103,10 +131,17 @@ func (s *script) text(file, beforeRun string) string {
 			at.value, named = file, true
 		case derivedSlot:
 			at.value = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) + at.value
-		case toolSlot, argumentSlot:
+		case toolSlot, argumentSlot, wordsSlot:
+		}
+		words := []string{at.value}
+		if at.kind == wordsSlot {
+			words = slices.Clone(at.words)
+		}
+		for i, word := range words {
+			words[i] = quoteValue(word)
 		}
 		copyUpTo(at.start)
-		text.WriteString(Quote(at.value))
+		text.WriteString(strings.Join(words, " "))
 		done = at.end
 	}
 	copyUpTo(len(s.source))

@@ -113,12 +113,31 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 			r.argument(word)
 		}
 	}
+	if runs && r.runStep == 0 {
+		r.runWords = r.placed(call.Args[first:])
+	}
 	r.compiles = r.compiles || !neverRuns.MatchString(name) || name == "llc"
 	return runs
 }
 
+// placed returns a slot for some words that have been read. It is empty unless all are plain.
+func (r *scriptReader) placed(words []*syntax.Word) slot {
+	all := slot{start: int(words[0].Pos().Offset()), end: int(words[len(words)-1].End().Offset()), kind: wordsSlot}
+	for _, word := range words {
+		fields, err := r.fields(word)
+		if err != nil {
+			return slot{}
+		}
+		if i := slices.IndexFunc(r.slots, func(at slot) bool { return at.start == int(word.Pos().Offset()) }); i >= 0 {
+			fields = []string{r.slots[i].value}
+		}
+		all.words = append(all.words, fields...)
+	}
+	return all
+}
+
 func (r *scriptReader) add(word *syntax.Word, kind slotKind, value string) {
-	r.slots = append(r.slots, slot{int(word.Pos().Offset()), int(word.End().Offset()), kind, value})
+	r.slots = append(r.slots, slot{start: int(word.Pos().Offset()), end: int(word.End().Offset()), kind: kind, value: value})
 }
 
 // change gives a word a slot if its value needs changing.

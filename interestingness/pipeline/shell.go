@@ -32,7 +32,7 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 	}
 	result, err := pool.Run(ctx, toolchain.Command{
 		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.text(file, beforeRun)}, Env: c.Env,
-		Files: map[string]string{file: program}, Collect: []string{statusFile, runFile}, Timeout: c.Timeout, MaxOutput: maxPrinted,
+		Files: map[string]string{file: program}, Collect: append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
 	})
 	outcome := Outcome{Result: withStageEnding(result, result.Files[statusFile]), Tool: "the shell"}
 	_, outcome.Ran = result.Files[runFile]

@@ -27,6 +27,9 @@ func (r *reduction) searchFromCulprit(ctx context.Context) error {
 	if !ok {
 		return r.search(ctx, 0)
 	}
+	if searched, err := r.searchCall(ctx, c); searched || err != nil {
+		return err
+	}
 	d, shows, err := interestingness.Cut(ctx, c.diagnosis)
 	if err != nil {
 		return err

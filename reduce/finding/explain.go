@@ -22,7 +22,7 @@ func explain(ctx context.Context, s state) (state, error) {
 		return s, nil
 	}
 	if pair := c.diagnosis.Commands; !pair.Baseline.Lowering().Plain() || !pair.Variant.Lowering().Plain() {
-		return s.noting("There is no explanation, since the commands are not plain pipes of MLIR tools."), nil
+		return explainOutputs(s, c), nil
 	}
 	s.announce(Explaining, "")
 	explained := s
@@ -38,6 +38,16 @@ func explain(ctx context.Context, s state) (state, error) {
 		return s, err
 	}
 	return explained, nil
+}
+
+// explainOutputs says what can be said of commands that cannot be taken apart.
+func explainOutputs(s state, c commands) state {
+	var v verdictOnSides
+	if v.byMeaning(c.evidence); v.wrong == "" {
+		return s.noting("There is no explanation, since the commands are not plain pipes of MLIR tools.")
+	}
+	s.result.Explanation = &Explanation{BaselinePasses: []string{}, VariantPasses: []string{}, Suspects: []string{}, WrongSide: v.wrong, Evidence: v.evidence}
+	return s
 }
 
 // inquiry is what the parts of an explanation start from. None of them changes it.

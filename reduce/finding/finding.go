@@ -67,16 +67,19 @@ func Run(ctx context.Context, request Request, options Options, steps ...Step) (
 	input := abbreviate(request.Program)
 	defer input.release()
 	request.Program = input.short
-	s := newState(request, input.expanding(options))
+	s := forIREE(newState(request, input.expanding(options)))
 	ctx, cancel := s.withinBudget(ctx, 1)
 	defer cancel()
 	s, err := reproduce(ctx, s)
+	s = judgeCall(ctx, s)
 	reproduced := s
 	if c, ok := s.subject.(commands); ok {
 		s.unreduced = &c
 	}
 	if err == nil && slices.Contains(steps, Reducing) {
-		s, err = shrink(ctx, s, slices.Contains(steps, Explaining))
+		if s, err = shrink(ctx, s, slices.Contains(steps, Explaining)); s.result.Checks > 0 {
+			s = judgeCall(ctx, s)
+		}
 	}
 	if err == nil && slices.Contains(steps, Explaining) {
 		s, err = explain(ctx, s)

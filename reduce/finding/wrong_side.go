@@ -23,6 +23,16 @@ func (v *verdictOnSides) blame(side, format string, args ...any) {
 	}
 }
 
+const asWritten = "Run as written, with no pass at all, the program prints what the %s prints."
+
+func (v *verdictOnSides) byMeaning(e interestingness.Evidence) {
+	if e.Baseline.Conforms && !e.Variant.Conforms {
+		v.blame(VariantSide, asWritten, BaselineSide)
+	} else if e.Variant.Conforms && !e.Baseline.Conforms {
+		v.blame(BaselineSide, asWritten, VariantSide)
+	}
+}
+
 // weighSides decides which side looks wrong, by the strongest evidence that there is.
 func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, change *rewrite.Change, others []otherRelease) (wrong string, evidence []string, err error) {
 	switch d := q.diagnosis; {
@@ -34,12 +44,7 @@ func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, change *re
 		return UnknownSide, nil, nil
 	}
 	var v verdictOnSides
-	const asWritten = "Run as written, with no pass at all, the program prints what the %s prints."
-	if baseline, variant := q.evidence.Baseline.Conforms, q.evidence.Variant.Conforms; baseline && !variant {
-		v.blame(VariantSide, asWritten, BaselineSide)
-	} else if variant && !baseline {
-		v.blame(BaselineSide, asWritten, VariantSide)
-	}
+	v.byMeaning(q.evidence)
 	if v.wrong == "" && change != nil && change.FromSource {
 		if right, wrong := sideThatPrints(q, change.Was); change.InBaseline == (wrong == BaselineSide) {
 			v.blame(wrong, asWritten, right)

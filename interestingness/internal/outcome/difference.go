@@ -24,7 +24,7 @@ type Difference struct {
 
 var sizesInHeader = regexp.MustCompile(`base@.* sizes = \[([^\]]*)\]`)
 
-func isSeparator(r rune) bool { return strings.ContainsRune(" \n,[]()", r) }
+func isSeparator(r rune) bool { return strings.ContainsRune(" \n,[]()=", r) }
 
 // Compare returns how two outputs differ. It reports false if they do not, or in more than their numbers.
 func Compare(baseline, variant string) (d Difference, ok bool) {

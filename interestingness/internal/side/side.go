@@ -35,6 +35,8 @@ type Machine struct {
 	// Reader prints programs in generic form, if it has a tool, and Rules says how they are run as written.
 	Reader pipeline.Stage
 	Rules  eval.Options
+	// PrintsResults says that the runner prints what a function returns, so that running the program alone as written says nothing.
+	PrintsResults bool
 	// MaxSteps, if not zero, limits the interpreter more than it is by default.
 	MaxSteps int64
 }
