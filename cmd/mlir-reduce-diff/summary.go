@@ -30,11 +30,12 @@ var verdicts = map[interestingness.Kind]struct {
 
 func headline(r finding.Result) string {
 	what := verdicts[r.Verdict].words
-	if r.Release != 0 && r.Verdict != interestingness.Accepted {
-		what += fmt.Sprintf(" on MLIR %d", r.Release)
+	bad, good := r.Toolchains()
+	if bad != "" && r.Verdict != interestingness.Accepted {
+		what += " on " + bad
 	}
-	if r.BaselineRelease != 0 && r.BaselineRelease != r.Release {
-		what += fmt.Sprintf(", against MLIR %d", r.BaselineRelease)
+	if good != "" {
+		what += ", against " + good
 	}
 	return what
 }

@@ -23,7 +23,11 @@ type Input struct {
 	// The numbers are given as text or as bytes. One number stands for all.
 	words []string
 	data  []byte
+	text  string
 }
+
+// String returns the input as it was written.
+func (in Input) String() string { return in.text }
 
 var typedInput = regexp.MustCompile(`(?s)^((?:\d+x)*)(\w+|complex<\w+>)=(.*)$`)
 
@@ -31,8 +35,11 @@ var typedInput = regexp.MustCompile(`(?s)^((?:\d+x)*)(\w+|complex<\w+>)=(.*)$`)
 func ParseInput(text string) (in Input, err error) {
 	text = strings.TrimSpace(text)
 	if path, ok := strings.CutPrefix(text, "@"); ok {
-		return readArray(path)
+		in, err = readArray(path)
+		in.text = text
+		return in, err
 	}
+	in.text = text
 	if match := typedInput.FindStringSubmatch(text); match != nil {
 		in.element, text = mlirtext.Type(match[2]), match[3]
 		for size := range strings.FieldsFuncSeq(match[1], func(r rune) bool { return r == 'x' }) {

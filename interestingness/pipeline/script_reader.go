@@ -15,8 +15,8 @@ import (
 // This file finds what a command's words stand for, since it will run in a private
 // folder: what it writes stays there, and what it only reads is the user's.
 
-// neverRuns matches the tools that only turn text into other text.
-var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate)|opt|llc|llvm-(as|dis)|FileCheck|cat|tee|grep|sed|awk|head|tail|sort|uniq|wc|cut|tr|diff|echo|rm|true)(-\d+)?$`)
+// neverRuns matches the tools that only turn one file into another.
+var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate|compile)|opt|llc|llvm-(as|dis)|FileCheck|cat|tee|grep|sed|awk|head|tail|sort|uniq|wc|cut|tr|diff|echo|rm|true)(-\d+)?$`)
 
 type scriptReader struct {
 	*expander
@@ -116,7 +116,7 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	if runs && r.runStep == 0 {
 		r.runWords = r.placed(call.Args[first:])
 	}
-	r.compiles = r.compiles || !neverRuns.MatchString(name) || name == "llc"
+	r.compiles = r.compiles || !neverRuns.MatchString(name) || name == "llc" || strings.HasSuffix(name, "-compile")
 	return runs
 }
 

@@ -20,6 +20,8 @@ type Toolchain struct {
 	Release int    // the major version, or 0 if it is not known
 	Opt     string // path of mlir-opt
 	Runner  string // path of the runner; empty if there is none
+	// Product names a compiler that has releases of its own, as in "IREE 3.4.0". Release is then 0.
+	Product string
 	libDirs []string
 }
 
@@ -29,12 +31,18 @@ var runnerLibraries = []string{"libmlir_runner_utils", "libmlir_c_runner_utils"}
 var (
 	releaseInLibrary = regexp.MustCompile(`\.(\d+)\.\d`)
 	releaseInVersion = regexp.MustCompile(`LLVM version (\d+)`)
+	ireeVersion      = regexp.MustCompile(`compiler version (\d+\.\d+\.\d+)`)
 	versionedName    = regexp.MustCompile(`-\d+$`)
 )
 
 // Of returns the toolchain that the mlir-opt at a path belongs to.
 func Of(ctx context.Context, pool *Pool, opt string) Toolchain {
 	t := Toolchain{Opt: opt}
+	if filepath.Base(opt) == "iree-opt" {
+		result, _ := pool.Run(ctx, Command{Label: "set-up", Path: filepath.Join(filepath.Dir(opt), "iree-compile"), Args: []string{"--version"}, Reusable: true})
+		t.Product = strings.TrimSpace("IREE " + append(ireeVersion.FindStringSubmatch(result.Stdout), "", "")[1])
+		return t
+	}
 	suffix := versionedName.FindString(opt)
 	bins := []string{filepath.Dir(opt)}
 	if real, err := filepath.EvalSymlinks(opt); err == nil {
@@ -102,8 +110,8 @@ func Find(ctx context.Context, pool *Pool, prefixes []string) ([]Toolchain, erro
 }
 
 func optIn(prefix string) string {
-	for _, bin := range []string{"bin", "", "build/bin"} {
-		if path, err := filepath.Abs(filepath.Join(prefix, bin, "mlir-opt")); err == nil && IsProgram(path) {
+	for _, tool := range []string{"bin/mlir-opt", "mlir-opt", "build/bin/mlir-opt", "bin/iree-opt", "iree-opt", "tools/iree-opt"} {
+		if path, err := filepath.Abs(filepath.Join(prefix, tool)); err == nil && IsProgram(path) {
 			return path
 		}
 	}
@@ -173,6 +181,9 @@ func (t Toolchain) Libraries() []string {
 
 // Completed returns the toolchain with the runner and the libraries that it lacks taken from another.
 func (t Toolchain) Completed(from Toolchain) Toolchain {
+	if t.Product != "" {
+		return t
+	}
 	t.Release, t.Runner, t.libDirs = cmp.Or(t.Release, from.Release), cmp.Or(t.Runner, from.Runner), slices.Concat(t.libDirs, from.libDirs)
 	return t
 }
@@ -193,7 +204,7 @@ func (t Toolchain) Missing() []string {
 
 func (t Toolchain) String() string {
 	if t.Release == 0 {
-		return "MLIR of unknown release"
+		return cmp.Or(t.Product, "MLIR of unknown release")
 	}
 	return "MLIR " + strconv.Itoa(t.Release)
 }

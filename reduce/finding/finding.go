@@ -67,10 +67,13 @@ func Run(ctx context.Context, request Request, options Options, steps ...Step) (
 	input := abbreviate(request.Program)
 	defer input.release()
 	request.Program = input.short
-	s := forIREE(newState(request, input.expanding(options)))
+	s := newState(request, input.expanding(options))
 	ctx, cancel := s.withinBudget(ctx, 1)
 	defer cancel()
-	s, err := reproduce(ctx, s)
+	s, err := forIREE(ctx, s)
+	if err == nil {
+		s, err = reproduce(ctx, s)
+	}
 	s = judgeCall(ctx, s)
 	reproduced := s
 	if c, ok := s.subject.(commands); ok {

@@ -182,7 +182,8 @@ func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) 
 	s.result = withCommands(subject.describe(s.result, s.request.Name, s.request.Program), s.request.file(), d.Commands)
 	s.result.Verdict, s.result.Reason, s.result.Varies = d.Kind, withInputName(d.Reason, s.request.Name), d.Varies
 	if good, bad := pair.Baseline.Opt(), pair.Variant.Opt(); good != bad && good != "" && bad != "" && !d.Compiling {
-		s.result.BaselineRelease, s.result.BaselineOpt = toolchain.Of(ctx, o.Pool, good).Release, good
+		other := toolchain.Of(ctx, o.Pool, good)
+		s.result.BaselineRelease, s.result.BaselineProduct, s.result.BaselineOpt = other.Release, other.Product, good
 		if d.Kind == interestingness.WrongCode && d.Variant.Conforms && !d.Baseline.Conforms {
 			return swapToolchains(ctx, attempt{state: s}, pair)
 		}

@@ -35,6 +35,20 @@ func signatureFromWords(text string) interestingness.Signature {
 	return interestingness.Signature{Signal: signal, Message: message, Frames: parts[1:]}
 }
 
+// Toolchains names the variant's toolchain, and the baseline's if that is another. A name is empty if the release is not known.
+func (r Result) Toolchains() (variant, baseline string) {
+	name := func(release int, product string) string {
+		if release == 0 {
+			return product
+		}
+		return fmt.Sprint("MLIR ", release)
+	}
+	if variant, baseline = name(r.Release, r.Product), name(r.BaselineRelease, r.BaselineProduct); baseline == variant {
+		baseline = ""
+	}
+	return variant, baseline
+}
+
 // Failing returns the side whose passes give an error or invalid IR. It is nil for any other verdict.
 func (r Result) Failing() *Side {
 	switch {
@@ -63,13 +77,14 @@ type Column struct {
 
 // Columns returns what there is to compare: the two sides, or two compilations by the one that varies, or one side alone.
 func (r Result) Columns() []Column {
+	bad, good := r.Toolchains()
 	switch side, alone := r.OneCommand(); {
 	case side.OtherOutput != nil:
 		return []Column{{"one compilation", side}, {"another", &Side{Output: *side.OtherOutput, Portable: side.Portable}}}
 	case r.Reference != "":
 		return []Column{{string(r.Reference), r.Baseline}, {"output", r.Variant}}
-	case r.BaselineRelease != r.Release && r.BaselineRelease != 0:
-		return []Column{{fmt.Sprint("MLIR ", r.BaselineRelease), r.Baseline}, {fmt.Sprint("MLIR ", r.Release), r.Variant}}
+	case good != "":
+		return []Column{{good, r.Baseline}, {cmp.Or(bad, VariantSide), r.Variant}}
 	case alone:
 		return []Column{{"output", side}}
 	}

@@ -134,7 +134,7 @@ func tryToolchains(ctx context.Context, blank state) (state, error) {
 }
 
 func (s state) on(t toolchain.Toolchain) state {
-	s.toolchain, s.result.Release, s.result.Opt = t, t.Release, t.Opt
+	s.toolchain, s.result.Release, s.result.Product, s.result.Opt = t, t.Release, t.Product, t.Opt
 	return s
 }
 

@@ -21,6 +21,9 @@ type Result struct {
 	Input   string `json:"input"`
 	Release int    `json:"release,omitempty"`
 	Opt     string `json:"opt,omitempty"`
+	// Product and BaselineProduct take the place of the releases for a compiler that has its own, as in "IREE 3.4.0".
+	Product         string `json:"product,omitempty"`
+	BaselineProduct string `json:"baseline_product,omitempty"`
 	// Build is what that tool says of itself, if there is an explanation.
 	Build *toolchain.Build `json:"build,omitempty"`
 	// BaselineOpt and BaselineRelease are the baseline's, if that runs on another toolchain.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -117,10 +116,12 @@ func (w *issueWriter) failure() string {
 	return "Reduced test case"
 }
 
-func releaseName(release int) string { return toolchain.Toolchain{Release: release}.String() }
+func (w *issueWriter) goodAndBad() (string, string) {
+	return toolchain.Toolchain{Release: w.BaselineRelease, Product: w.BaselineProduct}.String(), toolchain.Toolchain{Release: w.Release, Product: w.Product}.String()
+}
 
 func (w *issueWriter) betweenToolchains() string {
-	switch good, bad := releaseName(w.BaselineRelease), releaseName(w.Release); {
+	switch good, bad := w.goodAndBad(); {
 	case good == bad:
 		return "Different results from two builds of " + bad
 	case w.explanation.WrongSide != finding.VariantSide:
@@ -134,8 +135,8 @@ func (w *issueWriter) betweenToolchains() string {
 
 func (w *issueWriter) verdict() {
 	on := "On a build of MLIR of unknown release"
-	if w.Release != 0 {
-		on = fmt.Sprintf("On MLIR %d", w.Release)
+	if name, _ := w.Toolchains(); name != "" {
+		on = "On " + name
 	}
 	checked, _ := w.Definedness()
 	evidence := sentence(strings.Join(strings.Fields(w.Extent()+" "+w.Reliability()+" "+checked), " "))
@@ -147,7 +148,8 @@ func (w *issueWriter) verdict() {
 	case w.Verdict == interestingness.WrongCode && w.Reference == finding.AsWritten:
 		w.addf("%s, the program below does not print what the documented meaning of its ops gives. %s", on, evidence)
 	case w.Verdict == interestingness.WrongCode && w.BaselineOpt != "":
-		w.addf("The program below prints one thing on %s, the baseline, and another on %s, the variant. %s", releaseName(w.BaselineRelease), releaseName(w.Release), evidence)
+		good, bad := w.goodAndBad()
+		w.addf("The program below prints one thing on %s, the baseline, and another on %s, the variant. %s", good, bad, evidence)
 		w.wrongSide()
 	case w.Verdict == interestingness.InvalidIR:
 		w.addf("%s, the program below verifies, and%s the IR then does not. %s", on, cmp.Or(w.needs(), " with the passes below"), evidence)

@@ -157,18 +157,20 @@ func (o *opener) takeInputs() {
 				o.remove(cast[0])
 			}
 			argument := &mlirtext.Value{Type: value.Type, Owner: o.body}
-			o.body.Args, o.Inputs = append(o.body.Args, argument), append(o.Inputs, spelled(c))
+			o.body.Args, o.Inputs = append(o.body.Args, argument), append(o.Inputs, Spelled(harness.FormatInput(c), c.Type))
 			replace(o.function, value, argument)
 			o.remove(op)
 		}
 	}
 }
 
-// spelled returns an input as the runner takes it, which is without a type unless it is a tensor.
-func spelled(c mlirtext.Constant) string {
-	text := strings.NewReplacer("true", "1", "false", "0").Replace(harness.FormatInput(c))
-	if _, shaped := c.Type.Shaped(); !shaped {
-		_, text, _ = strings.Cut(text, "=")
+// Spelled returns an input for an argument as the runner takes it: with numbers for truth values, and without a type unless it is a tensor.
+func Spelled(input string, t mlirtext.Type) string {
+	if strings.Contains(input, "@") {
+		return input
 	}
-	return text
+	if _, isNumber := t.Scalar(); isNumber {
+		input = input[strings.Index(input, "=")+1:]
+	}
+	return strings.NewReplacer("true", "1", "false", "0").Replace(input)
 }

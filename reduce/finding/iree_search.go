@@ -1,7 +1,6 @@
 package finding
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,16 +16,6 @@ import (
 	"mlir-reduce-diff/reduce/internal/iree"
 	"mlir-reduce-diff/reduce/passes"
 )
-
-// forIREE returns the state with commands that print all their results, and with IREE's tolerance unless the user has given one.
-func forIREE(s state) state {
-	_, inBaseline := iree.CallOf(s.request.Baseline)
-	if _, inVariant := iree.CallOf(s.request.Variant); inBaseline && inVariant {
-		s.request.Baseline, s.request.Variant = iree.Printing(s.request.Baseline), iree.Printing(s.request.Variant)
-		s.options.Tolerance = cmp.Or(s.options.Tolerance, iree.Tolerance)
-	}
-	return s
-}
 
 // closedCall returns the program with the inputs that both commands give IREE's runner. It is nil, with no error, for any other commands.
 func closedCall(c commands, generic string) (*mlirtext.Module, iree.Call, error) {
