@@ -20,6 +20,7 @@ toolchains:
 	scripts/get-mlir 19
 	for release in 20 21 22; do scripts/get-mlir $$release || test -z "$$CI" || exit 1; done
 	scripts/get-flang || test -z "$$CI"
+	scripts/get-iree 3.4.0 || test -z "$$CI"
 
 test: toolchains
 	go test -timeout 30m ./...

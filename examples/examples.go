@@ -43,6 +43,12 @@ func Flang(tb testing.TB) string {
 	return installed(tb, "flang-19", "fir-opt", "Flang 19 (scripts/get-flang installs it)")
 }
 
+// IREE is [Prefix] for a release of IREE.
+func IREE(tb testing.TB, version string) string {
+	tb.Helper()
+	return installed(tb, "iree-"+version, "iree-compile", "IREE "+version+" (scripts/get-iree installs it)")
+}
+
 func installed(tb testing.TB, folder, tool, what string) string {
 	tb.Helper()
 	if testing.Short() {

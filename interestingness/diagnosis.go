@@ -87,6 +87,9 @@ type Diagnosis struct {
 	// the program itself is why nothing can be told, so that other commands will do no better.
 	Unusable, Hopeless bool
 
+	// Defined is for a caller to set who has run a program as written, with the inputs that the commands give it.
+	Defined bool
+
 	config    Config
 	input     string
 	found     symptom.Finding
@@ -251,7 +254,12 @@ func (d Diagnosis) Rules() eval.Options {
 }
 
 func (d Diagnosis) machine() side.Machine {
-	m := side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules(), PrintsResults: d.Commands.Variant.PrintsResults()}
+	m := side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules()}
+	if d.Defined {
+		m.Written = &outcome.Written{Result: eval.Result{Status: eval.Clean}}
+	} else if d.Commands.Variant.PrintsResults() {
+		m.Written = &outcome.Written{Result: eval.Result{Reason: "its inputs are on the command line"}}
+	}
 	if d.long {
 		m.MaxSteps, m.Rules.MaxSteps = slowSteps, slowSteps
 	}

@@ -29,6 +29,10 @@ func TestTranscriptsOnFlang(t *testing.T) {
 	runTranscripts(t, "testdata/flang", map[string]string{"FLANG": examples.Flang(t)})
 }
 
+func TestTranscriptsOnIREE(t *testing.T) {
+	runTranscripts(t, "testdata/iree", map[string]string{"IREE": examples.IREE(t, "3.4.0")})
+}
+
 // runTranscripts runs the scripts in a folder. They find the toolchains by some variables.
 func runTranscripts(t *testing.T, dir string, variables map[string]string) {
 	t.Helper()

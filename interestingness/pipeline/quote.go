@@ -68,3 +68,12 @@ func quoteValue(word string) string {
 	}
 	return Quote(word)
 }
+
+// Join returns words as a command for a shell.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quoteValue(word)
+	}
+	return strings.Join(quoted, " ")
+}

@@ -135,13 +135,10 @@ func (s *script) text(file, beforeRun string) string {
 		}
 		words := []string{at.value}
 		if at.kind == wordsSlot {
-			words = slices.Clone(at.words)
-		}
-		for i, word := range words {
-			words[i] = quoteValue(word)
+			words = at.words
 		}
 		copyUpTo(at.start)
-		text.WriteString(strings.Join(words, " "))
+		text.WriteString(Join(words))
 		done = at.end
 	}
 	copyUpTo(len(s.source))

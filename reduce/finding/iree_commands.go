@@ -3,6 +3,7 @@ package finding
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -13,35 +14,57 @@ import (
 	"mlir-reduce-diff/reduce/internal/iree"
 )
 
-// forIREE returns the state with two commands that print all their results, if the request is for IREE, and with IREE's tolerance unless the user has given one.
+// forIREE returns the state as it is unless the request is for IREE. Then it has commands that print all their results, and IREE's tolerance unless the user has given one.
 func forIREE(ctx context.Context, s state) (_ state, err error) {
-	r, good := &s.request, s.options.Good
+	r := s.request
 	if opt := ireeOpt(s.options); opt != "" && r.Variant.Empty() && r.Baseline.Empty() && len(r.Script) == 0 {
 		if s, err = withIREECommands(ctx, s, opt); err != nil {
 			return s, err
 		}
 	}
-	if _, ok := iree.CallOf(r.Variant); !ok {
+	if !iree.Compiles(s.request.Variant) {
 		return s, nil
 	}
-	r.Variant, s.options.Tolerance = iree.Printing(r.Variant), cmp.Or(s.options.Tolerance, iree.Tolerance)
-	switch _, ok := iree.CallOf(r.Baseline); {
-	case good != nil:
-		s.options.Good = nil
-		r.Baseline, err = iree.On(r.Variant, good.Opt)
-	case ok:
-		r.Baseline = iree.Printing(r.Baseline)
-	case r.Baseline.Empty():
-		// A failure shows in the command alone, and a wrong result takes another opinion.
-		compared := *r
-		if compared.Baseline, ok = iree.OnOtherBackEnd(r.Variant); ok {
-			r.Otherwise = append([]Request{compared}, r.Otherwise...)
+	var readings []Request
+	for _, reading := range append([]Request{s.request}, s.request.Otherwise...) {
+		more, err := ireeReadings(reading, s.options)
+		if err != nil {
+			return s, err
 		}
+		readings = append(readings, more...)
 	}
-	return s, err
+	s.request, s.options.Good, s.options.Tolerance = readings[0], nil, cmp.Or(s.options.Tolerance, iree.Tolerance)
+	s.request.Otherwise, s.request.Program = readings[1:], r.Program
+	return s, nil
 }
 
-// ireeOpt returns the path of iree-opt if that is the toolchain's tool, or "".
+func ireeReadings(r Request, o Options) (_ []Request, err error) {
+	if r.Foreign {
+		opt, _ := lookPath(cmp.Or(ireeOpt(o), "iree-opt"))
+		if opt == "" {
+			return nil, errors.New("the report's commands are IREE's; name a release with --mlir DIR, which scripts/get-iree installs")
+		}
+		for _, command := range []*pipeline.Line{&r.Baseline, &r.Variant} {
+			if *command, err = iree.On(*command, opt); err != nil {
+				return nil, err
+			}
+		}
+	}
+	r.Foreign, r.Baseline, r.Variant = false, iree.Printing(r.Baseline), iree.Printing(r.Variant)
+	if o.Good != nil {
+		r.Baseline, err = iree.On(r.Variant, o.Good.Opt)
+		return []Request{r}, err
+	}
+	// A failure shows in one command alone, and a wrong result takes another opinion.
+	if other, ok := iree.OnOtherBackEnd(r.Variant); ok && r.Baseline.Empty() && r.Variant.MayRun() {
+		compared := r
+		compared.Baseline = other
+		return []Request{r, compared}, nil
+	}
+	return []Request{r}, nil
+}
+
+// ireeOpt returns the path of iree-opt if that is the first toolchain's tool, or "".
 func ireeOpt(o Options) string {
 	opt, _ := lookPath(o.Opt)
 	if o.Opt == "" && len(o.Toolchains) > 0 {

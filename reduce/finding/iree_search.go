@@ -44,7 +44,9 @@ func judgeCall(ctx context.Context, s state) state {
 	case written.Fault != nil:
 		s.subject, s.result.Verdict, s.result.Reason = nil, interestingness.UndefinedInput, written.Fault.Op.Name+" "+written.Fault.What
 	case written.Status == eval.Clean:
-		evidence.Passed = append(slices.Clip(evidence.Passed), interestingness.Rules)
+		if !slices.Contains(evidence.Passed, interestingness.Rules) {
+			evidence.Passed = append(slices.Clip(evidence.Passed), interestingness.Rules)
+		}
 		conforms := func(run interestingness.Run) bool {
 			return written.Predicts() && !s.options.Tolerance.Differ(iree.Numbers(written.Output), iree.Numbers(run.Stdout))
 		}
@@ -94,10 +96,12 @@ func (s callSearch) open(ctx context.Context, closed string) (string, commands, 
 		return "", commands{}, false
 	}
 	opened, ok := iree.Open(m, s.entry, nil)
-	if status := eval.Run(ctx, m, eval.Options{Entry: s.entry}).Status; !ok || status == eval.Faulty || s.defined && status != eval.Clean {
+	status := eval.Run(ctx, m, eval.Options{Entry: s.entry}).Status
+	if !ok || status == eval.Faulty || s.defined && status != eval.Clean {
 		return "", commands{}, false
 	}
 	d := s.diagnosis
+	d.Defined = status == eval.Clean
 	d.Commands = pipeline.Pair{Baseline: iree.WithInputs(d.Commands.Baseline, opened.Inputs), Variant: iree.WithInputs(d.Commands.Variant, opened.Inputs)}
 	return opened.Program, commands{diagnosis: d, test: interestingness.NewDifferential(d)}, true
 }

@@ -1,6 +1,6 @@
 // Package report reads bug reports and writes them.
 //
-// A report is a stranger's text. Its commands never reach a shell: they are
+// A report is a stranger's text. Its commands never reach a shell as written: they are
 // parsed into stages of MLIR tools and checked against what a report may ask
 // for, and so is its program. That guards against accidents and plain mischief,
 // but it is no sandbox, since the program is compiled and run.
@@ -82,6 +82,9 @@ func read(text string, given finding.Request) ([]finding.Request, error) {
 		return nil, errors.New("no MLIR program was found; if it is an attachment, give that file with --flag, or with --baseline and --variant")
 	}
 	given.QuotesAssertion, given.Expected = doc.complaint.assertion, doc.expected
+	if doc.usesIREE() && given.Variant.Empty() && len(given.Flags) == 0 && len(given.Script) == 0 {
+		return doc.ireeReadings(given)
+	}
 	if !complete(given) {
 		return doc.readings(given)
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // toolWord matches the name of an MLIR tool, upstream or not, or a variable that stands for one.
-const toolWord = `(?:\w[\w.+-]*-(?:opt|runner|translate)(?:-\d+)?(?:\.exe)?|\$\{?\w*(?i:opt|runner)\}?)["']?`
+const toolWord = `(?:iree-compile|iree-run-module|\w[\w.+-]*-(?:opt|runner|translate)(?:-\d+)?(?:\.exe)?|\$\{?\w*(?i:opt|runner)\}?)["']?`
 
 var (
 	// An invocation is a tool that is given something, unlike the tool's name in a sentence or a stack trace.
@@ -33,7 +33,7 @@ var (
 
 func invokesTool(line string) bool {
 	return (strings.Contains(line, "-opt") || strings.Contains(line, "-runner") || strings.Contains(line, "-translate") ||
-		strings.Contains(line, "$")) && invocation.MatchString(line)
+		strings.Contains(line, "iree-") || strings.Contains(line, "$")) && invocation.MatchString(line)
 }
 
 func startsProgram(text string) bool {

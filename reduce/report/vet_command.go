@@ -93,6 +93,10 @@ func vetLine(line pipeline.Line) (vetted pipeline.Line, replays bool, err error)
 	return vetted, replays, nil
 }
 
+func refusedOption(option string) error {
+	return fmt.Errorf("refused the option %s, which is not among those that a report may use", clip(option))
+}
+
 func refusedVariable(assignment string) error {
 	name, _, _ := strings.Cut(assignment, "=")
 	return fmt.Errorf("refused the environment variable %s", clip(name))
@@ -109,7 +113,7 @@ func vetOptions(args []string, allowed map[string]*regexp.Regexp) ([]string, err
 		switch values := allowed[name]; {
 		case idleOption.MatchString(name):
 		case values == nil || !values.MatchString(value):
-			return nil, fmt.Errorf("refused the option %s, which is not among those that a report may use", clip(strings.Join(args[:count], " ")))
+			return nil, refusedOption(strings.Join(args[:count], " "))
 		default:
 			kept = append(kept, args[:count]...)
 		}

@@ -59,6 +59,11 @@ func forbiddenToCompile(m *mlirtext.Module) string {
 		if name := mlirtext.Unquote(op.Name); runsPass.MatchString(name) {
 			return "runs passes of its own (" + name + ")"
 		}
+		for text := range op.Texts() {
+			if strings.Contains(text, "executable.object") || strings.Contains(text, "parameter.named") {
+				return "has IREE load a file (" + op.Name + ")"
+			}
+		}
 	}
 	return ""
 }

@@ -27,8 +27,8 @@ func examineAll(ctx context.Context, m Machine, requests []Request) error {
 
 // Examine runs a program as it is written. Generic, if not empty, is the same program in that form, which saves a process.
 func Examine(ctx context.Context, m Machine, program, generic string) (outcome.Written, error) {
-	if m.PrintsResults {
-		return outcome.Written{Result: eval.Result{Reason: "its inputs are on the command line"}}, nil
+	if m.Written != nil {
+		return *m.Written, nil
 	}
 	if generic != "" && generic != program {
 		if written, _, err := evaluate(ctx, m, generic, (*mlirtext.Op).Origin); err != nil || written.Fault == nil {

@@ -35,8 +35,8 @@ type Machine struct {
 	// Reader prints programs in generic form, if it has a tool, and Rules says how they are run as written.
 	Reader pipeline.Stage
 	Rules  eval.Options
-	// PrintsResults says that the runner prints what a function returns, so that running the program alone as written says nothing.
-	PrintsResults bool
+	// Written, if not nil, is all that is known of programs as they are written, since they get their inputs from the command.
+	Written *outcome.Written
 	// MaxSteps, if not zero, limits the interpreter more than it is by default.
 	MaxSteps int64
 }

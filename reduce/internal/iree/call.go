@@ -58,6 +58,9 @@ func WithInputs(command pipeline.Line, inputs []string) pipeline.Line {
 
 // Printing returns a command that prints its results in full, in place of writing or checking them.
 func Printing(command pipeline.Line) pipeline.Line {
+	if _, ok := CallOf(command); !ok {
+		return command
+	}
 	return with(with(with(command, "--output"), "--expected_output"), "--output_max_element_count", strconv.Itoa(math.MaxInt32))
 }
 

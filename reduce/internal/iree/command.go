@@ -29,22 +29,23 @@ func Command(opt string, flags []string, call Call) (pipeline.Line, error) {
 	for _, input := range call.Inputs {
 		run = append(run, "--input="+input)
 	}
-	return pipeline.Parse(quoted(words)+" && "+quoted(run), placeholder)
+	return pipeline.Parse(pipeline.Join(words)+" && "+pipeline.Join(run), placeholder)
 }
 
 func beside(opt, tool string) string { return filepath.Join(filepath.Dir(opt), tool) }
 
-func quoted(words []string) string {
-	for i, word := range words {
-		words[i] = pipeline.Quote(word)
-	}
-	return strings.Join(words, " ")
-}
-
 var toolWord = regexp.MustCompile(`(?:'[^']*/)(iree-compile|iree-run-module)'|(?:[^\s']*/)?\b(iree-compile|iree-run-module)\b`)
+
+// Compiles reports whether a command has one of IREE's tools.
+func Compiles(command pipeline.Line) bool {
+	return !command.Empty() && !command.Plain() && toolWord.MatchString(command.Shell(placeholder))
+}
 
 // On returns a command with the tools of the release that an iree-opt belongs to.
 func On(command pipeline.Line, opt string) (pipeline.Line, error) {
+	if command.Empty() {
+		return command, nil
+	}
 	return pipeline.Parse(toolWord.ReplaceAllStringFunc(command.Shell(placeholder), func(tool string) string {
 		return pipeline.Quote(beside(opt, filepath.Base(strings.Trim(tool, "'"))))
 	}), placeholder)
