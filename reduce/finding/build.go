@@ -39,7 +39,6 @@ func withoutAssertions(ctx context.Context, s state, attempts []attempt) (state,
 
 // stackOf returns the top of the stack of a tool that crashes. For a report it has the tool look the frames up.
 func stackOf(ctx context.Context, q inquiry, needed pipeline.Pair) ([]string, error) {
-	const mostFrames = 8
 	run, command := q.evidence.Variant, needed.Variant
 	if q.diagnosis.InBaseline {
 		run, command = q.evidence.Baseline, needed.Baseline
@@ -57,5 +56,10 @@ func stackOf(ctx context.Context, q inquiry, needed pipeline.Pair) ([]string, er
 			frames = symbolized
 		}
 	}
-	return frames[:min(len(frames), mostFrames)], nil
+	return topOf(frames), nil
+}
+
+func topOf(frames []string) []string {
+	const most = 8
+	return frames[:min(len(frames), most)]
 }

@@ -15,21 +15,17 @@ import (
 )
 
 // explain narrows a finding down to a pass and a rewrite, and weighs which side is wrong. It
-// does nothing for a script, for undefined input, or for commands that are not plain pipes.
+// does nothing for a script or for undefined input.
 func explain(ctx context.Context, s state) (state, error) {
 	c, ok := s.subject.(commands)
 	if !ok || s.result.Verdict != interestingness.WrongCode && s.result.Verdict != interestingness.Crash && !c.diagnosis.Compiling {
 		return s, nil
 	}
+	how := explainPasses
 	if pair := c.diagnosis.Commands; !pair.Baseline.Lowering().Plain() || !pair.Variant.Lowering().Plain() {
-		return explainOutputs(s, c), nil
+		how = explainWhole
 	}
-	s.announce(Explaining, "")
-	explained := s
-	located, err := locate(ctx, s)
-	if err == nil {
-		explained, err = inquiry{located, located.subject.(commands)}.explain(ctx)
-	}
+	explained, err := how(ctx, s, c)
 	switch {
 	case ranOutOfTime(ctx, err):
 		s.result.Unexplained = StoppedByMaxTime
@@ -40,14 +36,13 @@ func explain(ctx context.Context, s state) (state, error) {
 	return explained, nil
 }
 
-// explainOutputs says what can be said of commands that cannot be taken apart.
-func explainOutputs(s state, c commands) state {
-	var v verdictOnSides
-	if v.byMeaning(c.evidence); v.wrong == "" {
-		return s.noting("There is no explanation, since the commands are not plain pipes of MLIR tools.")
+func explainPasses(ctx context.Context, s state, _ commands) (state, error) {
+	s.announce(Explaining, "")
+	s, err := locate(ctx, s)
+	if err != nil {
+		return s, err
 	}
-	s.result.Explanation = &Explanation{BaselinePasses: []string{}, VariantPasses: []string{}, Suspects: []string{}, WrongSide: v.wrong, Evidence: v.evidence}
-	return s
+	return inquiry{s, s.subject.(commands)}.explain(ctx)
 }
 
 // inquiry is what the parts of an explanation start from. None of them changes it.

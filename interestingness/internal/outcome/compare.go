@@ -15,8 +15,9 @@ type Tolerance struct{ Relative, Absolute float64 }
 var rounding = Tolerance{Relative: 1e-4, Absolute: 1e-6}
 
 var (
-	address = regexp.MustCompile(`base@ = (0x[0-9a-f]+|0\b)`)
-	layout  = regexp.MustCompile(`offset = -?\d+ |strides = \[[^\]\n]*\] `)
+	address      = regexp.MustCompile(`base@ = (0x[0-9a-f]+|0\b)`)
+	resultNumber = regexp.MustCompile(`(?m)^result\[\d+\]: `) // as IREE's runner prints it
+	layout       = regexp.MustCompile(`offset = -?\d+ |strides = \[[^\]\n]*\] `)
 )
 
 // MaskAddresses replaces the addresses in a runner's output, which change on every run.
@@ -26,6 +27,9 @@ func MaskAddresses(output string) string {
 
 // values leaves out of an output what does not depend on the program's values alone.
 func values(output string) string {
+	if strings.HasPrefix(output, "EXEC @") {
+		return resultNumber.ReplaceAllString(output, "")
+	}
 	return rewriteHeaders(MaskAddresses(output), func(header string) string { return layout.ReplaceAllString(header, "") })
 }
 
