@@ -20,7 +20,10 @@ type OtherBug struct {
 
 // inputsRewrite returns the rewrite at fault in the input if it is known to be another than the result's.
 func (s state) inputsRewrite(ctx context.Context, results *rewrite.Change) (*rewrite.Change, error) {
-	if s.unreduced == nil || results == nil || !results.AsWritten || s.result.After == nil || s.unreduced.diagnosis.Generic == "" {
+	if s.unreduced == nil || results == nil || !results.AsWritten || s.result.After == nil {
+		return nil, nil
+	}
+	if s.unreduced.evidence.Meaning == nil { // such an input cannot be judged step by step, or only at great cost
 		return nil, nil
 	}
 	d := s.unreduced.diagnosis

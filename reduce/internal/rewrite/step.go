@@ -95,11 +95,11 @@ func (s step) narrow(ctx context.Context) (Rewrite, error) {
 		r.Kind, r.Pattern = Pattern, a.pattern // a conversion, which fails if any pattern is left out, and stops at the first that fits
 		return r, nil
 	}
-	if folded, ok, err := part.fold(ctx); ok || err != nil {
-		return folded, err
-	}
 	if part.after.text != "" && !changes(part.before, part.after, part.op) {
 		return s.whole(), nil // the pass only needs to see the op, and what it does without is no step on its way
+	}
+	if folded, ok, err := part.fold(ctx); ok || err != nil {
+		return folded, err
 	}
 	return r, nil
 }

@@ -80,7 +80,7 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 			}
 		}
 	}
-	if !c.Baseline.runs() {
+	if !c.Baseline.runs() || like != nil {
 		return nil, nil
 	}
 	right, err := c.onceLowered(c.Variant.Command)(ctx, sides[0].course.after[shared])
