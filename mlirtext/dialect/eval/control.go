@@ -29,6 +29,8 @@ func call(n *node) {
 	switch callee := n.m.symbols[name]; {
 	case callee != nil && callee.Name == "func.func" && hasBody(callee):
 		n.set(n.m.call(n.m.function(name), n.argsFrom(0))...)
+	case n.m.isProbe != nil && n.m.isProbe(name):
+		sight(n, name)
 	default:
 		callLibrary(n, name)
 	}

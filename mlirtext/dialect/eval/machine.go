@@ -53,6 +53,9 @@ type machine struct {
 	unpredicted bool
 	effects     int // counts stores and prints
 
+	isProbe   func(name string) bool // may be nil
+	sightings []Sighting
+
 	constantCells int
 	steps         int64
 	nextCheck     int64
