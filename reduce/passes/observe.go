@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"slices"
 
+	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/reduce"
 )
 
@@ -199,11 +201,41 @@ func (o *observer) record(ctx context.Context, p *program, sets [][]site, digest
 		probe.Digest = digests
 		probes[name] = probe
 	}
-	observations, err := o.Observe(ctx, programs, probes)
+	var observations []interestingness.Observation
+	// By the time that a program has become this small, cuts at all its statements are few enough to do without the variant.
+	if o.observed != nil && len(p.ops) <= tinyProgram && !digests {
+		observations = p.asWritten(ctx, programs, probes)
+	}
+	if observations == nil {
+		observations, err = o.Observe(ctx, programs, probes)
+	}
 	for _, observation := range observations {
 		traces = append(traces, newTrace(observation, sites))
 	}
 	return traces, err
+}
+
+// asWritten observes programs without a process, as if they were the baseline. It returns nil if it cannot follow one.
+func (p *program) asWritten(ctx context.Context, programs []string, probes map[string]sanitize.Probe) []interestingness.Observation {
+	const mostSteps = 1_000_000 // about as long as a process takes to start
+	observations := make([]interestingness.Observation, len(programs))
+	for i, text := range programs {
+		m, err := mlirtext.Parse("", text)
+		if err != nil {
+			return nil
+		}
+		sightings, status := eval.Observe(ctx, m, eval.Options{Entry: p.entry, MaxSteps: mostSteps}, func(name string) bool {
+			_, ok := probes[name]
+			return ok
+		})
+		if status != eval.Clean {
+			return nil
+		}
+		for _, seen := range sightings {
+			observations[i].Baseline.Events = append(observations[i].Baseline.Events, sanitize.Event(seen))
+		}
+	}
+	return observations
 }
 
 // mostObservedBytes is how much of a program's values one run records.

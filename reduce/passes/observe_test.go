@@ -115,3 +115,22 @@ func TestNothingIsProposedWithoutObservations(t *testing.T) {
 		assert.Zero(t, reduceWithoutPanics(t, m, g.options(t, passes.Config{Entry: "main"})).Checks)
 	})
 }
+
+func TestATinyProgramIsObservedByAProcessOnlyOnce(t *testing.T) {
+	m, err := mlirtext.Parse("", `"func.func"() <{function_type = () -> (), sym_name = "main"}> ({
+		%a = "arith.constant"() <{value = 6 : i32}> : () -> i32
+		%b = "arith.muli"(%a, %a) : (i32, i32) -> i32
+		"vector.print"(%b) : (i32) -> ()
+		"func.return"() : () -> ()
+	}) : () -> ()`)
+	require.NoError(t, err)
+	observing, runs := config, 0
+	observing.Observe = func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error) {
+		runs++
+		return fakeRuns{}.observe(ctx, programs, probes)
+	}
+	opts := golden{header: map[string][]string{"PASS": {"observed-values"}}}.options(t, observing)
+	assert.Equal(t, 5, reduceWithoutPanics(t, m, opts).Ops, "the fake run shows nothing")
+	assert.Contains(t, reduceWithoutPanics(t, m, opts).Module.String(), "36 : i32")
+	assert.Equal(t, 1, runs)
+}

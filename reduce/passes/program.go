@@ -28,6 +28,9 @@ type program struct {
 // smallProgram is the number of ops up to which edits are listed whose count grows faster than the program.
 const smallProgram = 120
 
+// tinyProgram is the number of ops up to which all edits fit in a batch or two.
+const tinyProgram = 40
+
 func newProgram(m *mlirtext.Module, config Config) *program {
 	p := &program{Module: m, entry: config.Entry, batched: config.Batched, order: map[*op]int{}, users: m.Users(), symbols: m.Symbols(), generic: m.Generic()}
 	p.runs = config.Entry != "" && p.symbols[config.Entry] != nil
