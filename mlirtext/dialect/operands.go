@@ -16,7 +16,8 @@ func NeedsConstant(op *mlirtext.Op, v *mlirtext.Value) bool {
 
 // NeedsNonzero reports whether op takes v as a divisor or a step.
 func NeedsNonzero(op *mlirtext.Op, v *mlirtext.Value) bool {
-	return slices.ContainsFunc(about(op).nonzero, func(i int) bool { return i < len(op.Operands) && op.Operands[i] == v })
+	return slices.ContainsFunc(OperandBounds(op), func(b Bounds) bool { return b.Step == v }) ||
+		slices.ContainsFunc(about(op).nonzero, func(i int) bool { return i < len(op.Operands) && op.Operands[i] == v })
 }
 
 // Writes returns the memrefs that op itself may change. For an op on tensors it may return its destinations.

@@ -83,7 +83,7 @@ func reuseValues(p *program, e *edits) {
 		}
 		others := p.alternatives(v)
 		for _, other := range others[:min(len(others), mostAlternatives)] {
-			e.add(fmt.Sprint(v.ID, " ", other.ID), func(d *draft) bool { return reuse(d, v, other) })
+			e.add(fmt.Sprint(v.ID, " ", other.ID), func(d *draft) bool { return reaches(d, other, v) && reuse(d, v, other) })
 		}
 		if dialect.Is(v.Def, dialect.ReadsGlobal) {
 			e.onValue(v, "alloc", func(d *draft, v *value) bool {
@@ -180,6 +180,18 @@ func (p *program) fits(v, other *value) bool {
 	b, _ := other.Type.Shaped()
 	return a.Kind == "memref" && b.Kind == "memref" && a.Element == b.Element && len(a.Dims) == len(b.Dims) && !b.Unranked &&
 		!slices.ContainsFunc(p.users[v], func(user *op) bool { return !dialect.Is(user, dialect.Loads|dialect.Stores) })
+}
+
+// reaches reports whether one value can serve all the uses that another has now, to which earlier edits may have added.
+func reaches(d *draft, original, originalUsed *value) bool {
+	if d.Value(original) == nil || d.Value(originalUsed) == nil {
+		return false
+	}
+	d.Flush()
+	v, used := d.Value(original), d.Value(originalUsed)
+	return v != nil && !slices.ContainsFunc(d.Users()[used], func(user *op) bool {
+		return !movable(v) && !inScope(v, user) || dialect.NeedsAffineIndex(user, used) && !dialect.IsAffineIndex(v)
+	})
 }
 
 func reuse(d *draft, original, originalOther *value) bool {
