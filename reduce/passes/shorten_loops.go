@@ -1,11 +1,13 @@
 package passes
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // shortenLoops cuts the bounds of very long loops, since until then each candidate takes as long to run as the input.
@@ -24,7 +26,7 @@ func shortenLoops(p *program, e *edits) {
 			}
 		}
 	}
-	if !p.runs || len(loops)+len(constants) == 0 {
+	if !p.runs || len(loops)+len(constants) == 0 || p.endsSoon(10*long) {
 		return
 	}
 	// What is left over when a loop is unrolled or tiled often matters, so some bounds keep their remainder.
@@ -49,6 +51,11 @@ func shortenLoops(p *program, e *edits) {
 			return true
 		})
 	}
+}
+
+// endsSoon reports whether the program is known to take no more than some steps. A large number need not make a loop long.
+func (p *program) endsSoon(steps int64) bool {
+	return eval.Run(context.Background(), p.Module, eval.Options{Entry: p.entry, MaxSteps: steps}).Status == eval.Clean
 }
 
 // sources returns the constants that a scalar is computed from, also by way of calls.
