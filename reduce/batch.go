@@ -39,9 +39,13 @@ func newState(m *mlirtext.Module, s size) *state {
 type candidate struct {
 	proposal
 	*state
+	from     *state
 	took     time.Duration
 	panicked string // see describePanic
 }
+
+// includes reports whether the candidate is a module, or was made from it.
+func (c candidate) includes(other *state) bool { return c.state == other || c.from == other }
 
 // Limits on one batch. Its budget starts at twice BatchOps, and doubles for as long as no candidate wins.
 const (
@@ -57,7 +61,7 @@ const (
 
 func (s *search) build(from *state, deadCode deadCodeRemover, p proposal) (c candidate) {
 	start := time.Now()
-	c.proposal = p
+	c.proposal, c.from = p, from
 	defer func() {
 		if value := recover(); value != nil {
 			c.panicked = describePanic(fmt.Sprint(value))
@@ -101,6 +105,7 @@ func (p proposal) carryOut(m *mlirtext.Module, deadCode deadCodeRemover) *mlirte
 // batch is the candidates of one round.
 type batch struct {
 	candidates  []candidate
+	from        *state // what the next candidates are made from
 	bytes, cost int
 	held        int // bytes that are not shared with the input
 	seen        map[[sha256.Size]byte]bool
@@ -118,6 +123,7 @@ func (s *search) add(b *batch, c candidate) {
 	}
 	b.seen[c.digest] = true
 	b.candidates = append(b.candidates, c)
+	c.queue.offered++
 	b.bytes += c.bytes
 	b.held += len(c.text)
 	b.cost += c.cost()
@@ -139,30 +145,42 @@ func (s *search) room(b *batch, count, cost int) bool {
 }
 
 // fill returns the next candidates to test, smallest first. With last set they come from the reduction passes marked Last.
-func (s *search) fill(ctx context.Context, last bool) ([]candidate, error) {
-	b := &batch{seen: map[[sha256.Size]byte]bool{}}
-	deadCode := newDeadCodeRemover(s.best.module, s.Removable)
-	for _, c := range s.merges(deadCode) {
-		s.add(b, c)
+func (s *search) fill(ctx context.Context, last bool) (*batch, error) {
+	b, merged := &batch{from: s.best, seen: map[[sha256.Size]byte]bool{}}, s.best
+	for _, c := range s.merges() {
+		if s.add(b, c); len(b.candidates) > 0 {
+			merged = b.candidates[len(b.candidates)-1].state
+		}
 	}
 	for _, q := range s.queues {
 		q.startRound(s.best)
 	}
+	err := s.addEdits(ctx, b, last)
+	// The end of a sweep is seldom worth a batch of its own, so the next begins at once. It counts on the merge to win, as most do.
+	hasMore := func(q *editQueue) bool { return !q.Last && !q.exhausted() }
+	if err == nil && !last && s.swept != merged && b.cost < s.BatchOps && !slices.ContainsFunc(s.queues, hasMore) {
+		b.from = merged
+		s.startSweep(merged)
+		err = s.addEdits(ctx, b, last)
+	}
+	slices.SortStableFunc(b.candidates, func(a, b candidate) int { return a.size.compare(b.size) })
+	return b, err
+}
+
+// addEdits adds candidates until the batch is full or no queue has more to offer.
+func (s *search) addEdits(ctx context.Context, b *batch, last bool) error {
+	deadCode := newDeadCodeRemover(b.from.module, s.Removable)
 	builder := iter.Mapper[proposal, candidate]{MaxGoroutines: s.Jobs}
 	for ctx.Err() == nil {
 		wave, err := s.wave(ctx, b, last)
-		if err != nil {
-			return nil, err
+		if err != nil || len(wave) == 0 {
+			return err
 		}
-		if len(wave) == 0 {
-			break
-		}
-		for _, c := range builder.Map(wave, func(p *proposal) candidate { return s.build(s.best, deadCode, *p) }) {
+		for _, c := range builder.Map(wave, func(p *proposal) candidate { return s.build(b.from, deadCode, *p) }) {
 			s.add(b, c)
 		}
 	}
-	slices.SortStableFunc(b.candidates, func(a, b candidate) int { return a.size.compare(b.size) })
-	return b.candidates, ctx.Err()
+	return ctx.Err()
 }
 
 // wave picks a few proposals to build at once, each from the queue whose turn it is.
@@ -173,7 +191,7 @@ func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, err
 		shrink = 2 // winners cannot be merged, so each must gain more
 	}
 	var wave []proposal
-	planned := map[*editQueue]int{}
+	planned, picked := map[*editQueue]int{}, map[*editQueue]int{}
 	defer func() {
 		for q, cost := range planned {
 			q.spent -= cost
@@ -182,19 +200,20 @@ func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, err
 	for cost := 0; len(wave) < mostProposals; {
 		var turn *editQueue
 		for _, q := range s.queues {
-			if q.Last == last && !q.exhausted() && (turn == nil || q.priority() < turn.priority()) {
+			if q.Last == last && !q.exhausted() && !q.hasHadItsShare(picked[q]) && (turn == nil || q.priority() < turn.priority()) {
 				turn = q
 			}
 		}
 		if turn == nil || !s.room(b, len(wave)+1, cost+turn.guess) {
 			break
 		}
-		p, err := turn.next(ctx, s.best, shrink)
+		p, err := turn.next(ctx, b.from, shrink)
 		if err != nil {
 			return nil, err
 		}
 		if len(p.edits) > 0 {
 			wave = append(wave, p)
+			picked[turn]++
 			cost, planned[turn], turn.spent = cost+turn.guess, planned[turn]+turn.guess, turn.spent+turn.guess
 		}
 	}
@@ -203,7 +222,11 @@ func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, err
 
 // merges piles last round's other winners onto the best, one after another,
 // and returns some of the stages: any winner may spoil all that come after it.
-func (s *search) merges(deadCode deadCodeRemover) []candidate {
+func (s *search) merges() []candidate {
+	if len(s.pending) == 0 {
+		return nil
+	}
+	deadCode := newDeadCodeRemover(s.best.module, s.Removable)
 	var stages []candidate
 	var edits []Edit
 	at := s.best
@@ -212,7 +235,7 @@ func (s *search) merges(deadCode deadCodeRemover) []candidate {
 		p.queue.stats.countPanic(c.panicked)
 		if c.state != nil {
 			at, edits = c.state, append(slices.Clip(edits), p.edits...)
-			c.proposal = proposal{queue: s.merge, edits: edits}
+			c.proposal, c.from = proposal{queue: s.merge, edits: edits}, s.best
 			stages = append(stages, c)
 		}
 	}

@@ -15,7 +15,7 @@ func TestDearStillMeansExpensive(t *testing.T) {
 	listings := func(pass reduce.Pass) (count int) {
 		pass.Edits = func(context.Context, *mlirtext.Module) ([]reduce.Edit, error) { count++; return nil, nil }
 		m, opts := countdown(t, 30)
-		opts.Passes = append(opts.Passes, pass)
+		opts.Passes, opts.BatchOps = append(opts.Passes, pass), 1
 		_, err := reduce.Reduce(t.Context(), m, opts)
 		require.NoError(t, err)
 		return count

@@ -6,7 +6,7 @@
 // the results as one batch. The smallest winner becomes the new best, and the
 // next round starts by piling the other winners onto it. An edit that has lost is
 // not tried again until every edit has had its turn, which ends a sweep. The
-// search ends with a sweep that gains nothing.
+// next sweep begins in the same round, and the search ends with one that gains nothing.
 //
 // A candidate is tested only if it is smaller than the best by a total order,
 // so the search ends. Nothing in it depends on the number of jobs.
@@ -44,6 +44,8 @@ type Pass struct {
 	Delay float64
 	// Expensive says that Edits takes long, so its list is kept while the module changes little.
 	Expensive bool
+	// Alternatives says that many edits change the same thing, so that one win makes the rest needless. A round takes few while most of them win.
+	Alternatives bool
 	// Last says that the edits are tried only when no others gain anything.
 	Last bool
 

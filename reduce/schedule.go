@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"mlir-reduce-diff/mlirtext"
@@ -24,6 +25,8 @@ type editQueue struct {
 
 	// spent is the cost of candidates tested since the last win, and guess what the next will add.
 	spent, guess int
+	// share is how many candidates a queue of Alternatives may have in this round, offered how many it has, and won how many of those win.
+	share, offered, won int
 }
 
 // proposal is a set of edits that make one candidate.
@@ -33,11 +36,17 @@ type proposal struct {
 	before []int // what tried held for them
 }
 
-const largeModule = 1000
+const largeModule, leastShare = 1000, 12
 
 // startRound makes the queue forget what it knew about the last best module.
 func (q *editQueue) startRound(best *state) {
 	q.chunk, q.cursor = -1, 0
+	if 2*q.won > q.offered || q.share == 0 {
+		q.share = leastShare
+	} else if q.offered > 0 {
+		q.share = min(4*q.share, math.MaxInt32)
+	}
+	q.offered, q.won = 0, 0
 	// While a large module melts away, large chunks deserve another chance, or it would go in many small steps.
 	if ops := best.size.ops; ops > largeModule && 4*ops < 3*q.opsAtStart {
 		q.tried, q.opsAtStart = map[string]int{}, ops
@@ -52,7 +61,7 @@ func (q *editQueue) startRound(best *state) {
 
 func (q *editQueue) startSweep(best *state) {
 	q.tried, q.spent, q.opsAtStart = map[string]int{}, 0, best.size.ops
-	if q.listedFor != best {
+	if q.chunk, q.cursor = -1, 0; q.listedFor != best {
 		q.listedFor = nil
 	}
 }
@@ -65,6 +74,11 @@ func (q *editQueue) priority() float64 {
 }
 
 func (q *editQueue) exhausted() bool { return q.chunk == 0 }
+
+// hasHadItsShare reports whether the round has enough of the queue's candidates, with some that are still to be built.
+func (q *editQueue) hasHadItsShare(planned int) bool {
+	return q.Alternatives && q.offered+planned >= q.share
+}
 
 // next returns the queue's next untried set of edits: the largest chunks first,
 // and then chunks that are shrink times smaller.

@@ -18,6 +18,7 @@ type search struct {
 
 	best, saved   *state
 	confirmed     []*state   // the start and the latest that the test confirmed, oldest first
+	swept         *state     // the module at which the sweep began
 	pending       []proposal // winners that best does not include yet
 	uninteresting map[[sha256.Size]byte]bool
 	doublings     int  // of the batch
@@ -56,12 +57,13 @@ func newSearch(m *mlirtext.Module, opts Options) *search {
 
 func (s *search) run(ctx context.Context) error {
 	for {
-		before, rollbacks := s.best, s.rollbacks
-		for _, last := range []bool{false, true} {
-			if s.best != before || s.rollbacks != rollbacks {
-				break
-			}
-			if err := s.sweep(ctx, last); err != nil {
+		rollbacks := s.rollbacks
+		if err := s.exhaust(ctx, false); err != nil {
+			return err
+		}
+		before := s.best
+		if s.rollbacks == rollbacks {
+			if err := s.exhaust(ctx, true); err != nil {
 				return err
 			}
 		}
@@ -75,17 +77,22 @@ func (s *search) run(ctx context.Context) error {
 
 func (s *search) hasRoundsLeft() bool { return s.MaxRounds == 0 || s.progress.Rounds < s.MaxRounds }
 
-// sweep goes on until every edit has had its turn.
-func (s *search) sweep(ctx context.Context, last bool) error {
+func (s *search) startSweep(from *state) {
+	s.swept = from
 	for _, q := range s.queues {
-		q.startSweep(s.best)
+		q.startSweep(from)
 	}
+}
+
+// exhaust goes on until a sweep gains nothing. The reduction passes marked Last get a single sweep.
+func (s *search) exhaust(ctx context.Context, last bool) error {
+	s.startSweep(s.best)
 	for rollbacks := s.rollbacks; s.rollbacks == rollbacks && s.hasRoundsLeft(); {
-		candidates, err := s.fill(ctx, last)
-		if err != nil || len(candidates) == 0 {
+		b, err := s.fill(ctx, last)
+		if err != nil || len(b.candidates) == 0 {
 			return err
 		}
-		if err := s.round(ctx, candidates); err != nil {
+		if err := s.round(ctx, b); err != nil {
 			return err
 		}
 		if s.progress.Ops = s.best.size.ops; s.Progress != nil {
@@ -95,7 +102,8 @@ func (s *search) sweep(ctx context.Context, last bool) error {
 	return nil
 }
 
-func (s *search) round(ctx context.Context, candidates []candidate) error {
+func (s *search) round(ctx context.Context, b *batch) error {
+	candidates := b.candidates
 	texts := make([]string, len(candidates))
 	for i, c := range candidates {
 		texts[i] = c.text
@@ -122,9 +130,15 @@ func (s *search) round(ctx context.Context, candidates []candidate) error {
 			winner = i
 			c.takeBack() // an edit such as halving may gain again
 		case c.queue != s.merge:
-			s.pending = append(s.pending, c.proposal)
+			if c.from == s.best || candidates[winner].includes(c.from) {
+				s.pending = append(s.pending, c.proposal)
+			}
 			c.takeBack()
 		}
+	}
+	// If the merge that a sweep began at has failed, the sweep says nothing about the best module.
+	if b.from != s.best && (winner < 0 || !candidates[winner].includes(b.from)) {
+		defer func() { s.startSweep(s.best) }()
 	}
 	if winner < 0 {
 		s.doublings = min(s.doublings+1, mostDoublings)
@@ -146,6 +160,7 @@ func (s *search) count(c candidate, verdict interestingness.Verdict) {
 		stats.Wins++
 		stats.OpsGained += s.best.size.ops - c.size.ops
 		c.queue.spent = 0
+		c.queue.won++
 	}
 }
 
