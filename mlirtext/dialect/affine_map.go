@@ -112,4 +112,21 @@ func evaluated(expression string) string {
 	return expression
 }
 
+// withoutDim returns the map for when one of its dimensions is always 0.
+func (m AffineMap) withoutDim(gone int) AffineMap {
+	next := AffineMap{Dims: m.Dims - 1, Symbols: m.Symbols}
+	for _, result := range m.Results {
+		next.Results = append(next.Results, affineVariable.ReplaceAllStringFunc(result, func(name string) string {
+			switch dim, _ := strconv.Atoi(name[1:]); {
+			case name[0] != 'd' || dim < gone:
+				return name
+			case dim > gone:
+				return "d" + strconv.Itoa(dim-1)
+			}
+			return "0"
+		}))
+	}
+	return next
+}
+
 func isIdentity(m AffineMap) bool { return slices.Equal(m.Results, variables("d", m.Dims)) }

@@ -65,6 +65,8 @@ type facts struct {
 	tie func(*Shapes, *op)
 	// derive works out the sizes of results and updates attributes once operands have shrunk.
 	derive func(*Shapes, *op) bool
+	// dropDim says what it takes to do without a dimension of size 1, or returns nil. By default the op's traits do.
+	dropDim func(*op, Dim) *dimDrop
 	// windows names attributes that derive reads, with the plainest value of their entries.
 	windows map[string]int
 }

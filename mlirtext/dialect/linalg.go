@@ -9,17 +9,23 @@ import (
 )
 
 var linalgOps = map[string]facts{
-	"linalg.*":                 {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: tieByMaps},
-	"linalg.fill linalg.copy":  {traits: PerElement | ImpliedBody | positional, writes: linalgOutputs},
-	"linalg.generic":           {traits: PerElement | Structured, writes: linalgOutputs, tie: tieByMaps, carried: genericInputs},
-	"linalg.map linalg.reduce": {traits: PerElement, writes: linalgOutputs},
-	"linalg.yield":             {},
-	"linalg.index":             {traits: ReadsParent},
+	"linalg.*":                {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: tieByMaps},
+	"linalg.fill linalg.copy": {traits: PerElement | ImpliedBody | positional, writes: linalgOutputs},
+	"linalg.generic":          {traits: PerElement | Structured, writes: linalgOutputs, tie: tieByMaps, dropDim: dropLoop, carried: genericInputs},
+	"linalg.map":              {traits: PerElement | positional, writes: linalgOutputs},
+	"linalg.reduce":           {traits: PerElement, writes: linalgOutputs},
+	"linalg.yield":            {},
+	"linalg.index":            {traits: ReadsParent},
 	"linalg.transpose": {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: func(s *Shapes, o *op) {
 		s.tiePermuted(o.Operands[0], o.Operands[1], intsAttr(o, "permutation"))
 		s.tiePositions(append(slices.Clone(o.Results), o.Operands[1])...)
+	}, dropDim: func(o *op, d Dim) *dimDrop {
+		return dropPermuted(o, d, intsAttr(o, "permutation"), func(permutation []int) { o.SetInts("permutation", permutation) })
 	}},
 }
+
+// memoizedMaps is where mlir-opt notes the indexing maps of a named op. It works them out again if they are missing.
+const memoizedMaps = "linalg.memoized_indexing_maps"
 
 func linalgOutputs(o *op) []*value {
 	if !o.HasAttr(segmentsAttr) {
@@ -31,7 +37,7 @@ func linalgOutputs(o *op) []*value {
 
 // indexingMaps returns the map of each operand, or nil.
 func indexingMaps(o *op) []AffineMap {
-	list := cmp.Or(o.Attr("indexing_maps"), o.Attr("linalg.memoized_indexing_maps"))
+	list := cmp.Or(o.Attr("indexing_maps"), o.Attr(memoizedMaps))
 	var maps []AffineMap
 	for _, text := range mlirtext.Split(strings.TrimSuffix(strings.TrimPrefix(list, "["), "]")) {
 		if m, ok := parseAffineMap(text); ok {

@@ -9,7 +9,7 @@ var memrefOps = map[string]facts{
 	"memref.copy":                {traits: positional, writes: operandAt(1)},
 	"memref.cast":                {traits: Views | positional},
 	"memref.dealloc":             {traits: Frees | positional},
-	"memref.collapse_shape":      {traits: Views, tie: untied, derive: deriveCollapse},
+	"memref.collapse_shape":      {traits: Views, tie: untied, derive: deriveCollapse, dropDim: dropRegrouped},
 	"memref.subview memref.expand_shape memref.reinterpret_cast memref.view memref.transpose": {traits: Views, tie: frozen},
 	"memref.atomic_rmw":   {traits: Effect, writes: operandAt(1)},
 	"memref.alloca_scope": {traits: Sequential, carried: branchSlots},

@@ -60,7 +60,7 @@ func NewShapes(m *mlirtext.Module) *Shapes {
 			s.tieCall(o, symbols[o.FirstReference()])
 		case known.traits&positional != 0:
 			s.tiePositions(slices.Concat(o.Results, o.Operands)...)
-		case known.traits&(Function|Return) != 0:
+		case known.traits&(Function|Return|Loads|Stores) != 0:
 		case EndsBlock(o):
 			s.tieEqual(slices.AppendSeq(slices.Clone(o.Operands), o.ParentOp().Values())...)
 		default:

@@ -68,7 +68,7 @@ func (s *Shapes) Shrink(d Dim, start, size int) bool {
 func (s *Shapes) Apply() error {
 	err := s.deriveAll()
 	for _, c := range s.copies {
-		c.user.Parent.Insert(slices.Index(c.user.Parent.Ops, c.user), c.constant)
+		insertCopy(c.constant, c.user)
 	}
 	if err != nil {
 		return err
@@ -94,6 +94,13 @@ func (s *Shapes) Apply() error {
 	}
 	refreshSignatures(s.module)
 	return nil
+}
+
+// insertCopy puts a new constant, if it is not nil, before its user.
+func insertCopy(constant, user *op) {
+	if constant != nil {
+		user.Parent.Insert(slices.Index(user.Parent.Ops, user), constant)
+	}
 }
 
 func (s *Shapes) deriveAll() error {

@@ -10,17 +10,28 @@ var tensorOps = map[string]facts{
 	"tensor.cast":           {traits: positional | widthFree},
 	"tensor.empty":          {traits: Uninitialised | positional | widthFree},
 	"tensor.extract":        {traits: Loads},
-	"tensor.collapse_shape": {tie: untied, derive: deriveCollapse},
-	"tensor.expand_shape":   {tie: untied, derive: deriveExpand},
+	"tensor.collapse_shape": {tie: untied, derive: deriveCollapse, dropDim: dropRegrouped},
+	"tensor.expand_shape":   {tie: untied, derive: deriveExpand, dropDim: dropRegrouped},
 	"tensor.from_elements":  {tie: frozen},
 	"tensor.concat":         {tie: tieExcept("dim"), derive: deriveConcat("dim")},
-	"tensor.extract_slice":  {tie: untied, derive: func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[0], o.Results[0]) }},
-	"tensor.insert_slice":   {tie: func(s *Shapes, o *op) { s.tiePositions(o.Operands[1], o.Results[0]) }, derive: func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[1], o.Operands[0]) }},
-	"tensor.pad": {tie: untied, windows: map[string]int{"static_low": 0, "static_high": 0}, derive: func(s *Shapes, o *op) bool {
-		low, high := intsAttr(o, "static_low"), intsAttr(o, "static_high")
-		return s.deriveEach(o, func(i, size int) int { return low[i] + size + high[i] })
-	}},
+	"tensor.extract_slice": {
+		tie: untied, dropDim: dropSliceEntries,
+		derive: func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[0], o.Results[0]) },
+	},
+	"tensor.insert_slice": {
+		tie: func(s *Shapes, o *op) { s.tiePositions(o.Operands[1], o.Results[0]) }, dropDim: dropSliceEntries,
+		derive: func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[1], o.Operands[0]) },
+	},
+	"tensor.pad": {
+		tie: untied, dropDim: dropEntries("static_low", "static_high"), windows: map[string]int{"static_low": 0, "static_high": 0},
+		derive: func(s *Shapes, o *op) bool {
+			low, high := intsAttr(o, "static_low"), intsAttr(o, "static_high")
+			return s.deriveEach(o, func(i, size int) int { return low[i] + size + high[i] })
+		},
+	},
 }
+
+var dropSliceEntries = dropEntries("static_offsets", "static_sizes", "static_strides")
 
 // reassociation returns the groups of dimensions that a collapse or an expansion joins.
 func reassociation(o *op) [][]int {

@@ -1,7 +1,9 @@
 package dialect
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/mlirtext"
 )
@@ -25,18 +27,23 @@ var tosaOps = map[string]facts{
 	"tosa.maximum tosa.minimum": {traits: positional | widthFree},
 	"tosa.argmax":               {},
 	"tosa.concat":               {traits: positional, tie: tieExcept("axis"), derive: deriveConcat("axis")},
-	"tosa.reshape":              {parameters: 1, tie: untied, derive: deriveTosaReshape},
-	"tosa.slice":                {parameters: 1, tie: untied, derive: deriveTosaSlice},
-	"tosa.tile": {parameters: 1, tie: untied, derive: func(s *Shapes, o *op) bool {
+	"tosa.reshape":              {parameters: 1, tie: untied, derive: deriveTosaReshape, dropDim: dropTosaReshaped},
+	"tosa.slice":                {parameters: 1, tie: untied, derive: deriveTosaSlice, dropDim: dropTosaEntries("start", "size")},
+	"tosa.tile": {parameters: 1, tie: untied, dropDim: dropTosaEntries("multiples"), derive: func(s *Shapes, o *op) bool {
 		multiples := tosaList(o, "multiples", 1)
 		return multiples != nil && s.deriveEach(o, func(i, size int) int { return size * multiples[i] })
 	}},
-	"tosa.pad": {parameters: 1, tie: untied, derive: func(s *Shapes, o *op) bool {
+	"tosa.pad": {parameters: 1, tie: untied, dropDim: dropTosaEntries("padding"), derive: func(s *Shapes, o *op) bool {
 		padding := tosaList(o, "padding", 1)
 		return padding != nil && s.deriveEach(o, func(i, size int) int { return padding[2*i] + size + padding[2*i+1] })
 	}},
 	"tosa.transpose": {parameters: 1, tie: func(s *Shapes, o *op) {
 		s.tiePermuted(o.Operands[0], o.Results[0], tosaList(o, "perms", 1))
+	}, dropDim: func(o *op, d Dim) *dimDrop {
+		if rankOf(d.Value) == 1 {
+			return nil
+		}
+		return dropPermuted(o, d, tosaList(o, "perms", 1), func(perms []int) { insertCopy(withTosaList(o, "perms", 1, perms), o) })
 	}},
 	"tosa.matmul": {parameters: 2, tie: tieLetters("nhc", "ncw", "nhw")},
 	"tosa.conv2d": {parameters: 3, tie: tieLetters("n..i", "o..i", "o", "n..o"), windows: convWindows,
@@ -67,25 +74,66 @@ func tosaList(o *op, attr string, operand int) []int {
 	return ints
 }
 
-func setTosaList(s *Shapes, o *op, attr string, operand int, ints []int) {
+// withTosaList changes a list. Other ops may share a constant, so this one gets a copy, which is returned for the caller to insert.
+func withTosaList(o *op, attr string, operand int, ints []int) *op {
 	if slices.Equal(tosaList(o, attr, operand), ints) {
-		return
+		return nil
+	}
+	if strings.HasPrefix(o.Attr(attr), "array<i32") {
+		o.SetAttr(attr, mlirtext.IntArray("i32", ints))
+		return nil
 	}
 	if o.HasAttr(attr) {
 		o.SetInts(attr, ints)
-		return
+		return nil
 	}
-	// Other ops may share the constant, so this one gets a copy.
-	shape := o.Operands[operand].Def.Clone(map[*value]*value{})
-	c, _ := mlirtext.ParseConstant(shape.Attr(ConstantAttr(shape)))
-	scalar, _ := c.Type.Element().Scalar()
-	c.Data = nil
+	list := o.Operands[operand].Def.Clone(map[*value]*value{})
+	c, _ := mlirtext.ParseConstant(list.Attr(ConstantAttr(list)))
+	shape, _ := c.Type.Shaped()
+	shape.Dims[0] = len(ints) / mlirtext.Shaped{Dims: shape.Dims[1:]}.Count()
+	scalar, _ := shape.Element.Scalar()
+	c.Type, c.Data = shape.Type(), nil
 	for _, n := range ints {
 		c.Data = append(c.Data, scalar.FromInt(int64(n))...)
 	}
-	shape.SetAttr(ConstantAttr(shape), c.String())
-	s.copies = append(s.copies, constantCopy{shape, o})
-	o.Operands[operand] = shape.Results[0]
+	if list.SetAttr(ConstantAttr(list), c.String()).Results[0].Type = c.Type; Is(list, fixedType) {
+		list.Results[0].Type = mlirtext.Type(fmt.Sprintf("!tosa.shape<%d>", len(ints)))
+	}
+	o.Operands[operand] = list.Results[0]
+	return list
+}
+
+func setTosaList(s *Shapes, o *op, attr string, operand int, ints []int) {
+	s.copies = append(s.copies, constantCopy{withTosaList(o, attr, operand, ints), o})
+}
+
+// dropTosaEntries is for an op whose lists, from its second operand on, have entries for each dimension. It needs one dimension at least.
+func dropTosaEntries(attrs ...string) func(*op, Dim) *dimDrop {
+	return func(o *op, d Dim) *dimDrop {
+		rank, lists := rankOf(d.Value), make([][]int, len(attrs))
+		for i, attr := range attrs {
+			if lists[i] = tosaList(o, attr, 1+i); lists[i] == nil || rank == 1 {
+				return nil
+			}
+		}
+		return &dimDrop{samePosition(o, d), func() {
+			for i, list := range lists {
+				each := len(list) / rank
+				insertCopy(withTosaList(o, attrs[i], 1+i, slices.Delete(list, d.Index*each, (d.Index+1)*each)), o)
+			}
+		}}
+	}
+}
+
+func dropTosaReshaped(o *op, d Dim) *dimDrop {
+	sizes := tosaList(o, "new_shape", 1)
+	switch {
+	case d.Value == o.Operands[0]:
+		return &dimDrop{}
+	case len(sizes) < 2: // the releases do not agree on how to spell an empty list
+		return nil
+	}
+	return &dimDrop{adapt: func() { insertCopy(withTosaList(o, "new_shape", 1, without(sizes, d.Index)), o) }}
 }
 
 func deriveTosaReshape(s *Shapes, o *op) bool {

@@ -7,26 +7,28 @@ import (
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
-// dropUnitDims drops a dimension of size 1 from all the values that must have one rank.
+// dropUnitDims drops a dimension of size 1, with all that are bound to it.
 func dropUnitDims(p *program, e *edits) {
 	if !p.generic {
 		return
 	}
-	seen := map[*value]bool{}
+	units, seen := dialect.NewUnitDims(p.Module), map[dialect.Dim]bool{}
 	for _, o := range p.ops {
-		for _, v := range o.Results {
+		for v := range o.Values() {
 			shape, _ := v.Type.Shaped()
-			// One dimension stays: that is how people write it, and rank 0 has bugs of its own.
-			if seen[v] || len(shape.Dims) < 2 || !slices.Contains(shape.Dims, 1) {
-				continue
-			}
-			for _, member := range dialect.SameRank(v, p.users) {
-				seen[member] = true
-			}
 			// From the back, so that the edits still mean the same when they are combined.
-			for dim, size := range slices.Backward(shape.Dims) {
-				if size == 1 {
-					e.add(fmt.Sprint(v.ID, dim, len(shape.Dims)), func(d *draft) bool { return dropDim(d, v, dim) })
+			for index, size := range slices.Backward(shape.Dims) {
+				dim := dialect.Dim{Value: v, Index: index}
+				// One dimension stays: that is how people write it, and rank 0 has bugs of its own.
+				if size != 1 || seen[dim] || len(shape.Dims) < 2 {
+					continue
+				}
+				group, droppable := units.Group(dim)
+				for _, member := range group {
+					seen[member] = true
+				}
+				if droppable {
+					e.add(fmt.Sprint(v.ID, index, len(shape.Dims)), func(d *draft) bool { return dropDim(d, v, index) })
 				}
 			}
 		}
