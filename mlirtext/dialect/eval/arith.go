@@ -39,6 +39,7 @@ var arithOps = table{
 	"arith.mulsi_extended": twoResults(multiplyInts, integer(highProduct(signedBig))),
 	"index.sizeof":         func(n *node) { n.setInt(64) },
 	"ub.poison":            makePoison,
+	"llvm.freeze":          lanewise(freeze),
 }
 
 var (
@@ -52,6 +53,13 @@ var (
 	maxUnsigned  = integer(func(_ *node, a, b uint64) uint64 { return max(a, b) })
 	minUnsigned  = integer(func(_ *node, a, b uint64) uint64 { return min(a, b) })
 )
+
+func freeze(_ *node, a, _, _ cell) cell {
+	if a.mark >= unwritten {
+		giveUp("llvm.freeze makes up a value for one that is not defined")
+	}
+	return a
+}
 
 // integer makes an operation of a function on bits. That is only called on operands whose bits mean something.
 func integer(f func(n *node, a, b uint64) uint64) scalarOp {

@@ -8,6 +8,8 @@ vector.print %narrow : i8
 %row = arith.constant dense<[1, 2]> : vector<2xi32>
 %mixed = vector.shuffle %row, %row [3, {{0|-1|vector.shuffle}}] : vector<2xi32>, vector<2xi32>
 vector.print %mixed : vector<2xi32>
+%frozen = llvm.freeze %i3 : i32
+vector.print %frozen : i32
 %none = ub.poison : i32
 vector.print {{%i1|%none|ub.poison}} : i32
 %a = tensor.splat %i1[%c2, %n] : tensor<?x?xi32>
