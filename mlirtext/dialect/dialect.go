@@ -54,6 +54,11 @@ type facts struct {
 	// buffer is the operand of a load or store that holds the memref. The indices follow it.
 	buffer int
 
+	// affineForm names the op that does the same at indices given by a map.
+	affineForm string
+	// statics names, by segment, the lists whose dynamic entries are that segment's operands, where no type depends on which are.
+	statics map[int]string
+
 	// entry returns what the arguments of the first region are when it is first entered.
 	entry func(o *op, index func(int) *value) []*value
 	// carried describes the values that the op passes through its regions.
@@ -65,6 +70,8 @@ type facts struct {
 	tie func(*Shapes, *op)
 	// derive works out the sizes of results and updates attributes once operands have shrunk.
 	derive func(*Shapes, *op) bool
+	// fits checks the sizes once all have been worked out.
+	fits func(*Shapes, *op) bool
 	// dropDim says what it takes to do without a dimension of size 1, or returns nil. By default the op's traits do.
 	dropDim func(*op, Dim) *dimDrop
 	// windows names attributes that derive reads, with the plainest value of their entries.

@@ -9,10 +9,10 @@ import (
 )
 
 var linalgOps = map[string]facts{
-	"linalg.*":                {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: tieByMaps},
+	"linalg.*":                {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: tieByMaps, fits: fitWindows},
 	"linalg.fill linalg.copy": {traits: PerElement | ImpliedBody | positional, writes: linalgOutputs},
-	"linalg.generic":          {traits: PerElement | Structured, writes: linalgOutputs, tie: tieByMaps, dropDim: dropLoop, carried: genericInputs},
-	"linalg.map":              {traits: PerElement | positional, writes: linalgOutputs},
+	"linalg.generic":          {traits: PerElement | Structured, writes: linalgOutputs, tie: tieByMaps, fits: fitWindows, dropDim: dropLoop, carried: genericSlots},
+	"linalg.map":              {traits: PerElement | positional, writes: linalgOutputs, carried: mapInputs},
 	"linalg.reduce":           {traits: PerElement, writes: linalgOutputs},
 	"linalg.yield":            {},
 	"linalg.index":            {traits: ReadsParent},
@@ -80,18 +80,54 @@ func tieByMaps(s *Shapes, o *op) {
 	}
 }
 
-// genericInputs describes the inputs of a linalg.generic whose first output spans all its loops.
-func genericInputs(o *op) []Slot {
-	inputs, _ := segment(o, 0)
-	maps := indexingMaps(o)
-	if len(maps) <= len(inputs) || len(maps[len(inputs)].Results) != maps[0].Dims {
-		return nil
+// fitWindows checks that the operands of a convolution or the like still hold all that its loops reach.
+func fitWindows(s *Shapes, o *op) bool {
+	maps, loops := indexingMaps(o), map[string]interval{}
+	for i, m := range maps {
+		for dim, index := range m.Results {
+			if size := s.sizes(o.Operands[i])[dim]; size > 0 && slices.Contains(m.inputs(), index) {
+				loops[index] = interval{0, float64(size - 1)}
+			}
+		}
 	}
+	for i, m := range maps {
+		for dim, index := range m.Results {
+			if size, reach := s.sizes(o.Operands[i])[dim], rangeOf(index, loops); size > 0 && reach.bounded() && reach.high >= float64(size) && s.changed(o.Operands[i]) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// genericSlots describes the inputs of a linalg.generic, and its results if it has several, where some other output spans all its loops.
+func genericSlots(o *op) []Slot {
+	inputs, _ := segment(o, 0)
+	maps, body := indexingMaps(o), entryBlock(o, 0)
 	var slots []Slot
-	for i := range inputs {
-		slots = append(slots, Slot{Values: []*value{entryBlock(o, 0).Args[i]}, Sources: []Operand{{o, i}}, removed: func() {
-			setIndexingMaps(o, slices.Delete(maps, i, i+1))
-		}})
+	for i := range maps {
+		otherOutputs := maps[len(inputs):]
+		if i >= len(inputs) {
+			otherOutputs = without(otherOutputs, i-len(inputs))
+		}
+		if !slices.ContainsFunc(otherOutputs, func(m AffineMap) bool { return len(m.Results) == m.Dims }) {
+			continue
+		}
+		s := Slot{Values: []*value{body.Args[i]}, Sources: []Operand{{o, i}}, removed: func() { setIndexingMaps(o, without(maps, i)) }}
+		if result := i - len(inputs); result >= len(o.Results) {
+			continue // an output buffer is an effect
+		} else if result >= 0 {
+			s.Values, s.Sources = append(s.Values, o.Results[result]), append(s.Sources, Operand{body.Last(), result})
+		}
+		slots = append(slots, s)
+	}
+	return slots
+}
+
+func mapInputs(o *op) []Slot {
+	var slots []Slot
+	for i := range len(o.Operands) - 1 {
+		slots = append(slots, Slot{Values: []*value{entryBlock(o, 0).Args[i]}, Sources: []Operand{{o, i}}})
 	}
 	return slots
 }

@@ -15,7 +15,7 @@ var scfOps = map[string]facts{
 	"scf.if":                              {traits: Sequential | OptionalElse, carried: branchSlots},
 	"scf.index_switch scf.execute_region": {traits: Sequential, carried: branchSlots},
 	"scf.while": {
-		traits:  Sequential,
+		traits:  Sequential | TestsFirst,
 		entry:   func(o *op, _ func(int) *value) []*value { return o.Operands },
 		carried: whileSlots,
 	},

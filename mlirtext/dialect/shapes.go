@@ -109,7 +109,7 @@ func (s *Shapes) sizes(v *value) []int {
 
 func (s *Shapes) changed(v *value) bool { return !slices.Equal(s.sizes(v), s.shapes[v].Dims) }
 
-// set gives a dimension's class a size, unless it has been given another or would grow.
+// set gives a dimension's class a size, unless it has been given another or would outgrow the elements that it holds.
 func (s *Shapes) set(v *value, index, size int) bool {
 	class := s.class(Dim{v, index})
 	if w, ok := s.resized[class]; ok {
@@ -119,5 +119,7 @@ func (s *Shapes) set(v *value, index, size int) bool {
 		return true
 	}
 	s.resized[class] = window{0, size}
-	return size >= 1 && size <= s.Size(class)
+	return size >= 1 && (size <= s.Size(class) || !slices.ContainsFunc(s.values, func(other *value) bool {
+		return s.has(other, class) && (isConstant(other) || s.shapes[other].Kind != "tensor")
+	}))
 }

@@ -113,6 +113,11 @@ func (s *Shapes) deriveAll() error {
 			}
 		}
 	}
+	for o := range s.module.Ops() {
+		if fits := about(o).fits; fits != nil && !fits(s, o) {
+			return fmt.Errorf("the shapes do not fit %s", o.Name)
+		}
+	}
 	return nil
 }
 

@@ -15,16 +15,21 @@ var tensorOps = map[string]facts{
 	"tensor.from_elements":  {tie: frozen},
 	"tensor.concat":         {tie: tieExcept("dim"), derive: deriveConcat("dim")},
 	"tensor.extract_slice": {
-		tie: untied, dropDim: dropSliceEntries,
+		tie: untied, dropDim: dropSliceEntries, statics: map[int]string{1: "static_offsets", 3: "static_strides"},
 		derive: func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[0], o.Results[0]) },
 	},
 	"tensor.insert_slice": {
 		tie: func(s *Shapes, o *op) { s.tiePositions(o.Operands[1], o.Results[0]) }, dropDim: dropSliceEntries,
-		derive: func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[1], o.Operands[0]) },
+		statics: map[int]string{2: "static_offsets", 4: "static_strides"},
+		derive:  func(s *Shapes, o *op) bool { return fitSlice(s, o, o.Operands[1], o.Operands[0]) },
 	},
 	"tensor.pad": {
 		tie: untied, dropDim: dropEntries("static_low", "static_high"), windows: map[string]int{"static_low": 0, "static_high": 0},
+		statics: map[int]string{1: "static_low", 2: "static_high"},
 		derive: func(s *Shapes, o *op) bool {
+			if len(o.Operands) > 1 { // the padding is not known
+				return !s.changed(o.Operands[0]) && !s.changed(o.Results[0])
+			}
 			low, high := intsAttr(o, "static_low"), intsAttr(o, "static_high")
 			return s.deriveEach(o, func(i, size int) int { return low[i] + size + high[i] })
 		},

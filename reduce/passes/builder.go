@@ -16,6 +16,7 @@ type style struct {
 	affine       bool
 	vectorPrint  bool
 	lowersIndex  bool
+	lowersAffine bool
 }
 
 func (s *style) learn(o *op) {
@@ -25,7 +26,7 @@ func (s *style) learn(o *op) {
 	case o.Name == "vector.print":
 		s.vectorPrint = true
 	case o.Dialect() == "affine":
-		s.affine = true
+		s.affine, s.lowersAffine = true, true
 	case o.Dialect() == "index":
 		s.lowersIndex = true
 	}
@@ -100,6 +101,50 @@ func (b *builder) opaque(t mlirtext.Type) *value {
 		v = b.add(mlirtext.NewOp("arith.index_cast", []*value{v}, t))
 	}
 	return v
+}
+
+// frozen returns a scalar by way of llvm.freeze, which keeps its value but hides it from folders. Every lowering leaves that op as it is.
+func (b *builder) frozen(v *value) *value {
+	if scalar, ok := v.Type.Scalar(); !ok || !hasConstants(v.Type) || v.Type == "index" || scalar.Float && scalar.Bits < 16 {
+		return nil
+	}
+	return b.add(mlirtext.NewOp("llvm.freeze", []*value{v}, v.Type))
+}
+
+func (b *builder) sum(x, y *value) *value {
+	name := "arith.addi"
+	if scalar, _ := x.Type.Element().Scalar(); scalar.Float {
+		name = "arith.addf"
+	}
+	return b.add(mlirtext.NewOp(name, []*value{x, y}, x.Type))
+}
+
+// copyInLoops returns a tensor by way of a loop nest that reads and writes each element.
+func (b *builder) copyInLoops(v *value) *value {
+	shape, _ := v.Type.Shaped()
+	identity := dialect.AffineMap{Dims: len(shape.Dims)}
+	for i := range shape.Dims {
+		identity.Results = append(identity.Results, fmt.Sprint("d", i))
+	}
+	iterators := slices.Repeat([]string{"#linalg.iterator_type<parallel>"}, len(shape.Dims))
+	loops := mlirtext.NewOp("linalg.generic", []*value{v, v}, v.Type).SetAttr("indexing_maps", fmt.Sprintf("[%s, %[1]s]", identity)).
+		SetAttr("iterator_types", "["+strings.Join(iterators, ", ")+"]").SetAttr("operandSegmentSizes", "array<i32: 1, 1>")
+	body := loops.AddRegion(shape.Element, shape.Element)
+	body.Append(mlirtext.NewOp("linalg.yield", []*value{body.Args[0]}))
+	return b.add(loops)
+}
+
+// when adds an if around some ops.
+func (b *builder) when(condition *value, ops []*op) {
+	branch := mlirtext.NewOp("scf.if", []*value{condition})
+	branch.AddRegion().Append(append(slices.Clip(ops), mlirtext.NewOp("scf.yield", nil))...)
+	branch.Regions = append(branch.Regions, &mlirtext.Region{Parent: branch})
+	b.add(branch)
+}
+
+// effect adds the plainest op that no pass may remove.
+func (b *builder) effect() {
+	b.add(mlirtext.NewOp("vector.print", nil).SetAttr("punctuation", "#vector.punctuation<newline>"))
 }
 
 func (b *builder) alloc(t mlirtext.Type) *value {

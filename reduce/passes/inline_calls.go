@@ -1,16 +1,16 @@
 package passes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 )
 
 // inlineCalls replaces a call by the body of its function. Since a bug may need
-// arguments that cannot be folded, it also offers opaque values in place of constant ones.
+// arguments or results that cannot be folded, it also offers opaque values in place of constant ones.
 func inlineCalls(p *program, e *edits) {
 	if !p.generic {
 		return
@@ -18,9 +18,24 @@ func inlineCalls(p *program, e *edits) {
 	calls := callsIn(p.Module)
 	for _, o := range p.ops {
 		if callee := p.symbols[o.FirstReference()]; dialect.Is(o, dialect.Call) && callee != nil && !dialect.IsDeclaration(callee) {
-			e.restructure(o, "", func(d *draft, call *op) bool { return p.inlineCall(d, call, false) })
-			if p.lowersIndex && slices.ContainsFunc(o.Operands, isConstant) {
-				e.restructure(o, "opaque", func(d *draft, call *op) bool { return p.inlineCall(d, call, true) })
+			inline := func(variant string, hide disguise) {
+				e.restructure(o, variant, func(d *draft, call *op) bool { return p.inlineCall(d, call, hide) })
+			}
+			inline("", func(*builder, *value) *value { return nil })
+			if p.lowersIndex {
+				inline("opaque", bySizeof)
+			}
+			if p.runs && len(p.ops) <= smallProgram {
+				inline("frozen", (*builder).frozen)
+			}
+			// Where nothing is run, a call may only be there to keep the ops around it from being dead.
+			if !p.runs && len(o.Results) == 0 {
+				e.onOp(o, "effect", func(d *draft, call *op) bool {
+					b := p.builder()
+					b.effect()
+					d.Erase(call)
+					return b.insert(d, call)
+				})
 			}
 		}
 		// Where nothing is run, any function can do without its callers.
@@ -30,7 +45,25 @@ func inlineCalls(p *program, e *edits) {
 	}
 }
 
-func (p *program) inlineCall(d *draft, call *op, opaque bool) bool {
+// disguise returns what stands for a constant that enters or leaves a function, or nil.
+type disguise func(b *builder, constant *value) *value
+
+// bySizeof gives all constants of a type one stand-in.
+func bySizeof(b *builder, constant *value) *value {
+	if i := slices.IndexFunc(b.ops, func(o *op) bool { return o.Results[0].Type == constant.Type }); i >= 0 {
+		return b.ops[i].Results[0]
+	}
+	return b.opaque(constant.Type)
+}
+
+func (hide disguise) apply(b *builder, v *value) *value {
+	if !isConstant(v) {
+		return v
+	}
+	return cmp.Or(hide(b, v), v)
+}
+
+func (p *program) inlineCall(d *draft, call *op, hide disguise) bool {
 	callee := d.Symbols()[call.FirstReference()]
 	if callee == nil || dialect.IsDeclaration(callee) || callee.Contains(call) {
 		return false
@@ -40,16 +73,8 @@ func (p *program) inlineCall(d *draft, call *op, opaque bool) bool {
 		return false
 	}
 	b := p.builder()
-	standIns := map[mlirtext.Type]*value{}
 	for i, arg := range blocks[0].Args {
-		given := call.Operands[i]
-		if opaque && isConstant(given) && standIns[arg.Type] == nil {
-			standIns[arg.Type] = b.opaque(arg.Type)
-		}
-		if standIn := standIns[arg.Type]; standIn != nil && isConstant(given) {
-			given = standIn
-		}
-		d.Replace(arg, given)
+		d.Replace(arg, hide.apply(b, call.Operands[i]))
 	}
 	blocks[0].Args = nil
 	blocks[0].Insert(0, b.ops...)
@@ -57,11 +82,11 @@ func (p *program) inlineCall(d *draft, call *op, opaque bool) bool {
 		spliceBlocks(d, call, blocks)
 		return true
 	}
-	body := blocks[0]
+	body, after := blocks[0], p.builder()
 	for i, result := range call.Results {
-		d.Replace(result, body.Last().Operands[i])
+		d.Replace(result, hide.apply(after, body.Last().Operands[i]))
 	}
-	d.InsertBefore(call, body.Ops[:len(body.Ops)-1]...)
+	d.InsertBefore(call, slices.Concat(body.Ops[:len(body.Ops)-1], after.ops)...)
 	d.Erase(call)
 	return true
 }

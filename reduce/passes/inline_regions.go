@@ -18,6 +18,9 @@ func inlineRegions(p *program, e *edits) {
 				e.restructure(o, fmt.Sprint(region), func(d *draft, o *op) bool { return p.inlineRegion(d, o, region) })
 			}
 		}
+		if dialect.Is(o, dialect.TestsFirst) {
+			e.restructure(o, "once", p.runAtMostOnce)
+		}
 		if dialect.Is(o, dialect.OptionalElse) {
 			e.restructure(o, "else", func(_ *draft, o *op) bool {
 				if len(o.Results) > 0 || len(o.Regions[1].Blocks) == 0 {
@@ -63,6 +66,24 @@ func (p *program) inlineRegion(d *draft, o *op, region int) bool {
 	d.Flush()
 	foldAffineOperands(ops)
 	return true
+}
+
+// runAtMostOnce turns a while loop into an if, for a bug that needs its body to be conditional.
+func (p *program) runAtMostOnce(d *draft, loop *op) bool {
+	test, body := onlyBlock(loop, 0), onlyBlock(loop, 1)
+	condition, b := test.Last(), p.builder()
+	for i, arg := range test.Args {
+		d.Replace(arg, loop.Operands[i])
+	}
+	for i, passed := range condition.Operands[1:] {
+		d.Replace(body.Args[i], passed)
+		d.Replace(loop.Results[i], passed)
+	}
+	b.ops = slices.Clone(test.Ops[:len(test.Ops)-1])
+	b.when(condition.Operands[0], body.Ops[:len(body.Ops)-1])
+	test.Ops, body.Ops = nil, nil
+	d.Erase(loop)
+	return b.insert(d, loop)
 }
 
 // match returns for each wanted value an offered one of its type, or a zero, or nil.

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -62,22 +63,22 @@ func retype(d *draft, from, to mlirtext.Type) bool {
 	change := func(t mlirtext.Type) mlirtext.Type {
 		return mlirtext.Type(name.ReplaceAllString(string(t), "${1}"+string(to)))
 	}
-	oldPrinter, newPrinter := "printMemref"+memrefPrinters[from], "printMemref"+memrefPrinters[to]
+	printers := map[string]string{}
+	if memrefPrinters[from] != "" && memrefPrinters[to] != "" {
+		for _, prefix := range []string{"printMemref", "printMemref1d"} {
+			printers[prefix+memrefPrinters[from]] = prefix + memrefPrinters[to]
+		}
+	}
 	symbols := d.Symbols()
 	for name, symbol := range symbols {
 		signature := mlirtext.Type(symbol.Attr("function_type"))
-		if dialect.IsDeclaration(symbol) && change(signature) != signature && (name != oldPrinter || memrefPrinters[to] == "" || symbols[newPrinter] != nil) {
+		if dialect.IsDeclaration(symbol) && change(signature) != signature && (printers[name] == "" || symbols[printers[name]] != nil) {
 			return false
 		}
 	}
 	for o := range d.Ops() {
 		dialect.RewriteTypes(o, change)
-		o.RenameSymbols(func(symbol string) string {
-			if symbol == oldPrinter {
-				return newPrinter
-			}
-			return symbol
-		})
+		o.RenameSymbols(func(symbol string) string { return cmp.Or(printers[symbol], symbol) })
 	}
 	for o := range d.Ops() {
 		switch {

@@ -29,9 +29,9 @@ func.func @main() {
 // RESULT
 module {
   func.func @main() {
-    %c5 = arith.constant 5 : index
-    %0 = arith.muli %c5, %c5 : index
-    vector.print %0 : index
+    %0 = index.sizeof
+    %1 = arith.muli %0, %0 : index
+    vector.print %1 : index
     return
   }
 }

@@ -1,0 +1,89 @@
+package passes
+
+import (
+	"fmt"
+	"slices"
+
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
+)
+
+// pairs has edits that do away with a constant, and only work together with one that gains nothing by itself.
+func pairs(p *program, e *edits) {
+	if !p.generic || len(p.ops) > tinyProgram || slices.ContainsFunc(p.ops, holdsLargeConstant) {
+		return
+	}
+	for v := range p.usedValues() {
+		if _, scalar := v.Type.Scalar(); scalar && isConstant(v) && !p.isParameter(v) {
+			p.countInstead(e, v)
+			p.doubleInstead(e, v)
+		}
+	}
+}
+
+// countInstead makes the data indices, so that an induction variable can take the place of a constant.
+func (p *program) countInstead(e *edits, constant *value) {
+	if scalar, _ := constant.Type.Scalar(); scalar.Float || constant.Type == "index" || constant.Type == "i1" {
+		return
+	}
+	for counter := range p.users[constant][0].Scope() {
+		if counter.Type != "index" || counter.Def != nil {
+			continue
+		}
+		for _, fill := range p.fillings() {
+			e.add(fmt.Sprint(constant.ID, " ", counter.ID, " ", fill.key), func(d *draft) bool {
+				if !reaches(d, counter, constant) || !retype(d, constant.Type, "index") {
+					return false
+				}
+				fill.apply(d)
+				return replace(d, d.Value(constant), d.Value(counter))
+			})
+		}
+	}
+}
+
+// doubleInstead adds a value to itself where an op combines it with a constant. That changes it too, unless it is zero.
+func (p *program) doubleInstead(e *edits, constant *value) {
+	user := p.users[constant][0]
+	if len(p.users[constant]) > 1 || len(user.Operands) != 2 || len(user.Results) != 1 || len(user.Regions) > 0 {
+		return
+	}
+	other := 1 - slices.Index(user.Operands, constant)
+	if v := user.Operands[other]; !dialect.Is(v.Def, dialect.Loads) || v.Type != user.Results[0].Type {
+		return
+	}
+	for _, fill := range p.fillings() {
+		e.onValue(user.Results[0], fill.key, func(d *draft, result *value) bool {
+			fill.apply(d)
+			return p.replaceByNew(d, result, func(b *builder) *value { return b.sum(result.Def.Operands[other], result.Def.Operands[other]) })
+		})
+	}
+}
+
+// filling is a change to the data that a program starts from.
+type filling struct {
+	key   string
+	apply func(*draft)
+}
+
+// fillings returns the one that changes nothing, and one that puts a number which is no index in all globals that hold only zeros.
+func (p *program) fillings() []filling {
+	const unlikeAnIndex = 7
+	list := []filling{{"as it is", func(*draft) {}}}
+	zeroed := slices.DeleteFunc(slices.Clone(p.ops), func(o *op) bool {
+		c, err := mlirtext.ParseConstant(o.Attr(dialect.ConstantAttr(o)))
+		return o.Symbol() == "" || err != nil || slices.ContainsFunc(c.Data, func(b byte) bool { return b != 0 })
+	})
+	if len(zeroed) == 0 {
+		return list
+	}
+	return append(list, filling{"filled", func(d *draft) {
+		for _, original := range zeroed {
+			if global := d.Op(original); global != nil {
+				c, _ := mlirtext.ParseConstant(global.Attr(dialect.ConstantAttr(global)))
+				scalar, _ := c.Type.Element().Scalar()
+				global.SetAttr(dialect.ConstantAttr(global), mlirtext.Constant{Type: c.Type, Data: scalar.FromInt(unlikeAnIndex)}.String())
+			}
+		}
+	}})
+}

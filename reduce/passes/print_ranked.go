@@ -1,0 +1,48 @@
+package passes
+
+import (
+	"fmt"
+
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
+)
+
+// printRanked calls the runner's printer for an array's own rank, which needs no cast. Its declaration pins the shape, so this comes last.
+func printRanked(p *program, e *edits) {
+	for _, o := range p.ops {
+		if array := p.printedArray(o); array != nil && rankedPrinter(array.Type) != "" {
+			e.restructure(o, "", func(d *draft, call *op) bool {
+				array, b := call.Operands[0].Def.Operands[0], p.builder()
+				b.callRunner(rankedPrinter(array.Type), array)
+				b.declarations[0].Attributes = mlirtext.Dict{{Name: "llvm.emit_c_interface"}}
+				if !b.insert(d, call) {
+					return false
+				}
+				d.Erase(call)
+				return true
+			})
+		}
+	}
+}
+
+// printedArray returns the array that an op has the runner print once it has lost its rank, or nil.
+func (p *program) printedArray(o *op) *value {
+	if !p.runs || !p.generic || !dialect.Is(o, dialect.Call) || !p.isPrint(o) || len(o.Operands) != 1 {
+		return nil
+	}
+	unranked := o.Operands[0]
+	if shape, _ := unranked.Type.Shaped(); !shape.Unranked || unranked.Def == nil || len(unranked.Def.Operands) != 1 ||
+		o.FirstReference() != "printMemref"+memrefPrinters[shape.Element] {
+		return nil
+	}
+	return unranked.Def.Operands[0]
+}
+
+// rankedPrinter names the runner's function for a type, if it has one: for rank 1, and for f32 up to rank 4.
+func rankedPrinter(t mlirtext.Type) string {
+	shape, shaped := t.Shaped()
+	if rank := len(shape.Dims); shaped && !shape.Unranked && memrefPrinters[shape.Element] != "" && (rank == 1 || rank <= 4 && shape.Element == "f32") {
+		return fmt.Sprintf("printMemref%dd%s", rank, memrefPrinters[shape.Element])
+	}
+	return ""
+}
