@@ -44,8 +44,8 @@ func (c commands) passConfig(config passes.Config) passes.Config {
 	}
 	runner, _ := baseline.Runner()
 	config.Entry = runner.Entry()
-	for _, dialect := range []string{"vector", "index"} {
-		if slices.ContainsFunc(baseline.Passes(), func(p pipeline.Pass) bool { return p.Name == "convert-"+dialect+"-to-llvm" }) {
+	for dialect, lowering := range map[string]string{"vector": "convert-vector-to-llvm", "index": "convert-index-to-llvm", "affine": "lower-affine"} {
+		if slices.ContainsFunc(baseline.Passes(), func(p pipeline.Pass) bool { return p.Name == lowering }) {
 			config.Dialects = append(config.Dialects, dialect)
 		}
 	}
