@@ -43,7 +43,7 @@ func (u UnitDims) group(d Dim) (group []Dim, adaptations []func(), ok bool) {
 	index, adapted := map[*value]int{d.Value: d.Index}, map[*op][]Dim{}
 	for i := 0; i < len(group); i++ {
 		member := group[i]
-		if shape, _ := member.Value.Type.Shaped(); len(shape.Dims) < 2 || member.Index >= len(shape.Dims) || shape.Dims[member.Index] != 1 || shape.Extra != "" || shape.Scalable != nil {
+		if shape, _ := member.Value.Type.Shaped(); member.Index >= len(shape.Dims) || shape.Dims[member.Index] != 1 || shape.Extra != "" || shape.Scalable != nil {
 			return group, nil, false
 		}
 		for _, o := range append(slices.Clip(u.users[member.Value]), member.Value.Def) {

@@ -13,21 +13,21 @@ func dropUnitDims(p *program, e *edits) {
 		return
 	}
 	units, seen := dialect.NewUnitDims(p.Module), map[dialect.Dim]bool{}
+	printedAtItsRank := p.printedAtTheirRank()
 	for _, o := range p.ops {
 		for v := range o.Values() {
 			shape, _ := v.Type.Shaped()
 			// From the back, so that the edits still mean the same when they are combined.
 			for index, size := range slices.Backward(shape.Dims) {
 				dim := dialect.Dim{Value: v, Index: index}
-				// One dimension stays: that is how people write it, and rank 0 has bugs of its own.
-				if size != 1 || seen[dim] || len(shape.Dims) < 2 {
+				if size != 1 || seen[dim] {
 					continue
 				}
 				group, droppable := units.Group(dim)
 				for _, member := range group {
 					seen[member] = true
 				}
-				if droppable {
+				if droppable && !slices.ContainsFunc(group, func(member dialect.Dim) bool { return printedAtItsRank[member.Value] }) {
 					e.add(fmt.Sprint(v.ID, index, len(shape.Dims)), func(d *draft) bool { return dropDim(d, v, index) })
 				}
 			}

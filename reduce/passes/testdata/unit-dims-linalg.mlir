@@ -30,7 +30,7 @@ func.func @main(%a: tensor<1x1x2x1xf32>, %b: tensor<1x1xf32>, %out: tensor<1x3x1
 }
 // RESULT
 #map = affine_map<(d0) -> (d0)>
-#map1 = affine_map<(d0) -> (0)>
+#map1 = affine_map<(d0) -> ()>
 module {
   func.func @twice(%arg0: tensor<3xf32>, %arg1: index) -> tensor<3xf32> {
     %0 = scf.for %arg2 = %arg1 to %arg1 step %arg1 iter_args(%arg3 = %arg0) -> (tensor<3xf32>) {
@@ -39,13 +39,13 @@ module {
     }
     return %0 : tensor<3xf32>
   }
-  func.func @main(%arg0: tensor<2xf32>, %arg1: tensor<1xf32>, %arg2: tensor<3xf32>, %arg3: f32, %arg4: index) -> tensor<2xf32> {
+  func.func @main(%arg0: tensor<2xf32>, %arg1: tensor<f32>, %arg2: tensor<3xf32>, %arg3: f32, %arg4: index) -> tensor<2xf32> {
     %padded = tensor.pad %arg0 low[1] high[0] {
     ^bb0(%arg5: index):
       tensor.yield %arg3 : f32
     } : tensor<2xf32> to tensor<3xf32>
     %0 = call @twice(%padded, %arg4) : (tensor<3xf32>, index) -> tensor<3xf32>
-    %1 = linalg.generic {indexing_maps = [#map, #map1, #map], iterator_types = ["parallel"]} ins(%0, %arg1 : tensor<3xf32>, tensor<1xf32>) outs(%arg2 : tensor<3xf32>) {
+    %1 = linalg.generic {indexing_maps = [#map, #map1, #map], iterator_types = ["parallel"]} ins(%0, %arg1 : tensor<3xf32>, tensor<f32>) outs(%arg2 : tensor<3xf32>) {
     ^bb0(%in: f32, %in_0: f32, %out: f32):
       %3 = arith.addf %in, %in_0 : f32
       linalg.yield %3 : f32
