@@ -59,7 +59,7 @@ type NumberAttr struct {
 // [SetNumber] may change. It names those of every release, so op may lack some.
 func NumberAttrs(op *mlirtext.Op) []NumberAttr { return slices.Clone(about(op).numbers) }
 
-// SetNumber sets an attribute unless that empties a range or makes it a point, which has bugs of its own.
+// SetNumber sets an attribute unless that empties a range, which its op does not allow.
 func SetNumber(op *mlirtext.Op, attr, text string) bool {
 	number := func(name string) float64 {
 		literal := op.Attr(name)
@@ -71,7 +71,7 @@ func SetNumber(op *mlirtext.Op, attr, text string) bool {
 		return scalar.ToFloat(c.Data)
 	}
 	for _, bounds := range about(op).ranges {
-		if slices.Contains(bounds[:], attr) && number(bounds[0]) >= number(bounds[1]) {
+		if slices.Contains(bounds[:], attr) && number(bounds[0]) > number(bounds[1]) {
 			return false
 		}
 	}

@@ -85,12 +85,12 @@ func TestAStoreThroughAViewWritesItsRoot(t *testing.T) {
 	assert.Same(t, find(t, m, "memref.alloc"), dialect.Root(written[0]).Def)
 }
 
-func TestSetNumberKeepsARangeOpen(t *testing.T) {
+func TestSetNumberDoesNotEmptyARange(t *testing.T) {
 	clamp := parse(t, `"tosa.clamp"() <{max_val = 9 : i32, min_val = 1 : i32}> : () -> ()`).Body.Ops[0]
-	assert.False(t, dialect.SetNumber(clamp, "max_val", "1 : i32"))
+	assert.False(t, dialect.SetNumber(clamp, "max_val", "0 : i32"))
 	assert.Equal(t, "9 : i32", clamp.Attr("max_val"))
-	assert.True(t, dialect.SetNumber(clamp, "max_val", "2 : i32"))
-	assert.Equal(t, "2 : i32", clamp.Attr("max_val"))
+	assert.True(t, dialect.SetNumber(clamp, "max_val", "1 : i32"))
+	assert.Equal(t, "1 : i32", clamp.Attr("max_val"))
 }
 
 func TestFoldMapOperands(t *testing.T) {
