@@ -85,7 +85,8 @@ func OptionalAttrs(op *mlirtext.Op) []string {
 	names := slices.Clone(about(op).optional)
 	for _, attr := range op.Attributes {
 		// mlir-opt would only bring a memo back, and older dialects keep what they need here too.
-		if !strings.Contains(attr.Name, "memoized") && attr.Name != segmentsAttr && attr.Name != "sym_name" {
+		if !strings.Contains(attr.Name, "memoized") && attr.Name != segmentsAttr && attr.Name != "sym_name" &&
+			(attr.Name != "llvm.emit_c_interface" || !IsDeclaration(op)) { // which says what function is meant
 			names = append(names, attr.Name)
 		}
 	}

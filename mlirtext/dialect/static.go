@@ -11,8 +11,13 @@ import (
 // dynamicEntry stands in a list of sizes or offsets for the next operand of its segment.
 const dynamicEntry = math.MinInt64
 
-// HasStaticForm reports whether op has lists of offsets or the like, in which [FoldOperands] can put constant operands.
+// HasStaticForm reports whether op has bounds, or lists of offsets or the like, in which [FoldOperands] can put constant operands.
 func HasStaticForm(op *mlirtext.Op) bool {
+	if Is(op, affineLoop) {
+		lower, upper := boundOperands(op)
+		inits, _ := segment(op, 2)
+		return !slices.ContainsFunc(inits, func(v *value) bool { return v.Type == "index" }) && allConstant(slices.Concat(lower, upper))
+	}
 	if len(about(op).statics) == 0 {
 		return false
 	}
@@ -22,7 +27,7 @@ func HasStaticForm(op *mlirtext.Op) bool {
 
 // HasAffineForm reports whether op is a load or a store at constant indices, which [FoldOperands] makes one of the affine dialect.
 func HasAffineForm(op *mlirtext.Op) bool {
-	return about(op).affineForm != "" && !slices.ContainsFunc(op.Operands[about(op).buffer+1:], func(v *value) bool { return !isConstant(v) })
+	return about(op).affineForm != "" && allConstant(op.Operands[about(op).buffer+1:])
 }
 
 // FoldOperands moves constant operands into the attributes of an op that [HasStaticForm] or [HasAffineForm].
@@ -36,6 +41,13 @@ func FoldOperands(op *mlirtext.Op) {
 		}
 		op.Name, op.Properties, op.Operands = known.affineForm, nil, op.Operands[:known.buffer+1]
 		op.SetAttr("map", m.String())
+	}
+	if Is(op, affineLoop) {
+		lower, upper := boundOperands(op)
+		op.SetAttr("lowerBoundMap", appliedTo(op.Attr("lowerBoundMap"), lower)).SetAttr("upperBoundMap", appliedTo(op.Attr("upperBoundMap"), upper))
+		for range len(lower) + len(upper) {
+			removeOperand(op, 0)
+		}
 	}
 	for index, attr := range known.statics {
 		entries := intsAttr(op, attr)
@@ -53,4 +65,27 @@ func FoldOperands(op *mlirtext.Op) {
 		}
 		op.SetInts(attr, entries)
 	}
+}
+
+func allConstant(values []*value) bool {
+	return !slices.ContainsFunc(values, func(v *value) bool { return !isConstant(v) })
+}
+
+func boundOperands(loop *op) (lower, upper []*value) {
+	lower, _ = segment(loop, 0)
+	upper, _ = segment(loop, 1)
+	return lower, upper
+}
+
+// appliedTo returns a map with some constants in place of all its dimensions and symbols.
+func appliedTo(text string, constants []*value) string {
+	m, _ := parseAffineMap(text)
+	var applied AffineMap
+	for _, result := range m.Results {
+		applied.Results = append(applied.Results, evaluated(affineVariable.ReplaceAllStringFunc(result, func(name string) string {
+			ints, _ := ConstantInts(constants[slices.Index(m.inputs(), name)])
+			return "(" + strconv.Itoa(ints[0]) + ")"
+		})))
+	}
+	return applied.String()
 }

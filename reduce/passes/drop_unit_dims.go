@@ -13,7 +13,7 @@ func dropUnitDims(p *program, e *edits) {
 		return
 	}
 	units, seen := dialect.NewUnitDims(p.Module), map[dialect.Dim]bool{}
-	printedAtItsRank := p.printedAtTheirRank()
+	needsRank := p.printedByRank()
 	for _, o := range p.ops {
 		for v := range o.Values() {
 			shape, _ := v.Type.Shaped()
@@ -27,7 +27,9 @@ func dropUnitDims(p *program, e *edits) {
 				for _, member := range group {
 					seen[member] = true
 				}
-				if droppable && !slices.ContainsFunc(group, func(member dialect.Dim) bool { return printedAtItsRank[member.Value] }) {
+				// The edits for one value may be combined, so the last of them has to be held back while it still has other dimensions.
+				lastOne := index == 0 && shape.Count() == 1
+				if droppable && (!lastOne || !slices.ContainsFunc(group, func(member dialect.Dim) bool { return needsRank[member.Value] })) {
 					e.add(fmt.Sprint(v.ID, index, len(shape.Dims)), func(d *draft) bool { return dropDim(d, v, index) })
 				}
 			}

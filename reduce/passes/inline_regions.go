@@ -22,16 +22,22 @@ func inlineRegions(p *program, e *edits) {
 			e.restructure(o, "once", p.runAtMostOnce)
 		}
 		if dialect.Is(o, dialect.OptionalElse) {
-			e.restructure(o, "else", func(_ *draft, o *op) bool {
-				if len(o.Results) > 0 || len(o.Regions[1].Blocks) == 0 {
-					return false
-				}
-				detach(o.Regions[1].Blocks[0])
-				o.Regions[1].Blocks = nil
-				return true
-			})
+			for kept := range o.Regions {
+				e.restructure(o, fmt.Sprint("only ", kept), func(_ *draft, o *op) bool { return keepOneBranch(o, kept) })
+			}
 		}
 	}
+}
+
+// keepOneBranch makes one of the two branches of an if without results its only one.
+func keepOneBranch(o *op, kept int) bool {
+	if len(o.Results) > 0 || len(o.Regions[1].Blocks) == 0 {
+		return false
+	}
+	o.Regions[0], o.Regions[1] = o.Regions[kept], o.Regions[1-kept]
+	detach(o.Regions[1].Blocks[0])
+	o.Regions[1].Blocks = nil
+	return true
 }
 
 func (p *program) inlineRegion(d *draft, o *op, region int) bool {

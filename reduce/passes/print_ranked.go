@@ -47,14 +47,12 @@ func rankedPrinter(t mlirtext.Type) string {
 	return ""
 }
 
-// printedAtTheirRank returns the arrays whose last dimension saves an op, since the runner has no function for their elements at rank 0.
-func (p *program) printedAtTheirRank() map[*value]bool {
+// printedByRank returns the arrays whose last dimension saves an op, since the runner has no function for their elements at rank 0.
+func (p *program) printedByRank() map[*value]bool {
 	arrays := map[*value]bool{}
 	for _, o := range p.ops {
-		if array := p.printedArray(o); array != nil && rankedPrinter(array.Type) != "" {
-			shape, _ := array.Type.Shaped()
-			shape.Dims = nil
-			arrays[array] = rankedPrinter(shape.Type()) == ""
+		if array := p.printedArray(o); array != nil {
+			arrays[array] = rankedPrinter(mlirtext.Shaped{Kind: "tensor", Element: array.Type.Element()}.Type()) == ""
 		}
 	}
 	return arrays

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -101,7 +103,7 @@ func mergeEqualConstants(p *program, e *edits) {
 	first := map[identity]*value{}
 	for o := range p.editable() {
 		if attr := dialect.ConstantAttr(o); attr != "" && len(o.Results) == 1 && acceptsConstantsFromOutside(o) {
-			id := identity{functionOf(o), o.Name + o.Attr(attr)}
+			id := identity{functionOf(o), o.Name + plainSpelling(o.Attr(attr))}
 			if other := first[id]; other != nil {
 				e.add(fmt.Sprint(o.Results[0].ID, " ", other.ID), func(d *draft) bool { return reuse(d, o.Results[0], other) })
 			} else {
@@ -109,6 +111,18 @@ func mergeEqualConstants(p *program, e *edits) {
 			}
 		}
 	}
+}
+
+// plainSpelling returns a short constant as edits write it, which is not always as mlir-opt does.
+func plainSpelling(attr string) string {
+	const short = 256
+	if abbrev.Len(attr) > short {
+		return attr
+	}
+	if c, err := mlirtext.ParseConstant(attr); err == nil {
+		return c.String()
+	}
+	return attr
 }
 
 // acceptsConstantsFromOutside reports whether the ops around o are known not to be isolated from above.

@@ -10,7 +10,7 @@ func.func @main(%t: tensor<8xi32>, %m: memref<4xi32>, %n: index) -> tensor<8xi32
   memref.store %x, %m[%c1] : memref<4xi32>
   // This constant has to stay, so the store does too.
   memref.store %x, %m[%c3] : memref<4xi32>
-  affine.for %i = 0 to 2 {
+  affine.for %i = %c1 to affine_map<()[s] -> (s * 3)>()[%c2] {
     vector.print %c3 : index
   }
   return %whole : tensor<8xi32>
@@ -24,7 +24,7 @@ module {
     %0 = affine.load %arg1[2] : memref<4xi32>
     affine.store %0, %arg1[1] : memref<4xi32>
     memref.store %0, %arg1[%c3] : memref<4xi32>
-    affine.for %arg3 = 0 to 2 {
+    affine.for %arg3 = 1 to 6 {
       vector.print %c3 : index
     }
     return %inserted_slice : tensor<8xi32>
