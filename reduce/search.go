@@ -129,7 +129,9 @@ func (s *search) round(ctx context.Context, b *batch) error {
 		case winner < 0:
 			winner = i
 			c.takeBack() // an edit such as halving may gain again
-		case c.queue != s.merge:
+		case c.queue == s.merge && (candidates[winner].queue == s.merge || candidates[winner].from != s.best):
+			// The winner has these edits already.
+		default:
 			if c.from == s.best || candidates[winner].includes(c.from) {
 				s.pending = append(s.pending, c.proposal)
 			}

@@ -87,12 +87,29 @@ func (p *program) constantEdits(changesOf func(text string, nonzero bool) []chan
 					byRank = append(byRank, nil)
 				}
 				byRank[rank].onOp(o, attr+change.key, func(_ *draft, o *op) bool {
-					return o.Attr(attr) == text && dialect.SetNumber(o, attr, change.make().String())
+					c := change.make()
+					if o.Attr(attr) != text && !refit(&c, o.Attr(attr)) {
+						return false
+					}
+					return dialect.SetNumber(o, attr, c.String())
 				})
 			}
 		}
 	}
 	return slices.Concat(byRank...)
+}
+
+// refit gives a splat the shape of a constant that has been shrunk since.
+func refit(splat *mlirtext.Constant, now string) bool {
+	if !splat.Splat() || isLarge(now) {
+		return false
+	}
+	c, err := mlirtext.ParseConstant(now)
+	if err != nil || c.Type == splat.Type || c.Type.Element() != splat.Type.Element() {
+		return false
+	}
+	splat.Type = c.Type
+	return true
 }
 
 // change is a simpler constant. It is made only when it is tried, since it may be large.
