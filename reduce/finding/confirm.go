@@ -1,8 +1,11 @@
 package finding
 
 import (
+	"cmp"
 	"context"
 	"strings"
+
+	"github.com/sourcegraph/conc"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/mlirtext"
@@ -44,6 +47,16 @@ func (r *reduction) untilDeadline(ctx context.Context) (context.Context, context
 		return context.WithCancel(ctx)
 	}
 	return context.WithDeadline(ctx, r.deadline)
+}
+
+// transform runs each of some passes on a program. The search only asks for that when it is about to
+// end, so a second job meanwhile prints the custom form, which the pool keeps for [reduction.confirm].
+func (r *reduction) transform(ctx context.Context, program string, passes ...string) ([]string, error) {
+	opt := r.subject.opt()
+	var printing conc.WaitGroup
+	defer printing.Wait()
+	printing.Go(func() { _, _ = opt.Print(ctx, r.options.Pool, program, r.options.Timeout) })
+	return opt.Each(ctx, r.options.Pool, program, cmp.Or(r.subject.patience(), r.options.Timeout), passes...)
 }
 
 // confirm puts the search's result to the final test and keeps it, in custom form if that shows the same.

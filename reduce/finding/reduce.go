@@ -128,10 +128,8 @@ func (r *reduction) passConfig() passes.Config {
 		r.state = r.noting(fmt.Sprintf("The two sides diverge at %d independent places in the input (%s). The result shows one; the others may be other bugs.",
 			len(ops), strings.Join(ops, ", ")))
 	}}
-	if opt := r.subject.opt(); opt.Tool != "" {
-		config.Transform = func(ctx context.Context, program string, names ...string) ([]string, error) {
-			return opt.Each(ctx, r.options.Pool, program, cmp.Or(r.subject.patience(), r.options.Timeout), names...)
-		}
+	if r.subject.opt().Tool != "" {
+		config.Transform = r.transform
 	}
 	return r.subject.passConfig(config)
 }
