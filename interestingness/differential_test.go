@@ -190,3 +190,24 @@ func BenchmarkCheck(b *testing.B) {
 	}
 	b.ReportMetric(float64(exact)*batch/float64(batched), "times-cheaper")
 }
+
+func TestCodeThatHasBeenRunIsNotRunAgain(t *testing.T) {
+	f, pool, program := examples.Load(t, "llvm-90238"), toolchain.NewPool(2), truncation(70000, "")
+	baseline, variant := f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir")
+	c, _ := examine(t, interestingness.Config{Pool: pool}, baseline, variant, program)
+	try := func(variant string) (shows bool, processes int) {
+		count := func() int {
+			usage := pool.Usage()
+			return usage[slices.IndexFunc(usage, func(u toolchain.Usage) bool { return u.Label == "the exact commands" })].Runs
+		}
+		before := count()
+		_, shows, err := c.Try(t.Context(), program, configOf(t, interestingness.Config{}, baseline, variant).Lines, c.Evidence)
+		require.NoError(t, err)
+		return shows, count() - before
+	}
+	shows, sameCode := try(variant)
+	assert.True(t, shows)
+	shows, otherCode := try(strings.Replace(variant, "-canonicalize", "-cse", 1))
+	assert.False(t, shows)
+	assert.Equal(t, sameCode+1, otherCode, "only the variant with other code goes to the runner")
+}

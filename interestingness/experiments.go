@@ -87,7 +87,11 @@ func (t *Differential) Try(ctx context.Context, program string, commands pipelin
 	}
 	run.Baseline.Generic, run.Variant.Generic = known.generic, known.generic
 	foretell(run, known.Baseline.Sanitized, known.Variant.Sanitized, true)
-	verdict, evidence, err := t.attempt(ctx, exactSides(t.diagnosis.machine(), commands, reference), t.bug, run)
+	s := exactSides(t.diagnosis.machine(), commands, reference)
+	if err := t.spareRunner(ctx, s, commands, run, known); err != nil {
+		return Evidence{}, false, err
+	}
+	verdict, evidence, err := t.attempt(ctx, s, t.bug, run)
 	return evidence, verdict.Wins(), err
 }
 
