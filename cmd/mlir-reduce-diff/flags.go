@@ -141,7 +141,7 @@ const standardStream = "-"
 func (c console) read(path string) (name, text string, err error) {
 	if path == standardStream {
 		text, err = finding.ReadText("stdin", c.stdin)
-		collectSoonerFor(text)
+		paceCollectorFor(text)
 		return "stdin", text, err
 	}
 	file, err := os.Open(path)
@@ -150,7 +150,7 @@ func (c console) read(path string) (name, text string, err error) {
 	}
 	defer func() { _ = file.Close() }()
 	text, err = finding.ReadText(path, file)
-	collectSoonerFor(text)
+	paceCollectorFor(text)
 	return path, text, err
 }
 
