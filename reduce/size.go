@@ -10,7 +10,7 @@ import (
 	"mlir-reduce-diff/mlirtext/abbrev"
 )
 
-// size orders modules: by ops, then elements, then how plain their numbers and types are, then length.
+// size orders modules: by ops, then elements, then how plain their values, numbers and types are, then length.
 type size struct {
 	ops, elements int
 	complexity    int
@@ -27,6 +27,10 @@ func sizeOf(m *mlirtext.Module) size {
 	types := map[mlirtext.Type]size{}
 	for op := range m.Ops() {
 		s.length += len(op.Operands) + len(op.Successors)
+		// A small constant is plainer than what it replaces, even if that op's operands have other uses and stay.
+		if len(op.Operands) > 0 && len(op.Results) > 0 {
+			s.complexity += 2 * unit
+		}
 		for parent := op.ParentOp(); parent != nil; parent = parent.ParentOp() {
 			s.length++ // as indentation would count
 		}
