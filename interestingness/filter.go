@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/internal/side"
 	"mlir-reduce-diff/interestingness/internal/symptom"
 	"mlir-reduce-diff/interestingness/internal/together"
@@ -153,6 +154,9 @@ func (f *filter) method() side.Method {
 func (f *filter) check(ctx context.Context, bug symptom.Bug, inSteps bool, runs []*symptom.Run) ([]Verdict, error) {
 	s := f.sides(bug, inSteps)
 	if !bug.Compiling {
+		if err := s.advance(ctx, examiningFirst(bug, runs)...); err != nil {
+			return nil, err
+		}
 		return s.judge(ctx, bug, false, runs...)
 	}
 	const mostShards, leastShard = 2, 4
@@ -167,6 +171,24 @@ func (f *filter) check(ctx context.Context, bug symptom.Bug, inSteps bool, runs 
 		})
 	}
 	return verdicts, together.Run(ctx, tasks...)
+}
+
+// examiningFirst plans to run the short programs as they are written. Many edits of one break a
+// rule, and finding that out takes a twentieth of the time that lowering it on both sides does.
+func examiningFirst(bug symptom.Bug, runs []*symptom.Run) []symptom.Plan {
+	const shortProgram = 4096
+	var plans []symptom.Plan
+	for _, run := range runs {
+		if len(run.Baseline.Program) > shortProgram {
+			continue
+		}
+		if bug.Bad == symptom.Baseline {
+			plans = append(plans, symptom.Plan{Run: run, Variant: outcome.Examine})
+		} else {
+			plans = append(plans, symptom.Plan{Run: run, Baseline: outcome.Examine})
+		}
+	}
+	return plans
 }
 
 // names lists the shortcuts that are in use.
