@@ -14,7 +14,7 @@ import (
 var ErrNotConfirmed = errors.New("reduce: neither a reduced module nor the input passed the final confirmation")
 
 const (
-	// A confirmation costs as much as a few rounds, so it waits for this many wins, or for this long.
+	// A confirmation costs as much as a few rounds, so it waits for this many wins, or for this long and a text that is a tenth shorter.
 	confirmWins  = 24
 	confirmAfter = 3 * time.Second
 	// keptConfirmed is how many confirmed modules, besides the start, there are to go back to.
@@ -34,7 +34,7 @@ func (s *search) accept(ctx context.Context, c candidate, verdict interestingnes
 			return err
 		}
 	}
-	if s.winsUnconfirmed < confirmWins && time.Since(s.lastSave) < confirmAfter {
+	if s.winsUnconfirmed < confirmWins && (time.Since(s.lastSave) < confirmAfter || 10*s.best.bytes > 9*s.saved.bytes) {
 		return nil
 	}
 	ok, err := s.confirm(ctx)
