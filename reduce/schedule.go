@@ -43,7 +43,7 @@ func (q *editQueue) startRound(best *state) {
 	q.chunk, q.cursor = -1, 0
 	if 2*q.won > q.offered || q.share == 0 {
 		q.share = leastShare
-	} else if q.offered > 0 {
+	} else if 2*q.offered >= min(q.share, 4*leastShare) {
 		q.share = min(4*q.share, math.MaxInt32)
 	}
 	q.offered, q.won = 0, 0
@@ -90,7 +90,11 @@ func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal
 		q.listedFor = best
 	}
 	if q.chunk < 0 {
-		for q.chunk = 1; q.chunk < min(len(q.edits), q.Together); {
+		independent := len(q.edits)
+		if q.Alternatives {
+			independent /= 2 * leastShare // in a larger chunk, the first edit of each thing would hide the others
+		}
+		for q.chunk = 1; q.chunk < min(independent, q.Together); {
 			q.chunk *= shrink
 		}
 	}

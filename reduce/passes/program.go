@@ -29,7 +29,7 @@ type program struct {
 const smallProgram = 120
 
 // tinyProgram is the number of ops up to which all edits fit in a batch or two.
-const tinyProgram = 40
+const tinyProgram = 64
 
 func newProgram(m *mlirtext.Module, config Config) *program {
 	p := &program{Module: m, entry: config.Entry, batched: config.Batched, order: map[*op]int{}, users: m.Users(), symbols: m.Symbols(), generic: m.Generic()}
