@@ -196,18 +196,30 @@ func TestCodeThatHasBeenRunIsNotRunAgain(t *testing.T) {
 	baseline, variant := f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir")
 	c, _ := examine(t, interestingness.Config{Pool: pool}, baseline, variant, program)
 	try := func(variant string) (shows bool, processes int) {
-		count := func() int {
-			usage := pool.Usage()
-			return usage[slices.IndexFunc(usage, func(u toolchain.Usage) bool { return u.Label == "the exact commands" })].Runs
-		}
-		before := count()
+		before := runsOf(pool, "the exact commands")
 		_, shows, err := c.Try(t.Context(), program, configOf(t, interestingness.Config{}, baseline, variant).Lines, c.Evidence)
 		require.NoError(t, err)
-		return shows, count() - before
+		return shows, runsOf(pool, "the exact commands") - before
 	}
 	shows, sameCode := try(variant)
 	assert.True(t, shows)
 	shows, otherCode := try(strings.Replace(variant, "-canonicalize", "-cse", 1))
 	assert.False(t, shows)
 	assert.Equal(t, sameCode+1, otherCode, "only the variant with other code goes to the runner")
+}
+
+func TestACandidateThatBreaksARuleCostsNoProcess(t *testing.T) {
+	f, pool := examples.Load(t, "llvm-90238"), toolchain.NewPool(2)
+	c, _ := examine(t, interestingness.Config{Pool: pool}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), truncation(70123, ""))
+	undefined := examples.Opt(t, f.Release, truncation(70000, "%s = arith.shli %n, %n : index\nvector.print %s : index"), "--mlir-print-op-generic")
+	before := runsOf(pool, "mlir-opt, batched")
+	verdicts, err := c.Check(t.Context(), []string{undefined})
+	require.NoError(t, err)
+	assert.Equal(t, []interestingness.Verdict{interestingness.Uninteresting}, verdicts)
+	assert.Equal(t, before, runsOf(pool, "mlir-opt, batched"))
+}
+
+func runsOf(pool *toolchain.Pool, label string) int {
+	usage := pool.Usage()
+	return usage[slices.IndexFunc(usage, func(u toolchain.Usage) bool { return u.Label == label })].Runs
 }

@@ -154,7 +154,11 @@ func (f *filter) method() side.Method {
 func (f *filter) check(ctx context.Context, bug symptom.Bug, inSteps bool, runs []*symptom.Run) ([]Verdict, error) {
 	s := f.sides(bug, inSteps)
 	if !bug.Compiling {
-		if err := s.advance(ctx, examiningFirst(bug, runs)...); err != nil {
+		good := make([]*outcome.Outcome, len(runs))
+		for i, run := range runs {
+			good[i], _ = run.Sides(bug.Bad)
+		}
+		if err := side.ExamineBriefly(ctx, f.batchers.baseline.Machine, good); err != nil {
 			return nil, err
 		}
 		return s.judge(ctx, bug, false, runs...)
@@ -171,24 +175,6 @@ func (f *filter) check(ctx context.Context, bug symptom.Bug, inSteps bool, runs 
 		})
 	}
 	return verdicts, together.Run(ctx, tasks...)
-}
-
-// examiningFirst plans to run the short programs as they are written. Many edits of one break a
-// rule, and finding that out takes a twentieth of the time that lowering it on both sides does.
-func examiningFirst(bug symptom.Bug, runs []*symptom.Run) []symptom.Plan {
-	const shortProgram = 4096
-	var plans []symptom.Plan
-	for _, run := range runs {
-		if len(run.Baseline.Program) > shortProgram {
-			continue
-		}
-		if bug.Bad == symptom.Baseline {
-			plans = append(plans, symptom.Plan{Run: run, Variant: outcome.Examine})
-		} else {
-			plans = append(plans, symptom.Plan{Run: run, Baseline: outcome.Examine})
-		}
-	}
-	return plans
 }
 
 // names lists the shortcuts that are in use.

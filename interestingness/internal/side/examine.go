@@ -8,6 +8,7 @@ import (
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
@@ -18,6 +19,27 @@ func examineAll(ctx context.Context, m Machine, requests []Request) error {
 		tasks.Go(func(ctx context.Context) (err error) {
 			r.Written, err = Examine(ctx, m, r.Program, r.Generic)
 			r.Done |= outcome.Examine
+			return err
+		})
+	}
+	return tasks.Wait()
+}
+
+// ExamineBriefly examines those programs that are short and soon end. Many edits of a small program break
+// a rule, and finding that out takes a twentieth of the time that lowering it on both sides does.
+func ExamineBriefly(ctx context.Context, m Machine, outcomes []*outcome.Outcome) error {
+	const mostBytes, mostSteps = 4096, 10_000
+	m.Rules.MaxSteps = mostSteps
+	tasks := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError().WithMaxGoroutines(m.Pool.Jobs())
+	for _, o := range outcomes {
+		if abbrev.Len(o.Program) > mostBytes {
+			continue
+		}
+		tasks.Go(func(ctx context.Context) error {
+			written, _, err := evaluate(ctx, m, o.Program, func(op *mlirtext.Op) mlirtext.Position { return op.Pos })
+			if written.Status != eval.Unknown {
+				o.Written, o.Done = written, o.Done|outcome.Examine
+			}
 			return err
 		})
 	}
