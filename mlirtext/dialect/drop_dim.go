@@ -143,6 +143,7 @@ func dropLoop(o *op, d Dim) *dimDrop {
 	if loop < 0 && index != "0" {
 		return nil
 	}
+	var untouched []*value
 	for i, m := range maps {
 		at := slices.Index(m.Results, index)
 		if loop < 0 {
@@ -150,15 +151,17 @@ func dropLoop(o *op, d Dim) *dimDrop {
 				at = -1
 			}
 		}
-		switch {
-		case at >= 0 && m.Results[at] == index:
-			drop.peers, maps[i].Results = append(drop.peers, Dim{o.Operands[i], at}), without(m.Results, at)
-			if i >= firstOutput {
-				drop.peers = append(drop.peers, Dim{o.Results[i-firstOutput], at})
-			}
-		case o.Operands[i] == o.Operands[operand]:
-			return nil // it is there twice, and indexed in two ways
+		if at < 0 || m.Results[at] != index {
+			untouched = append(untouched, o.Operands[i])
+			continue
 		}
+		drop.peers, maps[i].Results = append(drop.peers, Dim{o.Operands[i], at}), without(m.Results, at)
+		if i >= firstOutput {
+			drop.peers = append(drop.peers, Dim{o.Results[i-firstOutput], at})
+		}
+	}
+	if slices.ContainsFunc(drop.peers, func(peer Dim) bool { return slices.Contains(untouched, peer.Value) }) {
+		return nil // an operand is there twice, and indexed in two ways
 	}
 	drop.adapt = func() {
 		if loop >= 0 {

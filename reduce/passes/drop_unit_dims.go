@@ -27,14 +27,25 @@ func dropUnitDims(p *program, e *edits) {
 				for _, member := range group {
 					seen[member] = true
 				}
-				// The edits for one value may be combined, so the last of them has to be held back while it still has other dimensions.
-				lastOne := index == 0 && shape.Count() == 1
-				if droppable && (!lastOne || !slices.ContainsFunc(group, func(member dialect.Dim) bool { return needsRank[member.Value] })) {
-					e.add(fmt.Sprint(v.ID, index, len(shape.Dims)), func(d *draft) bool { return dropDim(d, v, index) })
+				if droppable {
+					printed := slices.DeleteFunc(group, func(member dialect.Dim) bool { return !needsRank[member.Value] })
+					e.add(fmt.Sprint(v.ID, index, len(shape.Dims)), func(d *draft) bool { return keepsRank(d, printed) && dropDim(d, v, index) })
 				}
 			}
 		}
 	}
+}
+
+// keepsRank reports whether the values of some dimensions have others too, once earlier edits have dropped theirs.
+func keepsRank(d *draft, dims []dialect.Dim) bool {
+	return !slices.ContainsFunc(dims, func(dim dialect.Dim) bool {
+		v := d.Value(dim.Value)
+		if v == nil {
+			return false
+		}
+		shape, _ := v.Type.Shaped()
+		return len(shape.Dims) == 1
+	})
 }
 
 func dropDim(d *draft, original *value, dim int) bool {

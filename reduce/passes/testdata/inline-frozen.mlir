@@ -1,28 +1,24 @@
 // MLIR: 19
 // PASS: inline-calls
 // KEEP: llvm.freeze
-func.func @f(%x: i32) -> f32 {
-  %y = arith.xori %x, %x : i32
-  vector.print %y : i32
-  %zero = arith.constant -0.0 : f32
-  return %zero : f32
+func.func @f(%n: index) {
+  %twice = arith.addi %n, %n : index
+  vector.print %twice : index
+  return
 }
 func.func @main() {
-  %eight = arith.constant 8 : i32
-  %zero = call @f(%eight) : (i32) -> f32
-  vector.print %zero : f32
+  %nine = arith.constant 9 : index
+  call @f(%nine) : (index) -> ()
   return
 }
 // RESULT
 module {
   func.func @main() {
-    %c8_i32 = arith.constant 8 : i32
-    %0 = llvm.freeze %c8_i32 : i32
-    %1 = arith.xori %0, %0 : i32
-    vector.print %1 : i32
-    %cst = arith.constant -0.000000e+00 : f32
-    %2 = llvm.freeze %cst : f32
-    vector.print %2 : f32
+    %c9_i64 = arith.constant 9 : i64
+    %0 = llvm.freeze %c9_i64 : i64
+    %1 = arith.index_cast %0 : i64 to index
+    %2 = arith.addi %1, %1 : index
+    vector.print %2 : index
     return
   }
 }
