@@ -71,6 +71,7 @@ type Result struct {
 	Signal         syscall.Signal // not set by a limit
 	Limit          Limit
 	Elapsed        time.Duration
+	CPU            time.Duration // which a busy machine changes little
 }
 
 // OK reports whether the program exited with status 0.
@@ -192,9 +193,10 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 	if cmd.ProcessState == nil {
 		return Result{}, fmt.Errorf("cannot wait for %s: %w", c.Path, err)
 	}
-	p.record(c.Label, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	p.record(c.Label, cpu)
 
-	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), Elapsed: time.Since(start)}
+	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), Elapsed: time.Since(start), CPU: cpu}
 	status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
 	switch {
 	case errors.As(context.Cause(ctx), &result.Limit):

@@ -28,7 +28,7 @@ type Opt struct {
 	Nested    bool
 	Verify    bool // after every pass
 	heartbeat string
-	// Timed, if set, is told how long the first process of a run took.
+	// Timed, if set, is told the CPU time of the first process of a run.
 	Timed func(time.Duration)
 }
 
@@ -117,7 +117,7 @@ func (j job) run(ctx context.Context, members []int, size int) error {
 		return err
 	}
 	if j.Timed != nil && len(members) == len(j.programs) {
-		j.Timed(result.Elapsed)
+		j.Timed(result.CPU)
 	}
 	log := file.read(result.Stderr)
 	chunks := strings.Split(result.Stdout, chunkMarker)
