@@ -131,7 +131,11 @@ func (r *reduction) passConfig() passes.Config {
 	if r.subject.opt().Tool != "" {
 		config.Transform = r.transform
 	}
-	return r.subject.passConfig(config)
+	// A function that was given inputs keeps them as arguments, which is how its report shows it.
+	if config = r.subject.passConfig(config); config.Entry != "" && r.result.Harness == nil {
+		config.Dialects = append(config.Dialects, "llvm")
+	}
+	return config
 }
 
 // record keeps the search's figures, and owns up to its panics.

@@ -17,6 +17,7 @@ type style struct {
 	vectorPrint  bool
 	lowersIndex  bool
 	lowersAffine bool
+	takesLLVM    bool
 }
 
 func (s *style) learn(o *op) {
@@ -105,11 +106,8 @@ func (b *builder) opaque(t mlirtext.Type) *value {
 
 // frozen returns a scalar constant by way of llvm.freeze, which keeps its value but hides it from folders. Every lowering leaves that op as it is.
 func (b *builder) frozen(v *value) *value {
-	if scalar, ok := v.Type.Scalar(); !ok || !hasConstants(v.Type) || scalar.Float && scalar.Bits < 16 {
+	if scalar, ok := v.Type.Scalar(); !ok || !hasConstants(v.Type) || v.Type == "index" || scalar.Float && scalar.Bits < 16 {
 		return nil
-	}
-	if ints, _ := dialect.ConstantInts(v); v.Type == "index" { // which the LLVM dialect lacks
-		return b.convert(b.frozen(b.number("i64", int64(ints[0]))), v.Type)
 	}
 	return b.add(mlirtext.NewOp("llvm.freeze", []*value{v}, v.Type))
 }

@@ -25,7 +25,7 @@ func inlineCalls(p *program, e *edits) {
 			if p.lowersIndex {
 				inline("opaque", bySizeof)
 			}
-			if p.runs && len(p.ops) <= smallProgram {
+			if p.takesLLVM && len(p.ops) <= smallProgram {
 				inline("frozen", (*builder).frozen)
 			}
 			// Where nothing is run, a call may only be there to keep the ops around it from being dead.

@@ -45,7 +45,7 @@ func reduceWithoutPanics(t *testing.T, m *mlirtext.Module, opts reduce.Options) 
 	return result
 }
 
-var config = passes.Config{Entry: "main", Batched: true, Dialects: []string{"vector", "index"}}
+var config = passes.Config{Entry: "main", Batched: true, Dialects: []string{"vector", "index", "llvm"}}
 
 // Each golden file names a release, whose mlir-opt reads the input and prints the result.
 func TestPasses(t *testing.T) {

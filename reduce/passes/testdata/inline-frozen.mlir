@@ -1,24 +1,23 @@
 // MLIR: 19
 // PASS: inline-calls
 // KEEP: llvm.freeze
-func.func @f(%n: index) {
-  %twice = arith.addi %n, %n : index
-  vector.print %twice : index
+func.func @f(%n: i32) {
+  %twice = arith.addi %n, %n : i32
+  vector.print %twice : i32
   return
 }
 func.func @main() {
-  %nine = arith.constant 9 : index
-  call @f(%nine) : (index) -> ()
+  %nine = arith.constant 9 : i32
+  call @f(%nine) : (i32) -> ()
   return
 }
 // RESULT
 module {
   func.func @main() {
-    %c9_i64 = arith.constant 9 : i64
-    %0 = llvm.freeze %c9_i64 : i64
-    %1 = arith.index_cast %0 : i64 to index
-    %2 = arith.addi %1, %1 : index
-    vector.print %2 : index
+    %c9_i32 = arith.constant 9 : i32
+    %0 = llvm.freeze %c9_i32 : i32
+    %1 = arith.addi %0, %0 : i32
+    vector.print %1 : i32
     return
   }
 }
