@@ -156,15 +156,20 @@ func (s *search) fill(ctx context.Context, last bool) (*batch, error) {
 		q.startRound(s.best)
 	}
 	err := s.addEdits(ctx, b, last)
-	// The end of a sweep is seldom worth a batch of its own, so the next begins at once. It counts on the merge to win, as most do.
-	hasMore := func(q *editQueue) bool { return !q.Last && !q.exhausted() }
-	if err == nil && !last && s.swept != merged && b.cost < s.BatchOps && !slices.ContainsFunc(s.queues, hasMore) {
-		b.from = merged
+	if err == nil && !last && s.swept != merged && s.hasRoomForNextSweep(b) {
+		b.from = merged // which is counted on to win, as most merges do
 		s.startSweep(merged)
 		err = s.addEdits(ctx, b, last)
 	}
 	slices.SortStableFunc(b.candidates, func(a, b candidate) int { return a.size.compare(b.size) })
 	return b, err
+}
+
+// hasRoomForNextSweep reports whether a batch holds all that is left of a sweep, and that is not worth a round of its own.
+// A test that stops at the first win pays nothing for a round, and would try the edits that have lost before those that are left.
+func (s *search) hasRoomForNextSweep(b *batch) bool {
+	return (len(b.candidates) == 0 || !s.serial && b.cost < s.BatchOps) &&
+		!slices.ContainsFunc(s.queues, func(q *editQueue) bool { return !q.Last && !q.exhausted() })
 }
 
 // addEdits adds candidates until the batch is full or no queue has more to offer.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"time"
 
 	"mlir-reduce-diff/mlirtext"
@@ -25,8 +24,9 @@ type editQueue struct {
 
 	// spent is the cost of candidates tested since the last win, and guess what the next will add.
 	spent, guess int
-	// share is how many candidates a queue of Alternatives may have in this round, offered how many it has, and won how many of those win.
-	share, offered, won int
+	// offered counts the queue's candidates in this round, and won its winners. A queue of Alternatives is held to a share unless they mostly lose.
+	offered, won int
+	mostlyLoses  bool
 }
 
 // proposal is a set of edits that make one candidate.
@@ -36,15 +36,16 @@ type proposal struct {
 	before []int // what tried held for them
 }
 
-const largeModule, leastShare = 1000, 12
+const largeModule = 1000
+
+// share is how many candidates a queue of Alternatives has in a round.
+const share = 12
 
 // startRound makes the queue forget what it knew about the last best module.
 func (q *editQueue) startRound(best *state) {
 	q.chunk, q.cursor = -1, 0
-	if 2*q.won > q.offered || q.share == 0 {
-		q.share = leastShare
-	} else if 2*q.offered >= min(q.share, 4*leastShare) {
-		q.share = min(4*q.share, math.MaxInt32)
+	if mostWon := 2*q.won > q.offered; mostWon || 2*q.offered >= share {
+		q.mostlyLoses = !mostWon
 	}
 	q.offered, q.won = 0, 0
 	// While a large module melts away, large chunks deserve another chance, or it would go in many small steps.
@@ -77,7 +78,7 @@ func (q *editQueue) exhausted() bool { return q.chunk == 0 }
 
 // hasHadItsShare reports whether the round has enough of the queue's candidates, with some that are still to be built.
 func (q *editQueue) hasHadItsShare(planned int) bool {
-	return q.Alternatives && q.offered+planned >= q.share
+	return q.Alternatives && !q.mostlyLoses && q.offered+planned >= share
 }
 
 // next returns the queue's next untried set of edits: the largest chunks first,
@@ -92,7 +93,7 @@ func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal
 	if q.chunk < 0 {
 		independent := len(q.edits)
 		if q.Alternatives {
-			independent /= 2 * leastShare // in a larger chunk, the first edit of each thing would hide the others
+			independent /= 2 * share // in a larger chunk, the first edit of each thing would hide the others
 		}
 		for q.chunk = 1; q.chunk < min(independent, q.Together); {
 			q.chunk *= shrink

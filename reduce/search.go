@@ -103,7 +103,7 @@ func (s *search) exhaust(ctx context.Context, last bool) error {
 }
 
 func (s *search) round(ctx context.Context, b *batch) error {
-	candidates := b.candidates
+	candidates, before := b.candidates, s.best
 	texts := make([]string, len(candidates))
 	for i, c := range candidates {
 		texts[i] = c.text
@@ -129,24 +129,25 @@ func (s *search) round(ctx context.Context, b *batch) error {
 		case winner < 0:
 			winner = i
 			c.takeBack() // an edit such as halving may gain again
-		case c.queue == s.merge && (candidates[winner].queue == s.merge || candidates[winner].from != s.best):
+		case c.queue == s.merge && (candidates[winner].queue == s.merge || candidates[winner].from != before):
 			// The winner has these edits already.
 		default:
-			if c.from == s.best || candidates[winner].includes(c.from) {
+			if c.from == before || candidates[winner].includes(c.from) {
 				s.pending = append(s.pending, c.proposal)
 			}
 			c.takeBack()
 		}
 	}
-	// If the merge that a sweep began at has failed, the sweep says nothing about the best module.
-	if b.from != s.best && (winner < 0 || !candidates[winner].includes(b.from)) {
-		defer func() { s.startSweep(s.best) }()
-	}
 	if winner < 0 {
 		s.doublings = min(s.doublings+1, mostDoublings)
-		return nil
+	} else {
+		err = s.accept(ctx, candidates[winner], verdicts[winner])
 	}
-	return s.accept(ctx, candidates[winner], verdicts[winner])
+	// If the merge that a sweep began at has lost, the sweep says nothing about the best module.
+	if b.from != before && (winner < 0 || !candidates[winner].includes(b.from)) {
+		s.startSweep(s.best)
+	}
+	return err
 }
 
 func (s *search) count(c candidate, verdict interestingness.Verdict) {
