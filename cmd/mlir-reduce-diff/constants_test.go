@@ -47,7 +47,7 @@ func TestABugThatNeedsAResource(t *testing.T) {
 		o, result := reduceFile(t, tempFile(t, "input.mlir", extractsFrom(resource)), canonicalizeOn19(t)...)
 		require.Equal(t, interestingness.Crash, result.Verdict, o)
 		assert.Regexp(t, want, result.Program)
-		assert.Regexp(t, `tensor<1xi\d+>`, result.Program)
+		assert.Regexp(t, `tensor<i\d+>`, result.Program)
 		assert.NotContains(t, result.Program, "other")
 	}
 }

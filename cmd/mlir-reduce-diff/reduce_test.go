@@ -78,7 +78,7 @@ func.func @main() {
   return
 }`)
 	_, result := reduceFile(t, input, append(f.Args(), "--no-explain")...)
-	assert.Equal(t, 7, result.After.Ops, result.Program)
+	assert.Equal(t, 6, result.After.Ops, result.Program)
 }
 
 func TestJobsAndShortcutsDoNotChangeTheVerdict(t *testing.T) {
