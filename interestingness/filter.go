@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/internal/side"
 	"mlir-reduce-diff/interestingness/internal/symptom"
 	"mlir-reduce-diff/interestingness/internal/together"
@@ -153,6 +154,13 @@ func (f *filter) method() side.Method {
 func (f *filter) check(ctx context.Context, bug symptom.Bug, inSteps bool, runs []*symptom.Run) ([]Verdict, error) {
 	s := f.sides(bug, inSteps)
 	if !bug.Compiling {
+		good := make([]*outcome.Outcome, len(runs))
+		for i, run := range runs {
+			good[i], _ = run.Sides(bug.Bad)
+		}
+		if err := side.ExamineBriefly(ctx, f.batchers.baseline.Machine, good); err != nil {
+			return nil, err
+		}
 		return s.judge(ctx, bug, false, runs...)
 	}
 	const mostShards, leastShard = 2, 4

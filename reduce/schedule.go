@@ -24,6 +24,9 @@ type editQueue struct {
 
 	// spent is the cost of candidates tested since the last win, and guess what the next will add.
 	spent, guess int
+	// offered counts the queue's candidates in this round, and won its winners. A queue of Alternatives is held to a share unless they mostly lose.
+	offered, won int
+	mostlyLoses  bool
 }
 
 // proposal is a set of edits that make one candidate.
@@ -35,9 +38,16 @@ type proposal struct {
 
 const largeModule = 1000
 
+// share is how many candidates a queue of Alternatives has in a round.
+const share = 12
+
 // startRound makes the queue forget what it knew about the last best module.
 func (q *editQueue) startRound(best *state) {
 	q.chunk, q.cursor = -1, 0
+	if mostWon := 2*q.won > q.offered; mostWon || 2*q.offered >= share {
+		q.mostlyLoses = !mostWon
+	}
+	q.offered, q.won = 0, 0
 	// While a large module melts away, large chunks deserve another chance, or it would go in many small steps.
 	if ops := best.size.ops; ops > largeModule && 4*ops < 3*q.opsAtStart {
 		q.tried, q.opsAtStart = map[string]int{}, ops
@@ -52,7 +62,7 @@ func (q *editQueue) startRound(best *state) {
 
 func (q *editQueue) startSweep(best *state) {
 	q.tried, q.spent, q.opsAtStart = map[string]int{}, 0, best.size.ops
-	if q.listedFor != best {
+	if q.chunk, q.cursor = -1, 0; q.listedFor != best {
 		q.listedFor = nil
 	}
 }
@@ -66,6 +76,11 @@ func (q *editQueue) priority() float64 {
 
 func (q *editQueue) exhausted() bool { return q.chunk == 0 }
 
+// hasHadItsShare reports whether the round has enough of the queue's candidates, with some that are still to be built.
+func (q *editQueue) hasHadItsShare(planned int) bool {
+	return q.Alternatives && !q.mostlyLoses && q.offered+planned >= share
+}
+
 // next returns the queue's next untried set of edits: the largest chunks first,
 // and then chunks that are shrink times smaller.
 func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal, error) {
@@ -76,7 +91,11 @@ func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal
 		q.listedFor = best
 	}
 	if q.chunk < 0 {
-		for q.chunk = 1; q.chunk < min(len(q.edits), q.Together); {
+		independent := len(q.edits)
+		if q.Alternatives {
+			independent /= 2 * share // in a larger chunk, the first edit of each thing would hide the others
+		}
+		for q.chunk = 1; q.chunk < min(independent, q.Together); {
 			q.chunk *= shrink
 		}
 	}

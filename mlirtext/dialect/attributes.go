@@ -59,7 +59,7 @@ type NumberAttr struct {
 // [SetNumber] may change. It names those of every release, so op may lack some.
 func NumberAttrs(op *mlirtext.Op) []NumberAttr { return slices.Clone(about(op).numbers) }
 
-// SetNumber sets an attribute unless that empties a range or makes it a point, which has bugs of its own.
+// SetNumber sets an attribute unless that empties a range, which its op does not allow.
 func SetNumber(op *mlirtext.Op, attr, text string) bool {
 	number := func(name string) float64 {
 		literal := op.Attr(name)
@@ -71,7 +71,7 @@ func SetNumber(op *mlirtext.Op, attr, text string) bool {
 		return scalar.ToFloat(c.Data)
 	}
 	for _, bounds := range about(op).ranges {
-		if slices.Contains(bounds[:], attr) && number(bounds[0]) >= number(bounds[1]) {
+		if slices.Contains(bounds[:], attr) && number(bounds[0]) > number(bounds[1]) {
 			return false
 		}
 	}
@@ -85,7 +85,8 @@ func OptionalAttrs(op *mlirtext.Op) []string {
 	names := slices.Clone(about(op).optional)
 	for _, attr := range op.Attributes {
 		// mlir-opt would only bring a memo back, and older dialects keep what they need here too.
-		if !strings.Contains(attr.Name, "memoized") && attr.Name != segmentsAttr && attr.Name != "sym_name" {
+		if !strings.Contains(attr.Name, "memoized") && attr.Name != segmentsAttr && attr.Name != "sym_name" &&
+			(attr.Name != "llvm.emit_c_interface" || !IsDeclaration(op)) { // which says what function is meant
 			names = append(names, attr.Name)
 		}
 	}

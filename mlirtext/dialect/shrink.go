@@ -68,7 +68,7 @@ func (s *Shapes) Shrink(d Dim, start, size int) bool {
 func (s *Shapes) Apply() error {
 	err := s.deriveAll()
 	for _, c := range s.copies {
-		c.user.Parent.Insert(slices.Index(c.user.Parent.Ops, c.user), c.constant)
+		insertCopy(c.constant, c.user)
 	}
 	if err != nil {
 		return err
@@ -96,6 +96,13 @@ func (s *Shapes) Apply() error {
 	return nil
 }
 
+// insertCopy puts a new constant, if it is not nil, before its user.
+func insertCopy(constant, user *op) {
+	if constant != nil {
+		user.Parent.Insert(slices.Index(user.Parent.Ops, user), constant)
+	}
+}
+
 func (s *Shapes) deriveAll() error {
 	// A result's new size may reach back to the operands of an earlier op, so go round until nothing moves.
 	for known := -1; known != len(s.resized); {
@@ -104,6 +111,11 @@ func (s *Shapes) deriveAll() error {
 			if derive := about(o).derive; derive != nil && !derive(s, o) {
 				return fmt.Errorf("no shapes fit %s", o.Name)
 			}
+		}
+	}
+	for o := range s.module.Ops() {
+		if fits := about(o).fits; fits != nil && !fits(s, o) {
+			return fmt.Errorf("the shapes do not fit %s", o.Name)
 		}
 	}
 	return nil

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -83,7 +85,7 @@ func reuseValues(p *program, e *edits) {
 		}
 		others := p.alternatives(v)
 		for _, other := range others[:min(len(others), mostAlternatives)] {
-			e.add(fmt.Sprint(v.ID, " ", other.ID), func(d *draft) bool { return reuse(d, v, other) })
+			e.add(fmt.Sprint(v.ID, " ", other.ID), func(d *draft) bool { return reaches(d, other, v) && reuse(d, v, other) })
 		}
 		if dialect.Is(v.Def, dialect.ReadsGlobal) {
 			e.onValue(v, "alloc", func(d *draft, v *value) bool {
@@ -101,7 +103,7 @@ func mergeEqualConstants(p *program, e *edits) {
 	first := map[identity]*value{}
 	for o := range p.editable() {
 		if attr := dialect.ConstantAttr(o); attr != "" && len(o.Results) == 1 && acceptsConstantsFromOutside(o) {
-			id := identity{functionOf(o), o.Name + o.Attr(attr)}
+			id := identity{functionOf(o), o.Name + plainSpelling(o.Attr(attr))}
 			if other := first[id]; other != nil {
 				e.add(fmt.Sprint(o.Results[0].ID, " ", other.ID), func(d *draft) bool { return reuse(d, o.Results[0], other) })
 			} else {
@@ -109,6 +111,18 @@ func mergeEqualConstants(p *program, e *edits) {
 			}
 		}
 	}
+}
+
+// plainSpelling returns a short constant as edits write it, which is not always as mlir-opt does.
+func plainSpelling(attr string) string {
+	const short = 256
+	if abbrev.Len(attr) > short {
+		return attr
+	}
+	if c, err := mlirtext.ParseConstant(attr); err == nil {
+		return c.String()
+	}
+	return attr
 }
 
 // acceptsConstantsFromOutside reports whether the ops around o are known not to be isolated from above.
@@ -180,6 +194,18 @@ func (p *program) fits(v, other *value) bool {
 	b, _ := other.Type.Shaped()
 	return a.Kind == "memref" && b.Kind == "memref" && a.Element == b.Element && len(a.Dims) == len(b.Dims) && !b.Unranked &&
 		!slices.ContainsFunc(p.users[v], func(user *op) bool { return !dialect.Is(user, dialect.Loads|dialect.Stores) })
+}
+
+// reaches reports whether one value can serve all the uses that another has now, to which earlier edits may have added.
+func reaches(d *draft, original, originalUsed *value) bool {
+	if d.Value(original) == nil || d.Value(originalUsed) == nil {
+		return false
+	}
+	d.Flush()
+	v, used := d.Value(original), d.Value(originalUsed)
+	return v != nil && !slices.ContainsFunc(d.Users()[used], func(user *op) bool {
+		return !movable(v) && !inScope(v, user) || dialect.NeedsAffineIndex(user, used) && !dialect.IsAffineIndex(v)
+	})
 }
 
 func reuse(d *draft, original, originalOther *value) bool {
