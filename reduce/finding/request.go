@@ -37,6 +37,8 @@ type Request struct {
 	// An error that is an [ErrUnsafeToRun] still lets the program be compiled.
 	Vet func(*mlirtext.Module) error
 
+	// Release, if set, is the only one to try. The explanation still compares the others.
+	Release int
 	// BaselineRelease and VariantRelease, if both are set, are the releases that the two commands are for.
 	BaselineRelease, VariantRelease int
 	// QuotesAssertion says that the bug is known as a failed assertion, which a build without assertions cannot show.

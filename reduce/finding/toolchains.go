@@ -39,6 +39,9 @@ func toolchainsFor(ctx context.Context, request Request, o Options) ([]toolchain
 			return nil, errors.New("--good names the only toolchain; name the one that goes wrong with --mlir")
 		}
 	}
+	if opt == "" && request.Release != 0 {
+		all = slices.DeleteFunc(all, func(t toolchain.Toolchain) bool { return t.Release != request.Release })
+	}
 	if opt != "" {
 		named := toolchain.Of(ctx, o.Pool, opt)
 		// What it lacks comes from another toolchain, of its release if there is one.
@@ -51,6 +54,15 @@ func toolchainsFor(ctx context.Context, request Request, o Options) ([]toolchain
 		all[i].Runner = cmp.Or(runner, all[i].Runner)
 	}
 	return all, ctx.Err()
+}
+
+// Toolchain returns the first toolchain that a request with only flags is tried on.
+func (o Options) Toolchain(ctx context.Context) (toolchain.Toolchain, error) {
+	all, err := toolchainsFor(ctx, Request{}, o)
+	if err != nil || len(all) == 0 {
+		return toolchain.Toolchain{}, cmp.Or(err, errNoToolchain)
+	}
+	return all[0], nil
 }
 
 func lookPath(tool string) (string, error) {

@@ -9,22 +9,10 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/campaign"
 )
 
-// The files of a finding folder.
-const (
-	caseFile    = "case.json"
-	caseProgram = "input.mlir"
-)
-
-const caseVersion = 1
-
-// findingCase is a case.json. Each stage is the arguments of one mlir-opt, quoted as for a shell.
-type findingCase struct {
-	Release  int      `json:"mlir"`
-	Baseline []string `json:"baseline"`
-	Variant  []string `json:"variant"`
-}
+type findingCase struct{ campaign.Case }
 
 var errNotInstalled = errors.New("is not installed; name its prefix with --mlir")
 
@@ -36,21 +24,31 @@ func (c findingCase) toolchainAmong(toolchains []toolchain.Toolchain) (toolchain
 	return toolchains[i], true
 }
 
-// commands returns the case's two commands, on a toolchain of its release unless the options name a tool.
-func (c findingCase) commands(options finding.Options) (baseline, variant pipeline.Line, err error) {
-	if c.Release <= 0 || len(c.Variant) == 0 {
-		return baseline, variant, fmt.Errorf(`%s needs "mlir", the release, and "variant", a list of stages`, caseFile)
+// request returns the case's flags or commands, on a toolchain of its release unless the options name a tool.
+func (c findingCase) request(options finding.Options) (request finding.Request, err error) {
+	if c.Release <= 0 && options.Opt == "" || len(c.Variant) == 0 && len(c.Flags) == 0 {
+		return request, fmt.Errorf(`%s needs "mlir", the release, and "variant", a list of stages, or "flags"`, campaign.CaseFile)
 	}
-	baseline, baselineErr := commandOf(c.Baseline)
-	variant, variantErr := commandOf(c.Variant)
+	for _, text := range c.Flags {
+		passes, err := pipeline.ParseFlags(text)
+		if err != nil {
+			return request, fmt.Errorf("%s: cannot use the flag %.80q: %w", campaign.CaseFile, text, err)
+		}
+		request.Flags = append(request.Flags, passes...)
+	}
+	request.Seed = c.Seed
+	var baselineErr, variantErr error
+	request.Baseline, baselineErr = commandOf(c.Baseline)
+	request.Variant, variantErr = commandOf(c.Variant)
 	if err := errors.Join(baselineErr, variantErr); err != nil || options.Opt != "" {
-		return baseline, variant, err
+		return request, err
 	}
 	t, ok := c.toolchainAmong(options.Toolchains)
 	if !ok {
-		return baseline, variant, fmt.Errorf("MLIR %d %w", c.Release, errNotInstalled)
+		return request, fmt.Errorf("MLIR %d %w", c.Release, errNotInstalled)
 	}
-	return baseline.On(t, true), variant.On(t, true), nil
+	request.Baseline, request.Variant, request.Release = request.Baseline.On(t, true), request.Variant.On(t, true), c.Release
+	return request, nil
 }
 
 // commandOf ends some stages in the runner. The command is plain, so no shell ever sees it.
@@ -61,7 +59,7 @@ func commandOf(stages []string) (command pipeline.Line, err error) {
 	for _, arguments := range stages {
 		stage, err := stageOf(arguments)
 		if err != nil {
-			return command, fmt.Errorf("%s: cannot use the stage %.80q: %w", caseFile, arguments, err)
+			return command, fmt.Errorf("%s: cannot use the stage %.80q: %w", campaign.CaseFile, arguments, err)
 		}
 		command.Stages = append(command.Stages, stage)
 	}
@@ -74,8 +72,8 @@ func commandOf(stages []string) (command pipeline.Line, err error) {
 
 func stageOf(arguments string) (pipeline.Stage, error) {
 	// With the input given, a word that is no option cannot pass for it. A stage may name the input itself.
-	if !slices.Contains(strings.Fields(arguments), caseProgram) {
-		arguments = caseProgram + " " + arguments
+	if !slices.Contains(strings.Fields(arguments), campaign.CaseProgram) {
+		arguments = campaign.CaseProgram + " " + arguments
 	}
 	command, err := pipeline.ParsePlain("mlir-opt " + arguments)
 	if err != nil {

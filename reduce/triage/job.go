@@ -3,10 +3,8 @@ package triage
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -16,6 +14,7 @@ import (
 	"github.com/sourcegraph/conc/panics"
 
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/report"
 )
 
@@ -90,34 +89,13 @@ func (j *job) satisfiedBy(stored record) bool {
 func (j *job) read() (err error) {
 	j.programPath = j.path
 	if j.isCase {
-		j.programPath = filepath.Join(j.path, caseProgram)
-		path := filepath.Join(j.path, caseFile)
-		text, err := readText(path)
-		if err != nil {
+		j.programPath = filepath.Join(j.path, campaign.CaseProgram)
+		if j.findingCase.Case, err = campaign.ReadCase(j.path); err != nil {
 			return err
-		}
-		if err := checkVersion(path, []byte(text), caseVersion); err != nil {
-			return err
-		}
-		if err := json.Unmarshal([]byte(text), &j.findingCase); err != nil {
-			return fmt.Errorf("cannot read %s: %w", path, err)
 		}
 	}
-	j.text, err = readText(j.programPath)
+	j.text, err = campaign.ReadText(j.programPath)
 	return err
-}
-
-func readText(path string) (string, error) {
-	// Opening a pipe would wait for ever.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return "", fmt.Errorf("%s is not a regular file", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	return finding.ReadText(path, file)
 }
 
 // fingerprint covers what the user has said about the finding. It leaves out the toolchains
@@ -136,6 +114,9 @@ func (j *job) fingerprint(readErr error) string {
 	}
 	if j.isCase {
 		parts = append(parts, fmt.Sprintf("%d %q %q", j.findingCase.Release, j.findingCase.Baseline, j.findingCase.Variant))
+		if len(j.findingCase.Flags) > 0 {
+			parts = append(parts, fmt.Sprintf("%q %d", j.findingCase.Flags, j.findingCase.Seed))
+		}
 	} else {
 		parts = append(parts, j.Shared.Baseline.Shell(programFile), j.Shared.Variant.Shell(programFile), fmt.Sprint(j.Trust))
 		for _, flag := range j.Shared.Flags {
@@ -152,8 +133,8 @@ func (j *job) fingerprint(readErr error) string {
 
 func (j *job) request() (request finding.Request, err error) {
 	if j.isCase {
-		request = finding.Request{Name: j.programPath, Program: j.text}
-		request.Baseline, request.Variant, err = j.findingCase.commands(j.Options)
+		request, err = j.findingCase.request(j.Options)
+		request.Name, request.Program = j.programPath, j.text
 		return request, err
 	}
 	request = j.Shared

@@ -12,12 +12,13 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/report"
 )
 
 // The files of the output folder.
 const (
-	markerFile  = ".mlir-reduce-diff-triage" // empty; says that the folder holds results and not inputs
+	markerFile  = campaign.TriageMarker
 	summaryFile = "summary.json"
 	pageFile    = "index.html"
 )
@@ -75,13 +76,13 @@ func openStore(dir string, inputs []input) (store, error) {
 	}
 	for _, name := range wanted {
 		// In this order, because another shard may be starting: it makes the marker before all else.
-		if exists(s.path(name)) && !exists(s.path(markerFile)) {
+		if campaign.Exists(s.path(name)) && !campaign.Exists(s.path(markerFile)) {
 			return s, fmt.Errorf("%s is in the way, and no triage wrote it; name another output folder", s.path(name))
 		}
 	}
 	for path, newest := range versions {
 		if data, err := os.ReadFile(path); err == nil {
-			if err := checkVersion(path, data, newest); err != nil {
+			if err := campaign.CheckVersion(path, data, newest); err != nil {
 				return s, err
 			}
 		}
@@ -89,19 +90,10 @@ func openStore(dir string, inputs []input) (store, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return s, fmt.Errorf("cannot make the output folder: %w", err)
 	}
-	if err := finding.Writable(s.path(summaryFile)); err != nil || exists(s.path(markerFile)) {
+	if err := finding.Writable(s.path(summaryFile)); err != nil || campaign.Exists(s.path(markerFile)) {
 		return s, err
 	}
 	return s, os.WriteFile(s.path(markerFile), nil, 0o666)
-}
-
-// checkVersion refuses JSON of a newer format. Damaged JSON is left for its reader to find.
-func checkVersion(path string, data []byte, newest int) error {
-	var header struct{ Version int }
-	if json.Unmarshal(data, &header) == nil && header.Version > newest {
-		return fmt.Errorf("%s has format version %d, and this mlir-reduce-diff reads up to %d; use a newer one", path, header.Version, newest)
-	}
-	return nil
 }
 
 // load returns the record of a finished input. A damaged one counts as none.

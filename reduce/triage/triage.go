@@ -9,13 +9,13 @@ package triage
 import (
 	"cmp"
 	"context"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/sourcegraph/conc/pool"
 
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/campaign"
 )
 
 // Config says what to triage, and how.
@@ -50,16 +50,15 @@ type Progress struct {
 // its part and is not written. What goes wrong with one finding is that entry's
 // error. If ctx ends, Run sums up what is done and returns ctx's error too.
 func Run(ctx context.Context, config Config) (Summary, error) {
-	inputs, err := findInputs(config.Paths, config.Dir)
+	found, err := findInputs(config.Paths, config.Dir)
 	if err != nil {
 		return Summary{}, err
 	}
-	s, err := openStore(config.Dir, inputs)
+	s, err := openStore(config.Dir, inputsOf(found))
 	if err != nil {
 		return Summary{}, err
 	}
-	inputs = slices.DeleteFunc(inputs, func(in input) bool { return !config.Shard.holds(in.name) })
-	records, left := config.processAll(ctx, s, inputs)
+	records, left := config.processAll(ctx, s, inputsOf(campaign.Part(found, config.Shard)))
 	groups := groupRecords(records)
 	summary := summarize(records, groups, left)
 	if config.Shard.Whole() {

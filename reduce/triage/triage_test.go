@@ -18,8 +18,14 @@ import (
 	"mlir-reduce-diff/reduce/finding"
 )
 
-// campaign returns the settings for the findings under "in", in a new working folder and with no toolchain.
-func campaign(t *testing.T) Config {
+func writeFile(t *testing.T, path, text string) {
+	t.Helper()
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o666))
+}
+
+// configured returns the settings for the findings under "in", in a new working folder and with no toolchain.
+func configured(t *testing.T) Config {
 	t.Chdir(t.TempDir())
 	return Config{Paths: []string{"in"}, Dir: "out", Options: finding.Options{Pool: toolchain.NewPool(2)}}
 }
@@ -47,10 +53,10 @@ func run(t *testing.T, config Config) (summary Summary, done []string) {
 }
 
 func TestOnlyWhatIsLeftIsDoneAgain(t *testing.T) {
-	config := campaign(t)
+	config := configured(t)
 	writeFile(t, "in/a.mlir", "}")
 	writeFile(t, "in/b.mlir", "}")
-	writeFile(t, "in/newer/case.json", `{"version": 2}`)
+	writeFile(t, "in/newer/case.json", `{"version": 3}`)
 	writeFile(t, "in/uninstalled/case.json", `{"mlir": 3, "variant": ["-cse"]}`)
 	writeFile(t, "in/uninstalled/input.mlir", "module {}")
 	expect := func(why string, want ...string) Summary {
@@ -60,7 +66,7 @@ func TestOnlyWhatIsLeftIsDoneAgain(t *testing.T) {
 		return summary
 	}
 	first := expect("the first run", "a.mlir", "b.mlir", "newer")
-	assert.Contains(t, first.Findings[2].Error, "format version 2")
+	assert.Contains(t, first.Findings[2].Error, "format version 3")
 	assert.Contains(t, first.Findings[3].Error, "MLIR 3 is not installed")
 	assert.Equal(t, first, expect("only the machine's error is retried"))
 
@@ -79,7 +85,7 @@ func TestFilesOfOthersAreNotOverwritten(t *testing.T) {
 		"out/index.html": "in the way", "out/a.mlir/report.md": "in the way",
 		"out/summary.json": "format version 99", "out/a.mlir/state.json": "format version 99", "out/a.mlir/result.json": "format version 99",
 	} {
-		config := campaign(t)
+		config := configured(t)
 		writeFile(t, "in/a.mlir", "")
 		if want != "in the way" {
 			run(t, config)
@@ -95,7 +101,7 @@ func TestFilesOfOthersAreNotOverwritten(t *testing.T) {
 
 func TestInterruptionBudgetAndPanic(t *testing.T) {
 	const name = "llvm-115293"
-	config := campaign(t)
+	config := configured(t)
 	toolchains := withExample(t, config, name)
 	config.Options.Toolchains = toolchains
 
@@ -130,10 +136,11 @@ func TestInterruptionBudgetAndPanic(t *testing.T) {
 }
 
 func TestADamagedResultIsDoneAgain(t *testing.T) {
-	config := campaign(t)
+	config := configured(t)
 	writeFile(t, "in/a.mlir", "module {}")
-	inputs, err := findInputs(config.Paths, config.Dir)
+	found, err := findInputs(config.Paths, config.Dir)
 	require.NoError(t, err)
+	inputs := inputsOf(found)
 	s, err := openStore(config.Dir, inputs)
 	require.NoError(t, err)
 	stored := record{input: inputs[0], state: state{Version: stateVersion}, result: rewritten("-p", "t.a", "t.b")}

@@ -1,9 +1,10 @@
-package triage
+package campaign
 
 import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -26,7 +27,12 @@ func (s *Shard) UnmarshalText(text []byte) error {
 // Whole reports whether the shard is the zero value.
 func (s Shard) Whole() bool { return s.count == 0 }
 
-// holds goes by the name alone, so that shards agree even if findings arrive between their starts.
+// Part returns those of some inputs that are in a shard.
+func Part(inputs []Input, s Shard) []Input {
+	return slices.DeleteFunc(slices.Clone(inputs), func(in Input) bool { return !s.holds(in.Name) })
+}
+
+// holds goes by the name alone, so that shards agree even if inputs arrive between their starts.
 func (s Shard) holds(name string) bool {
 	hash := sha256.Sum256([]byte(name))
 	return s.Whole() || binary.BigEndian.Uint64(hash[:])%s.count == s.index-1

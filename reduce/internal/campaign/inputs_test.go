@@ -1,4 +1,4 @@
-package triage
+package campaign
 
 import (
 	"os"
@@ -16,18 +16,22 @@ func writeFile(t *testing.T, path, text string) {
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o666))
 }
 
-func namesOf(inputs []input) (names []string) {
+func namesOf(inputs []Input) (names []string) {
 	for _, in := range inputs {
-		names = append(names, in.name)
+		names = append(names, in.Name)
 	}
 	return names
+}
+
+func into(dir string) Search {
+	return Search{Output: dir, Reserved: []string{"summary.json", "index.html"}, What: "findings", Endings: []string{".mlir", ".md"}, Markers: []string{TriageMarker}}
 }
 
 func TestFindInputs(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, path := range []string{
 		"in/a/bug.mlir", "in/b/bug.mlir", "in/-it's odd.mlir", "in/issue.md", "in/case/case.json", "in/case/input.mlir", "in/case/best.mlir",
-		"in/fuzzer.log", "in/.git/hidden.mlir", "in/out/x/reduced.mlir", "in/older/" + markerFile, "in/older/x/reduced.mlir", "named.log",
+		"in/fuzzer.log", "in/.git/hidden.mlir", "in/out/x/reduced.mlir", "in/older/" + TriageMarker, "in/older/x/reduced.mlir", "named.log",
 	} {
 		writeFile(t, path, "")
 	}
@@ -35,35 +39,35 @@ func TestFindInputs(t *testing.T) {
 	require.NoError(t, os.Symlink("nowhere", "in/broken.mlir"))
 	want := []string{"-it's odd.mlir", "a/bug.mlir", "b/bug.mlir", "broken.mlir", "case", "issue.md", "named.log"}
 	for _, paths := range [][]string{{"in", "named.log"}, {"named.log", "in/b/bug.mlir", "in/case/", "./in", "in"}} {
-		inputs, err := findInputs(paths, "in/out")
+		inputs, err := into("in/out").Find(paths)
 		require.NoError(t, err)
 		assert.Equal(t, want, namesOf(inputs))
 	}
 
 	for dir, path := range map[string]string{"in": "in", ".": "in/issue.md"} {
-		_, err := findInputs([]string{path}, dir)
+		_, err := into(dir).Find([]string{path})
 		assert.ErrorContains(t, err, "lies in the output folder")
 	}
-	_, err := findInputs([]string{"in", "absent"}, "out")
+	_, err := into("out").Find([]string{"in", "absent"})
 	assert.ErrorIs(t, err, os.ErrNotExist)
-	_, err = findInputs([]string{t.TempDir()}, "out")
+	_, err = into("out").Find([]string{t.TempDir()})
 	assert.ErrorContains(t, err, "no findings")
 }
 
 func TestEveryInputHasItsOwnFolder(t *testing.T) {
-	found := map[string]input{}
+	found := map[string]Input{}
 	for _, at := range []string{
-		"/summary.json", "/Index.html", "/" + markerFile, "/a/x", "/b/x", "/a_x", "/x", "/Bug", "/bug", "/\xff",
+		"/summary.json", "/Index.html", "/" + TriageMarker, "/a/x", "/b/x", "/a_x", "/x", "/Bug", "/bug", "/\xff",
 		"/" + strings.Repeat("é", 120) + "1", "/" + strings.Repeat("é", 120) + "2",
 	} {
-		found[at] = input{path: at}
+		found[at] = Input{Path: at}
 	}
-	taken := map[string]bool{summaryFile: true, pageFile: true, markerFile: true}
-	for _, in := range named(found) {
-		assert.False(t, taken[strings.ToLower(in.folder)], in.folder)
-		assert.Equal(t, filepath.Base(in.folder), in.folder)
-		assert.NoError(t, os.Mkdir(filepath.Join(t.TempDir(), in.folder), 0o777))
-		taken[strings.ToLower(in.folder)] = true
+	taken := map[string]bool{"summary.json": true, "index.html": true, TriageMarker: true}
+	for _, in := range into("out").named(found) {
+		assert.False(t, taken[strings.ToLower(in.Folder)], in.Folder)
+		assert.Equal(t, filepath.Base(in.Folder), in.Folder)
+		assert.NoError(t, os.Mkdir(filepath.Join(t.TempDir(), in.Folder), 0o777))
+		taken[strings.ToLower(in.Folder)] = true
 	}
 }
 
@@ -85,16 +89,5 @@ func TestShardsSplitTheNames(t *testing.T) {
 	assert.Len(t, sizes, len(shards))
 	for _, text := range []string{"", "1", "0/2", "3/2", "1/0", "-1/2", "1/2/3"} {
 		assert.Error(t, new(Shard).UnmarshalText([]byte(text)), text)
-	}
-}
-
-func TestStagesNeverReachAShell(t *testing.T) {
-	line, err := commandOf([]string{`-a="x=1 y=2"`, `-pass-pipeline='builtin.module(b)'`})
-	require.NoError(t, err)
-	assert.True(t, line.Plain())
-	assert.Equal(t, "x=1 y=2", line.Passes()[0].Options)
-	for _, stage := range []string{"-a; true", "-a $(true)", "-a `true`", "-a | sort", "-a | mlir-opt -b", "-a &", "'"} {
-		_, err := commandOf([]string{stage})
-		assert.ErrorContains(t, err, "cannot use the stage", stage)
 	}
 }

@@ -1,0 +1,83 @@
+package campaign
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"mlir-reduce-diff/reduce/finding"
+)
+
+// TriageMarker is an empty file which says that its folder holds the results of a triage, and not inputs.
+const TriageMarker = ".mlir-reduce-diff-triage"
+
+// The files of a finding folder.
+const (
+	CaseFile    = "case.json"
+	CaseProgram = "input.mlir"
+)
+
+// CaseVersion is the newest format of a case.json. Version 2 has added flags and the seed, and a file without a version is of the first.
+const CaseVersion = 2
+
+// Case is what a case.json says about how to show the bug.
+type Case struct {
+	Version int `json:"version"`
+	Release int `json:"mlir"`
+	// Baseline and Variant list stages, each the arguments of one mlir-opt, quoted as for a shell.
+	Baseline []string `json:"baseline,omitempty"`
+	Variant  []string `json:"variant,omitempty"`
+	// Flags are as --flag takes them, and stand in place of Variant.
+	Flags []string `json:"flags,omitempty"`
+	// Seed is for the inputs of a function without a @main.
+	Seed uint64 `json:"seed,omitempty"`
+}
+
+// ReadCase reads the case.json in a folder.
+func ReadCase(folder string) (c Case, err error) {
+	path := filepath.Join(folder, CaseFile)
+	text, err := ReadText(path)
+	if err != nil {
+		return c, err
+	}
+	if err := CheckVersion(path, []byte(text), CaseVersion); err != nil {
+		return c, err
+	}
+	// In the first version these keys were free for the user's own notes.
+	var file struct {
+		Case
+		Flags json.RawMessage `json:"flags"`
+		Seed  json.RawMessage `json:"seed"`
+	}
+	if err = json.Unmarshal([]byte(text), &file); err == nil && file.Version >= 2 {
+		err = json.Unmarshal([]byte(text), &file.Case)
+	}
+	if err != nil {
+		return c, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return file.Case, nil
+}
+
+// CheckVersion refuses JSON of a newer format. Damaged JSON is left for its reader to find.
+func CheckVersion(path string, data []byte, newest int) error {
+	var header struct{ Version int }
+	if json.Unmarshal(data, &header) == nil && header.Version > newest {
+		return fmt.Errorf("%s has format version %d, and this mlir-reduce-diff reads up to %d; use a newer one", path, header.Version, newest)
+	}
+	return nil
+}
+
+// ReadText reads a regular file as [finding.ReadText] does.
+func ReadText(path string) (string, error) {
+	// Opening a pipe would wait for ever.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is not a regular file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	return finding.ReadText(path, file)
+}
