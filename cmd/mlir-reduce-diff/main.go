@@ -46,6 +46,7 @@ type commandLine struct {
 	Check      checkCommand      `cmd:"" help:"Replay a program or a bug report and judge it, but reduce nothing."`
 	Sanitize   sanitizeCommand   `cmd:"" help:"Say whether a program has undefined behaviour."`
 	Triage     triageCommand     `cmd:"" help:"Reduce many findings, and group those that are the same bug."`
+	Scan       scanCommand       `cmd:"" help:"Try programs against many passes, and write a finding for each failure."`
 	Toolchains toolchainsCommand `cmd:"" help:"List the MLIR toolchains that were found, and what each lacks."`
 
 	Version kong.VersionFlag `help:"Print the version."`
@@ -58,6 +59,7 @@ const description = `Reduces an MLIR program that prints one thing without a pas
     mlir-reduce-diff bug.mlir --test=./interesting.sh
     mlir-reduce-diff issue.md
     mlir-reduce-diff triage findings/ -o triaged
+    mlir-reduce-diff scan programs/ -o findings
 
 Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, 3 the input has undefined behaviour or the difference is allowed, 4 inconclusive, 130 interrupted.`
 

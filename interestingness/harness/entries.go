@@ -17,6 +17,9 @@ type Entry struct {
 // Name returns the function's name, without the @.
 func (e Entry) Name() string { return e.function.Symbol() }
 
+// String returns a module of the function and all that it needs.
+func (e Entry) String() string { return e.moduleOf(e.alone()).String() }
+
 // Entries returns the functions of a name, or if that is empty those that no other calls, the public ones first.
 func Entries(m *mlirtext.Module, name string) []Entry {
 	var entries []Entry

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/reduce/scan"
+)
+
+type scanCommand struct {
+	Paths  []string `arg:"" name:"path" help:"Programs, with or without a @main, or folders that hold them."`
+	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The folder for the findings, which triage takes. A second run does only what is left."`
+
+	Flag       repeated `placeholder:"PASS" xor:"passes" group:"The passes" help:"A pass to try, or several to try together; may repeat. Default: each optimisation that the toolchain lists."`
+	TestPasses bool     `xor:"passes" group:"The passes" help:"Try the toolchain's test passes too."`
+	Errors     bool     `group:"The passes" help:"Count it as a finding when a pass only gives an error."`
+	Rtol       float64  `placeholder:"X" group:"The passes" help:"Relative difference between numbers that does not count."`
+	Atol       float64  `placeholder:"X" group:"The passes" help:"Absolute difference between numbers that does not count."`
+	Seed       uint64   `placeholder:"N" group:"The function" help:"For the inputs that are generated."`
+	toolFlags
+	MaxTime duration   `default:"5m" placeholder:"TIME" group:"Search" help:"Budget for each file; 0 for none. Default: ${default}."`
+	Shard   scan.Shard `placeholder:"K/N" group:"Search" help:"Do only the Kth of N parts."`
+}
+
+// Help is shown by kong under the command's summary.
+func (*scanCommand) Help() string {
+	return "Exit status: 0 something was found, 1 nothing was, 2 bad usage or every input ended in an error, 130 interrupted."
+}
+
+func (cmd *scanCommand) config(ctx context.Context) (config scan.Config, err error) {
+	if cmd.Output == "" || cmd.Output == standardStream {
+		return config, fmt.Errorf("-o needs a folder, not %q", cmd.Output)
+	}
+	config = scan.Config{
+		Paths: cmd.Paths, Dir: cmd.Output, TestPasses: cmd.TestPasses, Errors: cmd.Errors, Seed: cmd.Seed,
+		MaxTime: time.Duration(cmd.MaxTime), Shard: cmd.Shard,
+	}
+	for _, text := range cmd.Flag {
+		passes, err := pipeline.ParseFlags(text)
+		if err != nil {
+			return config, fmt.Errorf("--flag: %w", err)
+		}
+		config.Flags = append(config.Flags, passes)
+	}
+	config.Options, err = bugFlags{Rtol: cmd.Rtol, Atol: cmd.Atol}.options(ctx, cmd.toolFlags)
+	return config, err
+}
+
+func (cmd *scanCommand) Run(ctx context.Context, c console) error {
+	config, err := cmd.config(ctx)
+	if err != nil {
+		return err
+	}
+	reused, progress := 0, startProgress(c.stderr, config.Options.Pool.Jobs())
+	progress.doing("Choosing the passes")
+	config.Started = func(name string) { progress.doing("Scanning " + name) }
+	config.Progress = func(p scan.Progress) {
+		if p.Reused {
+			reused++
+		} else {
+			progress.sayf("[%d/%d] %s: %s\n", p.Done, p.Total, p.Name, scannedLine(p.Entry))
+		}
+	}
+	summary, err := scan.Run(ctx, config)
+	if progress.stop(); reused > 0 {
+		c.sayf("Done in an earlier run: %d.\n", reused)
+	}
+	if summary.Left > 0 {
+		c.sayf("Interrupted with %d left. The same command goes on from here.\n", summary.Left)
+	}
+	if err != nil {
+		return err
+	}
+	return cmd.conclude(c, summary)
+}
+
+// scanTotals adds up the entries of a scan.
+type scanTotals struct{ findings, programs, refused, run, notRun, outOfTime, errors int }
+
+func (t *scanTotals) add(e scan.Entry) {
+	t.findings += len(e.Findings)
+	t.programs += e.Programs
+	t.refused += e.Refused
+	t.run += e.Functions.Run
+	t.notRun += e.Functions.NotRun
+	if e.RanOutOf > 0 {
+		t.outOfTime++
+	}
+	if e.Error != "" {
+		t.errors++
+	}
+}
+
+func (cmd *scanCommand) conclude(c console, summary scan.Summary) error {
+	var total scanTotals
+	for _, entry := range summary.Inputs {
+		for _, f := range entry.Findings {
+			c.printf("%s: %s with %s\n", filepath.Join(cmd.Output, f.Folder), verdicts[f.Verdict].words, f.Flag)
+		}
+		if total.add(entry); entry.Error != "" {
+			c.printf("%s: error: %s\n", entry.Name, firstLine(entry.Error))
+		}
+	}
+	c.printf("Passes: %d, on %s. Files: %d. Out of time: %d. Errors: %d.\n", len(summary.Passes), summary.Toolchain, len(summary.Inputs), total.outOfTime, total.errors)
+	c.printf("Programs: %d scanned, %d not accepted. Functions: %d run, %d only compiled.\n", total.programs, total.refused, total.run, total.notRun)
+	switch {
+	case total.findings > 0:
+		c.printf("Findings: %d. To reduce and group them: mlir-reduce-diff triage %s -o triaged\n", total.findings, pipeline.Quote(cmd.Output))
+		return nil
+	case total.errors > 0 && total.errors == len(summary.Inputs):
+		return errors.New("no input could be scanned")
+	}
+	c.printf("Findings: 0.\n")
+	return notReproduced
+}
+
+func scannedLine(e scan.Entry) string {
+	var remarks []string
+	for _, f := range e.Findings {
+		remarks = append(remarks, fmt.Sprintf("%s with %s", verdicts[f.Verdict].words, f.Flag))
+	}
+	const mostNamed = 3
+	switch {
+	case len(remarks) > mostNamed:
+		remarks = []string{fmt.Sprint(len(remarks), " findings")}
+	case len(remarks) == 0 && e.Programs > 0:
+		remarks = []string{"nothing found"}
+	}
+	if e.Refused > 0 {
+		_, diagnostic, _ := strings.Cut(e.Refusal, "\n")
+		remarks = append(remarks, fmt.Sprintf("%d not accepted (%.160s)", e.Refused, firstLine(strings.TrimSpace(diagnostic))))
+	}
+	if e.RanOutOf > 0 {
+		remarks = append(remarks, "out of time")
+	}
+	if e.Error != "" {
+		remarks = append(remarks, "error: "+firstLine(e.Error))
+	}
+	return strings.Join(remarks, "; ")
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
+}

@@ -1,0 +1,124 @@
+package screen
+
+import (
+	"context"
+	"slices"
+
+	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/pipeline"
+)
+
+// compiled is what some trials make of a program.
+type compiled struct {
+	// levels starts with the program as it is. It is empty if the program cannot share a process.
+	levels   []level
+	lowering pipeline.Line // empty if the program cannot be run
+	// unscreened are the trials about which nothing is known.
+	unscreened []int
+}
+
+// level is the program at one step of its lowering.
+type level struct {
+	text     string    // in generic form
+	variants []variant // the distinct changes to it
+	failures []failure
+}
+
+// variant is IR that one or more trials make.
+type variant struct {
+	text   string
+	trials []int
+}
+
+type failure struct {
+	trial int
+	batch.Swept
+}
+
+// survey returns the levels of a program, before any trial.
+func (s *Screen) survey(ctx context.Context, program string) (compiled, error) {
+	survey, err := pipeline.Planner{Pool: s.config.Pool, Toolchain: s.config.Toolchain, Timeout: s.config.Timeout}.Survey(ctx, program)
+	if err != nil || !slices.ContainsFunc(s.pipelines, func(passes string) bool { return passes != "" }) {
+		return compiled{}, err
+	}
+	// The program as it is comes first, since custom form does not always read back the same.
+	generic, err := s.opt().Generic(ctx, s.config.Pool, program, s.config.Timeout)
+	if err != nil {
+		return compiled{}, err
+	}
+	tasks := []batch.Task{{Program: generic}}
+	converter := batch.Opt{Pool: s.config.Pool, Stage: s.opt(), Label: "mlir-opt, converting", Timeout: s.timeout()}
+	outputs, err := converter.Run(ctx, "", survey.Levels[1:])
+	if err != nil {
+		return compiled{}, err
+	}
+	for _, output := range outputs {
+		if text, err := pipeline.Normalized(output.Text); output.Status == batch.Done && err == nil {
+			tasks = append(tasks, batch.Task{Program: text})
+		}
+	}
+	// Each is printed as it will be after a trial, so that no change means the same text.
+	swept, err := s.sweep.Run(ctx, tasks)
+	if err != nil || swept[0].Status != batch.Done {
+		return compiled{}, err
+	}
+	c := compiled{lowering: survey.Lowering}
+	for _, result := range swept {
+		if result.Status == batch.Done {
+			c.levels = append(c.levels, level{text: result.Text})
+		}
+	}
+	return c, nil
+}
+
+// apply runs some trials at every level.
+func (s *Screen) apply(ctx context.Context, c compiled, trials []int) (compiled, error) {
+	var tasks []batch.Task
+	var screened []int
+	for _, trial := range trials {
+		if s.pipelines[trial] == "" || len(c.levels) == 0 {
+			c.unscreened = append(c.unscreened, trial)
+			continue
+		}
+		screened = append(screened, trial)
+		for _, l := range c.levels {
+			tasks = append(tasks, batch.Task{Program: l.text, Passes: s.pipelines[trial]})
+		}
+	}
+	swept, err := s.sweep.Run(ctx, tasks)
+	if err != nil {
+		return c, err
+	}
+	for i, result := range swept {
+		c.levels[i%len(c.levels)].record(screened[i/len(c.levels)], result)
+	}
+	return c, nil
+}
+
+func (l *level) record(trial int, result batch.Swept) {
+	switch same := slices.IndexFunc(l.variants, func(v variant) bool { return v.text == result.Text }); {
+	case result.Status != batch.Done:
+		l.failures = append(l.failures, failure{trial, result})
+	case result.Text == l.text:
+	case same >= 0:
+		l.variants[same].trials = append(l.variants[same].trials, trial)
+	default:
+		l.variants = append(l.variants, variant{result.Text, []int{trial}})
+	}
+}
+
+// active returns the trials that change the program somewhere. One that gives an error counts, since it may do so for only one function.
+func (c compiled) active() (trials []int) {
+	for _, l := range c.levels {
+		for _, v := range l.variants {
+			trials = append(trials, v.trials...)
+		}
+		for _, f := range l.failures {
+			if f.Status == batch.Failed {
+				trials = append(trials, f.trial)
+			}
+		}
+	}
+	slices.Sort(trials)
+	return slices.Compact(trials)
+}

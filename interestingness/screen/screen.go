@@ -1,0 +1,194 @@
+// Package screen tries many passes on a program at a small part of the cost of one command for each, and names those worth a closer look.
+//
+// All passes are run in one process, on copies of the program at each level of its lowering. Those that
+// leave it as it is are done with, and those that make the same IR count as one. What is left is interpreted
+// and held against one baseline. These are shortcuts, so a suspect is no finding until the exact commands have shown it.
+package screen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/harness"
+	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
+)
+
+// Config says what is tried, and what counts.
+type Config struct {
+	Pool      *toolchain.Pool
+	Toolchain toolchain.Toolchain
+	// Trials come in the order in which they are preferred, where several do the same.
+	Trials    []Trial
+	Timeout   time.Duration // for one pass, or one run of a program; zero is a default
+	Tolerance interestingness.Tolerance
+	Seed      uint64 // for the inputs of functions
+	Errors    bool   // a pass that only gives an error is a suspect too
+}
+
+// defaultTimeout may be short, since what is only slow is cleared by the exact commands.
+const defaultTimeout = 10 * time.Second
+
+// Screen tries the same trials on any number of programs, also at the same time.
+type Screen struct {
+	config Config
+	sweep  batch.Sweep
+	// pipelines has the inside of a pipeline for each trial, or "" if it cannot share a process.
+	pipelines []string
+	// loaded has the runs that are known to load the dialects that they need.
+	loaded sync.Map
+}
+
+// Suspect is a program on which a trial seems to go wrong.
+type Suspect struct {
+	Program  string
+	Function string // if Program is only this function of the one that was screened, and what that needs
+	// Trials are places in [Config.Trials]. All seem to do the same as the first.
+	Trials []int
+}
+
+// Coverage says how much of a program could be run, and not only compiled.
+type Coverage struct {
+	Run    int `json:"run"`     // a @main counts as one function
+	NotRun int `json:"not_run"` // it has no lowering or no inputs, or is undefined, or varies
+}
+
+// New returns a screen for some trials. It is an error if the toolchain does not know one.
+func New(ctx context.Context, config Config) (*Screen, error) {
+	s := &Screen{config: config, pipelines: make([]string, len(config.Trials))}
+	sweep, ok, err := batch.NewSweep(ctx, config.Pool, s.opt(), s.timeout())
+	if s.sweep = sweep; ok {
+		err = s.schedule(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, s.checkUnscheduled(ctx)
+}
+
+func (s *Screen) opt() pipeline.Stage { return pipeline.Stage{Tool: s.config.Toolchain.Opt} }
+
+func (s *Screen) timeout() time.Duration { return cmp.Or(s.config.Timeout, defaultTimeout) }
+
+// Run screens a program and hands over each suspect as it is found. If the
+// toolchain does not accept the program, the error is a [*pipeline.StuckError].
+func (s *Screen) Run(ctx context.Context, program string, found func(Suspect) error) (Coverage, error) {
+	all := make([]int, len(s.pipelines))
+	for i := range all {
+		all[i] = i
+	}
+	report := func(program, function string, groups [][]int) error {
+		for _, trials := range groups {
+			if err := found(Suspect{program, function, trials}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	c, err := s.survey(ctx, program)
+	if err == nil {
+		c, err = s.apply(ctx, c, all)
+	}
+	if why, ok := errors.AsType[*pipeline.StuckError](err); ok && why.Outcome.Broke() {
+		return Coverage{}, report(program, "", [][]int{all[:1]}) // it takes no pass to crash the tool
+	} else if err != nil {
+		return Coverage{}, err
+	}
+	failing, err := s.failures(ctx, c)
+	if err == nil {
+		err = report(program, "", failing)
+	}
+	if err != nil || len(c.levels) == 0 {
+		return Coverage{}, err
+	}
+	m, err := mlirtext.Parse("the program in generic form", c.levels[0].text)
+	if err != nil {
+		return Coverage{}, err
+	}
+	var coverage Coverage
+	judge := func(c compiled, program, function string) error {
+		wrong, ran, err := s.miscompiles(ctx, c)
+		if err != nil {
+			return err
+		} else if ran {
+			coverage.Run++
+		} else {
+			coverage.NotRun++
+		}
+		return report(program, function, wrong)
+	}
+	if !harness.Needed(m) {
+		err := judge(c, program, "")
+		return coverage, err
+	}
+	m.Normalize()
+	active := c.active()
+	for _, entry := range harness.Entries(m, "") {
+		function := entry.String()
+		harnessed, err := s.compileHarnessed(ctx, entry, active)
+		if err == nil {
+			err = judge(harnessed, function, entry.Name())
+		}
+		if err != nil {
+			return coverage, err
+		}
+	}
+	return coverage, nil
+}
+
+// compileHarnessed tries some trials on a function with a @main. The result has no levels if it cannot be given one.
+func (s *Screen) compileHarnessed(ctx context.Context, entry harness.Entry, trials []int) (compiled, error) {
+	if s.config.Toolchain.Runner == "" {
+		return compiled{}, nil
+	}
+	plain := pipeline.PlainLowering(s.opt(), pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}})
+	h, err := harness.New(ctx, entry, harness.Options{
+		Seed: s.config.Seed, Release: s.config.Toolchain.Release, MayClear: true,
+		Lower: func(ctx context.Context, program string) (string, error) {
+			return interestingness.Lower(ctx, s.config.Pool, plain, program, s.timeout())
+		},
+	})
+	if _, unfit := errors.AsType[*harness.UnfitError](err); unfit {
+		return compiled{}, nil
+	} else if err != nil {
+		return compiled{}, err
+	}
+	exactly := s.config.Tolerance == interestingness.Tolerance{}
+	c, err := s.survey(ctx, h.Program(harness.Form{Digits: !exactly, Bits: exactly}))
+	if _, refused := errors.AsType[*pipeline.StuckError](err); refused || err == nil && c.lowering.Empty() {
+		return compiled{}, nil
+	} else if err != nil {
+		return compiled{}, err
+	}
+	return s.apply(ctx, c, trials)
+}
+
+// grouping collects trials by what they do. Each joins only the first group that it is offered.
+type grouping struct {
+	groups [][]int
+	places map[string]int
+	taken  map[int]bool
+}
+
+func newGrouping() *grouping { return &grouping{places: map[string]int{}, taken: map[int]bool{}} }
+
+func (g *grouping) add(key string, trials ...int) {
+	for _, trial := range trials {
+		if g.taken[trial] {
+			continue
+		}
+		place, known := g.places[key]
+		if !known {
+			place, g.places[key], g.groups = len(g.groups), len(g.groups), append(g.groups, nil)
+		}
+		g.taken[trial], g.groups[place] = true, append(g.groups[place], trial)
+		slices.Sort(g.groups[place])
+	}
+}

@@ -1,0 +1,180 @@
+// Package scan tries programs against many passes, and writes a finding folder for each failure.
+//
+// A fast screen names the suspects, and only what [finding.Run] then reproduces is written. All that a scan
+// knows lies in its output folder, so the same code serves a first run, a resumed one and a shard.
+package scan
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/conc/pool"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/screen"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/campaign"
+)
+
+// Shard is one of several parts of a scan. The zero value is the whole.
+type Shard = campaign.Shard
+
+// Config says what to scan, and how.
+type Config struct {
+	// Paths are programs, finding folders, and folders that hold any of these.
+	Paths []string
+	Dir   string // for the findings
+
+	// Flags are tried one by one, each with all its passes. Without any, the toolchain's optimisations are.
+	Flags [][]pipeline.Pass
+	// TestPasses adds the toolchain's test passes to its optimisations, and Errors makes a pass's error a finding.
+	TestPasses, Errors bool
+	Seed               uint64 // for the inputs of functions
+	// Options give the toolchain, which is the first of theirs. Their pool is the one limit on jobs.
+	Options finding.Options
+
+	MaxTime time.Duration // for each input; zero is no limit
+	Shard   Shard
+	// Started, if set, is told of each input that work begins on. Progress is called for each that is done, one call at a time.
+	Started  func(name string)
+	Progress func(Progress)
+}
+
+// Progress tells of one more input that is done.
+type Progress struct {
+	Entry
+	Reused      bool // from an earlier run
+	Done, Total int
+}
+
+// Summary is what a scan has covered and found.
+type Summary struct {
+	Toolchain toolchain.Toolchain
+	Passes    []string // as flags
+	Inputs    []Entry
+	Left      int // inputs that an interruption has left
+}
+
+// Entry is what became of one input.
+type Entry struct {
+	Name string `json:"name"`
+	// Programs counts the parts of the input that were screened to the end, and Refused those that the toolchain does not accept.
+	Programs int `json:"programs"`
+	Refused  int `json:"refused"`
+	// Refusal is the toolchain's reason for one of those.
+	Refusal   string          `json:"refusal,omitempty"`
+	Functions screen.Coverage `json:"functions"`
+	Findings  []Finding       `json:"findings"`
+	// Cleared are the suspects that the exact commands did not show to be bugs. They have no folder.
+	Cleared []Finding `json:"cleared,omitempty"`
+	// RanOutOf is the budget in seconds, if it was not enough.
+	RanOutOf float64 `json:"ran_out_of,omitempty"`
+	Error    string  `json:"error,omitempty"`
+}
+
+// Finding is the verdict on one program with one pass.
+type Finding struct {
+	Folder  string               `json:"folder,omitempty"` // within the output folder
+	Flag    string               `json:"flag"`
+	Verdict interestingness.Kind `json:"verdict"`
+	Reason  string               `json:"reason,omitempty"`
+	// Line is where the program starts in the input, and Function is set if only that one was run.
+	Line     int    `json:"line"`
+	Function string `json:"function,omitempty"`
+	// Alike are the passes that did the same in screening. They have not been tried alone.
+	Alike []string `json:"alike,omitempty"`
+}
+
+// scanner is what all inputs share.
+type scanner struct {
+	Config
+	store     store
+	toolchain toolchain.Toolchain
+	trials    []screen.Trial
+	screen    *screen.Screen
+	// conditions is all but the input that a result depends on.
+	conditions string
+	// programs has a slot for each that may be worked on at once. More would only hold memory while they wait for a job.
+	programs chan struct{}
+}
+
+// Run scans the inputs that are left. What goes wrong with one input is that
+// entry's error. If ctx ends, Run sums up what is done and returns ctx's error too.
+func Run(ctx context.Context, config Config) (Summary, error) {
+	search := campaign.Search{Output: config.Dir, What: "programs", Endings: []string{".mlir", ".mlirbc"}, Markers: []string{markerFile, campaign.TriageMarker}}
+	inputs, err := search.Find(config.Paths)
+	if err != nil {
+		return Summary{}, err
+	}
+	s, err := newScanner(ctx, config)
+	if err != nil {
+		return Summary{}, err
+	}
+	if s.store, err = openStore(config.Dir, inputs); err != nil {
+		return Summary{}, err
+	}
+	inputs = campaign.Part(inputs, config.Shard)
+	summary := Summary{Toolchain: s.toolchain, Passes: flagsOf(s.trials), Inputs: s.scanAll(ctx, inputs)}
+	summary.Left = len(inputs) - len(summary.Inputs)
+	return summary, ctx.Err()
+}
+
+func newScanner(ctx context.Context, config Config) (s *scanner, err error) {
+	o := config.Options
+	s = &scanner{Config: config, programs: make(chan struct{}, o.Pool.Jobs())}
+	if s.toolchain, err = o.Toolchain(ctx); err != nil {
+		return nil, err
+	}
+	s.Options.Toolchains = []toolchain.Toolchain{s.toolchain}
+	for _, passes := range config.Flags {
+		if !slices.Contains(flagsOf(s.trials), screen.Trial(passes).String()) && len(passes) > 0 {
+			s.trials = append(s.trials, passes)
+		}
+	}
+	if len(s.trials) == 0 {
+		if s.trials, err = listPasses(ctx, o.Pool, s.toolchain, config.TestPasses); err != nil {
+			return nil, err
+		}
+	}
+	if s.conditions, err = s.describe(ctx); err != nil {
+		return nil, err
+	}
+	s.screen, err = screen.New(ctx, screen.Config{
+		Pool: o.Pool, Toolchain: s.toolchain, Trials: s.trials, Timeout: o.Timeout, Tolerance: o.Tolerance, Seed: config.Seed, Errors: config.Errors,
+	})
+	return s, err
+}
+
+func flagsOf(trials []screen.Trial) []string {
+	flags := make([]string, len(trials))
+	for i, trial := range trials {
+		flags[i] = trial.String()
+	}
+	return flags
+}
+
+// scanAll returns the entries of the inputs that were not interrupted, in their order.
+func (s *scanner) scanAll(ctx context.Context, inputs []campaign.Input) []Entry {
+	var mu sync.Mutex
+	entries, done := make([]Entry, len(inputs)), 0
+	workers := pool.New().WithMaxGoroutines(s.Options.Pool.Jobs())
+	for i, in := range inputs {
+		workers.Go(func() {
+			entry, reused, err := s.scanInput(ctx, in)
+			if err != nil {
+				return
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			if entries[i], done = entry, done+1; s.Progress != nil {
+				s.Progress(Progress{entry, reused, done, len(inputs)})
+			}
+		})
+	}
+	workers.Wait()
+	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Name == "" })
+}

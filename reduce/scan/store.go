@@ -1,0 +1,145 @@
+package scan
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/campaign"
+)
+
+const (
+	// markerFile is empty, and says that its folder holds the results of a scan.
+	markerFile = ".mlir-reduce-diff-scan"
+	// stateFile is written last, so an input without one is unfinished.
+	stateFile    = "state.json"
+	stateVersion = 1
+)
+
+// state is what became of an input, and under what conditions.
+type state struct {
+	Version int `json:"version"`
+	// Fingerprint is a hash of the input, the passes, the tools and the flags.
+	Fingerprint string `json:"fingerprint"`
+	Entry
+}
+
+// store is the output folder. It has a folder for each input, with a state and a folder for
+// each finding. Shards share it without locks, since each writes only its own inputs' folders.
+type store string
+
+func (s store) path(elements ...string) string {
+	return filepath.Join(string(s), filepath.Join(elements...))
+}
+
+// openStore makes the folder ready, unless that would put someone else's files, or a newer program's, at risk.
+func openStore(dir string, inputs []campaign.Input) (store, error) {
+	s := store(dir)
+	for _, in := range inputs {
+		// In this order, because another shard may be starting: it makes the marker before all else.
+		if campaign.Exists(s.path(in.Folder)) && !campaign.Exists(s.path(markerFile)) {
+			return s, fmt.Errorf("%s is in the way, and no scan wrote it; name another output folder", s.path(in.Folder))
+		}
+		data, _ := os.ReadFile(s.path(in.Folder, stateFile)) // without one there is no version to refuse
+		if err := campaign.CheckVersion(s.path(in.Folder, stateFile), data, stateVersion); err != nil {
+			return s, err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return s, fmt.Errorf("cannot make the output folder: %w", err)
+	}
+	return s, finding.WriteFile(s.path(markerFile), "")
+}
+
+// load returns the state of a finished input. One that is damaged, or has lost a finding, counts as none.
+func (s store) load(in campaign.Input) (stored state, ok bool) {
+	data, err := os.ReadFile(s.path(in.Folder, stateFile))
+	if err != nil || json.Unmarshal(data, &stored) != nil || stored.Version != stateVersion || stored.Name != in.Name {
+		return stored, false
+	}
+	for _, f := range stored.Findings {
+		if !campaign.Exists(s.path(f.Folder, campaign.CaseFile)) || !campaign.Exists(s.path(f.Folder, campaign.CaseProgram)) {
+			return stored, false
+		}
+	}
+	return stored, true
+}
+
+// begin marks an input as unfinished, and clears the findings of an earlier run. Files that the user has added stay.
+func (s store) begin(in campaign.Input) error {
+	if err := os.MkdirAll(s.path(in.Folder), 0o777); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(s.path(in.Folder))
+	if err = errors.Join(err, removeIfThere(s.path(in.Folder, stateFile))); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if folder := s.path(in.Folder, entry.Name()); entry.IsDir() {
+			if err := errors.Join(removeIfThere(filepath.Join(folder, campaign.CaseFile)), removeIfThere(filepath.Join(folder, campaign.CaseProgram))); err != nil {
+				return err
+			}
+			_ = os.Remove(folder) // fails if it is not empty
+		}
+	}
+	return nil
+}
+
+func removeIfThere(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func (s store) finish(in campaign.Input, done state) error {
+	return writeJSON(s.path(in.Folder, stateFile), done)
+}
+
+// describedCase is a case.json with what a person wants to know of it.
+type describedCase struct {
+	campaign.Case
+	Kind     interestingness.Kind `json:"kind"`
+	Source   string               `json:"source"`
+	Line     int                  `json:"line"`
+	Function string               `json:"function,omitempty"`
+}
+
+func (s store) writeFinding(f Finding, c campaign.Case, source, program string) error {
+	if err := os.MkdirAll(s.path(f.Folder), 0o777); err != nil {
+		return err
+	}
+	if err := finding.WriteFile(s.path(f.Folder, campaign.CaseProgram), program); err != nil {
+		return err
+	}
+	return writeJSON(s.path(f.Folder, campaign.CaseFile), describedCase{c, f.Verdict, source, f.Line, f.Function})
+}
+
+func writeJSON[T state | describedCase](path string, value T) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return finding.WriteFile(path, string(data)+"\n")
+}
+
+var unfitForName = regexp.MustCompile(`[^a-z0-9_.=-]+|^\.`)
+
+// fileName returns the text itself if it can be a name on any file system, and else a likeness that a hash keeps unique.
+func fileName(text string) string {
+	const longest = 120
+	likeness := unfitForName.ReplaceAllString(strings.ToLower(text), "_")
+	if likeness == text && len(text) <= longest && text != stateFile && text != campaign.CaseFile {
+		return text
+	}
+	hash := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%.*s-%x", longest, likeness, hash[:4])
+}
