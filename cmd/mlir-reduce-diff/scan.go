@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -16,12 +17,13 @@ type scanCommand struct {
 	Paths  []string `arg:"" name:"path" help:"Programs, with or without a @main, or folders that hold them."`
 	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The folder for the findings, which triage takes. A second run does only what is left."`
 
-	Flag       repeated `placeholder:"PASS" xor:"passes" group:"The passes" help:"A pass to try, or several to try together; may repeat. Default: each optimisation that the toolchain lists."`
-	TestPasses bool     `xor:"passes" group:"The passes" help:"Try the toolchain's test passes too."`
-	Errors     bool     `group:"The passes" help:"Count it as a finding when a pass only gives an error."`
-	Rtol       float64  `placeholder:"X" group:"The passes" help:"Relative difference between numbers that does not count."`
-	Atol       float64  `placeholder:"X" group:"The passes" help:"Absolute difference between numbers that does not count."`
-	Seed       uint64   `placeholder:"N" group:"The function" help:"For the inputs that are generated."`
+	Flag       repeated       `placeholder:"PASS" xor:"tests,except" group:"The passes" help:"A pass to try, or several to try together; may repeat. Default: each optimisation that the toolchain lists."`
+	TestPasses bool           `xor:"tests" group:"The passes" help:"Try the toolchain's test passes too."`
+	Except     *regexp.Regexp `placeholder:"REGEX" xor:"except" group:"The passes" help:"Leave out the toolchain's passes whose names match."`
+	Errors     bool           `group:"The passes" help:"Count it as a finding when a pass only gives an error."`
+	Rtol       float64        `placeholder:"X" group:"The passes" help:"Relative difference between numbers that does not count."`
+	Atol       float64        `placeholder:"X" group:"The passes" help:"Absolute difference between numbers that does not count."`
+	Seed       uint64         `placeholder:"N" group:"The function" help:"For the inputs that are generated."`
 	toolFlags
 	MaxTime duration   `default:"5m" placeholder:"TIME" group:"Search" help:"Budget for each file; 0 for none. Default: ${default}."`
 	Shard   scan.Shard `placeholder:"K/N" group:"Search" help:"Do only the Kth of N parts."`
@@ -37,7 +39,7 @@ func (cmd *scanCommand) config(ctx context.Context) (config scan.Config, err err
 		return config, fmt.Errorf("-o needs a folder, not %q", cmd.Output)
 	}
 	config = scan.Config{
-		Paths: cmd.Paths, Dir: cmd.Output, TestPasses: cmd.TestPasses, Errors: cmd.Errors, Seed: cmd.Seed,
+		Paths: cmd.Paths, Dir: cmd.Output, TestPasses: cmd.TestPasses, Except: cmd.Except, Errors: cmd.Errors, Seed: cmd.Seed,
 		MaxTime: time.Duration(cmd.MaxTime), Shard: cmd.Shard,
 	}
 	for _, text := range cmd.Flag {

@@ -35,9 +35,13 @@ type failure struct {
 	batch.Swept
 }
 
+func (s *Screen) planner() pipeline.Planner {
+	return pipeline.Planner{Pool: s.config.Pool, Toolchain: s.config.Toolchain, Timeout: s.config.Timeout}
+}
+
 // survey returns the levels of a program, before any trial.
 func (s *Screen) survey(ctx context.Context, program string) (compiled, error) {
-	survey, err := pipeline.Planner{Pool: s.config.Pool, Toolchain: s.config.Toolchain, Timeout: s.config.Timeout}.Survey(ctx, program)
+	survey, err := s.planner().Survey(ctx, program)
 	if err != nil || !slices.ContainsFunc(s.pipelines, func(passes string) bool { return passes != "" }) {
 		return compiled{}, err
 	}
@@ -105,20 +109,4 @@ func (l *level) record(trial int, result batch.Swept) {
 	default:
 		l.variants = append(l.variants, variant{result.Text, []int{trial}})
 	}
-}
-
-// active returns the trials that change the program somewhere. One that gives an error counts, since it may do so for only one function.
-func (c compiled) active() (trials []int) {
-	for _, l := range c.levels {
-		for _, v := range l.variants {
-			trials = append(trials, v.trials...)
-		}
-		for _, f := range l.failures {
-			if f.Status == batch.Failed {
-				trials = append(trials, f.trial)
-			}
-		}
-	}
-	slices.Sort(trials)
-	return slices.Compact(trials)
 }

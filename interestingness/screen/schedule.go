@@ -12,8 +12,19 @@ import (
 
 // This file finds out how each trial is written in a pipeline, where nothing nests by itself as a flag does.
 
-// probe is a module that holds another. The inner one has a function that nothing uses.
-const probe = `module { module { func.func private @unused() } }`
+// hosts are the ops that a flag may run on, in the order in which they are preferred. Each probe has one, with a dead op in it.
+var hosts = []struct {
+	anchors []string
+	probe   string
+}{
+	{[]string{moduleName}, "module { module { " + deadOp + " } }"},
+	{[]string{moduleName, "func.func"}, "module { func.func @f() { " + deadOp + " return } }"},
+}
+
+const (
+	moduleName = "builtin.module"
+	deadOp     = "%dead = arith.constant 0 : i32"
+)
 
 // schedule works out the pipeline of each trial that can share a process.
 func (s *Screen) schedule(ctx context.Context) error {
@@ -21,22 +32,18 @@ func (s *Screen) schedule(ctx context.Context) error {
 	for _, trial := range s.config.Trials {
 		flags = append(flags, slices.DeleteFunc(slices.Clone(trial), func(p pipeline.Pass) bool { return len(p.Anchors) > 0 })...)
 	}
-	onModule, err := s.runOnModules(ctx, flags)
+	anchors, err := s.anchorsOf(ctx, flags)
 	if err != nil {
 		return err
 	}
 	for i, trial := range s.config.Trials {
 		anchored := slices.Clone(trial)
 		for j, pass := range anchored {
-			switch {
-			case len(pass.Anchors) > 0:
-			case onModule[pass.String()]:
-				anchored[j].Anchors = []string{"builtin.module"}
-			default:
-				anchored[j].Anchors = []string{"builtin.module", "any"}
+			if len(pass.Anchors) == 0 {
+				anchored[j].Anchors = anchors[pass.String()]
 			}
 		}
-		if !slices.ContainsFunc(anchored, func(p pipeline.Pass) bool { return p.Anchors[0] != "builtin.module" }) {
+		if !slices.ContainsFunc(anchored, func(p pipeline.Pass) bool { return p.Anchors[0] != moduleName }) {
 			s.pipelines[i] = pipelineText(anchored...)
 		}
 	}
@@ -46,26 +53,32 @@ func (s *Screen) schedule(ctx context.Context) error {
 	}
 	swept, err := s.sweep.Run(ctx, tasks)
 	for i, result := range swept {
-		if result.Status == batch.Invalid {
+		if s.refusing[i] = result.Status == batch.Failed; result.Status == batch.Invalid {
 			s.pipelines[i] = ""
 		}
 	}
 	return err
 }
 
-// runOnModules reports for each flag whether it runs on a module, and not on the ops in one.
-// A nest for any op skips those that one of its passes cannot take, so the function in the probe is erased only if it does.
-func (s *Screen) runOnModules(ctx context.Context, flags []pipeline.Pass) (map[string]bool, error) {
-	tasks := make([]batch.Task, len(flags))
-	for i, flag := range flags {
-		tasks[i] = batch.Task{Program: probe, Passes: "any(symbol-dce," + pipelineText(flag) + ")"}
+// anchorsOf returns the ops that each flag runs on. A nest for any op skips those
+// that one of its passes cannot take, so a probe keeps its dead op only if the flag cannot.
+func (s *Screen) anchorsOf(ctx context.Context, flags []pipeline.Pass) (map[string][]string, error) {
+	var tasks []batch.Task
+	for _, flag := range flags {
+		for _, host := range hosts {
+			tasks = append(tasks, batch.Task{Program: host.probe, Passes: "any(cse," + pipelineText(flag) + ")"})
+		}
 	}
 	swept, err := s.sweep.Run(ctx, tasks)
-	onModule := map[string]bool{}
-	for i, result := range swept {
-		onModule[flags[i].String()] = !strings.Contains(result.Text, `"unused"`)
+	anchors := map[string][]string{}
+	for i, flag := range flags {
+		anchors[flag.String()] = []string{moduleName, "any"}
+		taken := func(probed batch.Swept) bool { return !strings.Contains(probed.Text, "arith.constant") }
+		if host := slices.IndexFunc(swept[i*len(hosts):][:len(hosts)], taken); host >= 0 {
+			anchors[flag.String()] = hosts[host].anchors
+		}
 	}
-	return onModule, err
+	return anchors, err
 }
 
 // checkUnscheduled tells a trial that cannot share a process from one that the toolchain does not know.

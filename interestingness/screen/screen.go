@@ -44,6 +44,8 @@ type Screen struct {
 	pipelines []string
 	// loaded has the runs that are known to load the dialects that they need.
 	loaded sync.Map
+	// refusing has the trials that give an error even on an empty module.
+	refusing map[int]bool
 }
 
 // Suspect is a program on which a trial seems to go wrong.
@@ -57,12 +59,12 @@ type Suspect struct {
 // Coverage says how much of a program could be run, and not only compiled.
 type Coverage struct {
 	Run    int `json:"run"`     // a @main counts as one function
-	NotRun int `json:"not_run"` // it has no lowering or no inputs, or is undefined, or varies
+	NotRun int `json:"not_run"` // no pass changes it, or it has no lowering or no inputs, or is undefined, or varies
 }
 
 // New returns a screen for some trials. It is an error if the toolchain does not know one.
 func New(ctx context.Context, config Config) (*Screen, error) {
-	s := &Screen{config: config, pipelines: make([]string, len(config.Trials))}
+	s := &Screen{config: config, pipelines: make([]string, len(config.Trials)), refusing: map[int]bool{}}
 	sweep, ok, err := batch.NewSweep(ctx, config.Pool, s.opt(), s.timeout())
 	if s.sweep = sweep; ok {
 		err = s.schedule(ctx)
@@ -84,90 +86,67 @@ func (s *Screen) Run(ctx context.Context, program string, found func(Suspect) er
 	for i := range all {
 		all[i] = i
 	}
-	report := func(program, function string, groups [][]int) error {
-		for _, trials := range groups {
-			if err := found(Suspect{program, function, trials}); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+	r := &report{found: found}
 	c, err := s.survey(ctx, program)
+	if why, ok := errors.AsType[*pipeline.StuckError](err); ok && why.Outcome.Broke() {
+		return Coverage{}, found(Suspect{Program: program, Trials: all[:1]}) // it takes no pass to crash the tool
+	}
 	if err == nil {
 		c, err = s.apply(ctx, c, all)
 	}
-	if why, ok := errors.AsType[*pipeline.StuckError](err); ok && why.Outcome.Broke() {
-		return Coverage{}, report(program, "", [][]int{all[:1]}) // it takes no pass to crash the tool
-	} else if err != nil {
+	if err != nil {
 		return Coverage{}, err
 	}
 	failing, err := s.failures(ctx, c)
 	if err == nil {
-		err = report(program, "", failing)
+		err = r.suspect(Suspect{Program: program}, failing)
 	}
-	if err != nil || len(c.levels) == 0 {
-		return Coverage{}, err
+	if err == nil && len(c.levels) > 0 {
+		err = s.run(ctx, program, c, r)
 	}
-	m, err := mlirtext.Parse("the program in generic form", c.levels[0].text)
-	if err != nil {
-		return Coverage{}, err
-	}
-	var coverage Coverage
-	judge := func(c compiled, program, function string) error {
-		wrong, ran, err := s.miscompiles(ctx, c)
-		if err != nil {
-			return err
-		} else if ran {
-			coverage.Run++
-		} else {
-			coverage.NotRun++
-		}
-		return report(program, function, wrong)
-	}
-	if !harness.Needed(m) {
-		err := judge(c, program, "")
-		return coverage, err
-	}
-	m.Normalize()
-	active := c.active()
-	for _, entry := range harness.Entries(m, "") {
-		function := entry.String()
-		harnessed, err := s.compileHarnessed(ctx, entry, active)
-		if err == nil {
-			err = judge(harnessed, function, entry.Name())
-		}
-		if err != nil {
-			return coverage, err
-		}
-	}
-	return coverage, nil
+	return r.Coverage, err
 }
 
-// compileHarnessed tries some trials on a function with a @main. The result has no levels if it cannot be given one.
-func (s *Screen) compileHarnessed(ctx context.Context, entry harness.Entry, trials []int) (compiled, error) {
-	if s.config.Toolchain.Runner == "" {
-		return compiled{}, nil
+// run looks for wrong code: in the program if it has a @main, and else in each of its functions.
+func (s *Screen) run(ctx context.Context, program string, c compiled, r *report) error {
+	m, err := mlirtext.Parse("the program in generic form", c.levels[0].text)
+	if err != nil {
+		return err
 	}
-	plain := pipeline.PlainLowering(s.opt(), pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}})
-	h, err := harness.New(ctx, entry, harness.Options{
-		Seed: s.config.Seed, Release: s.config.Toolchain.Release, MayClear: true,
-		Lower: func(ctx context.Context, program string) (string, error) {
-			return interestingness.Lower(ctx, s.config.Pool, plain, program, s.timeout())
-		},
-	})
-	if _, unfit := errors.AsType[*harness.UnfitError](err); unfit {
-		return compiled{}, nil
-	} else if err != nil {
-		return compiled{}, err
+	if harness.Needed(m) {
+		m.Normalize()
+		return s.runFunctions(ctx, harness.Entries(m, ""), c, r)
 	}
-	exactly := s.config.Tolerance == interestingness.Tolerance{}
-	c, err := s.survey(ctx, h.Program(harness.Form{Digits: !exactly, Bits: exactly}))
-	if _, refused := errors.AsType[*pipeline.StuckError](err); refused || err == nil && c.lowering.Empty() {
-		return compiled{}, nil
-	} else if err != nil {
-		return compiled{}, err
+	wrong, ran, err := s.miscompiles(ctx, c)
+	if err != nil {
+		return err
 	}
-	return s.apply(ctx, c, trials)
+	r.count(ran)
+	return r.suspect(Suspect{Program: program}, wrong)
+}
+
+// report is what the caller of [Screen.Run] is told.
+type report struct {
+	Coverage
+	found func(Suspect) error
+}
+
+func (r *report) count(ran bool) {
+	if ran {
+		r.Run++
+	} else {
+		r.NotRun++
+	}
+}
+
+// suspect hands over a program once for each group of trials.
+func (r *report) suspect(s Suspect, groups [][]int) error {
+	for _, s.Trials = range groups {
+		if err := r.found(s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // grouping collects trials by what they do. Each joins only the first group that it is offered.

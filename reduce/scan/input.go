@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sourcegraph/conc"
@@ -116,9 +117,15 @@ type program struct {
 	path, text string
 	isPart     bool
 
+	judged            []judgement
 	coverage          screen.Coverage
 	findings, cleared []Finding
 	err               error
+}
+
+type judgement struct {
+	trial   int
+	program string
 }
 
 func (p *program) scan(ctx context.Context) {
@@ -154,6 +161,12 @@ func (p *program) addTo(entry *Entry) {
 // confirm judges a suspect as the command check does, and writes its folder if it shows a bug.
 func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 	trial := p.trials[suspect.Trials[0]]
+	// The pass is judged at every level at once, so there is no more to learn if it is a suspect at two.
+	key := judgement{suspect.Trials[0], suspect.Program}
+	if slices.Contains(p.judged, key) {
+		return nil
+	}
+	p.judged = append(p.judged, key)
 	result, err := finding.Run(ctx, finding.Request{Name: p.path, Program: suspect.Program, Flags: trial, Seed: p.Seed}, p.Options)
 	if err != nil {
 		return err
@@ -196,6 +209,10 @@ func (p *program) folderFor(f Finding) string {
 	}
 	if f.Function != "" {
 		name += "." + f.Function
+	}
+	// Functions of different modules may share a name.
+	for slices.ContainsFunc(p.findings, func(other Finding) bool { return filepath.Base(other.Folder) == fileName(name) }) {
+		name += ".again"
 	}
 	return fileName(name)
 }

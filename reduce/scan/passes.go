@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -20,20 +21,24 @@ var (
 	listedPasses = regexp.MustCompile(`(?m)^ +Passes:\n((?:(?: {5,}.*| +=.*|[^ \n].*[^:\n]|)\n)*)`)
 	listedPass   = regexp.MustCompile(`(?m)^ {6}--([\w-]+) +- +(.*)$`)
 
-	testing    = regexp.MustCompile(`(^|-)test(-|$)`)
-	lowering   = regexp.MustCompile(`(^|-)(convert|lower|lowering|conversion|finalize|codegen|bufferize|bufferization)(-|$)`)
-	inspecting = regexp.MustCompile(`(^|-)(print|dump|view|snapshot|debug|debuginfo|check|validate|verification|attach)(-|$)`)
+	testWord       = regexp.MustCompile(`(^|-)test(-|$)`)
+	loweringWord   = regexp.MustCompile(`(^|-)(convert|lower|lowering|conversion|finalize|codegen|bufferize|bufferization)(-|$)`)
+	inspectingWord = regexp.MustCompile(`(^|-)(print|dump|view|snapshot|debug|debuginfo|check|validate|verification|attach)(-|$)`)
 )
 
 // listPasses returns a trial for each optimisation that a toolchain has, and for each test pass if those are wanted.
-func listPasses(ctx context.Context, pool *toolchain.Pool, t toolchain.Toolchain, tests bool) ([]screen.Trial, error) {
-	help, err := pool.Run(ctx, toolchain.Command{Label: "set-up", Path: t.Opt, Args: []string{"--help"}})
+func (c Config) listPasses(ctx context.Context, t toolchain.Toolchain) ([]screen.Trial, error) {
+	help, err := c.Options.Pool.Run(ctx, toolchain.Command{Label: "set-up", Path: t.Opt, Args: []string{"--help"}})
 	if err != nil {
 		return nil, err
 	}
-	trials := passesIn(help.Stdout, tests)
+	trials := passesIn(help.Stdout, c.TestPasses)
 	if len(trials) == 0 {
 		return nil, fmt.Errorf("%s --help lists no optimisation passes; name some with --flag", t.Opt)
+	}
+	trials = slices.DeleteFunc(trials, func(t screen.Trial) bool { return c.Except != nil && c.Except.MatchString(t[0].Name) })
+	if len(trials) == 0 {
+		return nil, errors.New("--except leaves no pass")
 	}
 	return trials, nil
 }
@@ -45,7 +50,7 @@ func passesIn(help string, tests bool) (trials []screen.Trial) {
 		dialects = strings.Split(strings.ReplaceAll(list[1], "_", ""), ", ")
 	}
 	for _, match := range listedPass.FindAllStringSubmatch(listedPasses.FindString(help), -1) {
-		pass, isTest := pipeline.Pass{Name: match[1]}, testing.MatchString(match[1]) || strings.HasPrefix(match[2], "Test")
+		pass, isTest := pipeline.Pass{Name: match[1]}, testWord.MatchString(match[1]) || strings.HasPrefix(match[2], "Test")
 		switch {
 		case pass.Name == "canonicalize":
 			trials = slices.Insert(trials, 0, screen.Trial{pass})
@@ -61,5 +66,5 @@ func optimises(pass pipeline.Pass, dialects []string) bool {
 	_, target, _ := strings.Cut(pass.Name, "-to-")
 	first, _, _ := strings.Cut(target, "-")
 	toDialect := slices.Contains(dialects, first) || slices.Contains(dialects, strings.ReplaceAll(target, "-", ""))
-	return !toDialect && !lowering.MatchString(pass.Name) && !inspecting.MatchString(pass.Name)
+	return !toDialect && !loweringWord.MatchString(pass.Name) && !inspectingWord.MatchString(pass.Name)
 }

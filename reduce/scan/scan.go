@@ -6,6 +6,7 @@ package scan
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -33,7 +34,9 @@ type Config struct {
 	Flags [][]pipeline.Pass
 	// TestPasses adds the toolchain's test passes to its optimisations, and Errors makes a pass's error a finding.
 	TestPasses, Errors bool
-	Seed               uint64 // for the inputs of functions
+	// Except, if not nil, matches the names of the toolchain's passes that are left out.
+	Except *regexp.Regexp
+	Seed   uint64 // for the inputs of functions
 	// Options give the toolchain, which is the first of theirs. Their pool is the one limit on jobs.
 	Options finding.Options
 
@@ -136,7 +139,7 @@ func newScanner(ctx context.Context, config Config) (s *scanner, err error) {
 		}
 	}
 	if len(s.trials) == 0 {
-		if s.trials, err = listPasses(ctx, o.Pool, s.toolchain, config.TestPasses); err != nil {
+		if s.trials, err = config.listPasses(ctx, s.toolchain); err != nil {
 			return nil, err
 		}
 	}
