@@ -50,8 +50,9 @@ const (
 // NewSweep returns a sweep with a tool. It reports false if the tool lacks the passes that this takes.
 func NewSweep(ctx context.Context, p *toolchain.Pool, stage pipeline.Stage, timeout time.Duration) (Sweep, bool, error) {
 	s := Sweep{Pool: p, Stage: stage, Timeout: timeout, Verify: true}
+	// With "-" for a file, what it prints would wait in a buffer that a crash loses.
 	// Up to MLIR 19 the pass has no options for printing, and goes by the tool's.
-	for _, s.printer = range []string{"snapshot-op-locations{filename=- print-op-generic print-local-scope}", "snapshot-op-locations{filename=-}"} {
+	for _, s.printer = range []string{"snapshot-op-locations{filename=/dev/fd/1 print-op-generic print-local-scope}", "snapshot-op-locations{filename=/dev/fd/1}"} {
 		swept, err := s.Run(ctx, []Task{{Program: "module {}"}})
 		if err != nil || strings.HasPrefix(swept[0].Text, moduleStart) {
 			return s, err == nil, err
