@@ -6,7 +6,7 @@ LIMIT ?= 30
 FINDINGS ?=
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
 
-.PHONY: build demo test lint api toolchains bench bench-memory bench-options bench-functions bench-parts fuzz dist
+.PHONY: build demo test lint api toolchains bench bench-memory bench-options bench-functions bench-scan bench-parts fuzz dist
 
 build:
 	go build -o $(BIN) ./cmd/mlir-reduce-diff
@@ -42,6 +42,9 @@ bench-memory: toolchains
 bench-functions: build toolchains
 	$(BENCH) -bench 'Model$$' ./examples
 	$(BENCH) -bench Corpus ./interestingness/harness
+
+bench-scan: build toolchains
+	$(BENCH) -bench Scan ./examples
 
 bench-parts: toolchains
 	go test -p 1 -run '^$$' -bench . -skip Corpus ./mlirtext ./interestingness/... ./reduce

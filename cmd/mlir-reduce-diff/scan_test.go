@@ -1,0 +1,146 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
+)
+
+// kernels is a lit test without a @main. On MLIR 22, -arith-int-range-narrowing crashes on the first part once that
+// has affine loops, and -scf-for-loop-range-folding gives the loop of @countdown a negative step.
+const kernels = `func.func @copy(%from: memref<?xf32>, %to: memref<?xf32>) {
+  linalg.copy ins(%from : memref<?xf32>) outs(%to : memref<?xf32>)
+  return
+}
+// -----
+func.func @untouched(%x: i32) -> i32 {
+  return %x : i32
+}
+func.func @countdown() -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %down = arith.constant -2 : index
+  %sum = scf.for %i = %c0 to %c4 step %c1 iter_args(%s = %c0) -> index {
+    %x = arith.muli %i, %down : index
+    %next = arith.addi %s, %x : index
+    scf.yield %next : index
+  }
+  return %sum : index
+}
+// -----
+func.func @downstream() {
+  unknown.op
+}
+`
+
+const harmless = "func.func @main() {\n  %0 = arith.constant 1 : i32\n  %1 = arith.addi %0, %0 : i32\n  vector.print %1 : i32\n  return\n}\n"
+
+// scanner writes programs to the folder "in" of a new working folder, and returns what scans that to "found".
+func scanner(t *testing.T, release int, programs map[string]string) func(...string) outcome {
+	prefix := examples.Prefix(t, release)
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.Mkdir("in", 0o777))
+	for name, text := range programs {
+		require.NoError(t, os.WriteFile(filepath.Join("in", name), []byte(text), 0o666))
+	}
+	return func(args ...string) outcome {
+		return invoke(t, "", slices.Concat([]string{"scan", "in", "-o", "found", "--mlir", prefix}, args)...)
+	}
+}
+
+func scanFindings(t *testing.T) (folders []string) {
+	t.Helper()
+	cases, err := filepath.Glob("found/*/*/case.json")
+	require.NoError(t, err)
+	for _, path := range cases {
+		folders = append(folders, strings.TrimPrefix(filepath.Dir(path), "found/"))
+	}
+	return folders
+}
+
+func TestScanFindsThePass(t *testing.T) {
+	saved := "\ufeff" + strings.ReplaceAll(examples.Load(t, "llvm-115293").Text(t), "\n", "\r\n")
+	scan := scanner(t, 19, map[string]string{`-it's "odd".mlir`: saved, "junk.mlir": "}"})
+	o := scan()
+	require.Equal(t, reproduced, o.status, o)
+	assert.Contains(t, scanFindings(t), `-it's "odd".mlir/int-range-optimizations`)
+	assert.Contains(t, o.stdout, "wrong code with -int-range-optimizations")
+	assert.Contains(t, o.stdout, "junk.mlir: error:")
+}
+
+func TestScanFunctionsForTriage(t *testing.T) {
+	scan := scanner(t, 22, map[string]string{"kernels.mlir": kernels})
+	flags := []string{"--flag=-cse", "--flag=-arith-int-range-narrowing", "--flag=-scf-for-loop-range-folding"}
+	o := scan(flags...)
+	require.Equal(t, reproduced, o.status, o)
+	crash, wrong := "arith-int-range-narrowing.line-1", "scf-for-loop-range-folding.line-6.countdown"
+	require.Equal(t, []string{"kernels.mlir/" + crash, "kernels.mlir/" + wrong}, scanFindings(t))
+	assert.Contains(t, o.stdout, "Programs: 2 scanned, 1 not accepted. Functions: 1 run, 2 only compiled.")
+	assert.NotContains(t, readFile(t, "found/kernels.mlir/"+wrong+"/input.mlir"), "untouched")
+
+	again := scan(flags...)
+	assert.Equal(t, outcome{reproduced, o.stdout, "Done in an earlier run: 1.\n"}, again)
+
+	o = invoke(t, "", "triage", "found", "-o", "out", "--mlir", examples.Prefix(t, 22))
+	require.Equal(t, reproduced, o.status, o)
+	assert.ElementsMatch(t, [][]string{{crash}, {wrong}}, triagedGroups(t, "out"))
+
+	assert.Equal(t, notReproduced, scan("--flag=-cse").status)
+	assert.Empty(t, scanFindings(t), "those of other passes are out of date")
+}
+
+func TestScanCountsErrorsOnlyIfAsked(t *testing.T) {
+	scan := scanner(t, 22, map[string]string{"a.mlir": harmless})
+	o := scan("--flag=-transform-interpreter")
+	assert.Equal(t, notReproduced, o.status, o)
+	o = scan("--flag=-transform-interpreter", "--errors")
+	assert.Equal(t, reproduced, o.status, o)
+	assert.Contains(t, readFile(t, "found/a.mlir/transform-interpreter/case.json"), `"compile-error"`)
+}
+
+func TestScanLetsAPassChangeHowValuesArePrinted(t *testing.T) {
+	scan := scanner(t, 22, map[string]string{"a.mlir": strings.ReplaceAll(harmless, "i32", "i64")})
+	o := scan("--flag=-arith-emulate-wide-int")
+	assert.Equal(t, notReproduced, o.status, o)
+	assert.Contains(t, o.stdout, "Functions: 1 run")
+}
+
+func TestScanGoesOnFromShardsAndShortBudgets(t *testing.T) {
+	scan := scanner(t, 22, map[string]string{"a.mlir": "module {}", "b.mlir": "module {}", "c.mlir": "module {}"})
+	assert.Contains(t, scan("--flag=-cse", "--max-time=1ns").stdout, "Files: 3. Out of time: 3.")
+	first, second := scan("--flag=-cse", "--shard=1/2"), scan("--flag=-cse", "--shard=2/2")
+	assert.Equal(t, 3, strings.Count(first.stderr+second.stderr, "nothing found"))
+	assert.Equal(t, "Done in an earlier run: 3.\n", scan("--flag=-cse").stderr)
+
+	require.NoError(t, os.WriteFile("found/a.mlir/state.json", []byte("{"), 0o666))
+	assert.Contains(t, scan("--flag=-cse").stderr, "Done in an earlier run: 2.\n")
+	require.NoError(t, os.WriteFile("found/a.mlir/state.json", []byte(`{"version": 2}`), 0o666))
+	o := scan("--flag=-cse")
+	assert.Equal(t, badUsage, o.status, o)
+	assert.Contains(t, o.stderr, "format version 2")
+}
+
+func TestScanBadUsage(t *testing.T) {
+	scan := scanner(t, 22, map[string]string{"junk.mlir": "}"})
+	require.NoError(t, os.MkdirAll("mine/junk.mlir", 0o777))
+	for want, args := range map[string][]string{
+		"cannot run -no-such-pass":  {"--flag=-cse", "--flag=-no-such-pass"},
+		"can't be used together":    {"--flag=-cse", "--test-passes"},
+		"--except leaves no pass":   {"--except=."},
+		"never changed":             {"-o", "."},
+		"no scan wrote it":          {"--flag=-cse", "-o", "mine"},
+		"no input could be scanned": {"--flag=-cse"},
+	} {
+		o := scan(args...)
+		assert.Equal(t, badUsage, o.status, o)
+		assert.Contains(t, o.stderr, want)
+	}
+}
