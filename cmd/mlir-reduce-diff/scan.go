@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -135,7 +136,7 @@ func scannedLine(e scan.Entry) string {
 	}
 	if e.Refused > 0 {
 		_, diagnostic, _ := strings.Cut(e.Refusal, "\n")
-		remarks = append(remarks, fmt.Sprintf("%d not accepted (%.160s)", e.Refused, firstLine(strings.TrimSpace(diagnostic))))
+		remarks = append(remarks, fmt.Sprintf("%d not accepted (%.160s)", e.Refused, firstLine(cmp.Or(strings.TrimSpace(diagnostic), e.Refusal))))
 	}
 	if e.RanOutOf > 0 {
 		remarks = append(remarks, "out of time")

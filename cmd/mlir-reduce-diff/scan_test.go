@@ -135,6 +135,7 @@ func TestScanBadUsage(t *testing.T) {
 		"cannot run -no-such-pass":  {"--flag=-cse", "--flag=-no-such-pass"},
 		"can't be used together":    {"--flag=-cse", "--test-passes"},
 		"--except leaves no pass":   {"--except=."},
+		"does not accept":           {"--flag=-cse", "--opt=false"},
 		"never changed":             {"-o", "."},
 		"no scan wrote it":          {"--flag=-cse", "-o", "mine"},
 		"no input could be scanned": {"--flag=-cse"},

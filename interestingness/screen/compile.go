@@ -63,6 +63,12 @@ func (s *Screen) survey(ctx context.Context, program string) (compiled, error) {
 	}
 	// Each is printed as it will be after a trial, so that no change means the same text.
 	swept, err := s.sweep.Run(ctx, tasks)
+	if err == nil && swept[0].Status != batch.Done {
+		// An attribute may hold the alias of a location, which only the tool writes out.
+		if tasks[0].Program, err = s.opt().Located(ctx, s.config.Pool, program, s.config.Timeout); err == nil {
+			swept, err = s.sweep.Run(ctx, tasks)
+		}
+	}
 	if err != nil || swept[0].Status != batch.Done {
 		return compiled{}, err
 	}

@@ -68,6 +68,8 @@ func New(ctx context.Context, config Config) (*Screen, error) {
 	sweep, ok, err := batch.NewSweep(ctx, config.Pool, s.opt(), s.timeout())
 	if s.sweep = sweep; ok {
 		err = s.schedule(ctx)
+	} else if err == nil {
+		_, err = s.planner().Survey(ctx, "module {}") // a tool that refuses this would refuse every program
 	}
 	if err != nil {
 		return nil, err

@@ -62,3 +62,13 @@ func TestAFailureCostsNoOtherPassItsTurn(t *testing.T) {
 		assert.Equal(t, [][]string{{"-test-pass-crash"}, {"-test-pass-create-invalid-ir=emit-invalid-ir"}, {example.Flag}}, got, release)
 	}
 }
+
+func TestAliasesAndResourcesShareAProcess(t *testing.T) {
+	const program = `#here = loc("a.c":1:2)
+func.func @f() -> tensor<1xi32> attributes {origin = #here} {
+  %0 = arith.constant dense_resource<blob> : tensor<1xi32>
+  return %0 : tensor<1xi32>
+}
+{-# dialect_resources: { builtin: { blob: "0x0400000007000000" } } #-}`
+	assert.Empty(t, suspects(t, 22, program, "-cse"), "a pass that cannot be screened would be a suspect")
+}
