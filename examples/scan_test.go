@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -72,11 +73,33 @@ func scanned(b *testing.B, dir string, programs []examples.Finding) (blamed []st
 	return blamed
 }
 
-// BenchmarkScan compares scan, with one job, with shell loops over the examples of MLIR 22 and the same passes.
+var printedType = regexp.MustCompile(`vector\.print \S+ : (.*)`)
+
+// changesPrintedTypes reports whether a line of the loop's is a false alarm, since the pass has the program print its values as other types.
+func changesPrintedTypes(b *testing.B, release int, failure string) bool {
+	split := strings.LastIndexByte(failure, ' ')
+	types := func(args ...string) (printed []string) {
+		for _, match := range printedType.FindAllStringSubmatch(examples.Opt(b, release, "", args...), -1) {
+			printed = append(printed, match[1])
+		}
+		return printed
+	}
+	before := types(failure[:split])
+	return slices.ContainsFunc(types(failure[:split], failure[split+1:]), func(t string) bool { return !slices.Contains(before, t) })
+}
+
+// BenchmarkScan compares scan, with one job, with shell loops over the same passes and
+// programs: those findings of MLIR 22 that $FINDINGS lists, or else those among the examples.
 func BenchmarkScan(b *testing.B) {
 	const release = 22
 	cases, err := filepath.Glob(examples.Dir("*", "case.json"))
 	require.NoError(b, err)
+	if chosen := strings.Fields(os.Getenv("FINDINGS")); len(chosen) > 0 {
+		cases = nil
+		for _, folder := range chosen {
+			cases = append(cases, filepath.Join(folder, "case.json"))
+		}
+	}
 	var programs []examples.Finding
 	var folders, inputs []string
 	for _, path := range cases {
@@ -111,5 +134,8 @@ func BenchmarkScan(b *testing.B) {
 		b.ReportMetric(theirs.elapsed.Seconds()/ours.elapsed.Seconds(), "x-"+loop.name)
 		b.ReportMetric(theirs.cpu.Seconds()/ours.cpu.Seconds(), "x-cpu-"+loop.name)
 		require.NotEmpty(b, failures)
+		for _, failure := range missed {
+			require.True(b, changesPrintedTypes(b, release, failure), "scan misses %s", failure)
+		}
 	}
 }
