@@ -60,9 +60,9 @@ func (s *Screen) miscompiles(ctx context.Context, c compiled) (groups [][]int, r
 			if slices.ContainsFunc(v.trials, s.folds) {
 				folded = symptom
 			}
-			switch {
-			case symptom == "":
-			case symptom == folded: // most passes fold as they go
+			switch symptom {
+			case "":
+			case folded: // most passes fold as they go
 				g.add(symptom, v.trials...)
 			default:
 				g.add(v.text, v.trials...)
