@@ -2,9 +2,6 @@ package triage
 
 import "mlir-reduce-diff/reduce/internal/campaign"
 
-// Shard is one of several parts of a campaign. The zero value is the whole.
-type Shard = campaign.Shard
-
 // input is one finding, as it lies on disk.
 type input struct {
 	path   string // as the user would spell it

@@ -58,7 +58,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	records, left := config.processAll(ctx, s, inputsOf(campaign.Part(found, config.Shard)))
+	records, left := config.processAll(ctx, s, inputsOf(campaign.Part(found, campaign.Shard(config.Shard))))
 	groups := groupRecords(records)
 	summary := summarize(records, groups, left)
 	if config.Shard.Whole() {
