@@ -13,11 +13,11 @@ import (
 	"mlir-reduce-diff/examples"
 )
 
-// kernels is a lit test without a @main. On MLIR 22, -arith-int-range-narrowing crashes on the first part once that
-// has affine loops, and -scf-for-loop-range-folding gives the loop of @countdown a negative step.
-const kernels = `func.func @copy(%from: memref<?xf32>, %to: memref<?xf32>) {
-  linalg.copy ins(%from : memref<?xf32>) outs(%to : memref<?xf32>)
-  return
+// kernels is a lit test without a @main. On MLIR 22, -flatten-memref crashes on the first part once that
+// has been bufferized, and -scf-for-loop-range-folding gives the loop of @countdown a negative step.
+const kernels = `func.func @pairs(%i: index) -> tensor<2x2xindex> {
+  %t = tensor.from_elements %i, %i, %i, %i : tensor<2x2xindex>
+  return %t : tensor<2x2xindex>
 }
 // -----
 func.func @untouched(%x: i32) -> i32 {
@@ -78,12 +78,12 @@ func TestScanFindsThePass(t *testing.T) {
 
 func TestScanFunctionsForTriage(t *testing.T) {
 	scan := scanner(t, 22, map[string]string{"kernels.mlir": kernels})
-	flags := []string{"--flag=-cse", "--flag=-arith-int-range-narrowing", "--flag=-scf-for-loop-range-folding"}
+	flags := []string{"--flag=-cse", "--flag=-flatten-memref", "--flag=-scf-for-loop-range-folding"}
 	o := scan(flags...)
 	require.Equal(t, reproduced, o.status, o)
-	crash, wrong := "arith-int-range-narrowing.line-1", "scf-for-loop-range-folding.line-6.countdown"
+	crash, wrong := "flatten-memref.line-1", "scf-for-loop-range-folding.line-6.countdown"
 	require.Equal(t, []string{"kernels.mlir/" + crash, "kernels.mlir/" + wrong}, scanFindings(t))
-	assert.Contains(t, o.stdout, "Programs: 2 scanned, 1 not accepted. Functions: 1 run, 2 only compiled.")
+	assert.Contains(t, o.stdout, "Programs: 2 scanned, 1 not accepted. Functions: 2 run, 1 only compiled.")
 	assert.NotContains(t, readFile(t, "found/kernels.mlir/"+wrong+"/input.mlir"), "untouched")
 
 	again := scan(flags...)
