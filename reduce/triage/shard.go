@@ -1,33 +1,12 @@
 package triage
 
-import (
-	"crypto/sha256"
-	"encoding/binary"
-	"fmt"
-	"strconv"
-	"strings"
-)
+import "mlir-reduce-diff/reduce/internal/campaign"
 
 // Shard is one of several parts of a campaign. The zero value is the whole.
-type Shard struct{ index, count uint64 }
+type Shard campaign.Shard
 
 // UnmarshalText reads K/N, where K counts from 1.
-func (s *Shard) UnmarshalText(text []byte) error {
-	k, n, _ := strings.Cut(string(text), "/")
-	index, indexErr := strconv.ParseUint(k, 10, 64)
-	count, countErr := strconv.ParseUint(n, 10, 64)
-	if indexErr != nil || countErr != nil || index < 1 || index > count {
-		return fmt.Errorf("%q is not K/N with K from 1 to N, such as 2/8", text)
-	}
-	*s = Shard{index, count}
-	return nil
-}
+func (s *Shard) UnmarshalText(text []byte) error { return (*campaign.Shard)(s).UnmarshalText(text) }
 
 // Whole reports whether the shard is the zero value.
-func (s Shard) Whole() bool { return s.count == 0 }
-
-// holds goes by the name alone, so that shards agree even if findings arrive between their starts.
-func (s Shard) holds(name string) bool {
-	hash := sha256.Sum256([]byte(name))
-	return s.Whole() || binary.BigEndian.Uint64(hash[:])%s.count == s.index-1
-}
+func (s Shard) Whole() bool { return campaign.Shard(s).Whole() }

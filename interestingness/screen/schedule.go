@@ -1,0 +1,106 @@
+package screen
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/pipeline"
+)
+
+// This file finds out how each trial is written in a pipeline, where nothing nests by itself as a flag does.
+
+// hosts are the ops that a flag may run on, in the order in which they are preferred. Each probe has one, with a dead op in it.
+var hosts = []struct {
+	anchors []string
+	probe   string
+}{
+	{[]string{moduleName}, "module { module { " + deadOp + " } }"},
+	{[]string{moduleName, "func.func"}, "module { func.func @f() { " + deadOp + " return } }"},
+}
+
+const (
+	moduleName = "builtin.module"
+	deadOp     = "%dead = arith.constant 0 : i32"
+)
+
+// schedule works out the pipeline of each trial that can share a process.
+func (s *Screen) schedule(ctx context.Context) error {
+	var flags []pipeline.Pass
+	for _, trial := range s.config.Trials {
+		flags = append(flags, slices.DeleteFunc(slices.Clone(trial), func(p pipeline.Pass) bool { return len(p.Anchors) > 0 })...)
+	}
+	anchors, err := s.anchorsOf(ctx, flags)
+	if err != nil {
+		return err
+	}
+	for i, trial := range s.config.Trials {
+		anchored := slices.Clone(trial)
+		for j, pass := range anchored {
+			if len(pass.Anchors) == 0 {
+				anchored[j].Anchors = anchors[pass.String()]
+			}
+		}
+		if !slices.ContainsFunc(anchored, func(p pipeline.Pass) bool { return p.Anchors[0] != moduleName }) {
+			s.pipelines[i] = pipelineText(anchored...)
+		}
+	}
+	tasks := make([]batch.Task, len(s.pipelines))
+	for i, passes := range s.pipelines {
+		tasks[i] = batch.Task{Program: "module {}", Passes: passes}
+	}
+	swept, err := s.sweep.Run(ctx, tasks)
+	for i, result := range swept {
+		if s.refusing[i] = result.Status == batch.Failed; result.Status == batch.Invalid {
+			s.pipelines[i] = ""
+		}
+	}
+	return err
+}
+
+// anchorsOf returns the ops that each flag runs on. A nest for any op skips those
+// that one of its passes cannot take, so a probe keeps its dead op only if the flag cannot.
+func (s *Screen) anchorsOf(ctx context.Context, flags []pipeline.Pass) (map[string][]string, error) {
+	var tasks []batch.Task
+	for _, flag := range flags {
+		for _, host := range hosts {
+			tasks = append(tasks, batch.Task{Program: host.probe, Passes: "any(cse," + pipelineText(flag) + ")"})
+		}
+	}
+	swept, err := s.sweep.Run(ctx, tasks)
+	anchors := map[string][]string{}
+	for i, flag := range flags {
+		anchors[flag.String()] = []string{moduleName, "any"}
+		taken := func(probed batch.Swept) bool { return !strings.Contains(probed.Text, "arith.constant") }
+		if host := slices.IndexFunc(swept[i*len(hosts):][:len(hosts)], taken); host >= 0 {
+			anchors[flag.String()] = hosts[host].anchors
+		}
+	}
+	return anchors, err
+}
+
+// checkUnscheduled tells a trial that cannot share a process from one that the toolchain does not know.
+func (s *Screen) checkUnscheduled(ctx context.Context) error {
+	for i, trial := range s.config.Trials {
+		if s.pipelines[i] != "" {
+			continue
+		}
+		outcome, err := s.alone(trial).Run(ctx, s.config.Pool, "", pipeline.Conditions{Label: "set-up", Timeout: s.config.Timeout})
+		if err != nil {
+			return err
+		}
+		if outcome.LacksPass() && !strings.Contains(outcome.Stderr, "unable to schedule pass") {
+			return fmt.Errorf("%s cannot run %s: %s", s.config.Toolchain, trial, outcome.Failure())
+		}
+	}
+	return nil
+}
+
+// alone returns the command that runs only a trial.
+func (s *Screen) alone(trial Trial) pipeline.Line {
+	stage := s.opt()
+	stage.Passes = trial[:1]
+	return pipeline.Line{Stages: []pipeline.Stage{stage}}.Replace(func(int, pipeline.Pass) []pipeline.Pass { return trial })
+}
