@@ -38,7 +38,7 @@ func (r *recentResults) find(key [sha256.Size]byte) (Result, bool) {
 
 // add leaves out a run that broke, since that may be the machine's doing.
 func (r *recentResults) add(key [sha256.Size]byte, result Result) {
-	const mostEntries, mostBytes = 16, 1 << 20
+	const mostEntries, mostBytes = 48, 1 << 20
 	if result.Signal != 0 || result.Limit != "" || len(result.Stdout)+len(result.Stderr) > mostBytes {
 		return
 	}

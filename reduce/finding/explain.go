@@ -50,19 +50,37 @@ type inquiry struct {
 func (q inquiry) genericOrAsIs() string { return cmp.Or(q.generic, q.result.Program) }
 
 func (q inquiry) explain(ctx context.Context) (state, error) {
-	needed, err := dropNeedlessPasses(ctx, q)
-	if err != nil {
+	// The search under the user's own commands makes most of the runs that the one under the shorter commands needs.
+	var needed neededPasses
+	var own *rewrite.Change
+	var shown *Rewrite
+	var build *toolchain.Build
+	tasks := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
+	tasks.Go(func(ctx context.Context) (err error) {
+		needed, err = dropNeedlessPasses(ctx, q)
+		return err
+	})
+	tasks.Go(func(ctx context.Context) (err error) {
+		if own, shown, err = findChange(ctx, q, q.diagnosis.Commands); err == nil {
+			build, err = buildOf(ctx, q.state)
+		}
+		return err
+	})
+	if err := tasks.Wait(); err != nil {
 		return q.state, err
 	}
 	var x Explanation
 	var others []otherRelease
-	tasks := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
-	var change, inputs *rewrite.Change
+	var change *rewrite.Change
 	var changed *Rewrite
+	var slip *slip
+	tasks = pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
 	tasks.Go(func(ctx context.Context) (err error) {
-		if change, changed, err = findChange(ctx, q, needed.Pair); err == nil {
-			inputs, err = q.inputsRewrite(ctx, change)
-		}
+		slip, err = q.slipFrom(ctx, own, shown)
+		return err
+	})
+	tasks.Go(func(ctx context.Context) (err error) {
+		change, changed, err = findChange(ctx, q, needed.Pair)
 		return err
 	})
 	tasks.Go(func(ctx context.Context) (err error) {
@@ -79,14 +97,12 @@ func (q inquiry) explain(ctx context.Context) (state, error) {
 		return err
 	})
 	var stack []string
-	var build *toolchain.Build
 	tasks.Go(func(ctx context.Context) (err error) {
-		if build, err = buildOf(ctx, q.state); err == nil {
-			stack, err = stackOf(ctx, q, needed.Pair)
-		}
+		stack, err = stackOf(ctx, q, needed.Pair)
 		return err
 	})
-	if err := tasks.Wait(); err != nil {
+	err := tasks.Wait()
+	if err != nil {
 		return q.state, err
 	}
 	x.Rewrite = cmp.Or(changed, x.Rewrite)
@@ -104,7 +120,7 @@ func (q inquiry) explain(ctx context.Context) (state, error) {
 	r := withCommands(q.result, file, needed.Pair)
 	r.Baseline.Needed, r.Variant.Needed = r.Baseline.Command, r.Variant.Command
 	r.Baseline.Command, r.Variant.Command, r.Explanation = q.result.Baseline.Command, q.result.Variant.Command, &x
-	q.result, q.keepsTo = r, inputs
+	q.result, q.slip = r, slip
 	return q.state, nil
 }
 

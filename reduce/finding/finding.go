@@ -11,7 +11,6 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/reduce/internal/rewrite"
 )
 
 // Step is a part of the job.
@@ -51,9 +50,9 @@ type state struct {
 	// beforeCulprit is the IR that a failing pass is given, if that has been reduced.
 	beforeCulprit string
 	generic       string // the result's program in generic form, or ""
-	// unreduced is the subject before the reduction, if the result is yet to be compared with it. keepsTo is the input's rewrite, once a result has had another.
+	// unreduced is the subject before the reduction, if the result is yet to be compared with it.
 	unreduced *commands
-	keepsTo   *rewrite.Change
+	slip      *slip // set once a result has shown another bug than the input
 	result    Result
 }
 

@@ -23,7 +23,7 @@ func shrink(ctx context.Context, s state, thenExplain bool) (state, error) {
 	if !s.result.Verdict.Reproduced() || s.subject == nil {
 		return s, nil
 	}
-	if s.keepsTo == nil {
+	if s.slip == nil {
 		s.announce(Reducing, "")
 	} else {
 		s.announce(Reducing, "again, since the result shows another bug than the input")

@@ -18,8 +18,14 @@ type OtherBug struct {
 	File string `json:"file,omitempty"`
 }
 
-// inputsRewrite returns the rewrite at fault in the input if it is known to be another than the result's.
-func (s state) inputsRewrite(ctx context.Context, results *rewrite.Change) (*rewrite.Change, error) {
+// slip is a result that goes wrong at another rewrite than the input.
+type slip struct {
+	from rewrite.Change
+	to   OtherBug
+}
+
+// slipFrom compares the input's rewrite with the result's. It returns nil unless they are known to differ.
+func (s state) slipFrom(ctx context.Context, results *rewrite.Change, shown *Rewrite) (*slip, error) {
 	if s.unreduced == nil || results == nil || !results.AsWritten || s.result.After == nil {
 		return nil, nil
 	}
@@ -31,21 +37,21 @@ func (s state) inputsRewrite(ctx context.Context, results *rewrite.Change) (*rew
 	if inputs == nil || !inputs.AsWritten || inputs.Same(results.Rewrite) {
 		return nil, err
 	}
-	return inputs, err
+	return &slip{*inputs, OtherBug{Program: s.result.Program, Rewrite: *shown}}, err
 }
 
 // returnToBug reduces the input again if the result has slipped to another bug. The first result is kept beside the second.
 func returnToBug(ctx context.Context, input, slipped state) (state, error) {
-	if slipped.keepsTo == nil {
+	if slipped.slip == nil {
 		return slipped, nil
 	}
-	input.keepsTo = slipped.keepsTo
+	input.slip = slipped.slip
 	s, err := shrink(ctx, input, true)
 	s.result.Checks += slipped.result.Checks
 	if err == nil {
 		s, err = explain(ctx, s)
 	}
-	other := &OtherBug{Program: slipped.result.Program, Rewrite: *slipped.result.Explanation.Rewrite}
+	other := &slipped.slip.to
 	if x := s.result.Explanation; x == nil || x.Rewrite == nil || x.Rewrite.String() != other.Rewrite.String() {
 		s.result.OtherBug = other
 	}
@@ -62,11 +68,11 @@ type sameRewrite struct {
 // keepingRewrite returns the test for the search.
 func (s state) keepingRewrite(test interestingness.Test) interestingness.Test {
 	c, ok := s.subject.(commands)
-	if s.keepsTo == nil || !ok {
+	if s.slip == nil || !ok {
 		return test
 	}
-	return sameRewrite{Test: test, want: s.keepsTo.Rewrite, find: func(ctx context.Context, generic string) (*rewrite.Change, error) {
-		return s.wrongCode(c, c.diagnosis.Commands, generic).FindLike(ctx, *s.keepsTo)
+	return sameRewrite{Test: test, want: s.slip.from.Rewrite, find: func(ctx context.Context, generic string) (*rewrite.Change, error) {
+		return s.wrongCode(c, c.diagnosis.Commands, generic).FindLike(ctx, s.slip.from)
 	}}
 }
 

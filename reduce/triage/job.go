@@ -161,6 +161,9 @@ func (j *job) work(ctx context.Context) error {
 	if result.Stats != nil {
 		result.Stats.Stages = nil // they are the pool's, which all findings share
 	}
+	if other := result.OtherBug; other != nil && err == nil {
+		other.File, err = otherFile, finding.WriteFile(j.store.path(j.folder, otherFile), other.Program)
+	}
 	if err == nil || result.After != nil {
 		j.result = &result
 	}

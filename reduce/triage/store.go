@@ -26,6 +26,7 @@ const (
 // The files of one finding's folder.
 const (
 	programFile = "reduced.mlir"
+	otherFile   = "other.mlir" // another bug that the reduction came upon
 	reportFile  = "report.md"
 	resultFile  = "result.json"
 	stateFile   = "state.json" // written last, so a finding without one is unfinished
@@ -127,7 +128,7 @@ func whole(r finding.Result) bool {
 
 // begin marks an input as unfinished, and clears what an earlier run made of it.
 func (s store) begin(in input) error {
-	for _, name := range []string{stateFile, resultFile, reportFile, programFile} {
+	for _, name := range []string{stateFile, resultFile, reportFile, programFile, otherFile} {
 		if err := os.Remove(s.path(in.folder, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
