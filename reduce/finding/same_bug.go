@@ -34,7 +34,7 @@ func (s state) slipFrom(ctx context.Context, results *rewrite.Change, shown *Rew
 	}
 	d := s.unreduced.diagnosis
 	inputs, err := s.wrongCode(*s.unreduced, d.Commands, d.Generic).Find(ctx, &results.Rewrite)
-	if inputs == nil || !inputs.AsWritten || inputs.Same(results.Rewrite) {
+	if inputs == nil || !inputs.AsWritten || inputs.Covers(*results) {
 		return nil, err
 	}
 	return &slip{*inputs, OtherBug{Program: s.result.Program, Rewrite: *shown}}, err
@@ -52,7 +52,7 @@ func returnToBug(ctx context.Context, input, slipped state) (state, error) {
 		s, err = explain(ctx, s)
 	}
 	other := &slipped.slip.to
-	if x := s.result.Explanation; x == nil || x.Rewrite == nil || x.Rewrite.String() != other.Rewrite.String() {
+	if x := s.result.Explanation; x == nil || x.Rewrite == nil || *x.Rewrite != other.Rewrite {
 		s.result.OtherBug = other
 	}
 	return s, err
@@ -62,7 +62,7 @@ func returnToBug(ctx context.Context, input, slipped state) (state, error) {
 type sameRewrite struct {
 	interestingness.Test
 	find func(ctx context.Context, generic string) (*rewrite.Change, error)
-	want rewrite.Rewrite
+	want rewrite.Change
 }
 
 // keepingRewrite returns the test for the search.
@@ -71,7 +71,7 @@ func (s state) keepingRewrite(test interestingness.Test) interestingness.Test {
 	if s.slip == nil || !ok {
 		return test
 	}
-	return sameRewrite{Test: test, want: s.slip.from.Rewrite, find: func(ctx context.Context, generic string) (*rewrite.Change, error) {
+	return sameRewrite{Test: test, want: s.slip.from, find: func(ctx context.Context, generic string) (*rewrite.Change, error) {
 		return s.wrongCode(c, c.diagnosis.Commands, generic).FindLike(ctx, s.slip.from)
 	}}
 }
@@ -89,7 +89,7 @@ func (t sameRewrite) Check(ctx context.Context, programs []string) ([]interestin
 			continue
 		}
 		var found *rewrite.Change
-		if found, err = t.find(ctx, programs[i]); found != nil && found.Same(t.want) {
+		if found, err = t.find(ctx, programs[i]); found != nil && t.want.Covers(*found) {
 			clear(verdicts[i+1:])
 			break
 		}

@@ -51,6 +51,12 @@ type Change struct {
 	Aborts, Endless, Invalid bool
 }
 
+// Covers reports whether a reduced program's change can be the bug that this one is. One pattern may hold
+// two bugs, so undefined behaviour after it only counts if the original has some too.
+func (c Change) Covers(reduced Change) bool {
+	return c.Same(reduced.Rewrite) && (c.Fault != "" || reduced.Fault == "")
+}
+
 // Find returns the first rewrite that changes what the program does, or nil if that cannot be told.
 // Like, if not nil, is a rewrite to compare with. It is tried first, and the result is no more exact than [Rewrite.Same] needs.
 func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
