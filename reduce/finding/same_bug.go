@@ -18,8 +18,14 @@ type OtherBug struct {
 	File string `json:"file,omitempty"`
 }
 
-// inputsRewrite returns the rewrite at fault in the input if it is known to be another than the result's.
-func (s state) inputsRewrite(ctx context.Context, results *rewrite.Change) (*rewrite.Change, error) {
+// slip is a result that goes wrong at another rewrite than the input.
+type slip struct {
+	from rewrite.Change
+	to   OtherBug
+}
+
+// slipFrom compares the input's rewrite with the result's. It returns nil unless they are known to differ.
+func (s state) slipFrom(ctx context.Context, results *rewrite.Change, shown *Rewrite) (*slip, error) {
 	if s.unreduced == nil || results == nil || !results.AsWritten || s.result.After == nil {
 		return nil, nil
 	}
@@ -28,25 +34,25 @@ func (s state) inputsRewrite(ctx context.Context, results *rewrite.Change) (*rew
 	}
 	d := s.unreduced.diagnosis
 	inputs, err := s.wrongCode(*s.unreduced, d.Commands, d.Generic).Find(ctx, &results.Rewrite)
-	if inputs == nil || !inputs.AsWritten || inputs.Same(results.Rewrite) {
+	if inputs == nil || !inputs.AsWritten || inputs.Covers(*results) {
 		return nil, err
 	}
-	return inputs, err
+	return &slip{*inputs, OtherBug{Program: s.result.Program, Rewrite: *shown}}, err
 }
 
 // returnToBug reduces the input again if the result has slipped to another bug. The first result is kept beside the second.
 func returnToBug(ctx context.Context, input, slipped state) (state, error) {
-	if slipped.keepsTo == nil {
+	if slipped.slip == nil {
 		return slipped, nil
 	}
-	input.keepsTo = slipped.keepsTo
+	input.slip = slipped.slip
 	s, err := shrink(ctx, input, true)
 	s.result.Checks += slipped.result.Checks
 	if err == nil {
 		s, err = explain(ctx, s)
 	}
-	other := &OtherBug{Program: slipped.result.Program, Rewrite: *slipped.result.Explanation.Rewrite}
-	if x := s.result.Explanation; x == nil || x.Rewrite == nil || x.Rewrite.String() != other.Rewrite.String() {
+	other := &slipped.slip.to
+	if x := s.result.Explanation; x == nil || x.Rewrite == nil || *x.Rewrite != other.Rewrite {
 		s.result.OtherBug = other
 	}
 	return s, err
@@ -56,17 +62,17 @@ func returnToBug(ctx context.Context, input, slipped state) (state, error) {
 type sameRewrite struct {
 	interestingness.Test
 	find func(ctx context.Context, generic string) (*rewrite.Change, error)
-	want rewrite.Rewrite
+	want rewrite.Change
 }
 
 // keepingRewrite returns the test for the search.
 func (s state) keepingRewrite(test interestingness.Test) interestingness.Test {
 	c, ok := s.subject.(commands)
-	if s.keepsTo == nil || !ok {
+	if s.slip == nil || !ok {
 		return test
 	}
-	return sameRewrite{Test: test, want: s.keepsTo.Rewrite, find: func(ctx context.Context, generic string) (*rewrite.Change, error) {
-		return s.wrongCode(c, c.diagnosis.Commands, generic).FindLike(ctx, *s.keepsTo)
+	return sameRewrite{Test: test, want: s.slip.from, find: func(ctx context.Context, generic string) (*rewrite.Change, error) {
+		return s.wrongCode(c, c.diagnosis.Commands, generic).FindLike(ctx, s.slip.from)
 	}}
 }
 
@@ -83,7 +89,7 @@ func (t sameRewrite) Check(ctx context.Context, programs []string) ([]interestin
 			continue
 		}
 		var found *rewrite.Change
-		if found, err = t.find(ctx, programs[i]); found != nil && found.Same(t.want) {
+		if found, err = t.find(ctx, programs[i]); found != nil && t.want.Covers(*found) {
 			clear(verdicts[i+1:])
 			break
 		}
