@@ -68,7 +68,7 @@ var (
 // call reads a simple command, and reports whether it runs what an earlier one has compiled.
 func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	for _, assign := range call.Assigns {
-		r.change(assign.Value, argumentSlot, r.searchPath)
+		r.change(assign.Value, r.searchPath)
 	}
 	words := make([]string, len(call.Args))
 	for i, word := range call.Args {
@@ -88,12 +88,12 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	}
 	switch private := r.private[filepath.Clean(tool)]; {
 	case private != "":
-		r.change(call.Args[first], argumentSlot, func(string) string { return "./" + private })
+		r.change(call.Args[first], func(string) string { return "./" + private })
 		runs = true
 	case optName.MatchString(name) || runnerName.MatchString(name):
 		r.add(call.Args[first], toolSlot, r.anchored(tool))
 	default:
-		r.change(call.Args[first], argumentSlot, r.anchored)
+		r.change(call.Args[first], r.anchored)
 		runs = r.compiles && runsFiles.MatchString(name)
 		if r.local {
 			r.opt = cmp.Or(r.opt, optBeside(tool))
@@ -106,9 +106,9 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 		case holdsOutput.MatchString(words[i]):
 			r.output(word, holdsOutput.FindStringSubmatch(words[i])[1])
 		case len(words[i-1]) == len("-L") && namesFolder.MatchString(words[i-1]):
-			r.change(word, argumentSlot, r.folder)
+			r.change(word, r.folder)
 		case namesFolder.MatchString(words[i]):
-			r.change(word, argumentSlot, func(option string) string { return option[:2] + r.folder(option[2:]) })
+			r.change(word, func(option string) string { return option[:2] + r.folder(option[2:]) })
 		default:
 			r.argument(word)
 		}
@@ -141,15 +141,15 @@ func (r *scriptReader) add(word *syntax.Word, kind slotKind, value string) {
 }
 
 // change gives a word a slot if its value needs changing.
-func (r *scriptReader) change(word *syntax.Word, kind slotKind, to func(string) string) {
+func (r *scriptReader) change(word *syntax.Word, to func(string) string) {
 	if value, err := r.single(word); err == nil && value != "" && to(value) != value {
-		r.add(word, kind, to(value))
+		r.add(word, argumentSlot, to(value))
 	}
 }
 
 // output reads a word that names a file to write, after a prefix.
 func (r *scriptReader) output(word *syntax.Word, prefix string) {
-	r.change(word, argumentSlot, func(value string) string {
+	r.change(word, func(value string) string {
 		if path := value[len(prefix):]; !strings.HasPrefix(path, "-") && !strings.HasPrefix(path, "/dev/") {
 			return prefix + r.write(path)
 		}
@@ -184,7 +184,7 @@ func (r *scriptReader) argument(word *syntax.Word) {
 	stem := strings.TrimSuffix(filepath.Base(r.input), filepath.Ext(r.input))
 	switch {
 	case r.private[filepath.Clean(value)] != "":
-		r.change(word, argumentSlot, r.place)
+		r.change(word, r.place)
 	case whole && name == filepath.Base(r.input):
 		r.add(word, inputSlot, value)
 	case whole && r.compiles && slices.Contains(derivedFiles, strings.TrimPrefix(filepath.Clean(value), stem)):
@@ -197,7 +197,7 @@ func (r *scriptReader) argument(word *syntax.Word) {
 	case strings.Contains(value, "libmlir"): // which the toolchain may have to supply
 		r.add(word, argumentSlot, pathInWord.ReplaceAllStringFunc(value, r.place))
 	default:
-		r.change(word, argumentSlot, func(value string) string { return pathInWord.ReplaceAllStringFunc(value, r.place) })
+		r.change(word, func(value string) string { return pathInWord.ReplaceAllStringFunc(value, r.place) })
 	}
 }
 

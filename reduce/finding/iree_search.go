@@ -21,11 +21,13 @@ import (
 func closedCall(c commands, generic string) (*mlirtext.Module, iree.Call, error) {
 	call, ok := iree.CallOf(c.diagnosis.Commands.Variant)
 	other, _ := iree.CallOf(c.diagnosis.Commands.Baseline)
-	m, err := mlirtext.Parse("", generic)
-	if !ok || generic == "" || err != nil || c.diagnosis.Compiling || call.Function != other.Function || !slices.Equal(call.Inputs, other.Inputs) {
+	if !ok || generic == "" || c.diagnosis.Compiling || call.Function != other.Function || !slices.Equal(call.Inputs, other.Inputs) {
 		return nil, call, nil
 	}
-	m, err = iree.Close(m, call)
+	m, err := mlirtext.Parse("", generic)
+	if err == nil {
+		m, err = iree.Close(m, call)
+	}
 	return m, call, err
 }
 

@@ -111,8 +111,9 @@ func findFailure(ctx context.Context, q inquiry, command pipeline.Line, program 
 	if _, crash := q.result.Crash(); crash.Hang || q.result.Verdict == interestingness.CompileError {
 		return nil, nil
 	}
-	generic, err := q.generic, error(nil)
+	generic := q.generic
 	if program != q.result.Program || generic == "" {
+		var err error
 		if generic, err = q.opt().Generic(ctx, q.options.Pool, program, q.diagnosis.Timeout); generic == "" {
 			return nil, err
 		}
