@@ -6,7 +6,7 @@ LIMIT ?= 30
 FINDINGS ?=
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
 
-.PHONY: build demo test lint api toolchains bench bench-memory bench-options bench-functions bench-scan bench-parts fuzz dist
+.PHONY: build demo test lint api toolchains bench bench-iree bench-memory bench-options bench-functions bench-scan bench-parts fuzz dist
 
 build:
 	go build -o $(BIN) ./cmd/mlir-reduce-diff
@@ -34,6 +34,9 @@ api:
 
 bench: build toolchains
 	$(BENCH) -bench Peers ./examples
+
+bench-iree: build toolchains
+	$(BENCH) -bench IREE ./examples
 
 bench-options: build toolchains
 	$(BENCH) -bench 'Options|Explaining|NegativeCheck' ./examples

@@ -39,7 +39,12 @@ func unreduced(b *testing.B) []examples.Finding {
 // product runs the command, which `make bench` has built, and returns its result and how long it took.
 func product(b *testing.B, f examples.Finding, args ...string) (finding.Result, float64) {
 	b.Helper()
-	cmd := exec.CommandContext(b.Context(), examples.Dir("..", "bin", "mlir-reduce-diff"), append(append(args, "--json=-"), f.Args()...)...)
+	return productWith(b, append(args, f.Args()...)...)
+}
+
+func productWith(b *testing.B, args ...string) (finding.Result, float64) {
+	b.Helper()
+	cmd := exec.CommandContext(b.Context(), examples.Dir("..", "bin", "mlir-reduce-diff"), append(args, "--json=-")...)
 	start := time.Now()
 	out, _ := cmd.Output() // the verdict is in the result
 	var result finding.Result
@@ -72,15 +77,16 @@ fi || exit %[5]d
 exit %[6]d
 `
 
-func runPeer(b *testing.B, f examples.Finding, seconds string, uninteresting, interesting int, command ...string) (result string, checks int, took float64) {
+// peerCase is a program and the commands that a peer's test runs on "$1".
+type peerCase struct{ program, baseline, variant, kind string }
+
+func runPeer(b *testing.B, c peerCase, seconds string, uninteresting, interesting int, command ...string) (result string, checks int, took float64) {
 	b.Helper()
 	dir := b.TempDir()
-	quoted := func(stages []string) string {
-		return "'" + strings.ReplaceAll(f.Line(stages, `"$1"`), "'", `'\''`) + "'"
-	}
+	quoted := func(command string) string { return "'" + strings.ReplaceAll(command, "'", `'\''`) + "'" }
 	for name, text := range map[string]string{
-		"input.mlir": f.Text(b), "best.mlir": f.Text(b), "checks": "",
-		"test.sh": fmt.Sprintf(peerTest, dir, quoted(f.Baseline), quoted(f.Variant), f.Kind, uninteresting, interesting),
+		"input.mlir": c.program, "best.mlir": c.program, "checks": "",
+		"test.sh": fmt.Sprintf(peerTest, dir, quoted(c.baseline), quoted(c.variant), c.kind, uninteresting, interesting),
 	} {
 		require.NoError(b, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700))
 	}
@@ -113,9 +119,10 @@ func BenchmarkPeers(b *testing.B) {
 		file := filepath.Join(b.TempDir(), "ours.mlir")
 		require.NoError(b, finding.WriteFile(file, ours.Program))
 		row("mlir-reduce-diff", file, ours.Checks, seconds)
-		file, checks, seconds := runPeer(b, f, limit, 0, 1, f.Prefix+"/bin/mlir-reduce", "input.mlir", "-o", "out.mlir", "-reduction-tree=traversal-mode=0 test=./test.sh")
+		c := peerCase{f.Text(b), f.Line(f.Baseline, `"$1"`), f.Line(f.Variant, `"$1"`), f.Kind}
+		file, checks, seconds := runPeer(b, c, limit, 0, 1, f.Prefix+"/bin/mlir-reduce", "input.mlir", "-o", "out.mlir", "-reduction-tree=traversal-mode=0 test=./test.sh")
 		row("mlir-reduce", file, checks, seconds)
-		file, checks, seconds = runPeer(b, f, limit, 1, 0, "cvise", "--not-c", "--n", jobs, "test.sh", "input.mlir")
+		file, checks, seconds = runPeer(b, c, limit, 1, 0, "cvise", "--not-c", "--n", jobs, "test.sh", "input.mlir")
 		row("cvise", file, checks, seconds)
 	}
 }

@@ -1,0 +1,62 @@
+package examples_test
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/reduce/finding"
+)
+
+// BenchmarkIREE reduces the models that IREE gets wrong, and then gives C-Vise as much time.
+// A replay is one run of both commands on the model.
+func BenchmarkIREE(b *testing.B) {
+	prefix, jobs := examples.IREE(b, "3.4.0"), strconv.Itoa(runtime.NumCPU())
+	reports, err := filepath.Glob(examples.Dir("iree-*", "issue.md"))
+	require.NoError(b, err)
+	fmt.Printf("\n%-12s %-17s %5s %5s %7s %8s %8s  %s\n", "finding", "reducer", "ops", "left", "checks", "seconds", "replays", "verdict")
+	for _, report := range reports {
+		dir := b.TempDir()
+		model, _ := productWith(b, "check", report, "--mlir", prefix)
+		require.NotNil(b, model.Baseline)
+		_, replay := paste(b, dir, model.Program, model)
+		row := func(reducer string, left, checks int, seconds float64, verdict string) {
+			fmt.Printf("%-12s %-17s %5d %5d %7d %8.1f %8.1f  %s\n", filepath.Base(filepath.Dir(report)), reducer, model.Before.Ops, left, checks, seconds, seconds/replay, verdict)
+		}
+
+		ours, seconds := productWith(b, report, "--mlir", prefix, "-j", jobs, "-o", filepath.Join(dir, "out.mlir"))
+		require.NotNil(b, ours.After)
+		outputs, _ := paste(b, b.TempDir(), ours.Program, ours)
+		require.NotEqual(b, outputs[0], outputs[1])
+		row("mlir-reduce-diff", ours.After.Ops, ours.Checks, seconds, string(ours.Verdict))
+
+		onArgument := strings.NewReplacer(finding.PortableFile, `"$1"`).Replace
+		c := peerCase{strings.TrimLeft(model.Program, "\n"), onArgument(model.Baseline.Command), onArgument(model.Variant.Command), "wrong-code"}
+		file, checks, seconds := runPeer(b, c, fmt.Sprintf("%.0f", seconds), 1, 0, "cvise", "--not-c", "--n", jobs, "test.sh", "input.mlir")
+		judged, _ := productWith(b, "check", file, "--baseline="+model.Baseline.Command, "--variant="+model.Variant.Command)
+		row("cvise", judged.Before.Ops, checks, seconds, string(judged.Verdict))
+	}
+}
+
+// paste runs a result's commands in a folder that holds only its program, and returns what they print and the seconds that they take.
+func paste(b *testing.B, dir, program string, r finding.Result) (outputs []string, seconds float64) {
+	b.Helper()
+	require.NoError(b, finding.WriteFile(filepath.Join(dir, finding.PortableFile), program))
+	start := time.Now()
+	for _, side := range []*finding.Side{r.Baseline, r.Variant} {
+		shell := exec.CommandContext(b.Context(), "bash", "-c", side.Portable)
+		shell.Dir = dir
+		out, err := shell.Output()
+		require.NoError(b, err)
+		outputs = append(outputs, string(out))
+	}
+	return outputs, time.Since(start).Seconds()
+}
