@@ -33,10 +33,6 @@ func mapped(lines []string, change func(string) string) []string {
 	return changed
 }
 
-func withoutNames(line string) string {
-	return valueName.ReplaceAllString(strings.TrimSpace(line), "%")
-}
-
 // Lines aligns two texts, whatever their indentation.
 func Lines(before, after string) (lines []Line) {
 	a, b := linesOf(before), linesOf(after)

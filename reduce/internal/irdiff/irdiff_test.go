@@ -78,3 +78,23 @@ func TestRenamingNeverJoinsOrSplitsValues(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockIsNotTakenForANewOneInsideIt(t *testing.T) {
+	before, after := Changed(`t.func {
+^bb0(%1: i32):
+  %2 = t.neg %1
+  t.return %2
+}
+`, `t.func {
+^bb0(%1: i32):
+  t.for {
+  ^bb2(%3: i32):
+    t.yield %3
+  }
+  %4 = t.neg %1
+  t.return %4
+}
+`)
+	assert.Empty(t, before)
+	assert.Equal(t, "t.for {\n^bb2(%3: i32):\n  t.yield %3\n}\n", after)
+}

@@ -2,6 +2,7 @@ package irdiff
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"strings"
 
@@ -32,6 +33,25 @@ func namesOf(lines []string) [][]name {
 	return names
 }
 
+func withoutNames(line string) string { return valueName.ReplaceAllString(line, "%") }
+
+func withoutNamesOrDepth(line string) string { return withoutNames(strings.TrimSpace(line)) }
+
+// alike yields the places in two texts of the lines that they have in common.
+func alike(a, b []string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		i, j := 0, 0
+		for _, change := range append(lcs.DiffLines(a, b), lcs.Diff{Start: len(a)}) {
+			for ; i < change.Start; i, j = i+1, j+1 {
+				if !yield(i, j) {
+					return
+				}
+			}
+			i, j = change.End, change.ReplEnd
+		}
+	}
+}
+
 // Renamed returns a program whose values have the names that they have in the like lines of another. Within
 // a function no two names become one, so the IR means what it did. Other values keep their names where those are free.
 func Renamed(program, like string) string {
@@ -45,16 +65,15 @@ func Renamed(program, like string) string {
 		}
 		return to[from] != ""
 	}
-	i, j := 0, 0
-	for _, change := range append(lcs.DiffLines(mapped(model, withoutNames), mapped(lines, withoutNames)), lcs.Diff{Start: len(model)}) {
-		for ; i < change.Start; i, j = i+1, j+1 {
+	// Lines at the same depth go first, or a function's block would be taken for that of a new loop.
+	for _, shape := range []func(string) string{withoutNames, withoutNamesOrDepth} {
+		for i, j := range alike(mapped(model, shape), mapped(lines, shape)) {
 			for k, n := range own[j][:min(len(own[j]), len(models[i]))] {
 				if text := models[i][k].text; isArgument(text) == isArgument(n.text) {
 					assign(n, text)
 				}
 			}
 		}
-		i, j = change.End, change.ReplEnd
 	}
 	for _, names := range own {
 		for _, n := range names {
