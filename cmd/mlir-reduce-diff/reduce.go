@@ -185,6 +185,11 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	if result.After != nil && output == standardStream {
 		err = cmp.Or(c.write(output, result.Program), err)
 	}
+	if result.OtherBug != nil && output != standardStream {
+		if err := cmd.saveBeside(output, result.OtherBug); err != nil {
+			c.sayf("mlir-reduce-diff: %s\n", err)
+		}
+	}
 	switch {
 	case err != nil && result.After != nil && ctx.Err() != nil:
 		result.Stopped = finding.StoppedByInterrupt
@@ -193,18 +198,22 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	case err != nil:
 		return err
 	}
-	if other := result.OtherBug; other != nil && output != standardStream {
-		beside := strings.TrimSuffix(output, filepath.Ext(output)) + ".other.mlir"
-		if err := cmp.Or(checkOutputs(cmd.Input, beside), finding.WriteFile(beside, other.Program)); err != nil {
-			c.sayf("mlir-reduce-diff: %s\n", err)
-		} else {
-			other.File = beside
-		}
-	}
 	if cmd.Stats && result.Stats != nil {
 		printStats(newScreen(c.stderr), *result.Stats)
 	}
 	return cmd.conclude(c, request, result, output)
+}
+
+func (cmd *reduceCommand) saveBeside(output string, other *finding.OtherBug) error {
+	beside := strings.TrimSuffix(output, filepath.Ext(output)) + ".other.mlir"
+	if err := checkOutputs(cmd.Input, beside); err != nil {
+		return err
+	}
+	if err := finding.WriteFile(beside, other.Program); err != nil {
+		return err
+	}
+	other.File = beside
+	return nil
 }
 
 func defaultOutput(input string) string {

@@ -148,6 +148,15 @@ func TestAToolchainThatVanishes(t *testing.T) {
 	requireReproducer(t, f, output)
 }
 
+func TestAResultOutlivesAFailedExplanation(t *testing.T) {
+	f := examples.Load(t, "llvm-90238")
+	args := faultyTool(t, f, `case "$*" in *log-actions-to*) rm -f "$0"; esac`)
+	o, result := reduceFile(t, f.Input, append(args, "--explain")...)
+	assert.Equal(t, reproduced, o.status, o)
+	assert.Nil(t, result.Explanation)
+	assert.Contains(t, o.stdout, "There is no explanation: cannot run")
+}
+
 func TestToolsThatMisbehaveOnSomeCandidates(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
 	for name, fault := range map[string]string{"hang": "sleep 600", "flood": "yes", "crash": "kill -SEGV $$"} {
@@ -207,8 +216,9 @@ func TestOneRunIsNoEvidence(t *testing.T) {
 func TestABugThatGoesAwayIsNoSuccess(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
 	fine := tempFile(t, "fine.mlir", strings.ReplaceAll(f.Text(t), "70123", "7"))
-	o, result := reduceFile(t, fine, append(faultyTool(t, f, counted(t, "$n -le 2", "kill -SEGV $$")), "--exact", "--passes=remove-ops")...)
+	o, result := reduceFile(t, fine, append(faultyTool(t, f, counted(t, "$n -le 2", "kill -SEGV $$")), "--exact", "--passes=remove-ops", "--explain")...)
 	assert.Equal(t, inconclusive, o.status, o)
+	assert.Nil(t, result.Explanation)
 	assert.Contains(t, result.Reason, "showed at first")
 	assert.Equal(t, readFile(t, fine), result.Program)
 }

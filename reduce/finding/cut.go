@@ -2,6 +2,7 @@ package finding
 
 import (
 	"context"
+	"time"
 
 	"mlir-reduce-diff/interestingness"
 )
@@ -46,11 +47,7 @@ func (r *reduction) searchFromCulprit(ctx context.Context) error {
 		return r.search(ctx, 0)
 	}
 	r.beforeCulprit = cut.result.Program
-	confirming := ctx
-	if ranOutOfTime(ctx, err) { // the search has had its share, but the job has time left
-		confirming = context.WithoutCancel(ctx)
-	}
-	confirming, cancel := r.untilDeadline(confirming)
+	confirming, cancel := r.forConfirming(ctx)
 	defer cancel()
 	seen, shows, confirmErr := r.subject.establish(confirming, cut.result.Program, cut.generic)
 	if shows = shows && confirmErr == nil && cut.result.After.Ops < r.result.After.Ops; shows {
@@ -63,6 +60,18 @@ func (r *reduction) searchFromCulprit(ctx context.Context) error {
 		return err
 	}
 	return r.searchForAsSmall(ctx, shows)
+}
+
+// forConfirming returns a context in which what a search has gained can be confirmed, even if the search's own has ended.
+func (r *reduction) forConfirming(search context.Context) (context.Context, context.CancelFunc) {
+	const afterInterrupt = 5 * time.Second
+	ctx, cancel := r.untilDeadline(context.WithoutCancel(search))
+	context.AfterFunc(search, func() {
+		if !ranOutOfTime(search, search.Err()) { // then the job still has time left
+			time.AfterFunc(afterInterrupt, cancel)
+		}
+	})
+	return ctx, cancel
 }
 
 // searchForAsSmall reduces the input. If there is a result already, a program replaces it only once it is as small.

@@ -6,19 +6,20 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sourcegraph/conc/pool"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/reduce/internal/rewrite"
 )
 
 // explain narrows a finding down to a pass and a rewrite, and weighs which side is wrong. It
 // does nothing for a script or for undefined input.
 func explain(ctx context.Context, s state) (state, error) {
 	c, ok := s.subject.(commands)
-	if !ok || s.result.Verdict != interestingness.WrongCode && s.result.Verdict != interestingness.Crash && !c.diagnosis.Compiling {
+	if v := s.result.Verdict; !ok || !v.Reproduced() || v != interestingness.WrongCode && v != interestingness.Crash && !c.diagnosis.Compiling {
 		return s, nil
 	}
 	how := explainPasses
@@ -30,8 +31,10 @@ func explain(ctx context.Context, s state) (state, error) {
 	case ranOutOfTime(ctx, err):
 		s.result.Unexplained = StoppedByMaxTime
 		return s.noting("There is no explanation, since the time ran out."), nil
-	case err != nil:
+	case ctx.Err() != nil && err != nil:
 		return s, err
+	case err != nil: // the verdict and the result stand
+		return s.noting(fmt.Sprintf("There is no explanation: %s.", err)), nil
 	}
 	return explained, nil
 }
@@ -54,66 +57,71 @@ type inquiry struct {
 // genericOrAsIs returns the program in generic form if it has one.
 func (q inquiry) genericOrAsIs() string { return cmp.Or(q.generic, q.result.Program) }
 
+// explain runs the parts of the explanation, each as soon as it has what it needs.
 func (q inquiry) explain(ctx context.Context) (state, error) {
+	tasks := pool.New().WithErrors().WithFirstError()
+	shorter := sync.OnceValues(func() (neededPasses, error) { return dropNeedlessPasses(ctx, q) })
+	withNeeded := func(task func(pipeline.Pair) error) {
+		tasks.Go(func() error {
+			needed, err := shorter()
+			if err != nil {
+				return err
+			}
+			return task(needed.Pair)
+		})
+	}
 	// The search under the user's own commands makes most of the runs that the one under the shorter commands needs.
-	var needed neededPasses
-	var own *rewrite.Change
-	var shown *Rewrite
-	var build *toolchain.Build
-	tasks := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
-	tasks.Go(func(ctx context.Context) (err error) {
-		needed, err = dropNeedlessPasses(ctx, q)
-		return err
-	})
-	tasks.Go(func(ctx context.Context) (err error) {
-		if own, shown, err = findChange(ctx, q, q.diagnosis.Commands); err == nil {
-			build, err = buildOf(ctx, q.state)
+	underOwn := sync.OnceValues(func() (found, error) { return findChange(ctx, q, q.diagnosis.Commands) })
+
+	var (
+		x       Explanation
+		fault   found
+		slip    *slip
+		others  []otherRelease
+		build   *toolchain.Build
+		harness *Harness
+		stack   []string
+	)
+	tasks.Go(func() error {
+		own, err := underOwn()
+		if err == nil {
+			slip, err = q.slipFrom(ctx, own)
 		}
 		return err
 	})
-	if err := tasks.Wait(); err != nil {
-		return q.state, err
-	}
-	var x Explanation
-	var others []otherRelease
-	var change *rewrite.Change
-	var changed *Rewrite
-	var slip *slip
-	tasks = pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
-	tasks.Go(func(ctx context.Context) (err error) {
-		slip, err = q.slipFrom(ctx, own, shown)
+	withNeeded(func(needed pipeline.Pair) (err error) {
+		if _, err = underOwn(); err == nil {
+			fault, err = findChange(ctx, q, needed)
+		}
 		return err
 	})
-	tasks.Go(func(ctx context.Context) (err error) {
-		change, changed, err = findChange(ctx, q, needed.Pair)
+	withNeeded(func(needed pipeline.Pair) (err error) {
+		others, err = compareReleases(ctx, q, needed)
 		return err
 	})
-	tasks.Go(func(ctx context.Context) (err error) {
-		others, err = compareReleases(ctx, q, needed.Pair)
+	withNeeded(func(needed pipeline.Pair) (err error) {
+		x, err = cutAtSuspects(ctx, q, needed)
 		return err
 	})
-	tasks.Go(func(ctx context.Context) (err error) {
-		x, err = cutAtSuspects(ctx, q, needed.Pair)
+	withNeeded(func(needed pipeline.Pair) (err error) {
+		harness, err = bareFunction(ctx, q, needed)
 		return err
 	})
-	var harness *Harness
-	tasks.Go(func(ctx context.Context) (err error) {
-		harness, err = bareFunction(ctx, q, needed.Pair)
-		return err
-	})
-	var stack []string
-	tasks.Go(func(ctx context.Context) (err error) {
-		stack, err = stackOf(ctx, q, needed.Pair)
+	withNeeded(func(needed pipeline.Pair) (err error) {
+		if stack, err = stackOf(ctx, q, needed); err == nil {
+			build, err = buildOf(ctx, q.state)
+		}
 		return err
 	})
 	err := tasks.Wait()
 	if err != nil {
 		return q.state, err
 	}
-	x.Rewrite = cmp.Or(changed, x.Rewrite)
+	needed, _ := shorter()
+	x.Rewrite = cmp.Or(fault.shown, x.Rewrite)
 	x.BaselinePasses, x.VariantPasses, x.Folding = flagsOf(needed.Baseline.Passes()), flagsOf(needed.Variant.Passes()), needed.folding
 	x.Releases, x.Stack, q.result.Build, q.result.Harness = releaseTable(q.toolchain.Release, others), stack, build, harness
-	if x.WrongSide, x.Evidence, err = weighSides(ctx, q, needed.Pair, change, others); err != nil {
+	if x.WrongSide, x.Evidence, err = weighSides(ctx, q, needed.Pair, fault.change, others); err != nil {
 		return q.state, err
 	}
 	x.Remarks, x.Advice = q.remarks(x, needed.minimal)
@@ -146,6 +154,8 @@ func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string)
 		say("The schedule is a part of the program, and may itself ask for something that changes the result.")
 	case r != nil && r.Lowered:
 		say("The IR could only be run through a plain lowering, so this rewrite may only trigger a fault in that.")
+	case r != nil && r.OutOfOrder:
+		say("The IR that -%s is given cannot be run, so the rewrite is shown on IR from earlier in the pipeline.", r.Pass)
 	case r != nil && len(x.Suspects) > 0 && !x.Suspected(r.Pass) && hasPass(slices.Concat(x.BaselinePasses, x.VariantPasses), r.Pass):
 		say("The fault is in -%s, and %s only decides whether it shows.", r.Pass, named)
 	case r != nil:
@@ -166,7 +176,7 @@ func (q inquiry) remarks(x Explanation, minimal bool) (remarks, advice []string)
 			advice = append(advice, "Report the bug with another pass if you can.")
 		}
 	}
-	if q.result.Verdict == interestingness.WrongCode && !q.diagnosis.Varies && interestingness.WithinRounding(q.result.Baseline.Output, q.result.Variant.Output) {
+	if q.result.Verdict == interestingness.WrongCode && !q.diagnosis.Varies && interestingness.WithinRounding(q.evidence.Baseline.Stdout, q.evidence.Variant.Stdout) {
 		say("The outputs differ only within rounding, which a pass may be allowed to change.")
 		advice = append(advice, "--rtol ignores such differences.")
 	}

@@ -76,7 +76,7 @@ func (q inquiry) showsAlike(ctx context.Context, shorter pipeline.Pair) (bool, e
 	alike := func(now, before interestingness.Run) bool {
 		return !now.Ran || !q.options.Tolerance.Differ(now.Stdout, before.Stdout)
 	}
-	garbage := seen.Variant.Sanitized.Status != sanitize.Clean
+	garbage := seen.Variant.Sanitized.Status == sanitize.Faulty
 	return shows && (q.diagnosis.Varies || alike(seen.Baseline, q.evidence.Baseline) && (garbage || alike(seen.Variant, q.evidence.Variant))), err
 }
 

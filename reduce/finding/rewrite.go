@@ -28,6 +28,8 @@ type Rewrite struct {
 	Effect string `json:"effect,omitempty"`
 	// Lowered says that the IR could only be run through a plain lowering, so the step may be a mere trigger of a fault in that.
 	Lowered bool `json:"lowered,omitempty"`
+	// OutOfOrder says that the pass was given IR from earlier in the pipeline, since what it is really given cannot be run.
+	OutOfOrder bool `json:"out_of_order,omitempty"`
 }
 
 // RewriteKind says what does the rewriting.
@@ -92,18 +94,23 @@ func (s state) wrongCode(c commands, pair pipeline.Pair, generic string) rewrite
 	}
 }
 
-// findChange returns the rewrite at fault for wrong code, or nil.
-func findChange(ctx context.Context, q inquiry, needed pipeline.Pair) (*rewrite.Change, *Rewrite, error) {
+// found is the rewrite at fault for wrong code, as the search has it and as it is shown. Both are nil if there is none.
+type found struct {
+	change *rewrite.Change
+	shown  *Rewrite
+}
+
+func findChange(ctx context.Context, q inquiry, needed pipeline.Pair) (found, error) {
 	if !q.changesMeaning() || q.generic == "" {
-		return nil, nil, nil
+		return found{}, nil
 	}
 	change, err := q.wrongCode(q.commands, needed, q.generic).Find(ctx, nil)
 	if change == nil || err != nil {
-		return nil, nil, err
+		return found{}, err
 	}
 	shown, err := q.show(ctx, change.Rewrite)
-	shown.Effect, shown.Lowered = effectOf(*change), !change.AsWritten
-	return change, shown, err
+	shown.Effect, shown.Lowered, shown.OutOfOrder = effectOf(*change), !change.AsWritten, change.OutOfOrder
+	return found{change, shown}, err
 }
 
 // findFailure returns the rewrite in which the last of some passes crashes on a program or makes it invalid, or nil.

@@ -25,7 +25,8 @@ type slip struct {
 }
 
 // slipFrom compares the input's rewrite with the result's. It returns nil unless they are known to differ.
-func (s state) slipFrom(ctx context.Context, results *rewrite.Change, shown *Rewrite) (*slip, error) {
+func (s state) slipFrom(ctx context.Context, inResult found) (*slip, error) {
+	results := inResult.change
 	if s.unreduced == nil || results == nil || !results.AsWritten || s.result.After == nil {
 		return nil, nil
 	}
@@ -37,7 +38,7 @@ func (s state) slipFrom(ctx context.Context, results *rewrite.Change, shown *Rew
 	if inputs == nil || !inputs.AsWritten || inputs.Covers(*results) {
 		return nil, err
 	}
-	return &slip{*inputs, OtherBug{Program: s.result.Program, Rewrite: *shown}}, err
+	return &slip{*inputs, OtherBug{Program: s.result.Program, Rewrite: *inResult.shown}}, err
 }
 
 // returnToBug reduces the input again if the result has slipped to another bug. The first result is kept beside the second.

@@ -56,7 +56,7 @@ func weighSides(ctx context.Context, q inquiry, needed pipeline.Pair, change *re
 	if q.result.BaselineOpt != "" { // the sides are two releases, so no third speaks for one of them
 		return cmp.Or(v.wrong, UnknownSide), v.evidence, nil
 	}
-	ran := slices.DeleteFunc(slices.Clone(others), func(o otherRelease) bool { return !o.Baseline.OK() || !o.Variant.OK() })
+	ran := slices.DeleteFunc(slices.Clone(others), func(o otherRelease) bool { return o.Outcome == LacksPass || !o.Baseline.OK() || !o.Variant.OK() })
 	slices.SortFunc(ran, func(a, b otherRelease) int { return cmp.Compare(b.Release.Release, a.Release.Release) })
 	// Bugs get fixed, so the newest release knows best.
 	if len(ran) > 0 && ran[0].Release.Release > q.toolchain.Release {

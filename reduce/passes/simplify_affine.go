@@ -82,11 +82,10 @@ func simplifyBounds(e *edits, loop *op) {
 }
 
 // foldAffineOperands moves constant operands into the maps of some ops and of those nested in them.
-func foldAffineOperands(ops []*op) (changed bool) {
+func foldAffineOperands(ops []*op) {
 	for _, outer := range ops {
 		for o := range outer.Walk() {
-			changed = dialect.FoldMapOperands(o) || changed
+			dialect.FoldMapOperands(o)
 		}
 	}
-	return changed
 }

@@ -108,15 +108,20 @@ func onlyAttempts(count int) string {
 	return fmt.Sprintf("-mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count=%d", count)
 }
 
-// bisection is how much a step's patterns have to do with its harm. If neither field is set, that is not known.
+// bisection is how much a step's patterns have to do with its harm. If nothing is set, that is not known.
 type bisection struct {
 	attempt  *attempt // the first with which the harm is done
 	step     step     // from the IR without that attempt to the IR with it
 	needless bool     // it is done with none
+	// allOrNothing says that the pass fails if any attempt is left out, as a conversion does.
+	allOrNothing bool
 }
 
 // errCannotBisect ends a search in a pass that cannot do a part of its work, as a conversion cannot.
 var errCannotBisect = errors.New("the pass does all or nothing")
+
+// errTooManyUnknown ends a search in which too little of the IR in between can be judged.
+var errTooManyUnknown = errors.New("the IR in between cannot be judged")
 
 func unlessCannotBisect(err error) error {
 	if errors.Is(err, errCannotBisect) {
@@ -136,15 +141,26 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 	}
 	const mostUnknown = 12
 	gone, unknown := removed(s.before, s.after), 0
+	// To compare with another rewrite, it does not matter which of a row of attempts with its pattern does the harm.
+	alike := func(from, to int) bool {
+		return s.like != nil && s.like.Pattern != "" && from >= 0 && to <= all &&
+			!slices.ContainsFunc(log.attempts[from:to], func(a attempt) bool { return a.pattern != s.like.Pattern })
+	}
 	good, bad, err := minimize.Boundary(-1, end, func(count int) (answer minimize.Answer, err error) {
+		if alike(count-1, count+1) {
+			return minimize.Unknown, nil
+		}
 		if made[count], answer, err = s.try(ctx, s.before.text, onlyAttempts(count)); err != nil || answer != minimize.Unknown {
 			return answer, err
 		}
 		if made[count], err = s.unverified(ctx, made[count]); err != nil {
 			return answer, err
 		}
-		if unknown++; made[count].text == "" || unknown > mostUnknown {
+		if made[count].text == "" {
 			return answer, errCannotBisect
+		}
+		if unknown++; unknown > mostUnknown {
+			return answer, errTooManyUnknown
 		}
 		return answer, nil
 	},
@@ -157,11 +173,16 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 		log.around(func(i int, _ attempt) bool { return log.endsRun(i) }),
 	)
 	switch {
+	case errors.Is(err, errCannotBisect):
+		return bisection{allOrNothing: true}, nil
+	case errors.Is(err, errTooManyUnknown):
 	case err != nil || bad > all:
-		return bisection{}, unlessCannotBisect(err)
+		return bisection{}, err
 	case bad == 0:
 		return bisection{needless: true}, nil
 	case good < 0 || log.attempts[good].op == "":
+	case alike(good, bad):
+		return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[bad])}, nil
 	// A pattern may leave invalid IR, which later ones turn into valid IR that is wrong.
 	case bad == good+1 || made[good+1].invalid:
 		return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[good+1])}, nil

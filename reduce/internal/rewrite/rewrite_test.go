@@ -3,6 +3,7 @@ package rewrite
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -240,4 +241,25 @@ func TestSame(t *testing.T) {
 func TestAPipelineThatBreaksOffKeepsItsWholePasses(t *testing.T) {
 	assert.Equal(t, "builtin.module(a, func.func(b{x=(1,2)}) )", wholePasses("builtin.module(a,\n func.func(b{x=(1,2)})\n)\nmodule {\n}"))
 	assert.Equal(t, "builtin.module(a,func.func(b))", wholePasses("builtin.module(a,func.func(b,c{x=PLEASE submit, a bug report"))
+}
+
+func TestComparingWithAPatternDoesNotTellItsAttemptsApart(t *testing.T) {
+	const emptyLoop = "scf.for %i = %zero to %zero step %one {\n vector.print %i : index\n}\n"
+	program := mainOf(`%one = arith.constant 1 : index
+%two = arith.constant 2 : index
+%zero = func.call @opaque(%two) : (index) -> index
+` + strings.Repeat(emptyLoop, 32))
+	runs := func(like *Rewrite) (Rewrite, int) {
+		c := wrongCodeOf(t, 22, program, "-scf-for-loop-peeling=peel-front=true")
+		c.Pool = toolchain.NewPool(0)
+		found, err := c.Find(t.Context(), like)
+		require.NoError(t, err)
+		require.NotNil(t, found)
+		usage := c.Pool.Usage()
+		return found.Rewrite, usage[slices.IndexFunc(usage, func(u toolchain.Usage) bool { return u.Label == "finding the rewrite" })].Runs
+	}
+	exact, many := runs(nil)
+	rough, few := runs(&exact)
+	assert.Equal(t, summaryOf(exact), summaryOf(rough))
+	assert.Less(t, 2*few, many)
 }

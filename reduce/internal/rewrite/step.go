@@ -91,8 +91,8 @@ func (s step) narrow(ctx context.Context) (Rewrite, error) {
 	}
 	r := part.whole()
 	r.Op = part.op
-	if a := log.lastOn(part.op); a != nil && !found.needless {
-		r.Kind, r.Pattern = Pattern, a.pattern // a conversion, which fails if any pattern is left out, and stops at the first that fits
+	if a := log.lastOn(part.op); a != nil && found.allOrNothing {
+		r.Kind, r.Pattern = Pattern, a.pattern // a conversion stops at the first pattern that fits
 		return r, nil
 	}
 	if part.after.text != "" && !changes(part.before, part.after, part.op) {

@@ -46,6 +46,8 @@ type Change struct {
 	AsWritten bool
 	// FromSource says that the program itself could be run so. If not, the IR before may be wrong already, and two faults may cancel.
 	FromSource bool
+	// OutOfOrder says that the passes just before this one were left out, since the IR that they make cannot be run.
+	OutOfOrder bool
 	// The IR before prints Was. The IR after prints Is, unless it has a Fault, Aborts, is Endless or is Invalid.
 	Was, Is, Fault           string
 	Aborts, Endless, Invalid bool
@@ -115,6 +117,7 @@ type inquest struct {
 	side, other Side
 	inBaseline  bool
 	fromSource  bool
+	outOfOrder  bool
 	course      course
 	like        *Rewrite
 }
@@ -145,13 +148,14 @@ func (q inquest) find(ctx context.Context, good int, right behaviour) (*Change, 
 		return q.narrow(ctx, q.course.stepAt(good, judge), right, q.asWritten, true)
 	}
 	// In between, the IR is partly lowered and cannot be run. A pass from there may do its harm to the last IR that can.
-	for _, stage := range stagesOf(q.course.command)[good:min(bad, q.course.length())] {
+	for skipped, stage := range stagesOf(q.course.command)[good:min(bad, q.course.length())] {
 		s := step{Tools: q.Tools, stage: stage, before: q.course.after[good], judge: judge}
 		var answer minimize.Answer
 		if s.after, answer, err = s.try(ctx, s.before.text); err != nil {
 			return nil, err
 		}
 		if answer == minimize.Bad {
+			q.outOfOrder = q.outOfOrder || skipped > 0
 			return q.narrow(ctx, s, right, q.asWritten, true)
 		}
 	}
@@ -200,7 +204,7 @@ func (q inquest) narrow(ctx context.Context, s step, right behaviour, run runner
 	}
 	wrong, err := run(ctx, rewrite.after)
 	return &Change{
-		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, FromSource: q.fromSource,
+		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, FromSource: q.fromSource, OutOfOrder: q.outOfOrder,
 		Was: right.output, Is: wrong.output, Fault: wrong.fault, Aborts: wrong.aborts, Endless: wrong.endless, Invalid: rewrite.after.invalid,
 	}, err
 }
