@@ -62,6 +62,7 @@ type Options struct {
 	Removable func(*mlirtext.Op) bool
 	// Hazards counts what may make a module meaningless in ways that the test
 	// cannot see. A candidate that has more than the best module is dropped.
+	// It is for a test that does not run programs as they are written.
 	Hazards func(*mlirtext.Module) int
 	// BatchOps is how many ops of small candidates cost the test as much as taking a batch at all.
 	BatchOps int
