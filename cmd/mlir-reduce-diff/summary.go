@@ -65,6 +65,7 @@ func printResult(s screen, r finding.Result, output string) {
 	}
 	if other := r.OtherBug; other != nil {
 		printField(s, "Another bug", other.Rewrite.String())
+		printIndented(s, other.Rewrite.Effect) // which tells two bugs of one pattern apart
 		printIndented(s, fmt.Sprintf("The reduction came upon it on the way. Its program is in %s.", cmp.Or(other.File, "the result of --json")))
 	}
 	for _, note := range r.Notes {
