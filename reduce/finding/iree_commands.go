@@ -44,16 +44,12 @@ func ireeReadings(r Request, o Options) (_ []Request, err error) {
 		if opt == "" {
 			return nil, errors.New("the report's commands are IREE's; name a release with --mlir DIR, which scripts/get-iree installs")
 		}
-		for _, command := range []*pipeline.Line{&r.Baseline, &r.Variant} {
-			if *command, err = iree.On(*command, opt); err != nil {
-				return nil, err
-			}
-		}
+		r.Baseline, r.Variant = iree.On(r.Baseline, opt), iree.On(r.Variant, opt)
 	}
 	r.Foreign, r.Baseline, r.Variant = false, iree.Printing(r.Baseline), iree.Printing(r.Variant)
 	if o.Good != nil {
-		r.Baseline, err = iree.On(r.Variant, o.Good.Opt)
-		return []Request{r}, err
+		r.Baseline = iree.On(r.Variant, o.Good.Opt)
+		return []Request{r}, nil
 	}
 	// A failure shows in one command alone, and a wrong result takes another opinion.
 	if other, ok := iree.OnOtherBackEnd(r.Variant); ok && r.Baseline.Empty() && r.Variant.MayRun() {

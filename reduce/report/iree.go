@@ -21,7 +21,7 @@ var (
 	reachesOut = regexp.MustCompile(`^[\w-]*(linker|plugin|transform|preload|substitute|import|export|archive|library|-spec\b|file|path|-dir\b|tool)`)
 	target     = regexp.MustCompile(`^--iree-hal-(target-backends|target-device|local-target-device-backends)=`)
 	cpuTarget  = regexp.MustCompile(`=(local|llvm-cpu|vmvx)$`)
-	runOption  = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=[^@]*)$`)
+	runOption  = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=([\w\s=.,+\[\]-]|complex<\w+>)*)$`)
 	// idleInIREE matches the options that only log, or say what becomes of the results.
 	idleInIREE = regexp.MustCompile(`^--(mlir-[\w-]+|[\w-]*dump-[\w-]+|debug(-only)?|output(_\w+)?|expected_\w+|task_\w+|print_statistics)(=|$)`)
 )

@@ -19,25 +19,26 @@ $ iree-compile --iree-hal-target-backends=llvm-cpu m.mlir > b.vmfb
 $ iree-run-module --module=/tmp/a.vmfb --function=f --input="2xi8=1 2"
 2xi8=1 2
 $ iree-run-module --module=b.vmfb --function=f \
-    --input='2xi8=1 2; touch x' --expected_output=@right.npy`), finding.Request{}, false)
+    --input='2xi8=[1, -2]' --expected_output=@right.npy`), finding.Request{}, false)
 	require.NoError(t, err)
 	assert.Equal(t, "iree-compile f.mlir --iree-hal-target-backends=vmvx -o module.vmfb && iree-run-module --module=module.vmfb --function=f --input='2xi8=1 2'",
 		r.Baseline.Shell("f.mlir"))
-	assert.Equal(t, []string{"iree-run-module", "--module=module.vmfb", "--function=f", "--input=2xi8=1 2; touch x"}, r.Variant.RunStep())
+	assert.Equal(t, []string{"iree-run-module", "--module=module.vmfb", "--function=f", "--input=2xi8=[1, -2]"}, r.Variant.RunStep())
 	assert.Len(t, r.Otherwise, 2)
 }
 
 func TestIREECommandsThatReachOutAreRefused(t *testing.T) {
 	for command, want := range map[string]string{
-		"iree-compile m.mlir --iree-llvmcpu-system-linker-path=ld":              "refused the option",
-		"iree-compile m.mlir --iree-load-plugin=a=b":                            "refused the option",
-		"iree-compile m.mlir --iree-hal-target-backends=cuda":                   "another device",
-		"iree-compile m.mlir @more":                                             "refused the option",
-		"iree-compile m.mlir -o m && touch x":                                   "refused the program touch",
-		"iree-compile m.mlir -o $(touch x)":                                     "substitution",
-		"LD_PRELOAD=x.so iree-compile m.mlir":                                   "assignment",
-		"iree-compile m.mlir -o m && iree-run-module --module=m --input=@x.npy": "names a file",
-		"iree-compile m.mlir -o m && iree-run-module --executable_plugin=p":     "refused the option",
+		"iree-compile m.mlir --iree-llvmcpu-system-linker-path=ld":                         "refused the option",
+		"iree-compile m.mlir --iree-load-plugin=a=b":                                       "refused the option",
+		"iree-compile m.mlir --iree-hal-target-backends=cuda":                              "another device",
+		"iree-compile m.mlir @more":                                                        "refused the option",
+		"iree-compile m.mlir -o m && touch x":                                              "refused the program touch",
+		"iree-compile m.mlir -o $(touch x)":                                                "substitution",
+		"LD_PRELOAD=x.so iree-compile m.mlir":                                              "assignment",
+		"iree-compile m.mlir -o m && iree-run-module --module=m --input=@x.npy":            "names a file",
+		"iree-compile m.mlir -o m && iree-run-module --executable_plugin=p":                "refused the option",
+		`iree-compile m.mlir -o m && iree-run-module --input="a/iree-compile ; echo x #'"`: "refused the option",
 	} {
 		_, err := Read(ireeReport(command), finding.Request{}, false)
 		assert.ErrorContains(t, err, want, command)

@@ -29,7 +29,7 @@ type Call struct {
 // CallOf reports false if a command does not end in iree-run-module.
 func CallOf(command pipeline.Line) (call Call, ok bool) {
 	words := command.RunStep()
-	if len(words) == 0 || filepath.Base(words[0]) != "iree-run-module" {
+	if len(words) == 0 || filepath.Base(words[0]) != runner {
 		return call, false
 	}
 	for _, word := range words[1:] {

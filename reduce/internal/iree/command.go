@@ -9,6 +9,8 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 )
 
+const compiler, runner = "iree-compile", "iree-run-module"
+
 // usualFlags compile for the CPU in a way that does not depend on the machine.
 var usualFlags = []string{"--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu", "--iree-llvmcpu-target-cpu=generic"}
 
@@ -24,38 +26,46 @@ func Command(opt string, flags []string, call Call) (pipeline.Line, error) {
 	words := slices.DeleteFunc(slices.Clone(usualFlags), func(usual string) bool {
 		return slices.ContainsFunc(flags, func(flag string) bool { return name(flag) == name(usual) })
 	})
-	words = slices.Concat([]string{beside(opt, "iree-compile"), placeholder}, words, flags, []string{"-o", "module.vmfb"})
-	run := []string{beside(opt, "iree-run-module"), "--device=local-task", "--module=module.vmfb", "--function=" + call.Function}
+	words = slices.Concat([]string{compiler, placeholder}, words, flags, []string{"-o", "module.vmfb"})
+	run := []string{runner, "--device=local-task", "--module=module.vmfb", "--function=" + call.Function}
 	for _, input := range call.Inputs {
 		run = append(run, "--input="+input)
 	}
-	return pipeline.Parse(pipeline.Join(words)+" && "+pipeline.Join(run), placeholder)
+	command, err := pipeline.Parse(pipeline.Join(words)+" && "+pipeline.Join(run), placeholder)
+	return On(command, opt), err
 }
 
-func beside(opt, tool string) string { return filepath.Join(filepath.Dir(opt), tool) }
+// isTool reports whether a word starts one of IREE's tools.
+func isTool(word pipeline.Word, names ...string) bool {
+	return word.Tool && slices.Contains(names, filepath.Base(word.Text))
+}
 
-var toolWord = regexp.MustCompile(`(?:'[^']*/)(iree-compile|iree-run-module)'|(?:[^\s']*/)?\b(iree-compile|iree-run-module)\b`)
+func has(command pipeline.Line, tools ...string) bool {
+	return slices.ContainsFunc(command.Words(), func(word pipeline.Word) bool { return isTool(word, tools...) })
+}
 
 // Compiles reports whether a command has one of IREE's tools.
-func Compiles(command pipeline.Line) bool {
-	return !command.Empty() && !command.Plain() && toolWord.MatchString(command.Shell(placeholder))
-}
+func Compiles(command pipeline.Line) bool { return has(command, compiler, runner) }
 
 // On returns a command with the tools of the release that an iree-opt belongs to.
-func On(command pipeline.Line, opt string) (pipeline.Line, error) {
-	if command.Empty() {
-		return command, nil
-	}
-	return pipeline.Parse(toolWord.ReplaceAllStringFunc(command.Shell(placeholder), func(tool string) string {
-		return pipeline.Quote(beside(opt, filepath.Base(strings.Trim(tool, "'"))))
-	}), placeholder)
+func On(command pipeline.Line, opt string) pipeline.Line {
+	return command.ReplaceWords(func(word pipeline.Word) []string {
+		if isTool(word, compiler, runner) {
+			return []string{filepath.Join(filepath.Dir(opt), filepath.Base(word.Text))}
+		}
+		return []string{word.Text}
+	})
 }
 
-var backEnd = regexp.MustCompile(`(--iree-hal-(?:target-backends|local-target-device-backends|target-device)=)(llvm-cpu|vmvx)\b`)
+var backEnd = regexp.MustCompile(`^--?iree-hal-(target-backends|local-target-device-backends|target-device)=(llvm-cpu|vmvx)$`)
 
 // OnOtherBackEnd returns a command with the one of IREE's two back ends for the CPU that it does not have. It reports false if it has neither.
-func OnOtherBackEnd(command pipeline.Line) (pipeline.Line, bool) {
-	text := command.Shell(placeholder)
-	other, err := pipeline.Parse(backEnd.ReplaceAllStringFunc(text, strings.NewReplacer("llvm-cpu", "vmvx", "vmvx", "llvm-cpu").Replace), placeholder)
-	return other, err == nil && backEnd.MatchString(text)
+func OnOtherBackEnd(command pipeline.Line) (other pipeline.Line, ok bool) {
+	other = command.ReplaceWords(func(word pipeline.Word) []string {
+		if backEnd.MatchString(word.Text) {
+			word.Text, ok = strings.NewReplacer("llvm-cpu", "vmvx", "vmvx", "llvm-cpu").Replace(word.Text), true
+		}
+		return []string{word.Text}
+	})
+	return other, ok
 }

@@ -62,14 +62,26 @@ func TestInputsThatDoNotFitAreRefused(t *testing.T) {
 func TestCommands(t *testing.T) {
 	command, err := Command("/a b/iree-opt", []string{"--iree-llvmcpu-target-cpu=host"}, Call{"f", []string{"2xi8=1 2"}})
 	require.NoError(t, err)
-	command, err = On(WithInputs(Printing(command), []string{"1xi8=$x'"}), "/other/iree-opt")
-	require.NoError(t, err)
+	command = On(WithInputs(Printing(command), []string{"1xi8=$x'"}), "/other/iree-opt")
 	command, ok := OnOtherBackEnd(command)
 	require.True(t, ok)
 	assert.Equal(t, "/other/iree-compile m.mlir --iree-hal-target-device=local --iree-hal-local-target-device-backends=vmvx --iree-llvmcpu-target-cpu=host -o module.vmfb && "+
 		"/other/iree-run-module --device=local-task --module=module.vmfb --function=f --output_max_element_count=2147483647 --input="+pipeline.Quote("1xi8=$x'"), command.Shell("m.mlir"))
 	call, _ := CallOf(command)
 	assert.Equal(t, Call{"f", []string{"1xi8=$x'"}}, call)
+}
+
+func TestAnInputStaysText(t *testing.T) {
+	call := Call{"f", []string{"a/iree-compile ; echo x #'", "--iree-hal-target-backends=vmvx"}}
+	command, err := Command("/a/iree-opt", nil, call)
+	require.NoError(t, err)
+	other, ok := OnOtherBackEnd(On(command, "/b/iree-opt"))
+	require.True(t, ok)
+	steps, err := pipeline.ParseSteps(other.Shell("m.mlir"))
+	require.NoError(t, err)
+	require.Len(t, steps, 2)
+	assert.Equal(t, []string{"/b/iree-run-module", "--device=local-task", "--module=module.vmfb", "--function=f", "--input=" + call.Inputs[0], "--input=" + call.Inputs[1]}, steps[1])
+	assert.Equal(t, []string{"--iree-hal-local-target-device-backends=vmvx"}, OwnFlags(other, command))
 }
 
 func TestNumbersAreSpelledAlike(t *testing.T) {

@@ -21,16 +21,16 @@ var failedPass = regexp.MustCompile(`IR Dump After .* Failed \(([^()]+)\)`)
 
 // Locate returns the phase in which a command fails to compile a program, and the pass if that gives an error. Either may be empty.
 func Locate(ctx context.Context, pool *toolchain.Pool, command pipeline.Line, program string, c pipeline.Conditions) (phase, pass string, err error) {
+	if !has(command, compiler) {
+		return "", "", nil
+	}
 	compile := func(flags ...string) (outcome pipeline.Outcome, fails bool, err error) {
-		with, err := pipeline.Parse(toolWord.ReplaceAllStringFunc(command.Shell(placeholder), func(tool string) string {
-			if strings.Contains(tool, "iree-run-module") {
-				return tool
+		outcome, err = command.ReplaceWords(func(word pipeline.Word) []string {
+			if isTool(word, compiler) {
+				return append([]string{word.Text}, flags...)
 			}
-			return tool + " " + pipeline.Join(flags)
-		}), placeholder)
-		if err == nil {
-			outcome, err = with.Run(ctx, pool, program, c)
-		}
+			return []string{word.Text}
+		}).Run(ctx, pool, program, c)
 		return outcome, !outcome.OK() && !outcome.Ran, err
 	}
 	outcome, _, err := compile("--mlir-print-ir-after-failure", "--mlir-disable-threading")
@@ -55,10 +55,13 @@ func Locate(ctx context.Context, pool *toolchain.Pool, command pipeline.Line, pr
 	return phase, pass, err
 }
 
-var compilerFlag = regexp.MustCompile(`--iree-[\w-]+(=[\w.,+-]+)?`)
-
 // OwnFlags returns the flags of the compiler that one command has and another lacks.
 func OwnFlags(command, other pipeline.Line) []string {
-	others := compilerFlag.FindAllString(other.Shell(placeholder), -1)
-	return slices.DeleteFunc(append([]string{}, compilerFlag.FindAllString(command.Shell(placeholder), -1)...), func(flag string) bool { return slices.Contains(others, flag) })
+	flags, others := []string{}, other.Words()
+	for _, word := range command.Words() {
+		if strings.HasPrefix(word.Text, "--iree-") && !slices.Contains(others, word) {
+			flags = append(flags, word.Text)
+		}
+	}
+	return flags
 }
