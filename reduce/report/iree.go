@@ -22,6 +22,7 @@ var (
 	target     = regexp.MustCompile(`^--iree-hal-(target-backends|target-device|local-target-device-backends)=`)
 	cpuTarget  = regexp.MustCompile(`=(local|llvm-cpu|vmvx)$`)
 	runOption  = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=([\w\s=.,+\[\]-]|complex<\w+>)*)$`)
+	hasOption  = regexp.MustCompile(`\s--\w`)
 	// idleInIREE matches the options that only log, or say what becomes of the results.
 	idleInIREE = regexp.MustCompile(`^--(mlir-[\w-]+|[\w-]*dump-[\w-]+|debug(-only)?|output(_\w+)?|expected_\w+|task_\w+|print_statistics)(=|$)`)
 )
@@ -69,24 +70,34 @@ func (d document) ireeCommands(given finding.Request) (commands []ireeCommand, e
 		if !strings.Contains(s.text, ireeCompiler) && !strings.Contains(s.text, ireeRunner) || s.mark == dumpMark && len(commands) > 0 {
 			continue
 		}
-		steps, err := pipeline.ParseSteps(spellOut(s.text))
-		for i := 0; i < len(steps) && err == nil; i++ {
-			switch tool, words := path.Base(steps[i][0]), steps[i][1:]; {
-			case tool == ireeCompiler:
-				c := ireeCommand{mark: s.mark}
-				err = c.readCompilation(words)
-				commands = append(commands, c)
-			case tool == ireeRunner && len(commands) > 0:
-				err = readRun(commands, words, given)
-			default:
-				err = fmt.Errorf("refused the program %s", clip(tool))
-			}
-		}
-		if err != nil && !s.guessed {
+		more, err := withStatement(slices.Clone(commands), s, given)
+		switch {
+		case err == nil:
+			commands = more
+		case s.guessed && !hasOption.MatchString(s.text): // a sentence that starts with a tool's name
+		case s.mark != dumpMark:
 			return nil, refusedCommand(s.text, err)
 		}
 	}
 	return commands, nil
+}
+
+// withStatement adds the steps of a statement to the commands before it.
+func withStatement(commands []ireeCommand, s statement, given finding.Request) ([]ireeCommand, error) {
+	steps, err := pipeline.ParseSteps(spellOut(s.text))
+	for i := 0; i < len(steps) && err == nil; i++ {
+		switch tool, words := path.Base(steps[i][0]), steps[i][1:]; {
+		case tool == ireeCompiler:
+			c := ireeCommand{mark: s.mark}
+			err = c.readCompilation(words)
+			commands = append(commands, c)
+		case tool == ireeRunner && len(commands) > 0:
+			err = readRun(commands, words, given)
+		default:
+			err = fmt.Errorf("refused the program %s", clip(tool))
+		}
+	}
+	return commands, err
 }
 
 func (c *ireeCommand) readCompilation(words []string) error {

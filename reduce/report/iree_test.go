@@ -44,3 +44,14 @@ func TestIREECommandsThatReachOutAreRefused(t *testing.T) {
 		assert.ErrorContains(t, err, want, command)
 	}
 }
+
+func TestACommandInProseIsTakenWholeOrNotAtAll(t *testing.T) {
+	const whole = "iree-compile m.mlir --iree-hal-target-backends=vmvx -o m.vmfb"
+	_, err := Read(ireeReport("")+"\niree-compile m.mlir --iree-opt-level=O3 --iree-hal-target-backends=cuda -o m.vmfb\n", finding.Request{}, false)
+	assert.ErrorContains(t, err, "another device")
+
+	r, err := Read("iree-compile gives a wrong result here.\n\n"+ireeReport(whole), finding.Request{}, false)
+	require.NoError(t, err)
+	assert.Contains(t, r.Variant.Shell("m.mlir"), "=vmvx")
+	assert.Empty(t, r.Otherwise)
+}
