@@ -25,39 +25,33 @@ func forIREE(ctx context.Context, s state) (_ state, err error) {
 	if !iree.Compiles(s.request.Variant) {
 		return s, nil
 	}
-	var readings []Request
-	for _, reading := range append([]Request{s.request}, s.request.Otherwise...) {
-		more, err := ireeReadings(reading, s.options)
-		if err != nil {
+	if s.options.Good != nil && !r.Foreign && !r.Baseline.Empty() {
+		return s, errors.New("--good makes the baseline, so it does not go with --baseline")
+	}
+	readings := append([]Request{s.request}, s.request.Otherwise...)
+	for i := range readings {
+		if readings[i], err = ireeReading(readings[i], s.options); err != nil {
 			return s, err
 		}
-		readings = append(readings, more...)
 	}
 	s.request, s.options.Good, s.options.Tolerance = readings[0], nil, cmp.Or(s.options.Tolerance, iree.Tolerance)
 	s.request.Otherwise, s.request.Program = readings[1:], r.Program
 	return s, nil
 }
 
-func ireeReadings(r Request, o Options) (_ []Request, err error) {
+func ireeReading(r Request, o Options) (Request, error) {
 	if r.Foreign {
 		opt, _ := lookPath(cmp.Or(ireeOpt(o), "iree-opt"))
 		if opt == "" {
-			return nil, errors.New("the report's commands are IREE's; name a release with --mlir DIR, which scripts/get-iree installs")
+			return r, errors.New("the report's commands are IREE's; name a release with --mlir DIR, which scripts/get-iree installs")
 		}
 		r.Baseline, r.Variant = iree.On(r.Baseline, opt), iree.On(r.Variant, opt)
 	}
 	r.Foreign, r.Baseline, r.Variant = false, iree.Printing(r.Baseline), iree.Printing(r.Variant)
 	if o.Good != nil {
 		r.Baseline = iree.On(r.Variant, o.Good.Opt)
-		return []Request{r}, nil
 	}
-	// A failure shows in one command alone, and a wrong result takes another opinion.
-	if other, ok := iree.OnOtherBackEnd(r.Variant); ok && r.Baseline.Empty() && r.Variant.MayRun() {
-		compared := r
-		compared.Baseline = other
-		return []Request{r, compared}, nil
-	}
-	return []Request{r}, nil
+	return r, nil
 }
 
 // ireeOpt returns the path of iree-opt if that is the first toolchain's tool, or "".

@@ -31,6 +31,22 @@ func closedCall(c commands, generic string) (*mlirtext.Module, iree.Call, error)
 	return m, call, err
 }
 
+// runCall runs the function that a command calls, as it is written. The status is unknown if that cannot be done.
+func runCall(ctx context.Context, command pipeline.Line, generic string) eval.Result {
+	call, ok := iree.CallOf(command)
+	if !ok {
+		return eval.Result{}
+	}
+	m, err := mlirtext.Parse("", generic)
+	if err == nil {
+		m, err = iree.Close(m, call)
+	}
+	if err != nil {
+		return eval.Result{Reason: err.Error()}
+	}
+	return eval.Run(ctx, m, eval.Options{Entry: call.Function})
+}
+
 // judgeCall runs the function that IREE is given as it is written, and adds to the result what that shows.
 func judgeCall(ctx context.Context, s state) state {
 	c, ok := s.subject.(commands)
@@ -49,10 +65,8 @@ func judgeCall(ctx context.Context, s state) state {
 		if !slices.Contains(evidence.Passed, interestingness.Rules) {
 			evidence.Passed = append(slices.Clip(evidence.Passed), interestingness.Rules)
 		}
-		conforms := func(run interestingness.Run) bool {
-			return written.Predicts() && !s.options.Tolerance.Differ(iree.Numbers(written.Output), iree.Numbers(run.Stdout))
-		}
-		c.evidence.Baseline.Conforms, c.evidence.Variant.Conforms = conforms(c.evidence.Baseline), conforms(c.evidence.Variant)
+		c.evidence.Baseline.Conforms = iree.Conforms(written, c.evidence.Baseline.Stdout, s.options.Tolerance)
+		c.evidence.Variant.Conforms = iree.Conforms(written, c.evidence.Variant.Stdout, s.options.Tolerance)
 		s.subject = c
 	}
 	return s

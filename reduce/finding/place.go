@@ -12,6 +12,7 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/reduce/internal/iree"
 )
 
 // tryCommands makes the two commands for the state's toolchain, placing the flag if there is one, and tries them.
@@ -33,6 +34,8 @@ func tryCommands(ctx context.Context, s state, firstPlaceOnly bool) (attempt, er
 		pair.Baseline = pair.Baseline.On(*s.options.Good, true)
 	case s.options.Good != nil:
 		pair = onGood(s, pair)
+	case pair.Baseline.Empty() && iree.Compiles(pair.Variant):
+		return tryIREEAlone(ctx, s, pair.Variant)
 	case pair.Baseline.Empty():
 		return tryAlone(ctx, s, pair.Variant)
 	}

@@ -5,10 +5,8 @@
 package iree
 
 import (
-	"fmt"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,21 +60,4 @@ func Printing(command pipeline.Line) pipeline.Line {
 		return command
 	}
 	return with(with(with(command, "--output"), "--expected_output"), "--output_max_element_count", strconv.Itoa(math.MaxInt32))
-}
-
-var (
-	heading   = regexp.MustCompile(`(?m)^(EXEC @.*|.*base@ = .*|result\[\d+\]:( hal\.buffer_view)?)|\w+=`)
-	separator = regexp.MustCompile(`[\s,()\[\]]+`)
-)
-
-// Numbers returns the numbers in an output of IREE's runner or of MLIR's, in one spelling.
-func Numbers(output string) string {
-	var numbers []string
-	for word := range strings.FieldsSeq(separator.ReplaceAllString(heading.ReplaceAllString(output, " "), " ")) {
-		if x, err := strconv.ParseFloat(strings.Replace(strings.ToLower(word), "-nan", "nan", 1), 64); err == nil && strings.ContainsAny(word, ".eEnN") {
-			word = fmt.Sprint(x)
-		}
-		numbers = append(numbers, word)
-	}
-	return strings.Join(numbers, " ")
 }

@@ -88,3 +88,16 @@ func TestNumbersAreSpelledAlike(t *testing.T) {
 	assert.Equal(t, Numbers("Unranked Memref base@ = ADDR rank = 1 data = \n[1e+10,  -nan, inf]\n3\n"),
 		Numbers("EXEC @f\nresult[0]: hal.buffer_view\n3xf32=1E+10 NAN INF\nresult[1]: i32=3\n"))
 }
+
+func TestAnOutputIsHeldAgainstTheFunctionAsWritten(t *testing.T) {
+	_, m := closed(t, "2xi32=1 2", "7")
+	written := eval.Run(t.Context(), m, eval.Options{Entry: "f"})
+	const right = "EXEC @f\nresult[0]: hal.buffer_view\n2xi32=2 4\nresult[1]: hal.buffer_view\n2xi32=5 6\nresult[2]: i32=7\n"
+	wrong := strings.Replace(right, "5 6", "5 -6", 1)
+	assert.True(t, Conforms(written, right, Tolerance))
+	assert.False(t, Deviates(written, right, Tolerance))
+	assert.True(t, Deviates(written, wrong, Tolerance))
+	assert.False(t, Deviates(written, "EXEC @f\n", Tolerance), "what cannot be matched up says nothing")
+	mended, _ := WithNumbers(wrong, written.Output)
+	assert.Equal(t, right, mended)
+}
