@@ -187,7 +187,7 @@ func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) 
 	if good, bad := pair.Baseline.Opt(), pair.Variant.Opt(); good != bad && good != "" && bad != "" && !d.Compiling {
 		other := toolchain.Of(ctx, o.Pool, good)
 		s.result.BaselineRelease, s.result.BaselineProduct, s.result.BaselineOpt = other.Release, other.Product, good
-		if d.Kind == interestingness.WrongCode && d.Variant.Conforms && !d.Baseline.Conforms {
+		if d.Kind == interestingness.WrongCode && onlyVariantConforms(ctx, d, o.Tolerance) {
 			return swapToolchains(ctx, attempt{state: s}, pair)
 		}
 	}
@@ -199,6 +199,14 @@ func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) 
 		a.unusable = errors.New(s.result.Reason)
 	}
 	return a, nil
+}
+
+// onlyVariantConforms reports whether the variant prints what the program does as written, and the baseline does not.
+func onlyVariantConforms(ctx context.Context, d interestingness.Diagnosis, t interestingness.Tolerance) bool {
+	conforms := func(command pipeline.Line, run interestingness.Run) bool {
+		return run.Conforms || iree.Conforms(runCall(ctx, command, d.Generic), run.Stdout, t)
+	}
+	return conforms(d.Commands.Variant, d.Variant) && !conforms(d.Commands.Baseline, d.Baseline)
 }
 
 // withInputName puts the input's name in the diagnostic of a first stage, which was given it on stdin.

@@ -97,7 +97,7 @@ func swapToolchains(ctx context.Context, a attempt, pair pipeline.Pair) (attempt
 // blank returns an attempt's state without what it has found.
 func (a attempt) blank() state {
 	s, r := a.state, a.result
-	s.subject, s.result = nil, Result{Version: r.Version, Verdict: r.Verdict, Input: r.Input, Program: r.Program, Release: r.Release, Opt: r.Opt, Harness: r.Harness}
+	s.subject, s.result = nil, Result{Version: r.Version, Verdict: r.Verdict, Input: r.Input, Program: r.Program, Release: r.Release, Product: r.Product, Opt: r.Opt, Harness: r.Harness}
 	return s
 }
 

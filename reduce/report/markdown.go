@@ -106,17 +106,17 @@ func (w *issueWriter) commands() {
 		}
 		return
 	}
-	if w.BaselineRelease != 0 && w.Release != 0 && w.BaselineRelease != w.Release {
-		w.addf("### Baseline, on MLIR %d", w.BaselineRelease)
-		w.side(w.Baseline, w.Variant, fmt.Sprint(baselineMark, " ", w.BaselineRelease))
-		w.addf("### Variant, on MLIR %d", w.Release)
-		w.side(w.Variant, w.Baseline, fmt.Sprint(variantMark, " ", w.Release))
-		return
+	baselineOn, variantOn, baseline, variant := "", "", baselineMark, variantMark
+	if bad, good := w.Toolchains(); good != "" && bad != "" {
+		baselineOn, variantOn = ", on "+sentence(good), ", on "+sentence(bad)
 	}
-	w.addf("### Baseline")
-	w.side(w.Baseline, w.Variant, baselineMark)
-	w.addf("### Variant")
-	w.side(w.Variant, w.Baseline, variantMark)
+	if w.BaselineRelease != 0 && w.Release != 0 && w.BaselineRelease != w.Release {
+		baseline, variant = fmt.Sprint(baselineMark, " ", w.BaselineRelease), fmt.Sprint(variantMark, " ", w.Release)
+	}
+	w.addf("### Baseline%s", baselineOn)
+	w.side(w.Baseline, w.Variant, baseline)
+	w.addf("### Variant%s", variantOn)
+	w.side(w.Variant, w.Baseline, variant)
 }
 
 func (w *issueWriter) side(side, other *finding.Side, mark string) {
