@@ -22,10 +22,14 @@ type commands struct {
 	diagnosis interestingness.Diagnosis
 	test      *interestingness.Differential // nil if there is no bug
 	evidence  interestingness.Evidence      // on the program at hand
+	admits    admission                     // nil if any candidate may be tested
 }
 
 func (c commands) start(ctx context.Context) (interestingness.Test, string, error) {
 	text, err := c.test.Start(ctx)
+	if c.admits != nil {
+		return admitted{c.test, c.admits}, text, err
+	}
 	return c.test, text, err
 }
 

@@ -59,8 +59,13 @@ func judgeCall(ctx context.Context, s state) state {
 	}
 	written, evidence := eval.Run(ctx, closed, eval.Options{Entry: call.Function}), *s.result.Evidence
 	switch evidence.Unchecked, s.result.Evidence = written.Reason, &evidence; {
+	case written.Fault != nil && s.result.After != nil: // only the input can be found undefined
+		s.subject, s.result.Verdict = nil, interestingness.Inconclusive
+		s.result.Reason = "the input shows a bug, but its reduction has brought in undefined behaviour: " + written.Fault.Op.Name + " " + written.Fault.What
 	case written.Fault != nil:
-		s.subject, s.result.Verdict, s.result.Reason = nil, interestingness.UndefinedInput, written.Fault.Op.Name+" "+written.Fault.What
+		fault, baseline := written.Fault, *s.result.Baseline
+		baseline.Fault = &Fault{Kind: string(fault.Kind), Op: fault.Op.Name, Message: fault.Op.Name + " " + fault.What, AsWritten: true}
+		s.subject, s.result.Verdict, s.result.Reason, s.result.Baseline = nil, interestingness.UndefinedInput, baseline.Fault.Message, &baseline
 	case written.Status == eval.Clean:
 		if !slices.Contains(evidence.Passed, interestingness.Rules) {
 			evidence.Passed = append(slices.Clip(evidence.Passed), interestingness.Rules)
@@ -81,18 +86,21 @@ type callSearch struct {
 	latest  map[string]commands
 }
 
-// searchCall reports false if the commands are not IREE's, or the bug does not show once the inputs are written anew.
+// searchCall reports false if the commands are not IREE's, or the bug does not show once the inputs are
+// written anew. It then leaves the subject for the plain search.
 func (r *reduction) searchCall(ctx context.Context, c commands) (bool, error) {
 	closed, call, why := closedCall(c, r.generic)
 	if why != nil {
 		r.state = r.noting(fmt.Sprintf("The inputs were left as they are: %s.", why))
 	}
 	if closed == nil {
+		r.subject = r.definedOnly(ctx, c)
 		return false, nil
 	}
 	closed.Normalize()
 	s := callSearch{r, c, call.Function, eval.Run(ctx, closed, eval.Options{Entry: call.Function}).Status == eval.Clean, map[string]commands{}}
 	if shows, err := s.Confirm(ctx, closed.String()); !shows {
+		r.subject = r.definedOnly(ctx, c)
 		return false, err
 	}
 	config := r.passConfig()
