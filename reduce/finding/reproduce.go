@@ -21,14 +21,18 @@ import (
 func reproduce(ctx context.Context, blank state) (state, error) {
 	s, err := reproduceReading(ctx, blank)
 	for _, reading := range blank.request.Otherwise {
-		if ctx.Err() != nil || err == nil && s.result.Verdict.Reproduced() {
+		if err == nil && (s.result.Verdict.Reproduced() || s.result.Stopped != "") {
 			break
 		}
 		reading.Expected = cmp.Or(blank.request.Expected, reading.Expected)
 		other := newState(reading, blank.options)
 		other.started = blank.started
-		if other, otherErr := reproduceReading(ctx, other); otherErr == nil && (other.result.Verdict.Reproduced() || other.result.Stopped != "") {
+		other, otherErr := reproduceReading(ctx, other)
+		if otherErr == nil && (other.result.Verdict.Reproduced() || other.result.Stopped != "") {
 			return other, nil
+		}
+		if err := ctx.Err(); err != nil && !ranOutOfTime(ctx, err) {
+			return blank, err
 		}
 	}
 	return s, err
