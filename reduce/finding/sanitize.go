@@ -100,18 +100,30 @@ func sanitizeOn(ctx context.Context, s state) (Sanitized, error) {
 	})
 }
 
+// rank orders answers from none at all to a fault. A clean one ranks by what it has to add.
+func (r Sanitized) rank() int {
+	worstFirst := []bool{
+		r.Status == SanitizerFaulty,
+		r.Status == SanitizerUnknown,
+		r.Introduced != nil,
+		r.Harness != nil && r.Harness.Dropped > 0,
+		r.Unchecked != "",
+		r.Reason != "",
+		r.Status == SanitizerClean,
+		true,
+	}
+	return -slices.Index(worstFirst, true)
+}
+
 // worstOf checks some items until one is faulty, and returns the answer for the one that does worst.
 func worstOf[T any](items []T, check func(T) (Sanitized, error)) (worst Sanitized, worstErr error) {
-	rank := func(r Sanitized) int {
-		return slices.Index([]string{"", SanitizerClean, SanitizerUnknown, SanitizerFaulty}, r.Status)
-	}
 	functions := 0
 	for _, item := range items {
 		found, err := check(item)
 		if _, stuck := errors.AsType[*pipeline.StuckError](err); err != nil && !stuck {
 			return Sanitized{}, err
 		}
-		if functions += found.Functions; rank(found) > rank(worst) {
+		if functions += found.Functions; found.rank() > worst.rank() {
 			worst, worstErr = found, err
 		}
 		if worst.Functions = functions; worst.Fault != nil {
