@@ -120,8 +120,40 @@ func (w *issueWriter) goodAndBad() (string, string) {
 	return toolchain.Toolchain{Release: w.BaselineRelease, Product: w.BaselineProduct}.String(), toolchain.Toolchain{Release: w.Release, Product: w.Product}.String()
 }
 
+// toolchainsDecide reports whether the variant's passes are known to do well on the baseline's toolchain.
+// Where the sides differ in their passes too, it may be those that matter.
+func (w *issueWriter) toolchainsDecide() bool {
+	x := w.explanation
+	if i := slices.IndexFunc(x.Releases, func(row finding.Release) bool { return row.Release == w.BaselineRelease }); i >= 0 && w.BaselineRelease != w.Release {
+		switch x.Releases[i].Outcome {
+		case finding.Reproduces:
+			return false
+		case finding.SameOutput, finding.RightOutput:
+			return true
+		}
+	}
+	if len(x.VariantPasses) > 0 {
+		return slices.Equal(x.BaselinePasses, x.VariantPasses)
+	}
+	return slices.Equal(flagsIn(w.Baseline), flagsIn(w.Variant))
+}
+
+// flagsIn returns the words of a side's command that are options, as far as the first space in each.
+func flagsIn(side *finding.Side) []string {
+	if side == nil {
+		return nil
+	}
+	return slices.DeleteFunc(strings.Fields(withoutPaths(side.Portable)), func(word string) bool {
+		return !strings.HasPrefix(word, "-") || strings.HasPrefix(word, "-shared-libs=")
+	})
+}
+
 func (w *issueWriter) betweenToolchains() string {
 	switch good, bad := w.goodAndBad(); {
+	case !w.toolchainsDecide() && w.explanation.WrongSide == finding.VariantSide:
+		return "Wrong result on " + bad
+	case !w.toolchainsDecide():
+		return "Different results from two pipelines"
 	case good == bad:
 		return "Different results from two builds of " + bad
 	case w.explanation.WrongSide != finding.VariantSide:

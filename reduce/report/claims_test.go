@@ -1,0 +1,32 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"mlir-reduce-diff/reduce/finding"
+)
+
+func TestOnlyWhatAnOlderReleaseGetsRightIsARegression(t *testing.T) {
+	const regression, plain = "# [mlir] Regression from MLIR 19 to MLIR 22: wrong result with `-cse`", "# [mlir] Wrong result on MLIR 22 with `-cse`"
+	for _, c := range []struct{ baseline, on19, want string }{
+		{"-lower", finding.Reproduces, plain},
+		{"-lower", finding.LacksPass, plain},
+		{"-lower", "", plain},
+		{"-lower", finding.RightOutput, regression},
+		{"-cse -lower", "", regression},
+	} {
+		r := wrongCode("1\n", "2\n")
+		r.BaselineRelease, r.BaselineOpt = 19, "/19/mlir-opt"
+		r.Explanation = &finding.Explanation{
+			BaselinePasses: strings.Fields(c.baseline), VariantPasses: []string{"-cse", "-lower"}, Suspects: []string{"-cse"}, WrongSide: finding.VariantSide,
+		}
+		if c.on19 != "" {
+			r.Explanation.Releases = []finding.Release{{Release: 19, Outcome: c.on19}, {Release: 22, Outcome: finding.Reproduces}}
+		}
+		title, _, _ := strings.Cut(Markdown(r), "\n")
+		assert.Equal(t, c.want, title, c)
+	}
+}
