@@ -12,14 +12,26 @@ import (
 
 // This file has what a report claims: its title and its opening paragraphs.
 
-// suspects names the suspect passes, or is empty.
+// suspects names the suspect passes, or is empty. One that both sides have is told by its options.
 func (w *issueWriter) suspects() string {
 	var names []string
 	for _, flag := range w.explanation.Suspects {
 		name, _, _ := strings.Cut(flag, "=")
+		inBaseline, inVariant := spellings(name, w.explanation.BaselinePasses, w.Baseline), spellings(name, w.explanation.VariantPasses, w.Variant)
+		if len(inBaseline) > 0 && len(inVariant) > 0 && !slices.Equal(inBaseline, inVariant) {
+			name = withoutPaths(flag)
+		}
 		names = append(names, name)
 	}
 	return listed(slices.Compact(names))
+}
+
+// spellings returns those of a side's passes, or else of its flags, that have a name.
+func spellings(name string, passes []string, side *finding.Side) []string {
+	if len(passes) == 0 {
+		passes = flagsIn(side)
+	}
+	return slices.DeleteFunc(slices.Clone(passes), func(flag string) bool { return flag != name && !strings.HasPrefix(flag, name+"=") })
 }
 
 func (w *issueWriter) knowsWrongSide() bool {

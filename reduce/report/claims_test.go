@@ -30,3 +30,13 @@ func TestOnlyWhatAnOlderReleaseGetsRightIsARegression(t *testing.T) {
 		assert.Equal(t, c.want, title, c)
 	}
 }
+
+func TestASuspectOfBothSidesKeepsItsValue(t *testing.T) {
+	r := wrongCode("1\n", "2\n")
+	r.Explanation = &finding.Explanation{BaselinePasses: []string{"-tile=size=2"}, VariantPasses: []string{"-tile=size=4", "-peel=n=1"}, Suspects: []string{"-tile=size=4", "-peel=n=1"}}
+	assert.Contains(t, Markdown(r), "with and without `-tile=size=4` and `-peel`")
+
+	r.Baseline.Portable, r.Variant.Portable = "iree-compile --iree-hal-target-backends=vmvx", "iree-compile --iree-hal-target-backends=llvm-cpu"
+	r.Explanation = &finding.Explanation{Suspects: []string{"--iree-hal-target-backends=llvm-cpu"}}
+	assert.Contains(t, Markdown(r), "with and without `--iree-hal-target-backends=llvm-cpu`")
+}
