@@ -234,7 +234,7 @@ func (w *issueWriter) verdict() {
 		w.addf("A test script accepts the program below.")
 	}
 	if r := w.explanation.Rewrite; r != nil && r.Effect != "" {
-		w.addf("The first step that changes what the program does is %s. %s", r.Name(codeSpan), w.message(r.Effect))
+		w.addf("A step that changes what the program does is %s. %s", r.Name(codeSpan), w.message(r.Effect))
 	} else if w.explanation.ShowsRewrite() {
 		w.addf("It happens in %s.", r.Name(codeSpan))
 	}
