@@ -48,7 +48,7 @@ func printoutsOf(ctx context.Context, attempts []attempt) (printouts []printout,
 // secondOpinion returns the attempt that shows a bug although none of these does by itself, or one that does not reproduce.
 func secondOpinion(ctx context.Context, attempts []attempt) (attempt, error) {
 	request := attempts[0].request
-	if len(attempts) < 2 && request.Expected == nil || attempts[0].options.Good != nil {
+	if request.Expected == nil && (len(attempts) < 2 || attempts[0].options.Good != nil) {
 		return attempt{}, nil
 	}
 	printouts, err := printoutsOf(ctx, attempts)
