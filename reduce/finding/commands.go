@@ -13,7 +13,6 @@ import (
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/reduce/passes"
 )
 
@@ -71,15 +70,11 @@ func (c commands) recall(program string) subject {
 
 func (c commands) distrust() { c.test.Distrust() }
 
-// kept returns as much of an output as a result holds.
-func kept(output string) string {
-	const longest = 64 << 10
-	output = abbrev.Expand(output) // a command may print IR
-	return interestingness.MaskAddresses(output[:min(len(output), longest)])
-}
-
 func (c commands) describe(r Result, file, program string) Result {
-	side := func(run interestingness.Run) *Side {
+	side := func(run interestingness.Run, other string) *Side {
+		if run.Recompiled != nil {
+			other = run.Recompiled.Stdout
+		}
 		s := &Side{Crash: run.Crash, Fault: faultOf(run.Sanitized.Fault, file, program)}
 		if run.Crash != nil {
 			s.Signature = run.Crash.String()
@@ -88,10 +83,10 @@ func (c commands) describe(r Result, file, program string) Result {
 			s.StoppedAfter = max(1, int(run.Elapsed.Seconds()))
 		}
 		if run.Ran {
-			s.Output, s.Sanitizer = kept(run.Stdout), sanitizerStatus(run.Sanitized)
+			s.Output, s.Sanitizer = kept(run.Stdout, other), sanitizerStatus(run.Sanitized)
 		}
 		if run.Recompiled != nil {
-			s.OtherOutput = new(kept(run.Recompiled.Stdout))
+			s.OtherOutput = new(kept(run.Recompiled.Stdout, run.Stdout))
 		}
 		if !run.OK() {
 			s.Failure = strings.ReplaceAll(run.Failure(), "<stdin>", file)
@@ -109,18 +104,18 @@ func (c commands) describe(r Result, file, program string) Result {
 		}
 		r.Reason = withInputName(strings.Replace(d.Reason, first.Failure(), now.Failure(), 1), file)
 	}
-	r.Baseline, r.Variant, r.Evidence = side(e.Baseline), side(e.Variant), &Evidence{e.Runs, e.Shown, e.Passed, e.Unchecked}
 	right := e.Baseline.Stdout
 	if !e.Baseline.Ran && e.Meaning != nil {
 		right = *e.Meaning
 	}
+	r.Baseline, r.Variant, r.Evidence = side(e.Baseline, e.Variant.Stdout), side(e.Variant, right), &Evidence{e.Runs, e.Shown, e.Passed, e.Unchecked}
 	if r.Difference = nil; e.Variant.Ran {
 		if d, ok := interestingness.Compare(right, e.Variant.Stdout); ok && d.Numbers > 1 {
 			r.Difference = &d
 		}
 	}
 	if r = withCommands(r, file, c.diagnosis.Commands); c.diagnosis.Kind == interestingness.WrongCode && !e.Baseline.Ran && e.Meaning != nil && !c.diagnosis.Varies {
-		return comparedWith(r, AsWritten, *e.Meaning)
+		return comparedWith(r, AsWritten, *e.Meaning, e.Variant.Stdout)
 	}
 	return r
 }

@@ -57,7 +57,7 @@ func againstWritten(ctx context.Context, a attempt, command pipeline.Line, writt
 	}
 	a.result.Verdict, a.result.Reason = interestingness.WrongCode, ""
 	right, _ := iree.WithNumbers(again.Stdout, written.Output)
-	a.result = comparedWith(a.result, AsWritten, right)
+	a.result = comparedWith(a.result, AsWritten, right, again.Stdout)
 	a.result.Evidence = &Evidence{Runs: 2, Shown: 2, Passed: []interestingness.Check{interestingness.Rules}}
 	a.state = a.noting("It cannot be reduced without a command that gets it right: name another release with --good, or give a --baseline.")
 	return a, nil

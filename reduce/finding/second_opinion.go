@@ -127,7 +127,7 @@ func againstExpected(ctx context.Context, printouts []printout, expected string)
 		a.state = a.noting("The expected output is not what the program prints when it is run as written.")
 	case a.result.Verdict == interestingness.NotReproduced && !c.evidence.Variant.Conforms:
 		a.subject, a.result.Verdict, a.result.Reason = nil, interestingness.WrongCode, "the program does not print what is expected"
-		a.result = comparedWith(a.result, ExpectedOutput, expected)
+		a.result = comparedWith(a.result, ExpectedOutput, expected, c.evidence.Variant.Stdout)
 		a.result.Evidence = &Evidence{c.evidence.Runs, c.evidence.Runs, a.result.Evidence.Passed, c.evidence.Unchecked}
 		a.state = a.noting("It cannot be reduced: no toolchain prints the expected output, and the program cannot be run as written, so nothing tells what a smaller one should print.")
 	}
@@ -135,9 +135,9 @@ func againstExpected(ctx context.Context, printouts []printout, expected string)
 }
 
 // comparedWith returns a result whose baseline, which runs nothing, holds the right output from some source.
-func comparedWith(r Result, source Reference, output string) Result {
-	baseline := *r.Baseline
-	baseline.Output = kept(output)
-	r.Baseline, r.Reference = &baseline, source
+func comparedWith(r Result, source Reference, right, printed string) Result {
+	baseline, variant := *r.Baseline, *r.Variant
+	baseline.Output, variant.Output = kept(right, printed), kept(printed, right)
+	r.Baseline, r.Variant, r.Reference = &baseline, &variant, source
 	return r
 }

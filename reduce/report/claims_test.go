@@ -40,3 +40,8 @@ func TestASuspectOfBothSidesKeepsItsValue(t *testing.T) {
 	r.Explanation = &finding.Explanation{Suspects: []string{"--iree-hal-target-backends=llvm-cpu"}}
 	assert.Contains(t, Markdown(r), "with and without `--iree-hal-target-backends=llvm-cpu`")
 }
+
+func TestAnExcerptCountsWhatTheResultLeftOut(t *testing.T) {
+	same := "[500 lines left out]\n" + strings.Repeat("0\n", 100)
+	assert.Equal(t, "[597 lines left out]\n0\n0\n0\n1\n", excerpt(same+"1\n", same+"2\n"))
+}

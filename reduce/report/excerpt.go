@@ -20,7 +20,7 @@ func excerpt(output, other string) string {
 	end := min(len(lines), start+mostLines)
 	var out strings.Builder
 	if start > 0 {
-		fmt.Fprintf(&out, "[%d lines left out]\n", start)
+		fmt.Fprintf(&out, "[%d lines left out]\n", countOf(lines[:start]))
 	}
 	for i := start; i < end; i++ {
 		line, from := lines[i], 0
@@ -36,7 +36,19 @@ func excerpt(output, other string) string {
 		out.WriteString(line + "\n")
 	}
 	if end < len(lines) {
-		fmt.Fprintf(&out, "[%d lines left out]\n", len(lines)-end)
+		fmt.Fprintf(&out, "[%d lines left out]\n", countOf(lines[end:]))
 	}
 	return out.String()
+}
+
+// countOf returns how many lines of an output some lines stand for, since a result may have left out others.
+func countOf(lines []string) (total int) {
+	for _, line := range lines {
+		count := 1
+		if strings.HasSuffix(line, " lines left out]") {
+			_, _ = fmt.Sscanf(line, "[%d", &count) // any other line counts as one
+		}
+		total += count
+	}
+	return total
 }
