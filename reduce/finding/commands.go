@@ -142,11 +142,6 @@ func reachOf(command pipeline.Line) Reach {
 	return Reads
 }
 
-func portable(command pipeline.Line) string {
-	const placeholder = "@MLIR_LIB@" // needs no quotes, unlike the variable
-	return strings.ReplaceAll(command.Portable(placeholder).Shell(PortableFile), placeholder, "$MLIR_LIB")
-}
-
 func sanitizerStatus(r sanitize.Result) string {
 	switch r.Status {
 	case sanitize.Clean, sanitize.Aborted:

@@ -50,7 +50,7 @@ func presentable(program string) string {
 }
 
 var (
-	localPath     = regexp.MustCompile("(^|[\\s=,:'\"(<>`])((?:~|\\.\\.?)?(?:/[^\\s/,:'\"()`]+)+)")
+	localPath     = regexp.MustCompile("((?:^|[\\s'\"])-[A-Z]|^|[\\s=@,:'\"({<>`])((?:~|\\.\\.?)?(?:/[^\\s/,:'\"()`]+)+)")
 	inLLVMSources = regexp.MustCompile(`^.*/((?:mlir|llvm)/(?:lib|include)/.*\.(?:cpp|h|inc))$`)
 	sharedLibrary = regexp.MustCompile(`^libmlir_\w+\.`)
 	diagnosticAt  = regexp.MustCompile(`(?m)^(\s*)\S.*?:(\d+):(\d+): (error|warning|note|remark):`)
@@ -63,7 +63,7 @@ func withoutPaths(text string) string {
 		parts := localPath.FindStringSubmatch(match)
 		before, file := parts[1], parts[2]
 		switch name := path.Base(file); {
-		case strings.HasPrefix(file, "/dev/"):
+		case strings.HasPrefix(file, "/dev/"), file == "./"+name:
 			return match
 		case inLLVMSources.MatchString(file):
 			return before + inLLVMSources.FindStringSubmatch(file)[1]
