@@ -18,14 +18,15 @@ func partsOf(r Request) (parts []string) {
 	if mlirtext.IsBytecode(r.Program) {
 		return nil
 	}
-	lines := 0
+	lines, readable := 0, false
 	for _, text := range partMarker.Split(r.Program, -1) {
-		if m, err := mlirtext.Parse("", text); err == nil && len(m.Body.Ops) > 0 {
-			parts = append(parts, strings.Repeat("\n", lines)+text)
+		// A part that we cannot read is for the toolchain to accept or refuse.
+		if m, err := mlirtext.Parse("", text); err != nil || len(m.Body.Ops) > 0 {
+			parts, readable = append(parts, strings.Repeat("\n", lines)+text), readable || err == nil
 		}
 		lines += strings.Count(text, "\n")
 	}
-	if len(parts) == 0 || parts[0] == r.Program {
+	if !readable || parts[0] == r.Program {
 		return nil
 	}
 	if len(plainMain.FindAllString(r.Program, 2)) == 1 && checkInput("", r.Program) == nil {
