@@ -129,7 +129,7 @@ func overlap(a, b set) bool {
 
 func (c *cluster) group() group {
 	g := group{members: slices.SortedFunc(slices.Values(c.members), func(a, b record) int {
-		sizeA, sizeB := a.result.After, b.result.After
+		sizeA, sizeB := a.size(), b.size()
 		return cmp.Or(cmp.Compare(sizeA.Ops, sizeB.Ops), cmp.Compare(sizeA.Bytes, sizeB.Bytes), strings.Compare(a.name, b.name))
 	})}
 	for _, member := range g.members {
@@ -166,6 +166,8 @@ func (c *cluster) describe() (title, shared string) {
 	case first.basis == byFault:
 		cause = cmp.Or(cause, "unstable output")
 		return cause + on("in"), fmt.Sprintf("The input has undefined behaviour (%s)%s, so the flag is not to blame.", cause, on("in"))
+	case first.basis == byReference:
+		return "wrong output" + on("of"), fmt.Sprintf("A program%s does not print what it should. No explanation says which ops matter.", on("with"))
 	case first.basis == byProgram:
 		cause = cmp.Or(cause, "the variant")
 		return cause + on("on"), fmt.Sprintf("The output changes with %s%s. No explanation says which ops matter.", cause, on("on"))

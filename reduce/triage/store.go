@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -57,7 +58,13 @@ type record struct {
 	result *finding.Result
 }
 
-func (r record) reproduced() bool { return r.result != nil && r.result.After != nil }
+// reproduced reports whether the finding has a program and a report. Not each that has is reduced.
+func (r record) reproduced() bool {
+	return r.result != nil && (r.result.After != nil || r.result.Verdict.Reproduced() && r.Error == "")
+}
+
+// size returns that of the result's program.
+func (r record) size() finding.Size { return *cmp.Or(r.result.After, &r.result.Before) }
 
 // store is the output folder. Shards share it without locks, since each writes only its own findings' folders.
 type store string
@@ -114,7 +121,7 @@ func (s store) load(in input) (record, bool) {
 		return r, false
 	}
 	if !r.reproduced() {
-		return r, !r.result.Verdict.Reproduced() || r.Error != ""
+		return r, true
 	}
 	program, programErr := os.ReadFile(s.path(in.folder, programFile))
 	report, reportErr := os.ReadFile(s.path(in.folder, reportFile))
@@ -123,7 +130,7 @@ func (s store) load(in input) (record, bool) {
 
 // whole reports whether a result that was read has all that one which was written has.
 func whole(r finding.Result) bool {
-	return r.Version > 0 && slices.Contains(verdicts, r.Verdict) && (r.After == nil || r.Program != "" && r.Baseline != nil && r.Variant != nil)
+	return r.Version > 0 && slices.Contains(verdicts, r.Verdict) && (r.After == nil && !r.Verdict.Reproduced() || r.Program != "" && r.Baseline != nil && r.Variant != nil)
 }
 
 // begin marks an input as unfinished, and clears what an earlier run made of it.
@@ -136,8 +143,13 @@ func (s store) begin(in input) error {
 	return os.MkdirAll(s.path(in.folder), 0o777)
 }
 
-// finish writes all of a record but the program, which is saved as it shrinks.
+// finish writes all of a record but a reduced program, which is saved as it shrinks.
 func (s store) finish(r record) error {
+	if r.reproduced() && r.result.After == nil {
+		if err := finding.WriteFile(s.path(r.folder, programFile), r.result.Program); err != nil {
+			return err
+		}
+	}
 	if r.reproduced() {
 		if err := finding.WriteFile(s.path(r.folder, reportFile), report.Markdown(*r.result)); err != nil {
 			return err

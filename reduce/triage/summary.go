@@ -48,7 +48,7 @@ func (r record) entry() Entry {
 		e.Verdict, e.Reason, e.Release, e.OpsBefore, e.Seconds = result.Verdict, result.Reason, result.Release, result.Before.Ops, result.Seconds
 	}
 	if r.reproduced() {
-		e.OpsAfter = r.result.After.Ops
+		e.OpsAfter = r.size().Ops
 	}
 	return e
 }

@@ -14,8 +14,9 @@ import (
 type basis int
 
 const (
-	byChange  basis = iota // wrong code that is explained
-	byProgram              // wrong code that is not
+	byChange    basis = iota // wrong code that is explained
+	byProgram                // wrong code that is not
+	byReference              // the same, with no baseline that runs
 	byCrash
 	byError // invalid IR, or the error of a pass
 	byFault
@@ -84,7 +85,9 @@ func traitsOf(r *finding.Result) traits {
 			t.cause, t.ops = nameOf(*x.Rewrite), set{x.Rewrite.Op}
 		}
 	case x == nil || x.Rewrite == nil && (len(x.Suspects) == 0 || x.After == ""):
-		t.basis, t.cause = byProgram, extraWords(r)
+		if t.basis, t.cause = byProgram, extraWords(r); r.Reference != "" {
+			t.basis = byReference
+		}
 	default:
 		t = changeTraits(x)
 	}

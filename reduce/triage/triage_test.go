@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -161,4 +162,38 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 			assert.False(t, ok, "%s: %q", file, damage)
 		}
 	}
+}
+
+func TestAFindingThatCannotBeReducedIsShownAndKept(t *testing.T) {
+	prefix := examples.Prefix(t, 22)
+	config := configured(t)
+	toolchains, err := toolchain.Find(t.Context(), config.Options.Pool, []string{prefix})
+	require.NoError(t, err)
+	config.Options.Toolchains = toolchains
+	writeFile(t, "in/a.md", strings.ReplaceAll(`~~~mlir
+func.func @main() {
+  %three = llvm.mlir.constant(3 : i32) : i32
+  %count = llvm.intr.ctpop(%three) : (i32) -> i32
+  vector.print %count : i32
+  return
+}
+~~~
+
+~~~sh variant
+mlir-opt a.mlir -convert-vector-to-llvm -convert-to-llvm | mlir-runner -e main -entry-point-result=void
+~~~
+
+~~~text expected
+5
+~~~
+`, "~", "`"))
+	summary, _ := run(t, config)
+	require.Len(t, summary.Groups, 1)
+	assert.Contains(t, summary.Groups[0].Shared, "does not print what it should")
+	assert.Equal(t, summary.Findings[0].OpsBefore, summary.Findings[0].OpsAfter)
+	assert.FileExists(t, "out/a.md/reduced.mlir")
+	assert.FileExists(t, "out/a.md/report.md")
+	again, done := run(t, config)
+	assert.Empty(t, done)
+	assert.Equal(t, summary, again)
 }
