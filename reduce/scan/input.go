@@ -117,10 +117,10 @@ type program struct {
 	path, text string
 	isPart     bool
 
-	judged            []judgement
-	coverage          screen.Coverage
-	findings, cleared []Finding
-	err               error
+	judged              []judgement
+	coverage            screen.Coverage
+	findings, dismissed []Finding
+	err                 error
 }
 
 type judgement struct {
@@ -142,7 +142,8 @@ func (p *program) scan(ctx context.Context) {
 }
 
 func (p *program) addTo(entry *Entry) {
-	entry.Findings, entry.Cleared = append(entry.Findings, p.findings...), append(entry.Cleared, p.cleared...)
+	entry.Findings = append(entry.Findings, p.findings...)
+	entry.dismiss(p.dismissed)
 	entry.Functions.Run += p.coverage.Run
 	entry.Functions.NotRun += p.coverage.NotRun
 	switch why, refused := errors.AsType[*pipeline.StuckError](p.err); {
@@ -155,6 +156,17 @@ func (p *program) addTo(entry *Entry) {
 		entry.RanOutOf = p.MaxTime.Seconds()
 	default:
 		entry.Error = cmp.Or(entry.Error, p.err.Error())
+	}
+}
+
+// dismiss adds some suspects that are no findings.
+func (e *Entry) dismiss(suspects []Finding) {
+	for _, f := range suspects {
+		if f.Verdict == interestingness.Inconclusive {
+			e.Inconclusive = append(e.Inconclusive, f)
+		} else {
+			e.Cleared = append(e.Cleared, f)
+		}
 	}
 }
 
@@ -176,7 +188,7 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 		f.Alike = append(f.Alike, p.trials[other].String())
 	}
 	if !p.counts(result.Verdict) {
-		p.cleared = append(p.cleared, f)
+		p.dismissed = append(p.dismissed, f)
 		return nil
 	}
 	f.Folder = filepath.Join(p.input.Folder, p.folderFor(f))

@@ -72,8 +72,10 @@ type Entry struct {
 	Refusal   string          `json:"refusal,omitempty"`
 	Functions screen.Coverage `json:"functions"`
 	Findings  []Finding       `json:"findings"`
-	// Cleared are the suspects that the exact commands did not show to be bugs. They have no folder.
-	Cleared []Finding `json:"cleared,omitempty"`
+	// Cleared are the suspects in which the exact commands showed no bug, and
+	// Inconclusive those that they could not check. Neither has a folder.
+	Cleared      []Finding `json:"cleared,omitempty"`
+	Inconclusive []Finding `json:"inconclusive,omitempty"`
 	// RanOutOf is the budget in seconds, if it was not enough.
 	RanOutOf float64 `json:"ran_out_of,omitempty"`
 	Error    string  `json:"error,omitempty"`

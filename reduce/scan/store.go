@@ -70,6 +70,9 @@ func (s store) load(in campaign.Input) (stored state, ok bool) {
 			return stored, false
 		}
 	}
+	suspects := stored.Cleared // an older state has the inconclusive ones among them
+	stored.Cleared = nil
+	stored.dismiss(suspects)
 	return stored, true
 }
 

@@ -1,0 +1,30 @@
+package scan
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/reduce/internal/campaign"
+)
+
+func TestASuspectThatCouldNotBeCheckedIsNotCleared(t *testing.T) {
+	suspects := []Finding{{Verdict: interestingness.NotReproduced}, {Verdict: interestingness.Inconclusive}}
+	entry := Entry{Name: "a"}
+	(&program{dismissed: suspects}).addTo(&entry)
+	assert.Equal(t, suspects[:1], entry.Cleared)
+	assert.Equal(t, suspects[1:], entry.Inconclusive)
+
+	in := campaign.Input{Name: "a", Folder: "a"}
+	s, err := openStore(t.TempDir(), []campaign.Input{in})
+	require.NoError(t, err)
+	require.NoError(t, s.begin(in))
+	for _, written := range []Entry{entry, {Name: "a", Programs: 1, Cleared: suspects}} {
+		require.NoError(t, s.finish(in, state{Version: stateVersion, Entry: written}))
+		stored, ok := s.load(in)
+		require.True(t, ok)
+		assert.Equal(t, entry, stored.Entry)
+	}
+}
