@@ -152,7 +152,7 @@ func (j *job) work(ctx context.Context) error {
 		return err
 	}
 	options := j.Options
-	options.MaxTime, options.File = j.MaxTime, programFile
+	options.MaxTime, options.File, options.Thorough = j.MaxTime, programFile, true // it writes a report
 	options.Save = func(program string) error { return finding.WriteFile(j.store.path(j.folder, programFile), program) }
 	result, err := finding.Run(ctx, request, options, finding.Reducing, finding.Explaining)
 	if result.Stopped == finding.StoppedByMaxTime || result.Unexplained == finding.StoppedByMaxTime {
