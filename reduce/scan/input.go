@@ -72,8 +72,7 @@ func (s *scanner) scanInput(ctx context.Context, in campaign.Input) (entry Entry
 
 // satisfiedBy reports whether scanning again could only repeat an entry. An error may have been the machine's.
 func (s *scanner) satisfiedBy(stored Entry) bool {
-	moreTime := stored.RanOutOf > 0 && (s.MaxTime == 0 || s.MaxTime.Seconds() > stored.RanOutOf)
-	return stored.Error == "" && !moreTime
+	return stored.Error == "" && !campaign.MoreTime(stored.RanOutOf, s.MaxTime)
 }
 
 // scanText scans each program of an input, within the budget.

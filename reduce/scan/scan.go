@@ -8,10 +8,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"sync"
 	"time"
-
-	"github.com/sourcegraph/conc/pool"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -123,8 +120,13 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 		return Summary{}, err
 	}
 	inputs = campaign.Part(inputs, config.Shard)
-	summary := Summary{Toolchain: s.toolchain, Passes: flagsOf(s.trials), Inputs: s.scanAll(ctx, inputs)}
-	summary.Left = len(inputs) - len(summary.Inputs)
+	work := func(in campaign.Input) (Entry, bool, error) { return s.scanInput(ctx, in) }
+	entries, left := campaign.Each(inputs, config.Options.Pool.Jobs(), work, func(entry Entry, reused bool, done int) {
+		if config.Progress != nil {
+			config.Progress(Progress{entry, reused, done, len(inputs)})
+		}
+	})
+	summary := Summary{Toolchain: s.toolchain, Passes: flagsOf(s.trials), Inputs: entries, Left: len(left)}
 	return summary, ctx.Err()
 }
 
@@ -160,26 +162,4 @@ func flagsOf(trials []screen.Trial) []string {
 		flags[i] = trial.String()
 	}
 	return flags
-}
-
-// scanAll returns the entries of the inputs that were not interrupted, in their order.
-func (s *scanner) scanAll(ctx context.Context, inputs []campaign.Input) []Entry {
-	var mu sync.Mutex
-	entries, done := make([]Entry, len(inputs)), 0
-	workers := pool.New().WithMaxGoroutines(s.Options.Pool.Jobs())
-	for i, in := range inputs {
-		workers.Go(func() {
-			entry, reused, err := s.scanInput(ctx, in)
-			if err != nil {
-				return
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			if entries[i], done = entry, done+1; s.Progress != nil {
-				s.Progress(Progress{entry, reused, done, len(inputs)})
-			}
-		})
-	}
-	workers.Wait()
-	return slices.DeleteFunc(entries, func(e Entry) bool { return e.Name == "" })
 }

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,41 +31,24 @@ type state struct {
 	Entry
 }
 
-// store is the output folder. It has a folder for each input, with a state and a folder for
-// each finding. Shards share it without locks, since each writes only its own inputs' folders.
-type store string
+// store has a folder for each input, with a state and a folder for each finding.
+type store struct{ campaign.Store }
 
-func (s store) path(elements ...string) string {
-	return filepath.Join(string(s), filepath.Join(elements...))
-}
-
-// openStore makes the folder ready, unless that would put someone else's files, or a newer program's, at risk.
 func openStore(dir string, inputs []campaign.Input) (store, error) {
-	s := store(dir)
+	s, claim := store{campaign.Store(dir)}, campaign.Claim{Command: "scan", Marker: markerFile, Versions: map[string]int{}}
 	for _, in := range inputs {
-		// In this order, because another shard may be starting: it makes the marker before all else.
-		if campaign.Exists(s.path(in.Folder)) && !campaign.Exists(s.path(markerFile)) {
-			return s, fmt.Errorf("%s is in the way, and no scan wrote it; name another output folder", s.path(in.Folder))
-		}
-		data, _ := os.ReadFile(s.path(in.Folder, stateFile)) // without one there is no version to refuse
-		if err := campaign.CheckVersion(s.path(in.Folder, stateFile), data, stateVersion); err != nil {
-			return s, err
-		}
+		claim.Names, claim.Versions[s.Path(in.Folder, stateFile)] = append(claim.Names, in.Folder), stateVersion
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return s, fmt.Errorf("cannot make the output folder: %w", err)
-	}
-	return s, finding.WriteFile(s.path(markerFile), "")
+	return s, s.Open(claim)
 }
 
 // load returns the state of a finished input. One that is damaged, or has lost a finding, counts as none.
 func (s store) load(in campaign.Input) (stored state, ok bool) {
-	data, err := os.ReadFile(s.path(in.Folder, stateFile))
-	if err != nil || json.Unmarshal(data, &stored) != nil || stored.Version != stateVersion || stored.Name != in.Name {
+	if campaign.ReadJSON(s.Path(in.Folder, stateFile), &stored) != nil || stored.Version != stateVersion || stored.Name != in.Name {
 		return stored, false
 	}
 	for _, f := range stored.Findings {
-		if !campaign.Exists(s.path(f.Folder, campaign.CaseFile)) || !campaign.Exists(s.path(f.Folder, campaign.CaseProgram)) {
+		if !campaign.Exists(s.Path(f.Folder, campaign.CaseFile)) || !campaign.Exists(s.Path(f.Folder, campaign.CaseProgram)) {
 			return stored, false
 		}
 	}
@@ -78,15 +60,15 @@ func (s store) load(in campaign.Input) (stored state, ok bool) {
 
 // begin marks an input as unfinished, and clears the findings of an earlier run. Files that the user has added stay.
 func (s store) begin(in campaign.Input) error {
-	if err := os.MkdirAll(s.path(in.Folder), 0o777); err != nil {
+	if err := os.MkdirAll(s.Path(in.Folder), 0o777); err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(s.path(in.Folder))
-	if err = errors.Join(err, removeIfThere(s.path(in.Folder, stateFile))); err != nil {
+	entries, err := os.ReadDir(s.Path(in.Folder))
+	if err = errors.Join(err, removeIfThere(s.Path(in.Folder, stateFile))); err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		if folder := s.path(in.Folder, entry.Name()); entry.IsDir() {
+		if folder := s.Path(in.Folder, entry.Name()); entry.IsDir() {
 			if err := errors.Join(removeIfThere(filepath.Join(folder, campaign.CaseFile)), removeIfThere(filepath.Join(folder, campaign.CaseProgram))); err != nil {
 				return err
 			}
@@ -104,7 +86,7 @@ func removeIfThere(path string) error {
 }
 
 func (s store) finish(in campaign.Input, done state) error {
-	return writeJSON(s.path(in.Folder, stateFile), done)
+	return campaign.WriteJSON(s.Path(in.Folder, stateFile), done)
 }
 
 // describedCase is a case.json with what a person wants to know of it.
@@ -117,21 +99,13 @@ type describedCase struct {
 }
 
 func (s store) writeFinding(f Finding, c campaign.Case, source, program string) error {
-	if err := os.MkdirAll(s.path(f.Folder), 0o777); err != nil {
+	if err := os.MkdirAll(s.Path(f.Folder), 0o777); err != nil {
 		return err
 	}
-	if err := finding.WriteFile(s.path(f.Folder, campaign.CaseProgram), program); err != nil {
+	if err := finding.WriteFile(s.Path(f.Folder, campaign.CaseProgram), program); err != nil {
 		return err
 	}
-	return writeJSON(s.path(f.Folder, campaign.CaseFile), describedCase{c, f.Verdict, source, f.Line, f.Function})
-}
-
-func writeJSON[T state | describedCase](path string, value T) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return finding.WriteFile(path, string(data)+"\n")
+	return campaign.WriteJSON(s.Path(f.Folder, campaign.CaseFile), describedCase{c, f.Verdict, source, f.Line, f.Function})
 }
 
 var unfitForName = regexp.MustCompile(`[^a-z0-9_.=-]+|^\.`)

@@ -44,7 +44,7 @@ func groupRecords(records []record) []group {
 	// The findings with the fewest ops show their bugs most plainly, so they start the groups.
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(len(a.traits.ops), len(b.traits.ops)), slices.Compare(a.traits.ops, b.traits.ops),
-			strings.Compare(a.result.Program, b.result.Program), strings.Compare(a.name, b.name))
+			strings.Compare(a.result.Program, b.result.Program), strings.Compare(a.Name, b.Name))
 	})
 	var clusters []*cluster
 	for _, c := range candidates {
@@ -130,13 +130,13 @@ func overlap(a, b set) bool {
 func (c *cluster) group() group {
 	g := group{members: slices.SortedFunc(slices.Values(c.members), func(a, b record) int {
 		sizeA, sizeB := a.size(), b.size()
-		return cmp.Or(cmp.Compare(sizeA.Ops, sizeB.Ops), cmp.Compare(sizeA.Bytes, sizeB.Bytes), strings.Compare(a.name, b.name))
+		return cmp.Or(cmp.Compare(sizeA.Ops, sizeB.Ops), cmp.Compare(sizeA.Bytes, sizeB.Bytes), strings.Compare(a.Name, b.Name))
 	})}
 	for _, member := range g.members {
-		g.Findings = append(g.Findings, member.name)
+		g.Findings = append(g.Findings, member.Name)
 	}
 	slices.Sort(g.Findings)
-	g.Verdict, g.Smallest = g.members[0].result.Verdict, g.members[0].name
+	g.Verdict, g.Smallest = g.members[0].result.Verdict, g.members[0].Name
 	g.Title, g.Shared = c.describe()
 	return g
 }

@@ -11,6 +11,7 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/campaign"
 )
 
 // programOf makes a program of some ops. Those whose names end in "for" get a region.
@@ -86,7 +87,7 @@ func onReleases(r *finding.Result, affected, spared int) *finding.Result {
 }
 
 func recordOf(name string, result *finding.Result) record {
-	return record{input: input{name: name, folder: name}, result: result}
+	return record{Input: campaign.Input{Name: name, Folder: name}, result: result}
 }
 
 func TestGrouping(t *testing.T) {

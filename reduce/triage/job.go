@@ -30,8 +30,8 @@ type job struct {
 
 // process returns the record of an input: the stored one if it still stands, or else a new one.
 // It returns ctx's error, and stores nothing, if ctx ends first.
-func (c Config) process(ctx context.Context, s store, in input) (r record, reused bool, err error) {
-	j := &job{Config: c, store: s, record: record{input: in, state: state{Version: stateVersion}}}
+func (c Config) process(ctx context.Context, s store, in campaign.Input) (r record, reused bool, err error) {
+	j := &job{Config: c, store: s, record: record{Input: in, state: state{Version: stateVersion}}}
 	for _, t := range c.Options.Toolchains {
 		j.Toolchains = append(j.Toolchains, strings.Join(append([]string{t.String(), t.Opt}, t.Missing()...), ", "))
 	}
@@ -81,16 +81,15 @@ func machineFault(err error) bool {
 
 // satisfiedBy reports whether doing the job could only repeat a stored record.
 func (j *job) satisfiedBy(stored record) bool {
-	moreTime := stored.RanOutOf > 0 && (j.MaxTime == 0 || j.MaxTime.Seconds() > stored.RanOutOf)
 	otherTools := !stored.reproduced() && !slices.Equal(stored.Toolchains, j.Toolchains)
-	return stored.Fingerprint == j.Fingerprint && !stored.Retry && !moreTime && !otherTools
+	return stored.Fingerprint == j.Fingerprint && !stored.Retry && !campaign.MoreTime(stored.RanOutOf, j.MaxTime) && !otherTools
 }
 
 func (j *job) read() (err error) {
-	j.programPath = j.path
-	if j.isCase {
-		j.programPath = filepath.Join(j.path, campaign.CaseProgram)
-		if j.findingCase.Case, err = campaign.ReadCase(j.path); err != nil {
+	j.programPath = j.Path
+	if j.IsCase {
+		j.programPath = filepath.Join(j.Path, campaign.CaseProgram)
+		if j.findingCase.Case, err = campaign.ReadCase(j.Path); err != nil {
 			return err
 		}
 	}
@@ -112,7 +111,7 @@ func (j *job) fingerprint(readErr error) string {
 	if j.Shared.Seed != 0 {
 		parts = append(parts, fmt.Sprint("seed ", j.Shared.Seed))
 	}
-	if j.isCase {
+	if j.IsCase {
 		parts = append(parts, fmt.Sprintf("%d %q %q", j.findingCase.Release, j.findingCase.Baseline, j.findingCase.Variant))
 		if len(j.findingCase.Flags) > 0 {
 			parts = append(parts, fmt.Sprintf("%q %d", j.findingCase.Flags, j.findingCase.Seed))
@@ -124,7 +123,7 @@ func (j *job) fingerprint(readErr error) string {
 		}
 	}
 	for _, t := range o.Toolchains {
-		if j.NamedToolchains && (!j.isCase || t.Release == j.findingCase.Release) {
+		if j.NamedToolchains && (!j.IsCase || t.Release == j.findingCase.Release) {
 			parts = append(parts, t.Opt)
 		}
 	}
@@ -132,7 +131,7 @@ func (j *job) fingerprint(readErr error) string {
 }
 
 func (j *job) request() (request finding.Request, err error) {
-	if j.isCase {
+	if j.IsCase {
 		request, err = j.findingCase.request(j.Options)
 		request.Name, request.Program = j.programPath, j.text
 		return request, err
@@ -153,7 +152,7 @@ func (j *job) work(ctx context.Context) error {
 	}
 	options := j.Options
 	options.MaxTime, options.File, options.Thorough = j.MaxTime, programFile, true // it writes a report
-	options.Save = func(program string) error { return finding.WriteFile(j.store.path(j.folder, programFile), program) }
+	options.Save = func(program string) error { return finding.WriteFile(j.store.Path(j.Folder, programFile), program) }
 	result, err := finding.Run(ctx, request, options, finding.Reducing, finding.Explaining)
 	if result.Stopped == finding.StoppedByMaxTime || result.Unexplained == finding.StoppedByMaxTime {
 		j.RanOutOf = j.MaxTime.Seconds()
@@ -162,7 +161,7 @@ func (j *job) work(ctx context.Context) error {
 		result.Stats.Stages = nil // they are the pool's, which all findings share
 	}
 	if other := result.OtherBug; other != nil && err == nil {
-		other.File, err = otherFile, finding.WriteFile(j.store.path(j.folder, otherFile), other.Program)
+		other.File, err = otherFile, finding.WriteFile(j.store.Path(j.Folder, otherFile), other.Program)
 	}
 	if err == nil || result.After != nil {
 		j.result = &result

@@ -54,7 +54,7 @@ func plotOf(members []record) plot {
 			fmt.Fprintf(&path, "H%.0fV%.0f", x(point.Seconds), y(point.Ops))
 		}
 		fmt.Fprintf(&path, "H%.0f", x(m.result.Seconds))
-		p.Curves = append(p.Curves, curve{m.name, path.String()})
+		p.Curves = append(p.Curves, curve{m.Name, path.String()})
 	}
 	return p
 }

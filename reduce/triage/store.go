@@ -3,13 +3,11 @@ package triage
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"mlir-reduce-diff/reduce/finding"
@@ -53,7 +51,7 @@ type state struct {
 
 // record is what became of an input. It has a result, an error, or both.
 type record struct {
-	input
+	campaign.Input
 	state
 	result *finding.Result
 }
@@ -66,48 +64,26 @@ func (r record) reproduced() bool {
 // size returns that of the result's program.
 func (r record) size() finding.Size { return *cmp.Or(r.result.After, &r.result.Before) }
 
-// store is the output folder. Shards share it without locks, since each writes only its own findings' folders.
-type store string
+// store has a folder for each finding, and the files that sum them up.
+type store struct{ campaign.Store }
 
-func (s store) path(elements ...string) string {
-	return filepath.Join(append([]string{string(s)}, elements...)...)
-}
-
-// openStore makes the folder ready, unless that would put someone else's files, or a newer program's, at risk.
-func openStore(dir string, inputs []input) (store, error) {
-	s := store(dir)
-	wanted := []string{summaryFile, pageFile}
-	versions := map[string]int{s.path(summaryFile): summaryVersion}
+func openStore(dir string, inputs []campaign.Input) (store, error) {
+	s := store{campaign.Store(dir)}
+	claim := campaign.Claim{Command: "triage", Marker: markerFile, Names: []string{summaryFile, pageFile}, Versions: map[string]int{s.Path(summaryFile): summaryVersion}}
 	for _, in := range inputs {
-		wanted = append(wanted, in.folder)
-		versions[s.path(in.folder, stateFile)], versions[s.path(in.folder, resultFile)] = stateVersion, finding.ResultVersion
+		claim.Names = append(claim.Names, in.Folder)
+		claim.Versions[s.Path(in.Folder, stateFile)], claim.Versions[s.Path(in.Folder, resultFile)] = stateVersion, finding.ResultVersion
 	}
-	for _, name := range wanted {
-		// In this order, because another shard may be starting: it makes the marker before all else.
-		if campaign.Exists(s.path(name)) && !campaign.Exists(s.path(markerFile)) {
-			return s, fmt.Errorf("%s is in the way, and no triage wrote it; name another output folder", s.path(name))
-		}
-	}
-	for path, newest := range versions {
-		if data, err := os.ReadFile(path); err == nil {
-			if err := campaign.CheckVersion(path, data, newest); err != nil {
-				return s, err
-			}
-		}
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return s, fmt.Errorf("cannot make the output folder: %w", err)
-	}
-	if err := finding.Writable(s.path(summaryFile)); err != nil || campaign.Exists(s.path(markerFile)) {
+	if err := s.Open(claim); err != nil {
 		return s, err
 	}
-	return s, os.WriteFile(s.path(markerFile), nil, 0o666)
+	return s, finding.Writable(s.Path(summaryFile))
 }
 
 // load returns the record of a finished input. A damaged one counts as none.
-func (s store) load(in input) (record, bool) {
-	r := record{input: in}
-	if readJSON(s.path(in.folder, stateFile), &r.state) != nil || r.Version == 0 {
+func (s store) load(in campaign.Input) (record, bool) {
+	r := record{Input: in}
+	if campaign.ReadJSON(s.Path(in.Folder, stateFile), &r.state) != nil || r.Version == 0 {
 		return r, false
 	}
 	if r.Digests != nil && !maps.Equal(r.Digests, s.digests(in)) {
@@ -117,14 +93,14 @@ func (s store) load(in input) (record, bool) {
 		return r, r.Error != ""
 	}
 	r.result = &finding.Result{}
-	if readJSON(s.path(in.folder, resultFile), r.result) != nil || !whole(*r.result) {
+	if campaign.ReadJSON(s.Path(in.Folder, resultFile), r.result) != nil || !whole(*r.result) {
 		return r, false
 	}
 	if !r.reproduced() {
 		return r, true
 	}
-	program, programErr := os.ReadFile(s.path(in.folder, programFile))
-	report, reportErr := os.ReadFile(s.path(in.folder, reportFile))
+	program, programErr := os.ReadFile(s.Path(in.Folder, programFile))
+	report, reportErr := os.ReadFile(s.Path(in.Folder, reportFile))
 	return r, programErr == nil && reportErr == nil && string(program) == r.result.Program && len(report) > 0
 }
 
@@ -134,58 +110,42 @@ func whole(r finding.Result) bool {
 }
 
 // begin marks an input as unfinished, and clears what an earlier run made of it.
-func (s store) begin(in input) error {
+func (s store) begin(in campaign.Input) error {
 	for _, name := range []string{stateFile, resultFile, reportFile, programFile, otherFile} {
-		if err := os.Remove(s.path(in.folder, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Remove(s.Path(in.Folder, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	return os.MkdirAll(s.path(in.folder), 0o777)
+	return os.MkdirAll(s.Path(in.Folder), 0o777)
 }
 
 // finish writes all of a record but a reduced program, which is saved as it shrinks.
 func (s store) finish(r record) error {
 	if r.reproduced() && r.result.After == nil {
-		if err := finding.WriteFile(s.path(r.folder, programFile), r.result.Program); err != nil {
+		if err := finding.WriteFile(s.Path(r.Folder, programFile), r.result.Program); err != nil {
 			return err
 		}
 	}
 	if r.reproduced() {
-		if err := finding.WriteFile(s.path(r.folder, reportFile), report.Markdown(*r.result)); err != nil {
+		if err := finding.WriteFile(s.Path(r.Folder, reportFile), report.Markdown(*r.result)); err != nil {
 			return err
 		}
 	}
 	if r.HasResult = r.result != nil; r.HasResult {
-		if err := writeJSON(s.path(r.folder, resultFile), *r.result); err != nil {
+		if err := campaign.WriteJSON(s.Path(r.Folder, resultFile), *r.result); err != nil {
 			return err
 		}
 	}
-	r.Digests = s.digests(r.input)
-	return writeJSON(s.path(r.folder, stateFile), r.state)
+	r.Digests = s.digests(r.Input)
+	return campaign.WriteJSON(s.Path(r.Folder, stateFile), r.state)
 }
 
-func (s store) digests(in input) map[string]string {
+func (s store) digests(in campaign.Input) map[string]string {
 	digests := map[string]string{}
 	for _, name := range []string{resultFile, reportFile, programFile} {
-		if data, err := os.ReadFile(s.path(in.folder, name)); err == nil {
+		if data, err := os.ReadFile(s.Path(in.Folder, name)); err == nil {
 			digests[name] = fmt.Sprintf("%x", sha256.Sum256(data))
 		}
 	}
 	return digests
-}
-
-func readJSON[T state | finding.Result](path string, value *T) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, value)
-}
-
-func writeJSON[T state | finding.Result | Summary](path string, value T) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return finding.WriteFile(path, string(data)+"\n")
 }

@@ -43,7 +43,7 @@ type Entry struct {
 }
 
 func (r record) entry() Entry {
-	e := Entry{Name: r.name, Path: r.path, Folder: r.folder, Error: r.Error, OutOfTime: r.RanOutOf > 0}
+	e := Entry{Name: r.Name, Path: r.Path, Folder: r.Folder, Error: r.Error, OutOfTime: r.RanOutOf > 0}
 	if result := r.result; result != nil {
 		e.Verdict, e.Reason, e.Release, e.OpsBefore, e.Seconds = result.Verdict, result.Reason, result.Release, result.Before.Ops, result.Seconds
 	}

@@ -9,10 +9,7 @@ package triage
 import (
 	"cmp"
 	"context"
-	"sync"
 	"time"
-
-	"github.com/sourcegraph/conc/pool"
 
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
@@ -54,47 +51,23 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	s, err := openStore(config.Dir, inputsOf(found))
+	s, err := openStore(config.Dir, found)
 	if err != nil {
 		return Summary{}, err
 	}
-	records, left := config.processAll(ctx, s, inputsOf(campaign.Part(found, campaign.Shard(config.Shard))))
+	inputs := campaign.Part(found, campaign.Shard(config.Shard))
+	work := func(in campaign.Input) (record, bool, error) { return config.process(ctx, s, in) }
+	records, left := campaign.Each(inputs, config.Options.Pool.Jobs(), work, func(r record, reused bool, done int) {
+		if config.Progress != nil {
+			config.Progress(Progress{r.entry(), reused, done, len(inputs)})
+		}
+	})
 	groups := groupRecords(records)
 	summary := summarize(records, groups, left)
 	if config.Shard.Whole() {
-		if err = writeJSON(s.path(summaryFile), summary); err == nil {
-			err = writePage(s.path(pageFile), summary, groups)
+		if err = campaign.WriteJSON(s.Path(summaryFile), summary); err == nil {
+			err = writePage(s.Path(pageFile), summary, groups)
 		}
 	}
 	return summary, cmp.Or(err, ctx.Err())
-}
-
-// processAll returns the records in the order of the inputs, and the names of those that were interrupted.
-func (c Config) processAll(ctx context.Context, s store, inputs []input) (records []record, left []string) {
-	var mu sync.Mutex
-	done := map[string]record{}
-	// More findings at once than jobs would only spend their budgets on waiting.
-	workers := pool.New().WithMaxGoroutines(c.Options.Pool.Jobs())
-	for _, in := range inputs {
-		workers.Go(func() {
-			r, reused, err := c.process(ctx, s, in)
-			if err != nil {
-				return
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			if done[in.name] = r; c.Progress != nil {
-				c.Progress(Progress{r.entry(), reused, len(done), len(inputs)})
-			}
-		})
-	}
-	workers.Wait()
-	for _, in := range inputs {
-		if r, ok := done[in.name]; ok {
-			records = append(records, r)
-		} else {
-			left = append(left, in.name)
-		}
-	}
-	return records, left
 }

@@ -139,12 +139,11 @@ func TestInterruptionBudgetAndPanic(t *testing.T) {
 func TestADamagedResultIsDoneAgain(t *testing.T) {
 	config := configured(t)
 	writeFile(t, "in/a.mlir", "module {}")
-	found, err := findInputs(config.Paths, config.Dir)
+	inputs, err := findInputs(config.Paths, config.Dir)
 	require.NoError(t, err)
-	inputs := inputsOf(found)
 	s, err := openStore(config.Dir, inputs)
 	require.NoError(t, err)
-	stored := record{input: inputs[0], state: state{Version: stateVersion}, result: rewritten("-p", "t.a", "t.b")}
+	stored := record{Input: inputs[0], state: state{Version: stateVersion}, result: rewritten("-p", "t.a", "t.b")}
 	stored.result.Version = finding.ResultVersion
 	for file, damages := range map[string][]string{
 		resultFile:  {"", "{}", "null", `{"version": 1, "verdict": "wrong"}`, `{"version": 1, "verdict": "crash"}`, `{"version": 1, "verdict": "crash", "after": {}}`},
@@ -153,12 +152,12 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 		reportFile:  {"", "# [mlir]"},
 	} {
 		for _, damage := range damages {
-			writeFile(t, s.path(stored.folder, programFile), stored.result.Program)
+			writeFile(t, s.Path(stored.Folder, programFile), stored.result.Program)
 			require.NoError(t, s.finish(stored))
-			_, ok := s.load(stored.input)
+			_, ok := s.load(stored.Input)
 			require.True(t, ok)
-			writeFile(t, s.path(stored.folder, file), damage)
-			_, ok = s.load(stored.input)
+			writeFile(t, s.Path(stored.Folder, file), damage)
+			_, ok = s.load(stored.Input)
 			assert.False(t, ok, "%s: %q", file, damage)
 		}
 	}

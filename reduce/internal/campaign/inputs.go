@@ -1,5 +1,5 @@
-// Package campaign is what scan and triage share: finding their inputs, dividing
-// those into shards, and the finding folders that one writes and the other reads.
+// Package campaign is what scan and triage share: finding their inputs, dividing those into
+// shards, working through them, the output folder, and the finding folders that one writes and the other reads.
 package campaign
 
 import (
