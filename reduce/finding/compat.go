@@ -1,6 +1,9 @@
 package finding
 
-import "context"
+import (
+	"context"
+	"runtime"
+)
 
 // Finding is a request that has been tried.
 //
@@ -8,6 +11,7 @@ import "context"
 type Finding struct {
 	Result
 	state state
+	input *abbreviated // held for as long as the finding is
 }
 
 // Reproduce replays a request and judges it. Of the options, MaxTime bounds only [Finding.Reduce].
@@ -15,11 +19,20 @@ type Finding struct {
 //
 // Deprecated: Use [Run] with no steps.
 func Reproduce(ctx context.Context, request Request, options Options) (*Finding, error) {
-	s, err := reproduce(ctx, newState(request, options))
+	input := abbreviate(request.Program)
+	request.Program = input.short
+	s, err := forIREE(ctx, newState(request, input.expanding(options)))
+	if err == nil {
+		s, err = reproduce(ctx, s)
+	}
 	if err != nil {
+		input.release()
 		return nil, err
 	}
-	return &Finding{s.finished(), s}, nil
+	s = judgeCall(ctx, s)
+	f := &Finding{input.expandResult(s.finished()), s, &input}
+	runtime.AddCleanup(f.input, func(release func()) { release() }, input.release)
+	return f, nil
 }
 
 // Reproduced reports whether there is anything to reduce.
@@ -28,7 +41,12 @@ func (f *Finding) Reproduced() bool { return f.Verdict.Reproduced() }
 // Reduce shrinks a finding that reproduces. If ctx ends, it returns ctx's error,
 // and the result describes the best program so far.
 func (f *Finding) Reduce(ctx context.Context) error {
-	return f.step(func(s state) (state, error) { return shrink(ctx, s, false) })
+	return f.step(func(s state) (_ state, err error) {
+		if s, err = shrink(ctx, s, false); s.result.Checks > 0 {
+			s = judgeCall(ctx, s)
+		}
+		return s, err
+	})
 }
 
 // Explain narrows a finding down to a pass, and weighs which side is wrong.
@@ -37,8 +55,12 @@ func (f *Finding) Explain(ctx context.Context) error {
 }
 
 func (f *Finding) step(take func(state) (state, error)) (err error) {
-	f.state.result = f.Result
+	defer runtime.KeepAlive(f.input)
+	short := f.state.result.Program
+	if f.state.result = f.Result; f.Program == f.input.expand(short) {
+		f.state.result.Program = short
+	}
 	f.state, err = take(f.state)
-	f.Result = f.state.finished()
+	f.Result = f.input.expandResult(f.state.finished())
 	return err
 }

@@ -25,3 +25,13 @@ func TestTheReleasedStepsStillWork(t *testing.T) {
 	require.NoError(t, f.Explain(t.Context()))
 	assert.Equal(t, []string{"-canonicalize"}, f.Explanation.Suspects)
 }
+
+func TestTheReleasedStepsKnowIREE(t *testing.T) {
+	pool := toolchain.NewPool(2)
+	toolchains, err := toolchain.Find(t.Context(), pool, []string{examples.IREE(t, "3.4.0")})
+	require.NoError(t, err)
+	request := finding.Request{Name: "in.mlir", Program: "func.func @f(%x: i32) -> i32 {\n  return %x : i32\n}\n"}
+	f, err := finding.Reproduce(t.Context(), request, finding.Options{Pool: pool, Toolchains: toolchains})
+	require.NoError(t, err)
+	assert.Contains(t, f.Reason, "run as written")
+}
