@@ -172,7 +172,7 @@ func (c *cluster) describe() (title, shared string) {
 		cause = cmp.Or(cause, "the variant")
 		return cause + on("on"), fmt.Sprintf("The output changes with %s%s. No explanation says which ops matter.", cause, on("on"))
 	case cause == "folding":
-		return cause + on("of"), fmt.Sprintf("The output changes with the folding%s, whichever pass sets that off.", on("of"))
+		return cause + on("of"), fmt.Sprintf("The output changes with the folding or canonicalization%s, whichever pass sets that off.", on("of"))
 	}
 	return cause + on("on"), fmt.Sprintf("The output changes when %s rewrites %s.", cause, cmp.Or(ops, "the program"))
 }
