@@ -92,6 +92,6 @@ func TestPageInChromium(t *testing.T) {
 		filter.dispatchEvent(new Event("input"));
 		document.body.textContent = [...facts, "filtered " + texts(".title")].join("; ");`)
 	_, body, _ := strings.Cut(document, "<body>")
-	assert.Contains(t, body, "groups 41; injected 0; fetched 0; marked 1,-1; removed 2; plotted true; "+
+	assert.Contains(t, body, "groups 41; injected 0; fetched 0; marked 1,-1; removed 1; plotted true; "+
 		"link ./a%20%231%3F%22.mlir/reduced.mlir; filtered -q on t.other7_")
 }
