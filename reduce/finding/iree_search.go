@@ -31,6 +31,22 @@ func closedCall(c commands, generic string) (*mlirtext.Module, iree.Call, error)
 	return m, call, err
 }
 
+// runCall runs the function that a command calls, as it is written. The status is unknown if that cannot be done.
+func runCall(ctx context.Context, command pipeline.Line, generic string) eval.Result {
+	call, ok := iree.CallOf(command)
+	if !ok {
+		return eval.Result{}
+	}
+	m, err := mlirtext.Parse("", generic)
+	if err == nil {
+		m, err = iree.Close(m, call)
+	}
+	if err != nil {
+		return eval.Result{Reason: err.Error()}
+	}
+	return eval.Run(ctx, m, eval.Options{Entry: call.Function})
+}
+
 // judgeCall runs the function that IREE is given as it is written, and adds to the result what that shows.
 func judgeCall(ctx context.Context, s state) state {
 	c, ok := s.subject.(commands)
@@ -43,16 +59,19 @@ func judgeCall(ctx context.Context, s state) state {
 	}
 	written, evidence := eval.Run(ctx, closed, eval.Options{Entry: call.Function}), *s.result.Evidence
 	switch evidence.Unchecked, s.result.Evidence = written.Reason, &evidence; {
+	case written.Fault != nil && s.result.After != nil: // only the input can be found undefined
+		s.subject, s.result.Verdict = nil, interestingness.Inconclusive
+		s.result.Reason = "the input shows a bug, but its reduction has brought in undefined behaviour: " + written.Fault.Op.Name + " " + written.Fault.What
 	case written.Fault != nil:
-		s.subject, s.result.Verdict, s.result.Reason = nil, interestingness.UndefinedInput, written.Fault.Op.Name+" "+written.Fault.What
+		fault, baseline := written.Fault, *s.result.Baseline
+		baseline.Fault = &Fault{Kind: string(fault.Kind), Op: fault.Op.Name, Message: fault.Op.Name + " " + fault.What, AsWritten: true}
+		s.subject, s.result.Verdict, s.result.Reason, s.result.Baseline = nil, interestingness.UndefinedInput, baseline.Fault.Message, &baseline
 	case written.Status == eval.Clean:
 		if !slices.Contains(evidence.Passed, interestingness.Rules) {
 			evidence.Passed = append(slices.Clip(evidence.Passed), interestingness.Rules)
 		}
-		conforms := func(run interestingness.Run) bool {
-			return written.Predicts() && !s.options.Tolerance.Differ(iree.Numbers(written.Output), iree.Numbers(run.Stdout))
-		}
-		c.evidence.Baseline.Conforms, c.evidence.Variant.Conforms = conforms(c.evidence.Baseline), conforms(c.evidence.Variant)
+		c.evidence.Baseline.Conforms = iree.Conforms(written, c.evidence.Baseline.Stdout, s.options.Tolerance)
+		c.evidence.Variant.Conforms = iree.Conforms(written, c.evidence.Variant.Stdout, s.options.Tolerance)
 		s.subject = c
 	}
 	return s
@@ -67,18 +86,21 @@ type callSearch struct {
 	latest  map[string]commands
 }
 
-// searchCall reports false if the commands are not IREE's, or the bug does not show once the inputs are written anew.
+// searchCall reports false if the commands are not IREE's, or the bug does not show once the inputs are
+// written anew. It then leaves the subject for the plain search.
 func (r *reduction) searchCall(ctx context.Context, c commands) (bool, error) {
 	closed, call, why := closedCall(c, r.generic)
 	if why != nil {
 		r.state = r.noting(fmt.Sprintf("The inputs were left as they are: %s.", why))
 	}
 	if closed == nil {
+		r.subject = r.definedOnly(ctx, c)
 		return false, nil
 	}
 	closed.Normalize()
 	s := callSearch{r, c, call.Function, eval.Run(ctx, closed, eval.Options{Entry: call.Function}).Status == eval.Clean, map[string]commands{}}
 	if shows, err := s.Confirm(ctx, closed.String()); !shows {
+		r.subject = r.definedOnly(ctx, c)
 		return false, err
 	}
 	config := r.passConfig()

@@ -48,7 +48,7 @@ func printoutsOf(ctx context.Context, attempts []attempt) (printouts []printout,
 // secondOpinion returns the attempt that shows a bug although none of these does by itself, or one that does not reproduce.
 func secondOpinion(ctx context.Context, attempts []attempt) (attempt, error) {
 	request := attempts[0].request
-	if len(attempts) < 2 && request.Expected == nil || attempts[0].options.Good != nil {
+	if request.Expected == nil && (len(attempts) < 2 || attempts[0].options.Good != nil) {
 		return attempt{}, nil
 	}
 	printouts, err := printoutsOf(ctx, attempts)
@@ -97,7 +97,7 @@ func swapToolchains(ctx context.Context, a attempt, pair pipeline.Pair) (attempt
 // blank returns an attempt's state without what it has found.
 func (a attempt) blank() state {
 	s, r := a.state, a.result
-	s.subject, s.result = nil, Result{Version: r.Version, Verdict: r.Verdict, Input: r.Input, Program: r.Program, Release: r.Release, Opt: r.Opt, Harness: r.Harness}
+	s.subject, s.result = nil, Result{Version: r.Version, Verdict: r.Verdict, Input: r.Input, Program: r.Program, Release: r.Release, Product: r.Product, Opt: r.Opt, Harness: r.Harness}
 	return s
 }
 
@@ -127,7 +127,7 @@ func againstExpected(ctx context.Context, printouts []printout, expected string)
 		a.state = a.noting("The expected output is not what the program prints when it is run as written.")
 	case a.result.Verdict == interestingness.NotReproduced && !c.evidence.Variant.Conforms:
 		a.subject, a.result.Verdict, a.result.Reason = nil, interestingness.WrongCode, "the program does not print what is expected"
-		a.result = comparedWith(a.result, ExpectedOutput, expected)
+		a.result = comparedWith(a.result, ExpectedOutput, expected, c.evidence.Variant.Stdout)
 		a.result.Evidence = &Evidence{c.evidence.Runs, c.evidence.Runs, a.result.Evidence.Passed, c.evidence.Unchecked}
 		a.state = a.noting("It cannot be reduced: no toolchain prints the expected output, and the program cannot be run as written, so nothing tells what a smaller one should print.")
 	}
@@ -135,9 +135,9 @@ func againstExpected(ctx context.Context, printouts []printout, expected string)
 }
 
 // comparedWith returns a result whose baseline, which runs nothing, holds the right output from some source.
-func comparedWith(r Result, source Reference, output string) Result {
-	baseline := *r.Baseline
-	baseline.Output = kept(output)
-	r.Baseline, r.Reference = &baseline, source
+func comparedWith(r Result, source Reference, right, printed string) Result {
+	baseline, variant := *r.Baseline, *r.Variant
+	baseline.Output, variant.Output = kept(right, printed), kept(printed, right)
+	r.Baseline, r.Variant, r.Reference = &baseline, &variant, source
 	return r
 }

@@ -12,14 +12,26 @@ import (
 
 // This file has what a report claims: its title and its opening paragraphs.
 
-// suspects names the suspect passes, or is empty.
+// suspects names the suspect passes, or is empty. One that both sides have is told by its options.
 func (w *issueWriter) suspects() string {
 	var names []string
 	for _, flag := range w.explanation.Suspects {
 		name, _, _ := strings.Cut(flag, "=")
+		inBaseline, inVariant := spellings(name, w.explanation.BaselinePasses, w.Baseline), spellings(name, w.explanation.VariantPasses, w.Variant)
+		if len(inBaseline) > 0 && len(inVariant) > 0 && !slices.Equal(inBaseline, inVariant) {
+			name = withoutPaths(flag)
+		}
 		names = append(names, name)
 	}
 	return listed(slices.Compact(names))
+}
+
+// spellings returns those of a side's passes, or else of its flags, that have a name.
+func spellings(name string, passes []string, side *finding.Side) []string {
+	if len(passes) == 0 {
+		passes = flagsIn(side)
+	}
+	return slices.DeleteFunc(slices.Clone(passes), func(flag string) bool { return flag != name && !strings.HasPrefix(flag, name+"=") })
 }
 
 func (w *issueWriter) knowsWrongSide() bool {
@@ -120,8 +132,40 @@ func (w *issueWriter) goodAndBad() (string, string) {
 	return toolchain.Toolchain{Release: w.BaselineRelease, Product: w.BaselineProduct}.String(), toolchain.Toolchain{Release: w.Release, Product: w.Product}.String()
 }
 
+// toolchainsDecide reports whether the variant's passes are known to do well on the baseline's toolchain.
+// Where the sides differ in their passes too, it may be those that matter.
+func (w *issueWriter) toolchainsDecide() bool {
+	x := w.explanation
+	if i := slices.IndexFunc(x.Releases, func(row finding.Release) bool { return row.Release == w.BaselineRelease }); i >= 0 && w.BaselineRelease != w.Release {
+		switch x.Releases[i].Outcome {
+		case finding.Reproduces:
+			return false
+		case finding.SameOutput, finding.RightOutput:
+			return true
+		}
+	}
+	if len(x.VariantPasses) > 0 {
+		return slices.Equal(x.BaselinePasses, x.VariantPasses)
+	}
+	return slices.Equal(flagsIn(w.Baseline), flagsIn(w.Variant))
+}
+
+// flagsIn returns the words of a side's command that are options, as far as the first space in each.
+func flagsIn(side *finding.Side) []string {
+	if side == nil {
+		return nil
+	}
+	return slices.DeleteFunc(strings.Fields(withoutPaths(side.Portable)), func(word string) bool {
+		return !strings.HasPrefix(word, "-") || strings.HasPrefix(word, "-shared-libs=")
+	})
+}
+
 func (w *issueWriter) betweenToolchains() string {
 	switch good, bad := w.goodAndBad(); {
+	case !w.toolchainsDecide() && w.explanation.WrongSide == finding.VariantSide:
+		return "Wrong result on " + bad
+	case !w.toolchainsDecide():
+		return "Different results from two pipelines"
 	case good == bad:
 		return "Different results from two builds of " + bad
 	case w.explanation.WrongSide != finding.VariantSide:
@@ -190,7 +234,7 @@ func (w *issueWriter) verdict() {
 		w.addf("A test script accepts the program below.")
 	}
 	if r := w.explanation.Rewrite; r != nil && r.Effect != "" {
-		w.addf("The first step that changes what the program does is %s. %s", r.Name(codeSpan), w.message(r.Effect))
+		w.addf("A step that changes what the program does is %s. %s", r.Name(codeSpan), w.message(r.Effect))
 	} else if w.explanation.ShowsRewrite() {
 		w.addf("It happens in %s.", r.Name(codeSpan))
 	}

@@ -72,8 +72,7 @@ func (s *scanner) scanInput(ctx context.Context, in campaign.Input) (entry Entry
 
 // satisfiedBy reports whether scanning again could only repeat an entry. An error may have been the machine's.
 func (s *scanner) satisfiedBy(stored Entry) bool {
-	moreTime := stored.RanOutOf > 0 && (s.MaxTime == 0 || s.MaxTime.Seconds() > stored.RanOutOf)
-	return stored.Error == "" && !moreTime
+	return stored.Error == "" && !campaign.MoreTime(stored.RanOutOf, s.MaxTime)
 }
 
 // scanText scans each program of an input, within the budget.
@@ -117,10 +116,10 @@ type program struct {
 	path, text string
 	isPart     bool
 
-	judged            []judgement
-	coverage          screen.Coverage
-	findings, cleared []Finding
-	err               error
+	judged              []judgement
+	coverage            screen.Coverage
+	findings, dismissed []Finding
+	err                 error
 }
 
 type judgement struct {
@@ -142,7 +141,8 @@ func (p *program) scan(ctx context.Context) {
 }
 
 func (p *program) addTo(entry *Entry) {
-	entry.Findings, entry.Cleared = append(entry.Findings, p.findings...), append(entry.Cleared, p.cleared...)
+	entry.Findings = append(entry.Findings, p.findings...)
+	entry.dismiss(p.dismissed)
 	entry.Functions.Run += p.coverage.Run
 	entry.Functions.NotRun += p.coverage.NotRun
 	switch why, refused := errors.AsType[*pipeline.StuckError](p.err); {
@@ -155,6 +155,17 @@ func (p *program) addTo(entry *Entry) {
 		entry.RanOutOf = p.MaxTime.Seconds()
 	default:
 		entry.Error = cmp.Or(entry.Error, p.err.Error())
+	}
+}
+
+// dismiss adds some suspects that are no findings.
+func (e *Entry) dismiss(suspects []Finding) {
+	for _, f := range suspects {
+		if f.Verdict == interestingness.Inconclusive {
+			e.Inconclusive = append(e.Inconclusive, f)
+		} else {
+			e.Cleared = append(e.Cleared, f)
+		}
 	}
 }
 
@@ -176,7 +187,7 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 		f.Alike = append(f.Alike, p.trials[other].String())
 	}
 	if !p.counts(result.Verdict) {
-		p.cleared = append(p.cleared, f)
+		p.dismissed = append(p.dismissed, f)
 		return nil
 	}
 	f.Folder = filepath.Join(p.input.Folder, p.folderFor(f))

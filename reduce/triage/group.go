@@ -44,7 +44,7 @@ func groupRecords(records []record) []group {
 	// The findings with the fewest ops show their bugs most plainly, so they start the groups.
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(len(a.traits.ops), len(b.traits.ops)), slices.Compare(a.traits.ops, b.traits.ops),
-			strings.Compare(a.result.Program, b.result.Program), strings.Compare(a.name, b.name))
+			strings.Compare(a.result.Program, b.result.Program), strings.Compare(a.Name, b.Name))
 	})
 	var clusters []*cluster
 	for _, c := range candidates {
@@ -129,14 +129,14 @@ func overlap(a, b set) bool {
 
 func (c *cluster) group() group {
 	g := group{members: slices.SortedFunc(slices.Values(c.members), func(a, b record) int {
-		sizeA, sizeB := a.result.After, b.result.After
-		return cmp.Or(cmp.Compare(sizeA.Ops, sizeB.Ops), cmp.Compare(sizeA.Bytes, sizeB.Bytes), strings.Compare(a.name, b.name))
+		sizeA, sizeB := a.size(), b.size()
+		return cmp.Or(cmp.Compare(sizeA.Ops, sizeB.Ops), cmp.Compare(sizeA.Bytes, sizeB.Bytes), strings.Compare(a.Name, b.Name))
 	})}
 	for _, member := range g.members {
-		g.Findings = append(g.Findings, member.name)
+		g.Findings = append(g.Findings, member.Name)
 	}
 	slices.Sort(g.Findings)
-	g.Verdict, g.Smallest = g.members[0].result.Verdict, g.members[0].name
+	g.Verdict, g.Smallest = g.members[0].result.Verdict, g.members[0].Name
 	g.Title, g.Shared = c.describe()
 	return g
 }
@@ -166,11 +166,13 @@ func (c *cluster) describe() (title, shared string) {
 	case first.basis == byFault:
 		cause = cmp.Or(cause, "unstable output")
 		return cause + on("in"), fmt.Sprintf("The input has undefined behaviour (%s)%s, so the flag is not to blame.", cause, on("in"))
+	case first.basis == byReference:
+		return "wrong output" + on("of"), fmt.Sprintf("A program%s does not print what it should. No explanation says which ops matter.", on("with"))
 	case first.basis == byProgram:
 		cause = cmp.Or(cause, "the variant")
 		return cause + on("on"), fmt.Sprintf("The output changes with %s%s. No explanation says which ops matter.", cause, on("on"))
 	case cause == "folding":
-		return cause + on("of"), fmt.Sprintf("The output changes with the folding%s, whichever pass sets that off.", on("of"))
+		return cause + on("of"), fmt.Sprintf("The output changes with the folding or canonicalization%s, whichever pass sets that off.", on("of"))
 	}
 	return cause + on("on"), fmt.Sprintf("The output changes when %s rewrites %s.", cause, cmp.Or(ops, "the program"))
 }

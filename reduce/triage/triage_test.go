@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -138,12 +139,11 @@ func TestInterruptionBudgetAndPanic(t *testing.T) {
 func TestADamagedResultIsDoneAgain(t *testing.T) {
 	config := configured(t)
 	writeFile(t, "in/a.mlir", "module {}")
-	found, err := findInputs(config.Paths, config.Dir)
+	inputs, err := findInputs(config.Paths, config.Dir)
 	require.NoError(t, err)
-	inputs := inputsOf(found)
 	s, err := openStore(config.Dir, inputs)
 	require.NoError(t, err)
-	stored := record{input: inputs[0], state: state{Version: stateVersion}, result: rewritten("-p", "t.a", "t.b")}
+	stored := record{Input: inputs[0], state: state{Version: stateVersion}, result: rewritten("-p", "t.a", "t.b")}
 	stored.result.Version = finding.ResultVersion
 	for file, damages := range map[string][]string{
 		resultFile:  {"", "{}", "null", `{"version": 1, "verdict": "wrong"}`, `{"version": 1, "verdict": "crash"}`, `{"version": 1, "verdict": "crash", "after": {}}`},
@@ -152,13 +152,47 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 		reportFile:  {"", "# [mlir]"},
 	} {
 		for _, damage := range damages {
-			writeFile(t, s.path(stored.folder, programFile), stored.result.Program)
+			writeFile(t, s.Path(stored.Folder, programFile), stored.result.Program)
 			require.NoError(t, s.finish(stored))
-			_, ok := s.load(stored.input)
+			_, ok := s.load(stored.Input)
 			require.True(t, ok)
-			writeFile(t, s.path(stored.folder, file), damage)
-			_, ok = s.load(stored.input)
+			writeFile(t, s.Path(stored.Folder, file), damage)
+			_, ok = s.load(stored.Input)
 			assert.False(t, ok, "%s: %q", file, damage)
 		}
 	}
+}
+
+func TestAFindingThatCannotBeReducedIsShownAndKept(t *testing.T) {
+	prefix := examples.Prefix(t, 22)
+	config := configured(t)
+	toolchains, err := toolchain.Find(t.Context(), config.Options.Pool, []string{prefix})
+	require.NoError(t, err)
+	config.Options.Toolchains = toolchains
+	writeFile(t, "in/a.md", strings.ReplaceAll(`~~~mlir
+func.func @main() {
+  %three = llvm.mlir.constant(3 : i32) : i32
+  %count = llvm.intr.ctpop(%three) : (i32) -> i32
+  vector.print %count : i32
+  return
+}
+~~~
+
+~~~sh variant
+mlir-opt a.mlir -convert-vector-to-llvm -convert-to-llvm | mlir-runner -e main -entry-point-result=void
+~~~
+
+~~~text expected
+5
+~~~
+`, "~", "`"))
+	summary, _ := run(t, config)
+	require.Len(t, summary.Groups, 1)
+	assert.Contains(t, summary.Groups[0].Shared, "does not print what it should")
+	assert.Equal(t, summary.Findings[0].OpsBefore, summary.Findings[0].OpsAfter)
+	assert.FileExists(t, "out/a.md/reduced.mlir")
+	assert.FileExists(t, "out/a.md/report.md")
+	again, done := run(t, config)
+	assert.Empty(t, done)
+	assert.Equal(t, summary, again)
 }

@@ -5,10 +5,8 @@
 package iree
 
 import (
-	"fmt"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +27,7 @@ type Call struct {
 // CallOf reports false if a command does not end in iree-run-module.
 func CallOf(command pipeline.Line) (call Call, ok bool) {
 	words := command.RunStep()
-	if len(words) == 0 || filepath.Base(words[0]) != "iree-run-module" {
+	if len(words) == 0 || filepath.Base(words[0]) != runner {
 		return call, false
 	}
 	for _, word := range words[1:] {
@@ -62,21 +60,4 @@ func Printing(command pipeline.Line) pipeline.Line {
 		return command
 	}
 	return with(with(with(command, "--output"), "--expected_output"), "--output_max_element_count", strconv.Itoa(math.MaxInt32))
-}
-
-var (
-	heading   = regexp.MustCompile(`(?m)^(EXEC @.*|.*base@ = .*|result\[\d+\]:( hal\.buffer_view)?)|\w+=`)
-	separator = regexp.MustCompile(`[\s,()\[\]]+`)
-)
-
-// Numbers returns the numbers in an output of IREE's runner or of MLIR's, in one spelling.
-func Numbers(output string) string {
-	var numbers []string
-	for word := range strings.FieldsSeq(separator.ReplaceAllString(heading.ReplaceAllString(output, " "), " ")) {
-		if x, err := strconv.ParseFloat(strings.Replace(strings.ToLower(word), "-nan", "nan", 1), 64); err == nil && strings.ContainsAny(word, ".eEnN") {
-			word = fmt.Sprint(x)
-		}
-		numbers = append(numbers, word)
-	}
-	return strings.Join(numbers, " ")
 }

@@ -62,8 +62,7 @@ func TestInputsThatDoNotFitAreRefused(t *testing.T) {
 func TestCommands(t *testing.T) {
 	command, err := Command("/a b/iree-opt", []string{"--iree-llvmcpu-target-cpu=host"}, Call{"f", []string{"2xi8=1 2"}})
 	require.NoError(t, err)
-	command, err = On(WithInputs(Printing(command), []string{"1xi8=$x'"}), "/other/iree-opt")
-	require.NoError(t, err)
+	command = On(WithInputs(Printing(command), []string{"1xi8=$x'"}), "/other/iree-opt")
 	command, ok := OnOtherBackEnd(command)
 	require.True(t, ok)
 	assert.Equal(t, "/other/iree-compile m.mlir --iree-hal-target-device=local --iree-hal-local-target-device-backends=vmvx --iree-llvmcpu-target-cpu=host -o module.vmfb && "+
@@ -72,7 +71,33 @@ func TestCommands(t *testing.T) {
 	assert.Equal(t, Call{"f", []string{"1xi8=$x'"}}, call)
 }
 
+func TestAnInputStaysText(t *testing.T) {
+	call := Call{"f", []string{"a/iree-compile ; echo x #'", "--iree-hal-target-backends=vmvx"}}
+	command, err := Command("/a/iree-opt", nil, call)
+	require.NoError(t, err)
+	other, ok := OnOtherBackEnd(On(command, "/b/iree-opt"))
+	require.True(t, ok)
+	steps, err := pipeline.ParseSteps(other.Shell("m.mlir"))
+	require.NoError(t, err)
+	require.Len(t, steps, 2)
+	assert.Equal(t, []string{"/b/iree-run-module", "--device=local-task", "--module=module.vmfb", "--function=f", "--input=" + call.Inputs[0], "--input=" + call.Inputs[1]}, steps[1])
+	assert.Equal(t, []string{"--iree-hal-local-target-device-backends=vmvx"}, OwnFlags(other, command))
+}
+
 func TestNumbersAreSpelledAlike(t *testing.T) {
 	assert.Equal(t, Numbers("Unranked Memref base@ = ADDR rank = 1 data = \n[1e+10,  -nan, inf]\n3\n"),
 		Numbers("EXEC @f\nresult[0]: hal.buffer_view\n3xf32=1E+10 NAN INF\nresult[1]: i32=3\n"))
+}
+
+func TestAnOutputIsHeldAgainstTheFunctionAsWritten(t *testing.T) {
+	_, m := closed(t, "2xi32=1 2", "7")
+	written := eval.Run(t.Context(), m, eval.Options{Entry: "f"})
+	const right = "EXEC @f\nresult[0]: hal.buffer_view\n2xi32=2 4\nresult[1]: hal.buffer_view\n2xi32=5 6\nresult[2]: i32=7\n"
+	wrong := strings.Replace(right, "5 6", "5 -6", 1)
+	assert.True(t, Conforms(written, right, Tolerance))
+	assert.False(t, Deviates(written, right, Tolerance))
+	assert.True(t, Deviates(written, wrong, Tolerance))
+	assert.False(t, Deviates(written, "EXEC @f\n", Tolerance), "what cannot be matched up says nothing")
+	mended, _ := WithNumbers(wrong, written.Output)
+	assert.Equal(t, right, mended)
 }

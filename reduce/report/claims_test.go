@@ -1,0 +1,52 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"mlir-reduce-diff/reduce/finding"
+)
+
+func TestOnlyWhatAnOlderReleaseGetsRightIsARegression(t *testing.T) {
+	const regression, plain = "# [mlir] Regression from MLIR 19 to MLIR 22: wrong result with `-cse`", "# [mlir] Wrong result on MLIR 22 with `-cse`"
+	for _, c := range []struct{ baseline, on19, want string }{
+		{"-lower", finding.Reproduces, plain},
+		{"-lower", finding.LacksPass, plain},
+		{"-lower", "", plain},
+		{"-lower", finding.RightOutput, regression},
+		{"-cse -lower", "", regression},
+	} {
+		r := wrongCode("1\n", "2\n")
+		r.BaselineRelease, r.BaselineOpt = 19, "/19/mlir-opt"
+		r.Explanation = &finding.Explanation{
+			BaselinePasses: strings.Fields(c.baseline), VariantPasses: []string{"-cse", "-lower"}, Suspects: []string{"-cse"}, WrongSide: finding.VariantSide,
+		}
+		if c.on19 != "" {
+			r.Explanation.Releases = []finding.Release{{Release: 19, Outcome: c.on19}, {Release: 22, Outcome: finding.Reproduces}}
+		}
+		title, _, _ := strings.Cut(Markdown(r), "\n")
+		assert.Equal(t, c.want, title, c)
+	}
+}
+
+func TestASuspectOfBothSidesKeepsItsValue(t *testing.T) {
+	r := wrongCode("1\n", "2\n")
+	r.Explanation = &finding.Explanation{BaselinePasses: []string{"-tile=size=2"}, VariantPasses: []string{"-tile=size=4", "-peel=n=1"}, Suspects: []string{"-tile=size=4", "-peel=n=1"}}
+	assert.Contains(t, Markdown(r), "with and without `-tile=size=4` and `-peel`")
+
+	r.Baseline.Portable, r.Variant.Portable = "iree-compile --iree-hal-target-backends=vmvx", "iree-compile --iree-hal-target-backends=llvm-cpu"
+	r.Explanation = &finding.Explanation{Suspects: []string{"--iree-hal-target-backends=llvm-cpu"}}
+	assert.Contains(t, Markdown(r), "with and without `--iree-hal-target-backends=llvm-cpu`")
+}
+
+func TestAnExcerptCountsWhatTheResultLeftOut(t *testing.T) {
+	same := "[500 lines left out]\n" + strings.Repeat("0\n", 100)
+	assert.Equal(t, "[597 lines left out]\n0\n0\n0\n1\n", excerpt(same+"1\n", same+"2\n"))
+}
+
+func TestPathsInOptionsAreCutToo(t *testing.T) {
+	assert.Equal(t, "run --input=@x.npy --input=2xf32=@y.bin -Llib '-Iinclude' && ./a.out",
+		withoutPaths("run --input=@/home/me/x.npy --input=2xf32=@~/y.bin -L/home/me/lib '-I/home/me/include' && ./a.out"))
+}
