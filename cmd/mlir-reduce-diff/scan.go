@@ -83,7 +83,7 @@ func (cmd *scanCommand) Run(ctx context.Context, c console) error {
 }
 
 // scanTotals adds up the entries of a scan.
-type scanTotals struct{ findings, programs, refused, run, notRun, outOfTime, errors int }
+type scanTotals struct{ findings, programs, refused, run, notRun, inconclusive, outOfTime, errors int }
 
 func (t *scanTotals) add(e scan.Entry) {
 	t.findings += len(e.Findings)
@@ -91,6 +91,7 @@ func (t *scanTotals) add(e scan.Entry) {
 	t.refused += e.Refused
 	t.run += e.Functions.Run
 	t.notRun += e.Functions.NotRun
+	t.inconclusive += len(e.Inconclusive)
 	if e.RanOutOf > 0 {
 		t.outOfTime++
 	}
@@ -111,6 +112,9 @@ func (cmd *scanCommand) conclude(c console, summary scan.Summary) error {
 	}
 	c.printf("Passes: %d, on %s. Files: %d. Out of time: %d. Errors: %d.\n", len(summary.Passes), summary.Toolchain, len(summary.Inputs), total.outOfTime, total.errors)
 	c.printf("Programs: %d scanned, %d not accepted. Functions: %d run, %d only compiled.\n", total.programs, total.refused, total.run, total.notRun)
+	if total.inconclusive > 0 {
+		c.printf("Suspects that could not be checked: %d. Each input's state.json lists them.\n", total.inconclusive)
+	}
 	switch {
 	case total.findings > 0:
 		c.printf("Findings: %d. To reduce and group them: mlir-reduce-diff triage %s -o triaged\n", total.findings, pipeline.Quote(cmd.Output))
@@ -131,8 +135,11 @@ func scannedLine(e scan.Entry) string {
 	switch {
 	case len(remarks) > mostNamed:
 		remarks = []string{fmt.Sprint(len(remarks), " findings")}
-	case len(remarks) == 0 && e.Programs > 0:
+	case len(remarks) == 0 && len(e.Inconclusive) == 0 && e.Programs > 0:
 		remarks = []string{"nothing found"}
+	}
+	if len(e.Inconclusive) > 0 {
+		remarks = append(remarks, fmt.Sprint(len(e.Inconclusive), " inconclusive"))
 	}
 	if e.Refused > 0 {
 		_, diagnostic, _ := strings.Cut(e.Refusal, "\n")

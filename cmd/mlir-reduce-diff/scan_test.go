@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/reduce/scan"
 )
 
 // kernels is a lit test without a @main. On MLIR 22, -flatten-memref crashes on the first part once that
@@ -144,4 +145,8 @@ func TestScanBadUsage(t *testing.T) {
 		assert.Equal(t, badUsage, o.status, o)
 		assert.Contains(t, o.stderr, want)
 	}
+}
+
+func TestScanDoesNotCallAnUncheckedSuspectNothing(t *testing.T) {
+	assert.Equal(t, "1 inconclusive", scannedLine(scan.Entry{Programs: 1, Inconclusive: make([]scan.Finding, 1)}))
 }

@@ -30,9 +30,20 @@ func explainWhole(ctx context.Context, s state, c commands) (state, error) {
 	if iree.Compiles(d.Commands.Baseline) {
 		x.Suspects = iree.OwnFlags(d.Commands.Variant, d.Commands.Baseline)
 	}
-	if d.Compiling && (run.Crash == nil || !run.Crash.Hang) {
+	conditions := pipeline.Conditions{Label: "explaining", Timeout: d.Timeout}
+	switch {
+	case !d.Compiling:
 		s.announce(Explaining, "")
-		phase, pass, err := iree.Locate(ctx, s.options.Pool, bad, s.result.Program, pipeline.Conditions{Label: "explaining", Timeout: d.Timeout})
+		phase, err := iree.Parting(ctx, s.options.Pool, d.Commands, s.result.Program, conditions)
+		if err != nil {
+			return s, err
+		}
+		if phase != "" {
+			x.Remarks = []string{fmt.Sprintf("The first phase of which the two commands make different IR is --compile-to=%s.", phase)}
+		}
+	case run.Crash == nil || !run.Crash.Hang:
+		s.announce(Explaining, "")
+		phase, pass, err := iree.Locate(ctx, s.options.Pool, bad, s.result.Program, conditions)
 		if err != nil {
 			return s, err
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/internal/minimize"
@@ -53,6 +55,55 @@ func Locate(ctx context.Context, pool *toolchain.Pool, command pipeline.Line, pr
 		phase = phases[bad]
 	}
 	return phase, pass, err
+}
+
+// targetInIR matches what names a back end in the IR, which differs long before any pass does something else for it.
+var targetInIR = regexp.MustCompile(`(?m)^.*(#hal\.device\.target<|hal\.executable\.variant ).*$|::@\w+::`)
+
+// Parting returns the first phase of which two commands make different IR, apart from the names of their targets, or "" if that cannot be told.
+func Parting(ctx context.Context, pool *toolchain.Pool, pair pipeline.Pair, program string, c pipeline.Conditions) (string, error) {
+	if !has(pair.Baseline, compiler) || !has(pair.Variant, compiler) {
+		return "", nil
+	}
+	good, bad, err := minimize.Boundary(-1, len(phases), func(i int) (minimize.Answer, error) {
+		texts, err := iter.MapErr([]pipeline.Line{pair.Baseline, pair.Variant}, func(command *pipeline.Line) (string, error) {
+			outcome, err := printingAfter(*command, phases[i]).Run(ctx, pool, program, c)
+			if !outcome.OK() {
+				return "", err
+			}
+			return targetInIR.ReplaceAllString(outcome.Stdout, ""), err
+		})
+		switch {
+		case err != nil || slices.Contains(texts, ""):
+			return minimize.Unknown, err
+		case texts[0] == texts[1]:
+			return minimize.Good, nil
+		}
+		return minimize.Bad, nil
+	})
+	if err != nil || bad != good+1 || bad == len(phases) {
+		return "", err
+	}
+	return phases[bad], nil
+}
+
+// printingAfter returns a command that prints the IR after a phase, and runs nothing.
+func printingAfter(command pipeline.Line, phase string) pipeline.Line {
+	previous := ""
+	return command.ReplaceWords(func(word pipeline.Word) []string {
+		isOutput := previous == "-o"
+		switch previous = word.Text; {
+		case isTool(word, compiler):
+			return []string{word.Text, "--compile-to=" + phase, "--mlir-print-local-scope"}
+		case isTool(word, runner):
+			return []string{"true"}
+		case isOutput:
+			return []string{"-"}
+		case strings.HasPrefix(word.Text, "-o="):
+			return []string{"-o=-"}
+		}
+		return []string{word.Text}
+	})
 }
 
 // OwnFlags returns the flags of the compiler that one command has and another lacks.
