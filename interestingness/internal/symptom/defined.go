@@ -14,13 +14,23 @@ type defined struct {
 	asWritten bool // every op of the input was checked against its rules, so a candidate's must be
 	// unwritten holds what the input may read of memory that it has not written, as far as its text tells.
 	unwritten []string
+	// introduced says that the good side's passes bring a fault into the input, so they may into a candidate if that does no harm.
+	introduced bool
 }
 
-func definedAs(e evidence, run *Run) defined {
-	return defined{e.Tolerance, run.Baseline.Written.Clean(), run.Baseline.Written.UnwrittenReads}
+func definedAs(e evidence, run *Run, badSide Role) defined {
+	good, _ := run.Sides(badSide)
+	written := run.Baseline.Written
+	return defined{e.Tolerance, written.Clean(), written.UnwrittenReads, written.Clears(good.Interpreted.Fault)}
 }
 
 func (s defined) Match(good, _ outcome.Outcome) Answer {
+	if s.introduced && good.Interpreted.Fault != nil && good.Written.Fault == nil {
+		if need := good.Lacks(outcome.Execute | outcome.Examine); need != 0 {
+			return Answer{Good: need}
+		}
+		return yesIf(unharmed(good))
+	}
 	if good.Fault() != nil || good.Interpreted.Fault != nil || good.Interpreted.Status == sanitize.Aborted {
 		return no
 	}

@@ -16,7 +16,7 @@ type faultyLowering struct {
 func detectFaultyLowering(e evidence, run *Run, badSide Role) (Bug, bool) {
 	fault := run.Baseline.Interpreted.Fault
 	difference, differ := differenceIn(e.Tolerance, run)
-	if badSide != Baseline || !differ || !run.Baseline.Written.Clears(fault) {
+	if badSide != Baseline || !differ || !run.Baseline.Written.Clears(fault) || unharmed(run.Baseline) {
 		return Bug{}, false
 	}
 	s := all{faultyLowering{fault.Kind, fault.Op}, difference}
@@ -34,10 +34,16 @@ func (s faultyLowering) Match(good, bad outcome.Outcome) Answer {
 	if fault == nil || fault.Kind != s.kind || fault.Op != s.op {
 		return no
 	}
-	if need := good.Lacks(outcome.Examine); need != 0 {
-		return Answer{Good: need}
+	if open := (Answer{Good: good.Lacks(outcome.Examine), Bad: bad.Lacks(outcome.Execute)}); open.Open() {
+		return open
 	}
-	return yesIf(good.Written.Clears(fault))
+	bad.Written = good.Written
+	return yesIf(good.Written.Clears(fault) && !unharmed(bad))
+}
+
+// unharmed reports whether a side prints the right thing although its passes have introduced a fault.
+func unharmed(o outcome.Outcome) bool {
+	return o.Written.Clears(o.Interpreted.Fault) && o.Succeeded() && !o.Garbage && o.Written.Accepts(o.Stdout)
 }
 
 // sharedFaults returns notes on what goes wrong on both sides alike, so that comparing them does not show it.

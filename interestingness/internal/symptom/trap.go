@@ -19,7 +19,7 @@ func detectTrap(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	bug := Bug{
-		Symptom: all{trap{bad.Crash, SameCrash}, definedAs(e, run), asReliableAs(*good, *bad)}, OnOtherBuilds: trap{bad.Crash, sameKindOfCrash},
+		Symptom: all{trap{bad.Crash, SameCrash}, definedAs(e, run, badSide), asReliableAs(*good, *bad)}, OnOtherBuilds: trap{bad.Crash, sameKindOfCrash},
 		Verdict: Crash, Bad: badSide, Reason: fmt.Sprintf("in the %s, %s", badSide, bad.Failure()),
 	}
 	// A baseline that fails the program's own assertion may be the side that is right.

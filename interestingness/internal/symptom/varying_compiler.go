@@ -25,7 +25,7 @@ func detectVaryingCompiler(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	return Bug{
-		Symptom: all{s, definedAs(e, run)}, OnOtherBuilds: s, Verdict: WrongCode, Bad: badSide, Varies: true,
+		Symptom: all{s, definedAs(e, run, badSide)}, OnOtherBuilds: s, Verdict: WrongCode, Bad: badSide, Varies: true,
 		Reason: fmt.Sprintf("the %s compiles the program to code that prints something else from one compilation to the next", badSide),
 		Blame:  fmt.Sprintf("What the %s prints changes from one compilation to the next.", badSide),
 	}, true
