@@ -47,6 +47,8 @@ func TestVerdicts(t *testing.T) {
 		{"a baseline that disagrees with itself", one.except(two, 0).opaque(), one.opaque(), symptom.Inconclusive, "", "changes from run to run"},
 		{"the same flaky program, odd in the variant", one.opaque(), one.except(two, 0).opaque(), symptom.NotReproduced, "", "same output"},
 
+		{"a difference that no detector takes", one.with(func(b *behaviour) { b.interpreted.Status = sanitize.Aborted }), two, symptom.Inconclusive, "", "the outputs differ"},
+
 		{"a fault", one.faulty(), two, symptom.UndefinedInput, variant, "divides by zero"},
 		{"a fault that only a plain lowering finds", traps().plainly(faulty), traps(), symptom.UndefinedInput, variant, "divides by zero"},
 		{"a lone command whose program has a fault", reads().plainly(faulty), traps(), symptom.UndefinedInput, variant, "divides by zero"},

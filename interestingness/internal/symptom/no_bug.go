@@ -22,6 +22,8 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Verdict, found.Reason, found.Hopeless = Inconclusive, reason, true
 	} else if len(e.runs) < runsToDismiss(run) {
 		return Finding{}, Plan{Repeat: true, Afresh: true}
+	} else if i := slices.IndexFunc(e.runs, e.differsIn); i >= 0 {
+		found.Verdict, found.Reason, found.Typical = Inconclusive, unexplainedDifference(e.runs[i].Baseline), e.runs[i]
 	}
 	if e.Diagnostic != nil && refuses(run.Variant) && !e.Diagnostic.MatchString(run.Variant.Stderr) {
 		found.Verdict, found.Reason = NotReproduced, "no error matches --diagnostic: "+run.Variant.Failure()+"\n "
@@ -35,6 +37,20 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Notes = sharedFaults(run)
 	}
 	return found, Plan{}
+}
+
+func (e evidence) differsIn(run *Run) bool {
+	_, differ := differenceIn(e.Tolerance, run)
+	return differ
+}
+
+// unexplainedDifference is the reason for outputs that differ although every detector has declined.
+func unexplainedDifference(baseline outcome.Outcome) string {
+	const reason = "the outputs differ, but it is not known whether the program or the compiler is the cause"
+	if baseline.Interpreted.Status == sanitize.Aborted {
+		return reason + "\n  In the interpreter the baseline ends itself (" + baseline.Interpreted.Reason + ")."
+	}
+	return reason
 }
 
 // Dismiss describes a single run in which nothing crashes or differs. That is enough only for commands that are a guess.
