@@ -56,6 +56,7 @@ func TestVerdicts(t *testing.T) {
 		{"a lone command that traps for no known reason", reads(), traps(), symptom.Inconclusive, "", "not known whether"},
 		{"both sides trap for no known reason", traps(), traps(), symptom.Inconclusive, "", "both sides fail"},
 		{"an output that depends on the heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Stdout: "165"}), two, symptom.UndefinedInput, variant, "junk"},
+		{"an output that depends on the stack", one.opaque().under(outcome.OtherStack, toolchain.Result{Stdout: "7"}), two, symptom.UndefinedInput, variant, "the stack holds"},
 		{"a slow run under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Limit: toolchain.TimeLimit}), two, symptom.WrongCode, variant, ""},
 
 		{"a broken rule that lowering hides", one.written(breaksARule("memref.load")), two, symptom.UndefinedInput, variant, "leaves its row"},

@@ -49,8 +49,9 @@ type unstable struct {
 }
 
 var changes = map[outcome.Condition]string{
-	outcome.DirtyHeap: "when fresh memory is filled with junk (MALLOC_PERTURB_)",
-	outcome.Optimized: "under the runner's -O3",
+	outcome.DirtyHeap:  "when fresh memory is filled with junk (MALLOC_PERTURB_)",
+	outcome.OtherStack: "when the stack holds other junk (LD_BIND_NOW)",
+	outcome.Optimized:  "under the runner's -O3",
 }
 
 func detectUnstable(e evidence, run *Run, badSide Role) (Bug, bool) {
