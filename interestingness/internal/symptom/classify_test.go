@@ -57,6 +57,9 @@ func TestVerdicts(t *testing.T) {
 		{"both sides trap for no known reason", traps(), traps(), symptom.Inconclusive, "", "both sides fail"},
 		{"an output that depends on the heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Stdout: "165"}), two, symptom.UndefinedInput, variant, "junk"},
 		{"an output that depends on the stack", one.opaque().under(outcome.OtherStack, toolchain.Result{Stdout: "7"}), two, symptom.UndefinedInput, variant, "the stack holds"},
+		{"a failure on a dirty heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Status: 1}), two, symptom.UndefinedInput, variant, "junk"},
+		{"a hang on a dirty heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Limit: toolchain.TimeLimit}), two, symptom.Inconclusive, "", "time limit when fresh memory"},
+		{"an error under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Status: 1}), two, symptom.WrongCode, variant, ""},
 		{"a slow run under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Limit: toolchain.TimeLimit}), two, symptom.WrongCode, variant, ""},
 
 		{"a broken rule that lowering hides", one.written(breaksARule("memref.load")), two, symptom.UndefinedInput, variant, "leaves its row"},
@@ -144,6 +147,7 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"a harmless fault, like the input", pair{one.faulty().written(means("1")), two}, pair{two.faulty().written(means("2")), one}, true},
 		{"a harmless fault that now does harm", pair{one.faulty().written(means("1")), two}, pair{two.faulty().written(means("1")), one}, false},
 		{"a harmful fault that now does none", pair{one.faulty().written(means("2")), two}, pair{one.faulty().written(means("1")), two.written(means("1"))}, false},
+		{"a hang on another stack", pair{one, two}, pair{one.opaque().under(outcome.OtherStack, toolchain.Result{Limit: toolchain.TimeLimit}), two}, false},
 		{"a broken rule", pair{one, two}, pair{one.written(breaksARule("memref.load")), two}, false},
 		{"an op without a rule", pair{one.written(means("1")), two}, pair{one, two}, false},
 		{"only the sign of a NaN", pair{prints("nan 1.00001"), prints("-nan 1.00002")}, pair{prints("nan"), prints("-nan")}, false},

@@ -53,7 +53,7 @@ func (s defined) Match(good, _ outcome.Outcome) Answer {
 		return Answer{Good: need}
 	}
 	_, changed := perturbations(good, s.tolerance)
-	return yesIf(len(changed) == 0)
+	return yesIf(len(changed) == 0 && cutShort(good) == "")
 }
 
 // determinate reports whether the interpreter has shown that the side prints the same on every run.
@@ -65,7 +65,7 @@ func determinate(o outcome.Outcome) bool {
 func predictable(r sanitize.Result) bool { return r.Status == sanitize.Clean && !r.UsesAddresses }
 
 // perturbations returns the conditions under which a side printed the same, and those
-// under which it did not. A run that was stopped, or that the runner could not compile, is in neither.
+// under which it did not. A run that was stopped, or that the runner could not optimise, is in neither.
 func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, changed []outcome.Condition) {
 	for _, condition := range []outcome.Condition{outcome.Again, outcome.DirtyHeap, outcome.OtherStack, outcome.Optimized} {
 		other, made := o.Perturbed[condition]
@@ -74,7 +74,8 @@ func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, change
 		switch crash := outcome.SignatureOf(ending); {
 		case !made:
 		case !other.OK():
-			if ending.Broke() && !fromOutside(crash) && crash.Message == "" {
+			optimizerFails := condition == outcome.Optimized && (!ending.Broke() || crash.Message != "")
+			if !fromOutside(crash) && !optimizerFails {
 				changed = append(changed, condition)
 			}
 		case !tolerance.Differ(o.Stdout, other.Stdout), condition == outcome.Optimized && outcome.WithinRounding(o.Stdout, other.Stdout):
@@ -84,6 +85,17 @@ func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, change
 		}
 	}
 	return same, changed
+}
+
+// cutShort returns a condition under which a side had to be stopped, or "". That shows no fault, since
+// the machine may be the cause, but it leaves the program in doubt. Only optimising may well take longer.
+func cutShort(o outcome.Outcome) outcome.Condition {
+	for _, condition := range []outcome.Condition{outcome.Again, outcome.DirtyHeap, outcome.OtherStack} {
+		if other := o.Perturbed[condition]; other.Limit != "" || other.Killed() {
+			return condition
+		}
+	}
+	return ""
 }
 
 // Check is a way of looking for undefined behaviour: one of these, or an [outcome.Condition].

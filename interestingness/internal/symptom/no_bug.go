@@ -47,6 +47,9 @@ func (e evidence) differsIn(run *Run) bool {
 // unexplainedDifference is the reason for outputs that differ although every detector has declined.
 func unexplainedDifference(baseline outcome.Outcome) string {
 	const reason = "the outputs differ, but it is not known whether the program or the compiler is the cause"
+	if condition := cutShort(baseline); condition != "" {
+		return fmt.Sprintf("%s\n  The baseline %s %s.", reason, baseline.Perturbed[condition].Ending(), changes[condition])
+	}
 	if baseline.Interpreted.Status == sanitize.Aborted {
 		return reason + "\n  In the interpreter the baseline ends itself (" + baseline.Interpreted.Reason + ")."
 	}

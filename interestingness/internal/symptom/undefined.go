@@ -49,6 +49,7 @@ type unstable struct {
 }
 
 var changes = map[outcome.Condition]string{
+	outcome.Again:      "when it is run again",
 	outcome.DirtyHeap:  "when fresh memory is filled with junk (MALLOC_PERTURB_)",
 	outcome.OtherStack: "when the stack holds other junk (LD_BIND_NOW)",
 	outcome.Optimized:  "under the runner's -O3",
