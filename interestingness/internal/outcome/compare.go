@@ -17,6 +17,7 @@ var rounding = Tolerance{Relative: 1e-4, Absolute: 1e-6}
 var (
 	address      = regexp.MustCompile(`base@ = (0x[0-9a-f]+|0\b)`)
 	resultNumber = regexp.MustCompile(`(?m)^result\[\d+\]: `) // as IREE's runner prints it
+	integers     = regexp.MustCompile(`^(\d+x)*[su]?i\d+=`)   // a result of that runner
 	layout       = regexp.MustCompile(`offset = -?\d+ |strides = \[[^\]\n]*\] `)
 )
 
@@ -76,7 +77,7 @@ func differ(a, b string, t Tolerance, numeric func(x, y string) bool) bool {
 		return a != b
 	}
 	wordsA, wordsB := strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator)
-	if len(wordsA) != len(wordsB) {
+	if len(wordsA) != len(wordsB) || !slices.Equal(integerResults(a), integerResults(b)) {
 		return true
 	}
 	for i, x := range wordsA {
@@ -85,6 +86,16 @@ func differ(a, b string, t Tolerance, numeric func(x, y string) bool) bool {
 		}
 	}
 	return false
+}
+
+// integerResults returns the lines that say that they hold integers. No rounding explains a difference in those.
+func integerResults(output string) (lines []string) {
+	for line := range strings.Lines(output) {
+		if integers.MatchString(line) {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
 }
 
 func (t Tolerance) close(a, b string) bool {

@@ -1,6 +1,7 @@
 package outcome_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -23,5 +24,16 @@ func TestTheWorstDifferenceAndItsPlace(t *testing.T) {
 	for _, other := range []string{"1 2\n", "1\n2\n", "1 two\n"} {
 		_, ok := outcome.Compare("1 2\n", other)
 		assert.False(t, ok, other)
+	}
+}
+
+func TestAToleranceLeavesOutResultsThatAreIntegers(t *testing.T) {
+	tolerance := outcome.Tolerance{Absolute: 1e-4, Relative: 1e-5}
+	for result, differ := range map[string]bool{
+		"i32=%d": true, "hal.buffer_view\n1x2xui64=[3 %d]": true, "hal.buffer_view\nsi32=%d": true,
+		"f32=%d": false, "hal.buffer_view\n2xi8=1 2\nresult[1]: hal.buffer_view\n2xf32=3 %d": false,
+	} {
+		output := "EXEC @main\nresult[0]: " + result + "\n"
+		assert.Equal(t, differ, tolerance.Differ(fmt.Sprintf(output, 1000000), fmt.Sprintf(output, 1000005)), result)
 	}
 }
