@@ -17,7 +17,7 @@ import (
 
 func TestVerdicts(t *testing.T) {
 	const baseline, variant = symptom.Baseline, symptom.Variant
-	one, two := prints("1"), prints("2")
+	one, two := prints("1\n"), prints("2\n")
 	segfault, killed := compilerEnds(toolchain.Result{Signal: syscall.SIGSEGV}), compilerEnds(toolchain.Result{Signal: syscall.SIGKILL})
 	hang := compilerEnds(toolchain.Result{Limit: toolchain.TimeLimit})
 	for _, c := range []struct {
@@ -66,8 +66,8 @@ func TestVerdicts(t *testing.T) {
 		{"no difference but a broken rule", one.written(breaksARule("memref.load")), one, symptom.UndefinedInput, variant, "leaves its row"},
 		{"a fault that the lowering introduces", one.faulty().written(means("2")), two.written(means("2")), symptom.WrongCode, baseline, ""},
 		{"such a fault that does no harm", one.faulty().written(means("1")), one, symptom.NotReproduced, "", "same output"},
-		{"wrong code beside such a fault", one.faulty().written(means("1")), two.faulty(), symptom.WrongCode, variant, ""},
-		{"a trap beside such a fault", one.faulty().written(means("1")), traps(), symptom.Crash, variant, "SIGFPE"},
+		{"wrong code beside such a fault", one.faulty().written(predicts(t, 1)), two.faulty(), symptom.WrongCode, variant, ""},
+		{"a trap beside such a fault", one.faulty().written(predicts(t, 1)), traps(), symptom.Crash, variant, "SIGFPE"},
 		{"the sign of a NaN", prints("nan"), prints("-nan"), symptom.AllowedDifference, variant, "NaN"},
 		{"the sign of a NaN beside a wrong number", prints("nan 1"), prints("-nan 2"), symptom.WrongCode, variant, ""},
 		{"the sign of a zero", prints("0").written(means("0")), prints("-0"), symptom.WrongCode, variant, ""},
@@ -130,7 +130,7 @@ func TestOnlyChecksThatRanAreListed(t *testing.T) {
 }
 
 func TestCandidatesMustShowTheSameBug(t *testing.T) {
-	one, two := prints("1"), prints("2")
+	one, two := prints("1\n"), prints("2\n")
 	asserts := func(place string) command {
 		return compilerEnds(toolchain.Result{Signal: syscall.SIGABRT, Stderr: "opt: /src/" + place + ": void f(): Assertion `isa<To>(Val)' failed.\n"})
 	}
@@ -144,9 +144,9 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"no difference", pair{one, two}, pair{one, one}, false},
 		{"a fault", pair{one, two}, pair{one.faulty(), two}, false},
 		{"a new fault in the variant", pair{one, two}, pair{one, two.faulty()}, false},
-		{"a harmless fault, like the input", pair{one.faulty().written(means("1")), two}, pair{two.faulty().written(means("2")), one}, true},
-		{"a harmless fault that now does harm", pair{one.faulty().written(means("1")), two}, pair{two.faulty().written(means("1")), one}, false},
-		{"a harmful fault that now does none", pair{one.faulty().written(means("2")), two}, pair{one.faulty().written(means("1")), two.written(means("1"))}, false},
+		{"a harmless fault, like the input", pair{one.faulty().written(predicts(t, 1)), two}, pair{two.faulty().written(predicts(t, 2)), one}, true},
+		{"a harmless fault that now does harm", pair{one.faulty().written(predicts(t, 1)), two}, pair{two.faulty().written(predicts(t, 1)), one}, false},
+		{"a harmful fault that now does none", pair{one.faulty().written(predicts(t, 2)), two}, pair{one.faulty().written(predicts(t, 1)), two.written(predicts(t, 1))}, false},
 		{"a hang on another stack", pair{one, two}, pair{one.opaque().under(outcome.OtherStack, toolchain.Result{Limit: toolchain.TimeLimit}), two}, false},
 		{"a broken rule", pair{one, two}, pair{one.written(breaksARule("memref.load")), two}, false},
 		{"an op without a rule", pair{one.written(means("1")), two}, pair{one, two}, false},

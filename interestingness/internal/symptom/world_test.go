@@ -13,6 +13,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
@@ -95,6 +96,17 @@ func (c command) written(w outcome.Written) command {
 
 func means(output string) outcome.Written {
 	return outcome.Written{Result: eval.Result{Status: eval.Clean, Output: output}}
+}
+
+// predicts is a program that is known to print a number, and nothing else.
+func predicts(t *testing.T, number int) outcome.Written {
+	t.Helper()
+	m, err := mlirtext.Parse("", fmt.Sprintf(`"func.func"() <{function_type = () -> (), sym_name = "main"}> ({
+		%%0 = "arith.constant"() <{value = %d : i32}> : () -> i32
+		"vector.print"(%%0) : (i32) -> ()
+		"func.return"() : () -> () }) : () -> ()`, number))
+	require.NoError(t, err)
+	return outcome.Written{Result: eval.Run(t.Context(), m, eval.Options{})}
 }
 
 func breaksARule(op string) outcome.Written {
