@@ -36,10 +36,10 @@ func Parse(text, input string) (Line, error) {
 	if err != nil {
 		return Line{}, err
 	}
-	r := reader{expander: expander{source, true, map[string]string{}}}
+	r := reader{expander: expander{source: source, local: true, variables: map[string]string{}}}
 	line, err := r.read(file)
 	if _, ok := errors.AsType[*NotPlainError](err); ok {
-		return Line{script: newScript(&r.expander, file, input)}, nil
+		return Line{script: newScript(source, file, input)}, nil
 	}
 	return line, err
 }
@@ -51,7 +51,7 @@ func ParsePlain(text string) (Line, error) {
 	if err != nil {
 		return Line{}, err
 	}
-	r := reader{expander: expander{source, false, map[string]string{}}}
+	r := reader{expander: expander{source: source, variables: map[string]string{}}}
 	return r.read(file)
 }
 
@@ -253,6 +253,8 @@ func (r *reader) command(call *syntax.CallExpr, redirects []*syntax.Redirect) (c
 	c.Tool, c.Runner = args[0], runnerName.MatchString(name)
 	if strings.Contains(c.Tool, "/") {
 		c.Tool = r.anchored(c.Tool)
+	} else if c.Tool != "cat" {
+		c.Tool = r.onOwnPath(c.Tool, c.Env)
 	}
 	switch {
 	case c.Tool == "cat" && len(args) == 2:

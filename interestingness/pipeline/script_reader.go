@@ -21,6 +21,7 @@ var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate|compile)|opt|llc|l
 type scriptReader struct {
 	*expander
 	script
+	scope *scope
 	input string
 	// private has the name in the private folder of each file that has been written so far.
 	private  map[string]string
@@ -28,10 +29,14 @@ type scriptReader struct {
 	compiles bool  // a tool has run that may write files without being told their names
 }
 
-func newScript(e *expander, file *syntax.File, input string) *script {
-	r := scriptReader{expander: e, script: script{source: e.source}, input: input, private: map[string]string{}}
+func newScript(source string, file *syntax.File, input string) *script {
+	r := scriptReader{script: script{source: source}, scope: scopeOf(file), input: input, private: map[string]string{}}
+	r.expander = &expander{source: source, local: true, variables: map[string]string{}, unknown: r.scope.unknown}
 	var piped []*syntax.Stmt
 	syntax.Walk(file, func(node syntax.Node) bool {
+		for _, assign := range assignments(node) {
+			r.assign(assign)
+		}
 		switch node := node.(type) {
 		case *syntax.BinaryCmd:
 			if node.Op == syntax.Pipe || node.Op == syntax.PipeAll {
@@ -44,7 +49,7 @@ func newScript(e *expander, file *syntax.File, input string) *script {
 				r.output(node.Word, "")
 			}
 		case *syntax.Stmt:
-			if call, ok := node.Cmd.(*syntax.CallExpr); ok && r.call(call) && r.runStep == 0 && !slices.Contains(piped, node) {
+			if call, ok := node.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && r.call(call) && r.runStep == 0 && !slices.Contains(piped, node) {
 				r.runStep = int(node.Pos().Offset())
 			}
 		}
@@ -67,8 +72,11 @@ var (
 
 // call reads a simple command, and reports whether it runs what an earlier one has compiled.
 func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
+	var env []string
 	for _, assign := range call.Assigns {
 		r.change(assign.Value, r.searchPath)
+		value, _ := r.single(assign.Value)
+		env = append(env, assign.Name.Value+"="+value)
 	}
 	words := make([]string, len(call.Args))
 	for i, word := range call.Args {
@@ -78,7 +86,8 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	if first < 0 {
 		return false
 	}
-	tool, name := words[first], filepath.Base(words[first])
+	tool, name := words[first], r.toolName(call.Args[first])
+	r.scope.foreign = r.scope.foreign || tool == "source" || tool == "." || tool == "eval"
 	if r.compiles && filepath.Clean(tool) == "a.out" {
 		r.write(tool)
 	}
@@ -91,13 +100,14 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 		r.change(call.Args[first], func(string) string { return "./" + private })
 		runs = true
 	case optName.MatchString(name) || runnerName.MatchString(name):
-		r.add(call.Args[first], toolSlot, r.anchored(tool))
+		// Which tool that is may be for the shell alone to find out.
+		if tool != "" && (tool != name || !r.scope.doubted["PATH"]) {
+			r.add(call.Args[first], toolSlot, r.anchored(r.onOwnPath(tool, append(env, words[:first]...))))
+		}
 	default:
 		r.change(call.Args[first], r.anchored)
 		runs = r.compiles && runsFiles.MatchString(name)
-		if r.local {
-			r.opt = cmp.Or(r.opt, optBeside(tool))
-		}
+		r.opt = cmp.Or(r.opt, optBeside(r.onOwnPath(tool, env)))
 	}
 	for i := first + 1; i < len(words); i++ {
 		switch word := call.Args[i]; {
@@ -118,6 +128,26 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	}
 	r.compiles = r.compiles || !neverRuns.MatchString(name) || name == "llc" || strings.HasSuffix(name, "-compile")
 	return runs
+}
+
+// single returns the value of a word. It fails for one that stands for several, which no slot can take the place of.
+func (r *scriptReader) single(word *syntax.Word) (string, error) {
+	if word == nil {
+		return "", nil
+	}
+	fields, err := r.fields(word)
+	if len(fields) > 1 {
+		return "", notPlain("the list %.60s", r.expander.text(word))
+	}
+	return strings.Join(fields, ""), err
+}
+
+// toolName returns the name of the tool that a word starts, which may be known although its folder is not.
+func (r *scriptReader) toolName(word *syntax.Word) string {
+	if fields, _ := r.fields(word); len(fields) > 0 {
+		return filepath.Base(fields[0])
+	}
+	return filepath.Base(strings.Trim(r.expander.text(word), `"`))
 }
 
 // placed returns a slot for some words that have been read. It is empty unless all are plain.

@@ -64,3 +64,25 @@ func TestTheOptBesideACompilerIsFound(t *testing.T) {
 		assert.Equal(t, opt, command.Opt())
 	}
 }
+
+func TestAToolIsTheOneThatTheCommandsOwnVariablesName(t *testing.T) {
+	dir := inFolderWith(t, "mine/mlir-opt", "out.txt")
+	for text, want := range map[string]string{
+		"export BIN=DIR/mine; $BIN/mlir-opt in.mlir":              "export BIN=DIR/mine; DIR/mine/mlir-opt f.mlir",
+		"true; BIN=./mine && $BIN/mlir-opt in.mlir":               "true; BIN=DIR/mine && DIR/mine/mlir-opt f.mlir",
+		"export PATH=DIR/mine:/bin; mlir-opt in.mlir":             "export PATH=DIR/mine:/bin; DIR/mine/mlir-opt f.mlir",
+		"PATH=DIR/mine mlir-opt in.mlir":                          "PATH=DIR/mine DIR/mine/mlir-opt f.mlir",
+		"PATH=$(cat x); mlir-opt in.mlir":                         "PATH=$(cat x); mlir-opt f.mlir",
+		"BIN=$(pwd); $BIN/mlir-opt in.mlir":                       "BIN=$(pwd); $BIN/mlir-opt f.mlir",
+		"BIN=/a; true || BIN=/b; $BIN/mlir-opt in.mlir":           "BIN=/a; true || BIN=/b; $BIN/mlir-opt f.mlir",
+		"for BIN in /a; do $BIN/mlir-opt in.mlir; done":           "for BIN in /a; do $BIN/mlir-opt f.mlir; done",
+		". /env.sh; $BIN/mlir-opt in.mlir":                        ". /env.sh; $BIN/mlir-opt f.mlir",
+		"export F='-a -l=libmlir.so'; mlir-opt in.mlir $F":        "export F='-a -l=libmlir.so'; /default/mlir-opt f.mlir $F",
+		"export O=out.txt; mlir-opt in.mlir -o $O":                "export O=DIR/out.txt; /default/mlir-opt f.mlir -o out.txt",
+		"$THE_REPORTERS_BUILD/bin/mlir-opt in.mlir | grep -c foo": "/default/mlir-opt f.mlir | grep -c foo",
+	} {
+		command, err := pipeline.Parse(strings.ReplaceAll(text, "DIR", dir), "in.mlir")
+		require.NoError(t, err)
+		assert.Equal(t, want, strings.ReplaceAll(command.On(toolchain.Toolchain{Opt: "/default/mlir-opt"}, false).Shell("f.mlir"), dir, "DIR"))
+	}
+}

@@ -11,7 +11,7 @@ func ParseSteps(text string) (steps [][]string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{expander: expander{source, false, map[string]string{}}}
+	r := reader{expander: expander{source: source, variables: map[string]string{}}}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		stmt, ok := node.(*syntax.Stmt)
 		if !ok || err != nil {

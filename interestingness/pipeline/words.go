@@ -55,6 +55,8 @@ type expander struct {
 	// local is false for a stranger's command, which may read neither our environment nor our files.
 	local     bool
 	variables map[string]string
+	// unknown, if not nil, reports whether only the shell can tell a variable's value.
+	unknown func(name string) bool
 }
 
 func (e *expander) text(node syntax.Node) string {
@@ -104,7 +106,7 @@ func (e *expander) checkPlain(word *syntax.Word) (err error) {
 		case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
 			return true
 		case *syntax.ParamExp:
-			if simpleParam.MatchString(e.text(node)) && node.Param != nil {
+			if simpleParam.MatchString(e.text(node)) && node.Param != nil && (e.unknown == nil || !e.unknown(node.Param.Value)) {
 				length += len(e.variable(node.Param.Value))
 				return false
 			}
