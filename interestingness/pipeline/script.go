@@ -69,10 +69,10 @@ func (s *script) on(t toolchain.Toolchain, all bool) *script {
 	for i, at := range slots {
 		switch at.kind {
 		case toolSlot:
-			slots[i].value = toolOn(t, at.value, runnerName.MatchString(filepath.Base(at.value)), false)
+			slots[i].value = toolOn(t, at.value, runnerName.MatchString(filepath.Base(at.value)), all)
 		case argumentSlot:
 			slots[i].value = optionValue.ReplaceAllStringFunc(at.value, func(value string) string {
-				if _, err := os.Stat(value[1:]); err == nil || !strings.Contains(value, "libmlir") {
+				if _, err := os.Stat(value[1:]); err == nil && !all || !strings.Contains(value, "libmlir") {
 					return value
 				}
 				return value[:1] + cmp.Or(t.Library(value[1:]), value[1:])

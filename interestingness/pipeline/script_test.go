@@ -86,3 +86,12 @@ func TestAToolIsTheOneThatTheCommandsOwnVariablesName(t *testing.T) {
 		assert.Equal(t, want, strings.ReplaceAll(command.On(toolchain.Toolchain{Opt: "/default/mlir-opt"}, false).Shell("f.mlir"), dir, "DIR"))
 	}
 }
+
+func TestAToolchainCanReplaceAllToolsOfAShellCommand(t *testing.T) {
+	dir := inFolderWith(t, "mine/mlir-opt", "mine/mlir-runner")
+	command, err := pipeline.Parse("mine/mlir-opt in.mlir | mine/mlir-runner | sort", "in.mlir")
+	require.NoError(t, err)
+	other := toolchain.Toolchain{Opt: "/other/my-opt", Runner: "/other/my-runner"}
+	assert.Equal(t, "/other/my-opt f.mlir | /other/my-runner | sort", command.On(other, true).Shell("f.mlir"))
+	assert.Equal(t, dir+"/mine/mlir-opt", command.On(other, false).Opt())
+}
