@@ -275,9 +275,14 @@ func (c *command) unwrap(args []string) []string {
 	for len(args) > 1 {
 		switch args[0] {
 		case "env":
-			for args = args[1:]; len(args) > 0 && strings.Index(args[0], "=") > 0; args = args[1:] {
-				c.Env = append(c.Env, args[0])
+			rest := args[1:]
+			for ; len(rest) > 0 && strings.Contains(rest[0], "="); rest = rest[1:] {
+				if name, _, _ := strings.Cut(rest[0], "="); !syntax.ValidName(name) {
+					return args // only env itself can set that
+				}
+				c.Env = append(c.Env, rest[0])
 			}
+			args = rest
 		case "timeout":
 			rest := args[1:]
 			for len(rest) > 2 && rest[0][0] == '-' {

@@ -55,6 +55,8 @@ func TestStrangersLinesAreNamed(t *testing.T) {
 		"mlir-opt $(ls)":               "the substitution $(ls)",
 		"mlir-opt ${A:-b}":             "the substitution ${A:-b}",
 		"mlir-opt a.mlir @more":        "the argument @more",
+		"env 'a b;c=1' mlir-opt":       "the program env",
+		"env --unset=A mlir-opt":       "the program env",
 		"my-opt a.mlir":                "the program my-opt",
 		"mlir-opt a.mlir; mlir-opt b":  "a step that does not read",
 		"if true; then mlir-opt a; fi": "the shell construct",
