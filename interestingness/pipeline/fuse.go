@@ -18,8 +18,8 @@ type Fusion struct {
 }
 
 // outputOption matches the options that only affect how mlir-opt prints or checks.
-var outputOption = regexp.MustCompile(`^--?(mlir-print-|mlir-disable-threading|mlir-timing|mlir-pass-statistics|` +
-	`emit-bytecode|verify-each|dump-pass-pipeline|split-input-file)`)
+var outputOption = regexp.MustCompile(`^--?(mlir-print-|mlir-elide-|mlir-disable-threading|mlir-timing|mlir-pass-statistics|` +
+	`emit-bytecode|elide-resource-data|verify-each|dump-pass-pipeline|split-input-file)`)
 
 // Fuse learns how the commands' passes nest. It returns nil if they cannot share a process.
 func Fuse(ctx context.Context, pool *toolchain.Pool, lines ...Line) (*Fusion, error) {

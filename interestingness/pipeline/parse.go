@@ -26,7 +26,7 @@ var (
 		`remarks?-.*|help.*|version)$`)
 	// takesValue matches the options whose value may be the next word.
 	takesValue = regexp.MustCompile(`^(o|p|pass-pipeline|e|entry-point-result|shared-libs|irdl-file|load-.*|debug-only|` +
-		`object-filename|mlir-print-ir-(before|after)|mlir-elide-.*|mlir-pass-pipeline-crash-reproducer)$`)
+		`object-filename|mlir-print-ir-(before|after|tree-dir)|mlir-.*-(if-larger|display)|mlir-pass-pipeline-crash-reproducer)$`)
 )
 
 // Parse reads one of the user's own shell commands. It may name the program by
@@ -327,8 +327,10 @@ func (r *reader) toolArguments(c *command, args []string) error {
 			for library := range strings.SplitSeq(value, ",") {
 				c.Libraries = append(c.Libraries, r.anchored(library))
 			}
-		case (c.Runner || notAPass.MatchString(name)) && apart:
+		case c.Runner && apart:
 			c.Args = append(c.Args, arg, r.anchored(value))
+		case notAPass.MatchString(name) && apart: // as one word, so that it is dropped or merged as a whole
+			c.Args = append(c.Args, arg+"="+r.anchored(value))
 		case c.Runner || notAPass.MatchString(name):
 			c.Args = append(c.Args, r.anchoredValues(arg))
 		default:

@@ -101,3 +101,11 @@ func FuzzParse(f *testing.F) {
 		_, _ = pipeline.ParseFlags(text)
 	})
 }
+
+func TestAnOptionStaysWithItsValue(t *testing.T) {
+	line, err := pipeline.Parse("mlir-opt --mlir-print-ir-after cse --load-pass-plugin a --mlir-elide-elementsattrs-if-larger 4 --load-pass-plugin b", "")
+	require.NoError(t, err)
+	fusion, err := pipeline.Fuse(t.Context(), toolchain.NewPool(1), line, line)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"--load-pass-plugin=a", "--load-pass-plugin=b"}, fusion.Opt.Args)
+}
