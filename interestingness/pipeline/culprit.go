@@ -13,7 +13,7 @@ import (
 // Culprit is the pass at which a command fails.
 type Culprit struct {
 	Pass
-	// Index is its place in [Line.Passes]. It is -1, with no pass, if the tool already fails as it reads the program.
+	// Index is its place in [Line.Passes]. It is -1, with no pass, if a tool fails as it reads what no pass has broken.
 	Index int
 	// LeavesInvalidIR says that the pass itself ends well, and the IR after it is then refused.
 	LeavesInvalidIR bool
@@ -64,7 +64,13 @@ func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Line, program stri
 	if culprit.Index < 0 {
 		return culprit, nil
 	}
-	// With no pass of its own, a later stage refuses what the one before it printed.
+	// With no pass of its own, a later stage refuses what the one before it printed. It may only lack a dialect or an option.
+	if failing == 0 && !failed.Broke() {
+		writer := Line{Stages: []Stage{earlier.Stages[failed.Stage-1].Bare()}}
+		if reread, err := writer.Run(ctx, pool, program, c); err != nil || reread.OK() {
+			return Culprit{Index: -1}, err
+		}
+	}
 	if culprit.Pass, culprit.LeavesInvalidIR = l.Passes()[culprit.Index], failing == 0; failing == 0 || failed.Broke() {
 		return culprit, nil
 	}

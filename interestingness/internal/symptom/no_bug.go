@@ -117,6 +117,8 @@ func failure(side Role, o outcome.Outcome) string {
 		return reason + "\n  A tool or a library is missing; the runner takes its libraries from -shared-libs."
 	case o.Ran && strings.Contains(o.Stderr, "could not parse the input IR"):
 		return reason + "\n  The passes leave an op that is not in the LLVM dialect; add the pass that lowers it."
+	case o.Stage > 0 && o.Culprit != nil && o.Culprit.Index < 0:
+		return reason + "\n  That tool does not read what the stage before it prints; it may lack a dialect, or an option such as -allow-unregistered-dialect."
 	case strings.Contains(o.Stderr, "resource does not exist"):
 		return reason + "\n  A dense_resource has no data in the file, so the program cannot be run; print it again without eliding its constants."
 	case o.Crash.Hang:
