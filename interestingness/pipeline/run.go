@@ -20,6 +20,8 @@ type Outcome struct {
 	Ran     bool   // the stage was the runner
 	Lowered string // what the runner was given
 	Slowest time.Duration
+	// CompilerFailed says that the first tool to give an error, in a command that is not plain, was compiling the program.
+	CompilerFailed bool
 }
 
 // Conditions are the circumstances of a run.

@@ -18,12 +18,21 @@ type script struct {
 	runnerArgs []string
 	// mayRun says that it starts something which could run the program.
 	mayRun bool
+	// checks says that it has a tool whose complaints look like a compiler's errors.
+	checks bool
+	pipes  []pipe
 	// runStep is where the step starts that runs what the steps before it have compiled, or 0 if there is none.
 	runStep int
 	// runWords is that step's tool and arguments.
 	runWords slot
 	// opt reads what its compiler does. It may be empty.
 	opt string
+}
+
+// pipe is some commands that run together, or one alone.
+type pipe struct {
+	last  int      // where the last command starts
+	tools []string // their names; empty for one that is no simple command
 }
 
 type slot struct {
@@ -41,6 +50,7 @@ const (
 	argumentSlot
 	wordsSlot
 	derivedSlot // a file that a compiler names after its input; the value is the ending
+	markSlot    // text that is put in as it is
 )
 
 func (s *script) tools() []string {
@@ -77,7 +87,7 @@ func (s *script) on(t toolchain.Toolchain, all bool) *script {
 				}
 				return value[:1] + cmp.Or(t.Library(value[1:]), value[1:])
 			})
-		case inputSlot, wordsSlot, derivedSlot:
+		case inputSlot, wordsSlot, derivedSlot, markSlot:
 		}
 	}
 	moved := *s
@@ -101,9 +111,11 @@ func (l Line) WithRunStep(words []string) Line {
 	s.runWords.words = words
 	s.slots = slices.DeleteFunc(slices.Clone(s.slots), func(at slot) bool { return at.start >= s.runWords.start && at.end <= s.runWords.end })
 	s.slots = append(s.slots, s.runWords)
-	slices.SortFunc(s.slots, func(a, b slot) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(s.slots, byPlace)
 	return Line{script: &s}
 }
+
+func byPlace(a, b slot) int { return cmp.Or(a.start-b.start, a.end-b.end) }
 
 // PrintsResults reports whether a command's runner prints what a function returns, in a way of its own.
 func (l Line) PrintsResults() bool {
@@ -126,20 +138,9 @@ func (s *script) text(file, beforeRun string) string {
 		if at.start < done || at.end > len(s.source) {
 			continue
 		}
-		switch at.kind {
-		case inputSlot:
-			at.value, named = file, true
-		case derivedSlot:
-			at.value = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) + at.value
-		case toolSlot, argumentSlot, wordsSlot:
-		}
-		words := []string{at.value}
-		if at.kind == wordsSlot {
-			words = at.words
-		}
 		copyUpTo(at.start)
-		text.WriteString(Join(words))
-		done = at.end
+		text.WriteString(at.text(file))
+		done, named = at.end, named || at.kind == inputSlot
 	}
 	copyUpTo(len(s.source))
 	line := strings.TrimSpace(text.String())
@@ -147,4 +148,19 @@ func (s *script) text(file, beforeRun string) string {
 		return "{ " + line + "\n} < " + Quote(file)
 	}
 	return line
+}
+
+func (at slot) text(file string) string {
+	switch at.kind {
+	case inputSlot:
+		return quoteValue(file)
+	case derivedSlot:
+		return quoteValue(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) + at.value)
+	case wordsSlot:
+		return Join(at.words)
+	case markSlot:
+		return at.value
+	case toolSlot, argumentSlot:
+	}
+	return quoteValue(at.value)
 }

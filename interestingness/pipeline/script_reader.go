@@ -25,12 +25,13 @@ type scriptReader struct {
 	input string
 	// private has the name in the private folder of each file that has been written so far.
 	private  map[string]string
-	programs []int // slots that name a program which does not exist
-	compiles bool  // a tool has run that may write files without being told their names
+	names    map[syntax.Command]string // of the tools that simple commands start
+	programs []int                     // slots that name a program which does not exist
+	compiles bool                      // a tool has run that may write files without being told their names
 }
 
 func newScript(source string, file *syntax.File, input string) *script {
-	r := scriptReader{script: script{source: source}, scope: scopeOf(file), input: input, private: map[string]string{}}
+	r := scriptReader{script: script{source: source}, scope: scopeOf(file), input: input, private: map[string]string{}, names: map[syntax.Command]string{}}
 	r.expander = &expander{source: source, local: true, variables: map[string]string{}, unknown: r.scope.unknown}
 	var piped []*syntax.Stmt
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -58,7 +59,8 @@ func newScript(source string, file *syntax.File, input string) *script {
 	if len(r.programs) > 0 && !slices.ContainsFunc(r.slots, func(at slot) bool { return at.kind == inputSlot }) {
 		r.slots[r.programs[0]].kind = inputSlot
 	}
-	slices.SortFunc(r.slots, func(a, b slot) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(r.slots, byPlace)
+	r.pipes = r.pipesIn(file)
 	return &r.script
 }
 
@@ -87,6 +89,7 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 		return false
 	}
 	tool, name := words[first], r.toolName(call.Args[first])
+	r.names[call], r.checks = name, r.checks || strings.HasPrefix(name, "FileCheck")
 	r.scope.foreign = r.scope.foreign || tool == "source" || tool == "." || tool == "eval"
 	if r.compiles && filepath.Clean(tool) == "a.out" {
 		r.write(tool)
@@ -128,6 +131,39 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	}
 	r.compiles = r.compiles || !neverRuns.MatchString(name) || name == "llc" || strings.HasSuffix(name, "-compile")
 	return runs
+}
+
+// pipesIn returns the pipes that end in a simple command, once all of those have been read.
+func (r *scriptReader) pipesIn(file *syntax.File) (pipes []pipe) {
+	seen := map[*syntax.Stmt]bool{}
+	var stages func(stmt *syntax.Stmt) []syntax.Command
+	stages = func(stmt *syntax.Stmt) []syntax.Command {
+		seen[stmt] = true
+		switch cmd := stmt.Cmd.(type) {
+		case *syntax.BinaryCmd:
+			if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+				return append(stages(cmd.X), stages(cmd.Y)...)
+			}
+		case *syntax.TimeClause: // within a pipe it is a program, and what follows are its arguments
+			seen[cmd.Stmt] = true
+		}
+		return []syntax.Command{stmt.Cmd}
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if stmt, ok := node.(*syntax.Stmt); ok && !seen[stmt] {
+			var p pipe
+			commands := stages(stmt)
+			for _, command := range commands {
+				p.tools = append(p.tools, r.names[command])
+			}
+			if last := commands[len(commands)-1]; r.names[last] != "" {
+				p.last = int(last.Pos().Offset())
+				pipes = append(pipes, p)
+			}
+		}
+		return true
+	})
+	return pipes
 }
 
 // single returns the value of a word. It fails for one that stands for several, which no slot can take the place of.

@@ -95,3 +95,28 @@ func TestAToolchainCanReplaceAllToolsOfAShellCommand(t *testing.T) {
 	assert.Equal(t, "/other/my-opt f.mlir | /other/my-runner | sort", command.On(other, true).Shell("f.mlir"))
 	assert.Equal(t, dir+"/mine/mlir-opt", command.On(other, false).Opt())
 }
+
+func TestTheFirstStageToFailSaysWhetherACompilerDid(t *testing.T) {
+	inFolderWith(t, "good-opt", "bad-opt", "FileCheck", "bad-runner", "bad-translate")
+	for _, tool := range []string{"bad-opt", "FileCheck", "bad-runner", "bad-translate"} {
+		require.NoError(t, os.WriteFile(tool, []byte("#!/bin/sh\necho 'in.mlir:1:2: error: no' >&2; exit 1\n"), 0o700))
+	}
+	for text, want := range map[string]bool{
+		"./good-opt in.mlir | ./FileCheck in.mlir":                         false,
+		"./bad-opt in.mlir | ./FileCheck in.mlir":                          true,
+		"./bad-opt in.mlir | ./bad-runner | grep x":                        true,
+		"./good-opt in.mlir | ./bad-runner | grep x":                       false,
+		"./good-opt in.mlir | ./bad-translate | ./bad-runner":              false,
+		"./good-opt in.mlir -o a && ./FileCheck a && ./bad-opt a":          false,
+		"./good-opt in.mlir -o a && timeout 60 ./bad-opt a && ./FileCheck": true,
+		"./bad-opt in.mlir > a; ./FileCheck a; echo done":                  true,
+		"(./good-opt in.mlir | ./FileCheck in.mlir)":                       false,
+		"./bad-opt in.mlir || true":                                        true,
+	} {
+		command, err := pipeline.Parse(text, "in.mlir")
+		require.NoError(t, err)
+		outcome := run(t, command, "")
+		assert.Equal(t, 1, outcome.Status, text)
+		assert.Equal(t, want, outcome.CompilerFailed, text)
+	}
+}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -22,7 +23,7 @@ func (s *script) run(ctx context.Context, pool *toolchain.Pool, program string, 
 
 func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
 	const file, statusFile, runFile = "input.mlir", ".statuses", ".runs"
-	const prelude = `trap 'echo "${PIPESTATUS[*]}" >> "$TMPDIR/` + statusFile + `"' ERR EXIT; `
+	const prelude = `trap 'echo "${PIPESTATUS[*]}:${BASH_COMMAND%%[[:space:]]*}" >> "$TMPDIR/` + statusFile + `"' ERR EXIT; `
 	beforeRun := `: > "$TMPDIR/` + runFile + `" && `
 	if s.runStep > 0 { // the compiler is spared the conditions
 		for _, variable := range c.Env {
@@ -31,10 +32,12 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 		c.Env = nil
 	}
 	result, err := pool.Run(ctx, toolchain.Command{
-		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.text(file, beforeRun)}, Env: c.Env,
+		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.marked().text(file, beforeRun)}, Env: c.Env,
 		Files: map[string]string{file: program}, Collect: append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
 	})
-	outcome := Outcome{Result: withStageEnding(result, result.Files[statusFile]), Tool: "the shell"}
+	stages := s.stageEndings(result.Files[statusFile])
+	outcome := Outcome{Result: withStageEnding(result, stages), Tool: "the shell"}
+	outcome.CompilerFailed = outcome.Status != 0 && s.compilerFailed(stages)
 	_, outcome.Ran = result.Files[runFile]
 	if outcome.Limit != toolchain.TimeLimit {
 		outcome.Slowest = result.Elapsed
@@ -42,14 +45,68 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 	return outcome, err
 }
 
+// pipeMark sets a variable that nothing reads. Bash shows a trap the text of a pipe's last command, so that tells which pipe has ended.
+const pipeMark = "MLIR_REDUCE_DIFF_PIPE="
+
+// marked returns the script with each pipe's number in front of its last command.
+func (s *script) marked() *script {
+	marked := *s
+	marked.slots = slices.Clone(s.slots)
+	for i, p := range s.pipes {
+		marked.slots = append(marked.slots, slot{start: p.last, end: p.last, kind: markSlot, value: pipeMark + strconv.Itoa(i) + " "})
+	}
+	slices.SortFunc(marked.slots, byPlace)
+	return &marked
+}
+
+// stageEnding is the status of one command of a pipe. The tool is empty if it is not known.
+type stageEnding struct {
+	tool   string
+	status int
+}
+
+// stageEndings reads what the trap has written for the pipes that failed, and for the last.
+func (s *script) stageEndings(log string) (stages []stageEnding) {
+	for line := range strings.Lines(log) {
+		list, mark, _ := strings.Cut(strings.TrimSpace(line), ":")
+		statuses := strings.Fields(list)
+		tools := make([]string, len(statuses))
+		if i, err := strconv.Atoi(strings.TrimPrefix(mark, pipeMark)); err == nil && i >= 0 && i < len(s.pipes) && len(s.pipes[i].tools) == len(tools) {
+			tools = s.pipes[i].tools
+		}
+		for i, field := range statuses {
+			status, _ := strconv.Atoi(field)
+			stages = append(stages, stageEnding{tools[i], status})
+		}
+	}
+	return stages
+}
+
+// These are the statuses by which a shell and the timeout command pass on how a stage ended.
+const (
+	timedOut, signalled = 124, 128
+	readEnough          = signalled + int(syscall.SIGPIPE) // by a later stage, such as head
+)
+
+var runsPasses = regexp.MustCompile(`-(opt|compile)(-\d+)?$`)
+
+// compilerFailed reports whether the first stage to fail was compiling the program.
+func (s *script) compilerFailed(stages []stageEnding) bool {
+	first := slices.IndexFunc(stages, func(stage stageEnding) bool { return stage.status != 0 && stage.status != readEnough })
+	if first < 0 || stages[first].tool == "" {
+		return !s.mayRun && !s.checks // then nothing else could have given an error
+	}
+	// On the way to a runner, a translation fails where the lowering is incomplete.
+	tool := stages[first].tool
+	return runsPasses.MatchString(tool) || !s.mayRun && strings.Contains(tool, "-translate")
+}
+
 var toolError = regexp.MustCompile(`:\d+:\d+: error: |(?m:^Error: (could not|entry point|expected|only single))|` +
 	crashBanner + "|" + unknownPass.String() + "|" + missingFile.String())
 
 // withStageEnding returns a shell's result with the ending of the first stage that broke, given the statuses of its
 // pipes that failed and of its last. A tool's failure counts even if the command goes on to something that succeeds.
-func withStageEnding(result toolchain.Result, statuses string) toolchain.Result {
-	// These are the statuses by which a shell and the timeout command pass on how a stage ended.
-	const timedOut, signalled = 124, 128
+func withStageEnding(result toolchain.Result, stages []stageEnding) toolchain.Result {
 	if result.Signal != 0 || result.Limit != "" {
 		return result
 	}
@@ -57,9 +114,9 @@ func withStageEnding(result toolchain.Result, statuses string) toolchain.Result 
 		result.Stderr += merged
 	}
 	failed := false
-	for _, field := range append(strings.Fields(statuses), strconv.Itoa(result.Status)) {
-		switch status, _ := strconv.Atoi(field); {
-		case status == signalled+int(syscall.SIGPIPE): // a later stage, such as head, had read enough
+	for _, stage := range append(slices.Clip(stages), stageEnding{status: result.Status}) {
+		switch status := stage.status; {
+		case status == readEnough:
 		case status == timedOut:
 			result.Status, result.Limit = 0, toolchain.TimeLimit
 			return result

@@ -23,7 +23,7 @@ func (s compiled) Advance(ctx context.Context, requests []Request) (err error) {
 			r.End(ending)
 			r.Done |= outcome.Compile | outcome.Execute
 		case r.Need&outcome.Locate != 0:
-			err = blameSomePass(ctx, s.Machine, r.Outcome, r.Ran)
+			err = blameSomePass(ctx, s.Machine, r.Outcome, !r.Ran)
 		case r.Need&outcome.Interpret != 0:
 			r.Interpreted = sanitize.Result{Reason: "the command compiles it to a file"}
 			r.Done |= outcome.Interpret

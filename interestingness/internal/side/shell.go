@@ -23,14 +23,14 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 			if err != nil {
 				return err
 			}
-			ending.Ran = s.command.MayRun() && ranTheProgram(ending)
+			ending.Ran = s.command.MayRun() && !ending.CompilerFailed && ranTheProgram(ending)
 			if !ending.OK() && !ending.Broke() && ending.Stderr == "" && diagnostic.MatchString(ending.Stdout) {
 				ending.Stderr = ending.Stdout // after 2>&1
 			}
 			r.End(ending)
 			r.Done |= outcome.Compile | outcome.Execute
 		case r.Need&outcome.Locate != 0:
-			if err := blameSomePass(ctx, s.Machine, r.Outcome, s.command.MayRun()); err != nil {
+			if err := blameSomePass(ctx, s.Machine, r.Outcome, r.CompilerFailed); err != nil {
 				return err
 			}
 		case r.Need&outcome.Interpret != 0:
@@ -45,9 +45,9 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 	return nil
 }
 
-// blameSomePass blames an error on a pass if the program verifies and cannot have run. Which pass is not known.
-func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, mayHaveRun bool) (err error) {
-	if o.Done |= outcome.Locate; mayHaveRun || m.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
+// blameSomePass blames an error on a pass if the program verifies and was being compiled. Which pass is not known.
+func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, compiling bool) (err error) {
+	if o.Done |= outcome.Locate; !compiling || m.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
 		return nil
 	}
 	if o.Generic == "" {
