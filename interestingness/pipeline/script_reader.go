@@ -90,7 +90,7 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	}
 	tool, name := words[first], r.toolName(call.Args[first])
 	r.names[call], r.checks = name, r.checks || strings.HasPrefix(name, "FileCheck")
-	r.scope.foreign = r.scope.foreign || tool == "source" || tool == "." || tool == "eval"
+	r.scope.foreign = r.scope.foreign || slices.Contains([]string{"source", ".", "eval"}, words[0])
 	if r.compiles && filepath.Clean(tool) == "a.out" {
 		r.write(tool)
 	}
