@@ -32,7 +32,7 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 		c.Env = nil
 	}
 	result, err := pool.Run(ctx, toolchain.Command{
-		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.marked().text(file, beforeRun)}, Env: c.Env,
+		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.marked().text(file, beforeRun)}, Env: c.Env, Shell: true,
 		Files: map[string]string{file: program}, Collect: append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
 	})
 	stages := s.stageEndings(result.Files[statusFile])

@@ -1,30 +1,37 @@
 package toolchain
 
 import (
-	"context"
+	"fmt"
 	"os"
 	"strconv"
-	"strings"
 	"syscall"
 )
 
-// processAttributes gives a run its own group, and ends it if we are killed outright.
-func processAttributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+// processAttributes gives a run its own group or session, and ends it if we are killed outright.
+// Not every run gets a session, since the scheduler may then ignore how nice we are.
+func processAttributes(session bool) *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setpgid: !session, Setsid: session, Pdeathsig: syscall.SIGKILL}
 }
 
-// residentBytes adds up the memory of a process group.
-func residentBytes(_ context.Context, group int) int {
-	// Places of the fields in /proc/PID/stat, counted from the end of the name.
-	const groupField, residentField = 2, 21
-	pages := 0
-	for _, path := range entries("/proc", "", "stat") {
-		stat, _ := os.ReadFile(path)
-		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-		if len(fields) > residentField && fields[groupField] == strconv.Itoa(group) {
-			resident, _ := strconv.Atoi(fields[residentField])
-			pages += resident
+// processes lists those of the whole machine.
+func processes() (pids []int) {
+	list, _ := os.ReadDir("/proc")
+	for _, entry := range list {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			pids = append(pids, pid)
 		}
+	}
+	return pids
+}
+
+// residentBytes adds up the memory of some processes.
+func residentBytes(pids []int) int {
+	pages := 0
+	for _, pid := range pids {
+		var size, resident int
+		statm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
+		_, _ = fmt.Sscan(string(statm), &size, &resident) // one that has ended has none
+		pages += resident
 	}
 	return pages * os.Getpagesize()
 }

@@ -3,23 +3,38 @@
 package toolchain
 
 import (
-	"context"
 	"os/exec"
 	"strconv"
 	"strings"
 	"syscall"
 )
 
-// processAttributes gives a run its own group.
-func processAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+// processAttributes gives a run its own group or session.
+func processAttributes(session bool) *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setpgid: !session, Setsid: session}
+}
 
-// residentBytes adds up the memory of a process group.
-func residentBytes(ctx context.Context, group int) int {
-	out, _ := exec.CommandContext(ctx, "ps", "-o", "rss=", "-g", strconv.Itoa(group)).Output()
-	total := 0
-	for field := range strings.FieldsSeq(string(out)) {
-		kibibytes, _ := strconv.Atoi(field)
+// processes lists those of the whole machine.
+func processes() []int { return ps("-A", "-o", "pid=") }
+
+// residentBytes adds up the memory of some processes.
+func residentBytes(pids []int) (total int) {
+	list := make([]string, len(pids))
+	for i, pid := range pids {
+		list[i] = strconv.Itoa(pid)
+	}
+	for _, kibibytes := range ps("-o", "rss=", "-p", strings.Join(list, ",")) {
 		total += kibibytes << 10
 	}
 	return total
+}
+
+func ps(args ...string) (numbers []int) {
+	out, _ := exec.Command("ps", args...).Output()
+	for field := range strings.FieldsSeq(string(out)) {
+		if n, err := strconv.Atoi(field); err == nil {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -47,6 +48,8 @@ type Command struct {
 	Heartbeat string
 	// Symbolize lets a tool that crashes look up its stack, which takes several times as long as the crash.
 	Symbolize bool
+	// Shell says that the program starts others as the user likes. They may leave its process group, as those under timeout do.
+	Shell bool
 	// Reusable says that the run is no evidence of anything, so that a recent result of the same command will do.
 	Reusable bool
 }
@@ -93,7 +96,7 @@ func (r Result) Ending() string {
 	return fmt.Sprintf("exited with status %d", r.Status)
 }
 
-// Run runs a command as one job, and then ends its whole process group and
+// Run runs a command as one job, and then ends all that it has started and
 // removes its folder. An error means that it could not be run, or that ctx ended.
 // A run that something else kills, such as the out-of-memory killer, says nothing about the command and is made once more.
 func (p *Pool) Run(ctx context.Context, c Command) (Result, error) {
@@ -124,7 +127,7 @@ func (p *Pool) runOnce(ctx context.Context, c Command) (Result, error) {
 		return Result{}, err
 	}
 	defer p.release()
-	dir, err := os.MkdirTemp("", "mlir-reduce-diff-")
+	dir, err := privateFolder()
 	if err != nil {
 		return Result{}, fmt.Errorf("cannot make a private folder: %w", err)
 	}
@@ -142,6 +145,15 @@ func (p *Pool) runOnce(ctx context.Context, c Command) (Result, error) {
 		}
 	}
 	return result, err
+}
+
+// privateFolder makes a folder whose path also holds for a program that runs in it.
+func privateFolder() (string, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, "mlir-reduce-diff-")
 }
 
 // readAbbreviated reads what a tool has written, with the abbreviations of its input.
@@ -176,9 +188,9 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 		cmd.Env = append(cmd.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = abbrev.NewReader(c.Stdin), stdout, stderr
-	cmd.SysProcAttr = processAttributes()
-	killGroup := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
-	cmd.Cancel = killGroup
+	cmd.SysProcAttr = processAttributes(c.Shell)
+	kill := func() error { return killAll(cmd.Process.Pid, c.Shell) }
+	cmd.Cancel = kill
 	// A process that the program leaves behind may hold the pipes open.
 	cmd.WaitDelay = time.Second
 
@@ -189,7 +201,7 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 	go watchTime(ctx, cmp.Or(c.Timeout, DefaultTimeout), &stderr.beaten, stop)
 	go watchMemory(ctx, cmd.Process.Pid, cmp.Or(c.MaxMemory, defaultMaxMemory), stop)
 	err := cmd.Wait()
-	_ = killGroup()
+	_ = kill()
 	if cmd.ProcessState == nil {
 		return Result{}, fmt.Errorf("cannot wait for %s: %w", c.Path, err)
 	}
@@ -206,6 +218,28 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 		result.Status = status.ExitStatus()
 	}
 	return result, parent.Err()
+}
+
+// killAll ends a process group and, if that leads a session, the other groups in it.
+func killAll(leader int, session bool) error {
+	err := syscall.Kill(-leader, syscall.SIGKILL)
+	if session {
+		for _, pid := range startedBy(leader) {
+			if group, err := unix.Getpgid(pid); err == nil && group > 1 {
+				_ = syscall.Kill(-group, syscall.SIGKILL) // it may have ended by itself
+			}
+		}
+	}
+	return err
+}
+
+// startedBy returns the processes in a leader's group or session.
+func startedBy(leader int) []int {
+	return slices.DeleteFunc(processes(), func(pid int) bool {
+		group, _ := unix.Getpgid(pid)
+		session, _ := unix.Getsid(pid)
+		return group != leader && session != leader
+	})
 }
 
 // cappedOutput ends the run when it is sent more than limit bytes. With keep

@@ -46,12 +46,34 @@ func TestNothingOutlivesARun(t *testing.T) {
 	assert.Equal(t, "text", result.Files["out"])
 	dir, child, _ := strings.Cut(strings.TrimSpace(result.Stdout), "\n")
 	assert.NoDirExists(t, dir)
+	assertEnds(t, child)
+}
+
+func assertEnds(t *testing.T, child string) {
+	t.Helper()
 	pid, err := strconv.Atoi(child)
 	require.NoError(t, err)
 	assert.Eventually(t, func() bool {
 		stat, _ := os.ReadFile("/proc/" + child + "/stat")
 		return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
 	}, time.Minute, 10*time.Millisecond)
+}
+
+// GNU timeout makes a process group of its own.
+func TestWhatLeavesAShellsGroupIsHeldToTheLimits(t *testing.T) {
+	result := shell(t, toolchain.Command{Shell: true, MaxOutput: 1 << 20}, `timeout 600 sh -c 'echo $$; yes; exec sleep 600'; true`)
+	assert.Equal(t, toolchain.OutputLimit, result.Limit)
+	child, _, _ := strings.Cut(result.Stdout, "\n")
+	assertEnds(t, child)
+
+	result = shell(t, toolchain.Command{Shell: true, MaxMemory: 32 << 20}, `timeout 600 sh -c 'head -c 200000000 /dev/zero | tail | sleep 600'; true`)
+	assert.Equal(t, toolchain.MemoryLimit, result.Limit)
+}
+
+func TestARelativeTMPDIRHoldsInThePrivateFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("TMPDIR", ".")
+	assert.Equal(t, "text\n", shell(t, toolchain.Command{Collect: []string{"out"}}, `echo text > "$TMPDIR/out"`).Files["out"])
 }
 
 func TestErrors(t *testing.T) {

@@ -22,9 +22,9 @@ func watchTime(ctx context.Context, limit time.Duration, restart *atomic.Bool, s
 }
 
 // watchMemory polls, because an rlimit would stop sanitizer builds of the tools from starting.
-func watchMemory(ctx context.Context, group, limit int, stop context.CancelCauseFunc) {
+func watchMemory(ctx context.Context, leader, limit int, stop context.CancelCauseFunc) {
 	every(ctx, 250*time.Millisecond, func() {
-		if residentBytes(ctx, group) > limit {
+		if residentBytes(startedBy(leader)) > limit {
 			stop(MemoryLimit)
 		}
 	})
