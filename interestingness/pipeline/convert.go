@@ -54,9 +54,18 @@ func Normalized(generic string) (string, error) {
 	return m.String(), nil
 }
 
-// Located returns a program in generic form in which each op has its location, or "" if the stage refuses it.
+// Unlocated returns a program without the locations that it has brought along, which are places in other files.
+// Those that a stage has given it, as by [Stage.Located], are places in the input, and stay.
+func Unlocated(program string) string {
+	if strings.Contains(program, `"<stdin>":`) {
+		return program
+	}
+	return mlirtext.BlankLocations(program)
+}
+
+// Located returns a program in generic form in which each op has its place in the input as its location, or "" if the stage refuses it.
 func (s Stage) Located(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration) (string, error) {
-	text, err := s.Print(ctx, pool, program, timeout, "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+	text, err := s.Print(ctx, pool, Unlocated(program), timeout, "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
 	var resources mlirtext.Resources
 	resources.Detach(program)
 	return resources.Attach(text), err

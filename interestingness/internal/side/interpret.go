@@ -17,7 +17,7 @@ func Sanitize(ctx context.Context, m Machine, command pipeline.Line, program str
 	if _, ok := command.Runner(); !ok {
 		return sanitize.Result{Reason: notAPipe}, nil
 	}
-	lowered, err := LowerByStages(ctx, m, command, program, "--mlir-print-debuginfo")
+	lowered, err := LowerByStages(ctx, m, command, pipeline.Unlocated(program), "--mlir-print-debuginfo")
 	if err != nil || !lowered.OK() {
 		return sanitize.Result{Reason: "the program does not lower: " + lowered.Failure()}, err
 	}
