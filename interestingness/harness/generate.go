@@ -55,8 +55,9 @@ func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
 		bases = []trial{failure} // other numbers may still do
 	}
 	var clean, unknown []set
-	dropped, numbers, steps := 0, 0, int64(0)
-	seen, fault := map[string]bool{}, ""
+	var dropped drops
+	slow, numbers, steps := 0, 0, int64(0) // slow counts those among the unknown that take too long
+	seen := map[string]bool{}
 	for i := 0; i < mostTrials && len(clean) < mostSets && numbers < mostNumbers && steps < stepsOfAll && g.hasStepsLeft() && ctx.Err() == nil; i++ {
 		candidate := g.vary(bases[i%len(bases)].set, i)
 		key := fmt.Sprint(candidate)
@@ -67,13 +68,17 @@ func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
 		switch t := g.try(ctx, candidate); {
 		case t.Status == eval.Clean:
 			clean, numbers, steps = append(clean, candidate), numbers+g.weight(candidate)+len(t.Output)/8, steps+t.Steps
-		case t.undefined(), !fits && t.Steps > stepsOfOne: // that is an edge value, and no large model
-			if dropped++; fault == "" && t.undefined() {
-				fault = describe(t)
+		case t.undefined():
+			if dropped.undefined++; dropped.fault == "" {
+				dropped.fault = describe(t)
 			}
 			if s.readsUnwritten(t) {
 				failure = t
 			}
+		case t.Steps > stepsOfOne && !fits: // that is an edge value, and no large model
+			dropped.slow++
+		case t.Steps > stepsOfOne:
+			unknown, slow = append(unknown, candidate), slow+1
 		default:
 			unknown = append(unknown, candidate)
 		}
@@ -82,13 +87,33 @@ func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
 		}
 	}
 	if len(clean) > 0 {
-		return Harness{Dropped: dropped + len(unknown), Fault: fault, subject: s, sets: clean}, trial{}, ctx.Err()
+		dropped.slow += slow
+		return g.keeping(clean, dropped), trial{}, ctx.Err()
 	}
 	if len(unknown) == 0 {
-		return Harness{}, failure, cmp.Or(ctx.Err(), unfitf("it is undefined on each of %d sets of inputs, as where %s", dropped, describe(failure)))
+		dropped.fault = describe(failure)
+		return Harness{}, failure, cmp.Or(ctx.Err(), dropped.all())
 	}
 	h, err := g.judgeLowered(ctx, unknown, dropped)
 	return h, trial{}, err
+}
+
+// drops counts the sets that are left out for what the function does on them. One that merely could not be judged is not among them.
+type drops struct {
+	undefined, slow int
+	fault           string
+}
+
+// all returns the error for a function that has no other sets.
+func (d drops) all() error {
+	if d.slow > 0 {
+		return unfitf("it is undefined on %d sets of inputs and takes too long on the other %d; on one, %s", d.undefined, d.slow, d.fault)
+	}
+	return unfitf("it is undefined on each of %d sets of inputs, as where %s", d.undefined, d.fault)
+}
+
+func (g *generator) keeping(sets []set, dropped drops) Harness {
+	return Harness{Dropped: dropped.undefined + dropped.slow, Fault: dropped.fault, subject: g.subject, sets: sets}
 }
 
 func describe(t trial) string {
@@ -150,29 +175,32 @@ func (g *generator) vary(base set, turn int) set {
 const mostLoweredSets = 24
 
 // judgeLowered keeps those of some sets, which could not be run as written, that are defined once they are lowered.
-func (g *generator) judgeLowered(ctx context.Context, sets []set, dropped int) (Harness, error) {
+func (g *generator) judgeLowered(ctx context.Context, sets []set, dropped drops) (Harness, error) {
 	results, err := g.interpretLowered(ctx, sets)
 	var clean, unknown []set
-	var fault string
+	slow := 0
 	for i, s := range sets {
 		switch r := results[i]; r.Status {
 		case sanitize.Clean:
 			clean = append(clean, s)
 		case sanitize.Unknown:
-			unknown = append(unknown, s)
+			if unknown = append(unknown, s); r.OutOfSteps {
+				slow++
+			}
 		case sanitize.Faulty:
-			fault = "the lowered program " + r.Fault.What
+			dropped.undefined, dropped.fault = dropped.undefined+1, "the lowered program "+r.Fault.What
 		case sanitize.Aborted:
-			fault = r.Reason
+			dropped.undefined, dropped.fault = dropped.undefined+1, r.Reason
 		}
 	}
 	switch {
 	case len(clean) > 0:
-		return Harness{Dropped: dropped + len(sets) - len(clean), Fault: fault, subject: g.subject, sets: clean}, err
+		dropped.slow += slow
+		return g.keeping(clean, dropped), err
 	case len(unknown) > 0:
-		return Harness{Dropped: dropped + len(sets) - len(unknown), subject: g.subject, sets: unknown[:min(len(unknown), unjudgedSets)]}, err
+		return g.keeping(unknown[:min(len(unknown), unjudgedSets)], dropped), err
 	}
-	return Harness{}, cmp.Or(err, unfitf("it is undefined on each of %d sets of inputs, as where %s", dropped+len(sets), fault))
+	return Harness{}, cmp.Or(err, dropped.all())
 }
 
 func (g *generator) interpretLowered(ctx context.Context, sets []set) ([]sanitize.Result, error) {

@@ -138,6 +138,7 @@ func TestGeneratedInputs(t *testing.T) {
 	h, err := tools.harness(t, divides)
 	require.NoError(t, err)
 	assert.Equal(t, 1, h.Dropped, "one divides by zero")
+	assert.Equal(t, 1, h.Tamest().Dropped)
 	program := h.Program(harness.Form{Digits: true})
 	printed := tools.run(t, program)
 	for _, input := range []string{"123455", "123457", "-2147483648", "0"} {
@@ -148,6 +149,15 @@ func TestGeneratedInputs(t *testing.T) {
 	again, err := tools.harness(t, divides)
 	require.NoError(t, err)
 	assert.Equal(t, program, again.Program(harness.Form{Digits: true}))
+}
+
+func TestASetThatMeetsAnOpWithoutRulesIsNotCalledUndefined(t *testing.T) {
+	h, err := toolsOf(t, 22).harness(t, `func.func @f(%c: i1, %x: i32) -> i32 {
+		%r = scf.if %c -> i32 { %y = llvm.add %x, %x : i32
+			scf.yield %y : i32 } else { scf.yield %x : i32 }
+		return %r : i32 }`)
+	require.NoError(t, err)
+	assert.Zero(t, h.Dropped)
 }
 
 func TestDynamicSizesFollowTheirUse(t *testing.T) {
