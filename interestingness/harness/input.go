@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"math/big"
 	"os"
 	"regexp"
 	"slices"
@@ -22,6 +24,7 @@ type Input struct {
 	element mlirtext.Type // empty if it is the argument's
 	// The numbers are given as text or as bytes. One number stands for all.
 	words []string
+	rows  []int // the lengths of those in brackets
 	data  []byte
 	text  string
 }
@@ -57,7 +60,8 @@ func ParseInput(text string) (in Input, err error) {
 	if in.words = strings.Fields(strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(text)); len(in.words) == 0 && !slices.Contains(in.sizes, 0) {
 		return in, errors.New("it has no numbers; write it like 2x2xi32=1 2 3 4")
 	}
-	return in, nil
+	in.rows, err = rowLengths(text)
+	return in, err
 }
 
 // arrayTypes has the element type for each of NumPy's little-endian types.
@@ -144,6 +148,11 @@ func (in Input) argumentFor(p *parameter) (a argument, err error) {
 	if count := p.count(a.sizes); len(a.data) != p.numberBytes() && len(a.data) != count*p.numberBytes() {
 		return a, fmt.Errorf("it has %d numbers, and %d or one are needed", len(a.data)/p.numberBytes(), count)
 	}
+	for _, length := range in.rows {
+		if length > 0 && !isRow(length, in.sizes, p.parts) {
+			return a, fmt.Errorf("it has rows of %d numbers", length)
+		}
+	}
 	if len(a.data) == 0 {
 		a.data = make([]byte, p.numberBytes())
 	}
@@ -155,8 +164,61 @@ func parseScalar(s mlirtext.Scalar, word string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%.40q is not a number of that type", word)
 	}
-	if n, err := strconv.ParseInt(word, 10, 64); err == nil && !s.Float && s.Bits < 63 && (n >= 1<<s.Bits || n < -1<<(s.Bits-1)) {
-		return nil, fmt.Errorf("%d does not fit", n)
+	// A float in hexadecimal is its bits.
+	if (!s.Float || strings.Contains(word, "0x")) && !fits(word, s.Bits) {
+		return nil, fmt.Errorf("%.40s does not fit", word)
 	}
 	return scalar, nil
+}
+
+// fits reports whether an integer needs no more than some bits, with a sign or without.
+func fits(word string, bits int) bool {
+	n, ok := new(big.Int).SetString(word, 10)
+	if !ok {
+		n, ok = new(big.Int).SetString(word, 0)
+	}
+	switch {
+	case !ok:
+		return true // true or false
+	case n.Sign() < 0:
+		return n.Not(n).BitLen() < bits
+	}
+	return n.BitLen() <= bits
+}
+
+// rowLengths returns how many numbers a pair of brackets holds at each depth, which must be the same for all of them.
+func rowLengths(text string) ([]int, error) {
+	var starts []int
+	lengths, count := map[int]int{}, 0
+	for word := range strings.FieldsSeq(strings.NewReplacer("[", " [ ", "]", " ] ", ",", " ").Replace(text)) {
+		switch depth := len(starts) - 1; {
+		case word == "[":
+			starts = append(starts, count)
+		case word != "]":
+			count++
+		case depth < 0:
+			return nil, errors.New("its brackets do not match")
+		default:
+			length := count - starts[depth]
+			if other, seen := lengths[depth]; seen && other != length {
+				return nil, fmt.Errorf("its rows have %d and %d numbers", other, length)
+			}
+			lengths[depth], starts = length, starts[:depth]
+		}
+	}
+	if len(starts) > 0 {
+		return nil, errors.New("its brackets do not match")
+	}
+	return slices.Sorted(maps.Values(lengths)), nil
+}
+
+// isRow reports whether so many numbers fill some of an array's last dimensions.
+func isRow(length int, sizes []int, parts int) bool {
+	for _, size := range slices.Backward(sizes) {
+		if parts == length {
+			break
+		}
+		parts *= size
+	}
+	return parts == length
 }
