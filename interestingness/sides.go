@@ -14,7 +14,7 @@ import (
 type sides struct{ baseline, variant side.Side }
 
 func exactSides(m side.Machine, commands pipeline.Pair, reference pipeline.Line) sides {
-	return sides{side.Exact(m, commands.Baseline, reference), side.Exact(m, commands.Variant, reference)}
+	return sides{side.Baseline(m, commands.Baseline, reference), side.Exact(m, commands.Variant, reference)}
 }
 
 // advance takes one step on both sides.

@@ -17,6 +17,8 @@ const exactLabel = "the exact commands"
 type pipe struct {
 	Machine
 	command pipeline.Line
+	// reusable says that its runs are no evidence, so that recent results will do.
+	reusable bool
 }
 
 func (s pipe) Advance(ctx context.Context, requests []Request) (err error) {
@@ -41,8 +43,7 @@ func (s pipe) Advance(ctx context.Context, requests []Request) (err error) {
 }
 
 func (s pipe) conditions() pipeline.Conditions {
-	onlyReads := len(s.command.Stages) == 1 && len(s.command.Passes()) == 0 && !s.command.MayRun()
-	return pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout, Reusable: onlyReads}
+	return pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout, Reusable: s.reusable}
 }
 
 func (s pipe) compile(ctx context.Context, o *outcome.Outcome) error {

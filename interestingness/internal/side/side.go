@@ -46,11 +46,20 @@ func Exact(m Machine, command, reference pipeline.Line) Side {
 	var inner Side = shell{m, command}
 	switch {
 	case command.Plain():
-		inner = pipe{m, command}
+		inner = pipe{Machine: m, command: command}
 	case command.CompilesThenRuns():
 		inner = compiled{m, command}
 	}
 	return secondRuns{inner, m, reference}
+}
+
+// Baseline is [Exact] for the command that another is held against. If that is
+// just the reader, it only stands in for a baseline, and is not run twice on one program.
+func Baseline(m Machine, command, reference pipeline.Line) Side {
+	if command.Plain() && command.Shell("") == (pipeline.Line{Stages: []pipeline.Stage{m.Reader}}).Shell("") {
+		return secondRuns{pipe{m, command, true}, m, reference}
+	}
+	return Exact(m, command, reference)
 }
 
 // Complete advances some outcomes until they lack no part of a need.
