@@ -9,12 +9,15 @@ import (
 	"golang.org/x/sys/unix"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // Signature says in what way a tool or a program broke, without what changes from one program or run to the next.
 type Signature struct {
 	// Hang is set if it had to be stopped. Which limit an endless loop reaches first is a matter of chance.
-	Hang   bool   `json:"hang,omitempty"`
+	Hang bool `json:"hang,omitempty"`
+	// Limit names the limit if it was not time. It is for display, and no part of what is compared.
+	Limit  string `json:"limit,omitempty"`
 	Signal string `json:"signal,omitempty"`
 	// Message is a failed assertion or a fatal error, with N for its numbers.
 	Message string `json:"message,omitempty"`
@@ -42,8 +45,11 @@ var (
 
 // SignatureOf reads the signature of a run that broke.
 func SignatureOf(o pipeline.Outcome) Signature {
-	if o.Limit != "" {
+	if o.Limit == toolchain.TimeLimit {
 		return Signature{Hang: true}
+	}
+	if o.Limit != "" {
+		return Signature{Hang: true, Limit: string(o.Limit)}
 	}
 	s := Signature{Signal: unix.SignalName(o.Signal)}
 	var frames []string
@@ -93,6 +99,9 @@ func (s Signature) NamedFrames() []string {
 
 // String returns the signature in words, as in "was killed by SIGSEGV, in mlir::walk".
 func (s Signature) String() string {
+	if s.Limit != "" {
+		return "reaches " + s.Limit
+	}
 	if s.Hang {
 		return "does not end"
 	}

@@ -11,6 +11,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
@@ -194,6 +195,15 @@ func TestAssertionsInAHelperDifferByTheirCaller(t *testing.T) {
 	assert.True(t, symptom.SameCrash(cast("566", "opt+a7f"), cast("566", "opt+b00")), "an offset is no part of it")
 	assert.True(t, symptom.SameCrashAcrossBuilds(cast("566", "opt+a7f"), cast("572", "opt+b00")))
 	assert.False(t, symptom.SameCrashAcrossBuilds(cast("566", "fold"), cast("572", "verify")))
+}
+
+func TestLimitsAreOneKindOfCrashButEachIsNamed(t *testing.T) {
+	stopped := func(limit toolchain.Limit) outcome.Signature {
+		return outcome.SignatureOf(pipeline.Outcome{Result: toolchain.Result{Limit: limit}})
+	}
+	assert.True(t, symptom.SameCrash(stopped(toolchain.TimeLimit), stopped(toolchain.MemoryLimit)))
+	assert.Equal(t, "does not end", stopped(toolchain.TimeLimit).String())
+	assert.Equal(t, "reaches the memory limit", stopped(toolchain.MemoryLimit).String())
 }
 
 var faulty = sanitize.Result{Status: sanitize.Faulty, Fault: &sanitize.Fault{Kind: sanitize.Division, Op: "llvm.sdiv", What: "divides by zero"}}
