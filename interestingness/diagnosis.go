@@ -173,6 +173,9 @@ func foretell(run *symptom.Run, baseline, variant sanitize.Result, faults bool) 
 
 func (d Diagnosis) classify(ctx context.Context, first *symptom.Run) (Diagnosis, error) {
 	found, err := d.exact().classify(ctx, first, d.config.criteria())
+	if err == nil {
+		found, err = d.unlessRecoded(ctx, found)
+	}
 	if err != nil || found.Verdict != symptom.NotReproduced {
 		return d.with(found).unlessRejected(), err
 	}

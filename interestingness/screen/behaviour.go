@@ -2,9 +2,9 @@ package screen
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
+	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
@@ -85,22 +85,11 @@ func (s *Screen) deviation(rules eval.Result, baseline, variant *observed) strin
 		case !want.sound() || !got.known:
 		case got.fault != "":
 			return "fails: " + got.fault
-		case s.config.Tolerance.Differ(want.output, got.output) && !printsOtherVectors(baseline.text, variant.text):
+		case s.config.Tolerance.Differ(want.output, got.output) && !outcome.Recoded(baseline.text, variant.text):
 			if legality, _ := rules.Compare(want.output, got.output); legality != eval.Legal {
 				return "prints: " + got.output
 			}
 		}
 	}
 	return ""
-}
-
-var printedVector = regexp.MustCompile(`(?m)"vector\.print"\(.* : \((vector<.*>)\) -> \(\)$`)
-
-// printsOtherVectors reports whether a variant prints a type of vector that its baseline does not. A pass
-// whose job is to represent values in another way, as two i32 for an i64, is not wrong for showing that.
-func printsOtherVectors(baseline, variant string) bool {
-	before := printedVector.FindAllStringSubmatch(baseline, -1)
-	return slices.ContainsFunc(printedVector.FindAllStringSubmatch(variant, -1), func(after []string) bool {
-		return !slices.ContainsFunc(before, func(match []string) bool { return match[1] == after[1] })
-	})
 }

@@ -12,6 +12,8 @@ type differs struct {
 	// Unless the input's outputs differ in no more than that, rounding and the
 	// order of lines do not count: they are other bugs, or none.
 	rounding, reordering bool
+	// Nor do vectors of another rank, unless the input prints such.
+	regrouping bool
 	// least is how far apart some two numbers must be. It is set if the input has a large error amid noise.
 	least float64
 }
@@ -36,10 +38,12 @@ func differenceIn(tolerance outcome.Tolerance, run *Run) (differs, bool) {
 	return differenceOf(tolerance, a.Stdout, b.Stdout), true
 }
 
-func anyDifference(tolerance outcome.Tolerance) differs { return differs{tolerance, true, true, 0} }
+func anyDifference(tolerance outcome.Tolerance) differs {
+	return differs{tolerance, true, true, true, 0}
+}
 
 func differenceOf(tolerance outcome.Tolerance, a, b string) differs {
-	s := differs{tolerance: tolerance, rounding: outcome.WithinRounding(a, b), reordering: outcome.Reordered(a, b)}
+	s := differs{tolerance: tolerance, rounding: outcome.WithinRounding(a, b), reordering: outcome.Reordered(a, b), regrouping: outcome.Regrouped(a, b)}
 	if d, ok := outcome.Compare(a, b); ok && d.Noise > 0 {
 		const mayShrink, farAboveNoise, plainlyWrong = 10, 1e4, 0.5
 		s.least = min(d.Worst/mayShrink, max(farAboveNoise*d.Noise, plainlyWrong))
@@ -63,7 +67,8 @@ func (s differs) outputs(a, b string) bool {
 			return false
 		}
 	}
-	return s.tolerance.Differ(a, b) && (s.rounding || !outcome.WithinRounding(a, b)) && (s.reordering || !outcome.Reordered(a, b))
+	return s.tolerance.Differ(a, b) && (s.rounding || !outcome.WithinRounding(a, b)) && (s.reordering || !outcome.Reordered(a, b)) &&
+		(s.regrouping || !outcome.Regrouped(a, b))
 }
 
 // sameCode reports whether two sides have come to the same IR, with the same left to do. They will agree to the end.

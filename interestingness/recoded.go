@@ -1,0 +1,51 @@
+package interestingness
+
+import (
+	"context"
+	"fmt"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/internal/side"
+	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/pipeline"
+)
+
+// unlessRecoded takes back a finding of wrong code if a pass has the program print its values in another way.
+// Only outputs that look like that are worth the processes.
+func (d Diagnosis) unlessRecoded(ctx context.Context, found symptom.Finding) (symptom.Finding, error) {
+	if found.Verdict != symptom.WrongCode {
+		return found, nil
+	}
+	baseline, variant := found.Typical.Baseline, found.Typical.Variant
+	if !baseline.Ran {
+		baseline.Stdout = baseline.Written.Output
+	}
+	if !outcome.Regrouped(baseline.Stdout, variant.Stdout) {
+		return found, nil
+	}
+	for _, pair := range [][2]pipeline.Line{{d.Commands.Variant, d.Commands.Baseline}, {d.Commands.Baseline, d.Commands.Variant}} {
+		passes := pair[0].Passes()
+		for _, i := range pipeline.Extra(passes, pair[1].Passes()) {
+			recodes, err := d.recodes(ctx, pair[0], i)
+			if err != nil {
+				return found, err
+			}
+			if recodes {
+				reason := fmt.Sprintf("-%s changes the types of the values that are printed, so the outputs cannot be compared\n"+
+					"  Print values of a type that it leaves alone.", passes[i].Name)
+				return symptom.Finding{Bug: symptom.Bug{Verdict: symptom.Inconclusive, Reason: reason}, Tally: symptom.Tally{Runs: found.Runs}, Typical: found.Typical, Hopeless: true}, nil
+			}
+		}
+	}
+	return found, nil
+}
+
+// recodes reports whether the pass at an index of a command changes how the input's values are printed.
+func (d Diagnosis) recodes(ctx context.Context, command pipeline.Line, pass int) (bool, error) {
+	before, err := side.LowerByStages(ctx, d.machine(), command.Slice(0, pass), d.input)
+	if err != nil {
+		return false, err
+	}
+	after, err := side.LowerByStages(ctx, d.machine(), command.Slice(0, pass+1), d.input)
+	return outcome.Recoded(before.Stdout, after.Stdout), err
+}
