@@ -6,7 +6,6 @@ import (
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/internal/symptom"
 	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/interestingness/sanitize"
 )
 
 // spareRunner compiles a program by other commands than the diagnosis's. A side that comes
@@ -33,7 +32,7 @@ func (t *Differential) spareRunner(ctx context.Context, s sides, commands pipeli
 
 // settled reports whether the interpreter has shown that the code which ran prints the same every time.
 func (r Run) settled() bool {
-	return r.Ran && r.OK() && r.Sanitized.Status == sanitize.Clean && !r.Sanitized.UsesAddresses && WithinRounding(r.Sanitized.Output, r.Stdout)
+	return r.Ran && r.OK() && r.Sanitized.Predictable() && WithinRounding(r.Sanitized.Output, r.Stdout)
 }
 
 // sameRunner reports whether two commands compile a program and then give it to the same runner.

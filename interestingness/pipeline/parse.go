@@ -29,6 +29,9 @@ var (
 		`object-filename|mlir-print-ir-(before|after|tree-dir)|mlir-.*-(if-larger|display)|mlir-pass-pipeline-crash-reproducer)$`)
 )
 
+// IsRunner reports whether a tool, by its name or path, is a *-runner.
+func IsRunner(tool string) bool { return runnerName.MatchString(filepath.Base(tool)) }
+
 // Parse reads one of the user's own shell commands. It may name the program by
 // input's name or any other, or read it from stdin.
 func Parse(text, input string) (Line, error) {

@@ -90,8 +90,7 @@ func alike(baseline, variant *code) bool {
 	if want.Status == sanitize.Unknown && !want.NotLowered {
 		return baseline == variant
 	}
-	trusted := func(r sanitize.Result) bool { return r.Status == sanitize.Clean && !r.UsesAddresses }
-	return trusted(want) && trusted(variant.run()) && variant.run().Output == want.Output
+	return want.Predictable() && variant.run().Predictable() && variant.run().Output == want.Output
 }
 
 // lower does those jobs of some candidates that have not been done.
@@ -140,6 +139,9 @@ func (s screen) codeOf(ctx context.Context, text string, runner Stage) *code {
 			// The pool only fails with the context, which the caller looks at.
 			_ = s.Pool.Do(ctx, "sanitizer", func() {
 				if m, err := mlirtext.Parse("the lowered program", text); err == nil {
+					if len(m.Definitions) > 0 {
+						m.Normalize()
+					}
 					result = sanitize.Run(ctx, m, options)
 				}
 			})

@@ -79,7 +79,7 @@ func (s *script) on(t toolchain.Toolchain, all bool) *script {
 	for i, at := range slots {
 		switch at.kind {
 		case toolSlot:
-			slots[i].value = toolOn(t, at.value, runnerName.MatchString(filepath.Base(at.value)), all)
+			slots[i].value = toolOn(t, at.value, IsRunner(at.value), all)
 		case argumentSlot:
 			slots[i].value = optionValue.ReplaceAllStringFunc(at.value, func(value string) string {
 				if _, err := os.Stat(value[1:]); err == nil && !all || !strings.Contains(value, "libmlir") {

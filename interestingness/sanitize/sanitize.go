@@ -76,6 +76,9 @@ type Result struct {
 	Events []Event
 }
 
+// Predictable reports whether the program is known to print Output on every run.
+func (r Result) Predictable() bool { return r.Status == Clean && !r.UsesAddresses }
+
 // FaultKind is a class of undefined behaviour. Its values are stable.
 type FaultKind string
 

@@ -137,7 +137,7 @@ func (s batched) execute(ctx context.Context, requests []Request) error {
 	for i, r := range requests {
 		programs[i] = r.Lowered
 	}
-	results, err := inShards(ctx, programs, min(runner.Pool.Jobs()/2, len(programs)/LeastShard), runner.Run)
+	results, err := inShards(ctx, programs, min(runner.Pool.Jobs()/2, len(programs)/leastShard), runner.Run)
 	for i, r := range requests {
 		ran(r.Outcome, results[i])
 	}

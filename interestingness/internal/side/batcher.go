@@ -44,8 +44,8 @@ type Method struct {
 	Endless  bool
 }
 
-// LeastShard is the number of programs for which a runner or a crash is worth a process of its own.
-const LeastShard = 16
+// leastShard is the number of programs for which a runner is worth a process of its own.
+const leastShard = 16
 
 // leastShardTime is the amount of lowering that is.
 const leastShardTime = 200 * time.Millisecond

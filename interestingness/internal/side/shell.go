@@ -62,7 +62,6 @@ func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, compiling
 var (
 	diagnostic  = regexp.MustCompile(`(?m)^(\S+:\d+:\d+: error: |error: loc\()`)
 	crashedTool = regexp.MustCompile(`Program arguments: (\S+)`)
-	runnerName  = regexp.MustCompile(`-runner(-\d+)?$`)
 	printedIR   = regexp.MustCompile(`(?m)^(module (@\S+ )?(attributes .*)?\{|"builtin\.module"\()`)
 )
 
@@ -73,7 +72,7 @@ func ranTheProgram(ending pipeline.Outcome) bool {
 		return !printedIR.MatchString(ending.Stdout)
 	}
 	if tool := crashedTool.FindStringSubmatch(ending.Stderr); tool != nil {
-		return runnerName.MatchString(tool[1])
+		return pipeline.IsRunner(tool[1])
 	}
 	return outcome.SignatureOf(ending).Message == ""
 }

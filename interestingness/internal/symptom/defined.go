@@ -58,11 +58,9 @@ func (s defined) Match(good, _ outcome.Outcome) Answer {
 
 // determinate reports whether the interpreter has shown that the side prints the same on every run.
 func determinate(o outcome.Outcome) bool {
-	return o.Corroborated && !o.Interpreted.UsesAddresses || predictable(o.Reference) && (!o.Ran || o.Agrees(o.Reference)) ||
+	return o.Corroborated && !o.Interpreted.UsesAddresses || o.Reference.Predictable() && (!o.Ran || o.Agrees(o.Reference)) ||
 		o.Written.Clean() && (!o.Ran || o.Succeeded() && o.Written.Accepts(o.Stdout))
 }
-
-func predictable(r sanitize.Result) bool { return r.Status == sanitize.Clean && !r.UsesAddresses }
 
 // perturbations returns the conditions under which a side printed the same, and those
 // under which it did not. A run that was stopped, or that the runner could not optimise, is in neither.

@@ -51,7 +51,7 @@ func (s varyingCompiler) disagree(a, b, examined outcome.Outcome) bool {
 		return false
 	}
 	if a.Lowered == "" { // a shell command does not show its code
-		return examined.Written.Clean() || predictable(examined.Reference)
+		return examined.Written.Clean() || examined.Reference.Predictable()
 	}
-	return a.Lowered != b.Lowered && predictable(a.Interpreted) && predictable(b.Interpreted)
+	return a.Lowered != b.Lowered && a.Interpreted.Predictable() && b.Interpreted.Predictable()
 }
