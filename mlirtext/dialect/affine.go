@@ -33,7 +33,7 @@ var affineOps = map[string]facts{
 	"affine.parallel":                  {traits: Sequential | parallel},
 	"affine.load affine.vector_load":   {traits: Loads | mapped},
 	"affine.store affine.vector_store": {traits: Stores | mapped, buffer: 1, writes: operandAt(1)},
-	"affine.apply":                     {traits: mapped | applies},
+	"affine.apply":                     {traits: mapped},
 	"affine.min affine.max":            {traits: mapped},
 }
 

@@ -6,16 +6,10 @@ var arithOps = map[string]facts{
 	"arith.* math.* index.* complex.*": {traits: positional, optional: []string{"fastmath", "overflowFlags"}},
 	"arith.constant":                   {traits: positional, constant: []string{"value"}, shorten: shortenIndex},
 	"index.constant":                   {traits: positional, constant: []string{"value"}},
-	"arith.addi index.add":             {traits: positional, optional: []string{"overflowFlags"}, operator: "+"},
-	"arith.subi index.sub":             {traits: positional, optional: []string{"overflowFlags"}, operator: "-"},
-	"arith.muli index.mul":             {traits: positional, optional: []string{"overflowFlags"}, operator: "*"},
-	"arith.remui index.remu":           {traits: positional, nonzero: []int{1}, operator: "mod"},
-	"arith.divsi arith.remsi arith.ceildivsi arith.floordivsi":                             {traits: positional | widthFree, nonzero: []int{1}},
-	"arith.divui arith.ceildivui index.divs index.divu index.rems":                         {traits: positional, nonzero: []int{1}},
-	"arith.sitofp arith.uitofp arith.fptosi arith.fptoui":                                  {traits: positional | RejectsIndex, optional: []string{"fastmath", "overflowFlags"}},
-	"arith.maxsi arith.minsi":                                                              {traits: positional | widthFree},
-	"arith.extsi":                                                                          {traits: positional | Converts | widthFree},
-	"arith.extui arith.trunci arith.extf arith.truncf arith.index_cast arith.index_castui": {traits: positional | Converts},
+	"arith.divsi arith.remsi arith.ceildivsi arith.floordivsi":                                         {traits: positional, nonzero: []int{1}},
+	"arith.divui arith.remui arith.ceildivui index.divs index.divu index.rems index.remu":              {traits: positional, nonzero: []int{1}},
+	"arith.sitofp arith.uitofp arith.fptosi arith.fptoui":                                              {traits: positional | RejectsIndex, optional: []string{"fastmath", "overflowFlags"}},
+	"arith.extsi arith.extui arith.trunci arith.extf arith.truncf arith.index_cast arith.index_castui": {traits: positional | Converts},
 }
 
 func shortenIndex(o *op, from, to int) {

@@ -39,11 +39,7 @@ type facts struct {
 	parameters int
 	// nonzero lists the operands that may not be zero.
 	nonzero []int
-	// step is the operand that must be positive, or 0 if there is none.
-	step int
 
-	// operator is what the op is in an affine expression, as far as its range goes.
-	operator string
 	// bounds returns the range of one of a loop's arguments, if it is an induction variable with constant bounds.
 	bounds func(loop *op, arg int) (lower, upper, step int, ok bool)
 	// shorten changes the op if it looks like the bound of a loop over a dimension that has shrunk.

@@ -8,14 +8,14 @@ import (
 
 var funcOps = map[string]facts{
 	"func.func": {traits: Function, optional: []string{"arg_attrs", "res_attrs"}},
-	"func.call": {traits: Call | Effect | widthFree, writes: func(o *op) []*value {
+	"func.call": {traits: Call | Effect, writes: func(o *op) []*value {
 		// An unranked memref is on its way to the runner, which only prints it.
 		return slices.DeleteFunc(slices.Clone(o.Operands), func(v *value) bool {
 			shape, _ := v.Type.Shaped()
 			return shape.Unranked
 		})
 	}},
-	"func.return":        {traits: Return | widthFree},
+	"func.return":        {traits: Return},
 	"func.call_indirect": {traits: Effect},
 }
 

@@ -4,7 +4,7 @@ import "slices"
 
 var scfOps = map[string]facts{
 	"scf.for": {
-		traits: Sequential, nonzero: []int{2}, step: 2,
+		traits: Sequential, nonzero: []int{2},
 		entry:   func(o *op, _ func(int) *value) []*value { return slices.Concat(o.Operands[:1], o.Operands[3:]) },
 		carried: func(o *op) []Slot { return loopSlots(o, 3) },
 		bounds: func(o *op, arg int) (lower, upper, step int, ok bool) {

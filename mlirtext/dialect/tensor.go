@@ -7,8 +7,8 @@ import (
 )
 
 var tensorOps = map[string]facts{
-	"tensor.cast":           {traits: positional | widthFree},
-	"tensor.empty":          {traits: Uninitialised | positional | widthFree},
+	"tensor.cast":           {traits: positional},
+	"tensor.empty":          {traits: Uninitialised | positional},
 	"tensor.extract":        {traits: Loads},
 	"tensor.collapse_shape": {tie: untied, derive: deriveCollapse, dropDim: dropRegrouped},
 	"tensor.expand_shape":   {tie: untied, derive: deriveExpand, dropDim: dropRegrouped},

@@ -19,16 +19,15 @@ var tosaOps = map[string]facts{
 	"tosa.rescale tosa.table":  {parameters: 1},
 	"tosa.int_div tosa.intdiv": {traits: positional, nonzero: []int{1}},
 	"tosa.clamp": {
-		traits:  positional | widthFree,
+		traits:  positional,
 		numbers: []NumberAttr{{Name: "min_val"}, {Name: "max_val"}, {Name: "min_int"}, {Name: "max_int"}, {Name: "min_fp"}, {Name: "max_fp"}},
 		ranges:  [][2]string{{"min_val", "max_val"}, {"min_int", "max_int"}, {"min_fp", "max_fp"}},
 	},
-	"tosa.cast":                 {traits: Casts | positional | widthFree},
-	"tosa.maximum tosa.minimum": {traits: positional | widthFree},
-	"tosa.argmax":               {},
-	"tosa.concat":               {traits: positional, tie: tieExcept("axis"), derive: deriveConcat("axis")},
-	"tosa.reshape":              {parameters: 1, tie: untied, derive: deriveTosaReshape, dropDim: dropTosaReshaped},
-	"tosa.slice":                {parameters: 1, tie: untied, derive: deriveTosaSlice, dropDim: dropTosaEntries("start", "size")},
+	"tosa.cast":    {traits: Casts | positional},
+	"tosa.argmax":  {},
+	"tosa.concat":  {traits: positional, tie: tieExcept("axis"), derive: deriveConcat("axis")},
+	"tosa.reshape": {parameters: 1, tie: untied, derive: deriveTosaReshape, dropDim: dropTosaReshaped},
+	"tosa.slice":   {parameters: 1, tie: untied, derive: deriveTosaSlice, dropDim: dropTosaEntries("start", "size")},
 	"tosa.tile": {parameters: 1, tie: untied, dropDim: dropTosaEntries("multiples"), derive: func(s *Shapes, o *op) bool {
 		multiples := tosaList(o, "multiples", 1)
 		return multiples != nil && s.deriveEach(o, func(i, size int) int { return size * multiples[i] })

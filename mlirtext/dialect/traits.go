@@ -40,9 +40,7 @@ const (
 	TestsFirst                                   // its first region ends in a condition, and the values for its second region or its results
 	parallel                                     // its iterations may run in any order
 	mapped                                       // its attribute "map" turns its last operands into indices
-	applies                                      // its result is that of its map
 	positional                                   // dimension i means the same in its operands and results
-	widthFree                                    // it computes the same numbers in any integer type that holds its operands
 	fixedType                                    // its constant's element type is not that of any value
 )
 

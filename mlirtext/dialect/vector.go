@@ -1,7 +1,7 @@
 package dialect
 
 var vectorOps = map[string]facts{
-	"vector.print":                       {traits: Prints | positional | widthFree},
+	"vector.print":                       {traits: Prints | positional},
 	"vector.fma":                         {traits: positional},
 	"vector.shape_cast":                  {tie: untied, derive: deriveReshape},
 	"vector.transpose":                   {tie: func(s *Shapes, o *op) { s.tiePermuted(o.Operands[0], o.Results[0], intsAttr(o, "permutation")) }},

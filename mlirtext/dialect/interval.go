@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"mlir-reduce-diff/mlirtext"
 )
 
 // interval is the range of an integer. Floats make room for infinities; it is empty if low > high.
@@ -40,75 +38,6 @@ func (a interval) apply(operator string, b interval) interval {
 		return interval{math.Ceil(a.low / divisor), math.Ceil(a.high / divisor)}
 	}
 	return anything
-}
-
-// ranges remembers the intervals of values.
-type ranges map[*value]interval
-
-func (r ranges) of(v *value) interval {
-	if known, ok := r[v]; ok {
-		return known
-	}
-	r[v] = anything // in case the value feeds itself
-	r[v] = r.compute(v)
-	return r[v]
-}
-
-func (r ranges) compute(v *value) interval {
-	if ints, ok := ConstantInts(v); ok && len(ints) == 1 {
-		return interval{float64(ints[0]), float64(ints[0])}
-	}
-	if o := v.Def; o != nil {
-		if operator := about(o).operator; operator != "" && len(o.Operands) == 2 {
-			return r.of(o.Operands[0]).apply(operator, r.of(o.Operands[1]))
-		}
-		if Is(o, applies) {
-			if indices := r.indices(o); len(indices) == 1 {
-				return indices[0]
-			}
-		}
-		return anything
-	}
-	if v.Owner == nil || v.Owner.Parent == nil {
-		return anything
-	}
-	loop := v.Owner.Parent.Parent
-	if bounds := about(loop).bounds; bounds != nil {
-		if lower, upper, step, ok := bounds(loop, slices.Index(v.Owner.Args, v)); ok && step > 0 && upper > lower {
-			return interval{float64(lower), float64(lower + (upper-lower-1)/step*step)}
-		}
-	}
-	return anything
-}
-
-// indices returns the ranges of the indices of a load or store, or of the results of an affine map.
-func (r ranges) indices(o *op) []interval {
-	var indices []interval
-	if !Is(o, mapped) {
-		for _, v := range o.Operands[min(about(o).buffer+1, len(o.Operands)):] {
-			indices = append(indices, r.of(v))
-		}
-		return indices
-	}
-	m, _ := MapOf(o)
-	variable := map[string]interval{}
-	for i, name := range m.inputs() {
-		variable[name] = r.of(o.Operands[len(o.Operands)-m.Dims-m.Symbols+i])
-	}
-	for _, result := range m.Results {
-		indices = append(indices, rangeOf(result, variable))
-	}
-	return indices
-}
-
-func (r ranges) outOfBounds(o *op) bool {
-	shape, _ := o.Operands[about(o).buffer].Type.Shaped()
-	for i, index := range r.indices(o) {
-		if i < len(shape.Dims) && index.bounded() && (index.low < 0 || shape.Dims[i] != mlirtext.Dynamic && index.high >= float64(shape.Dims[i])) {
-			return true
-		}
-	}
-	return false
 }
 
 // rangeOf evaluates an affine expression.
