@@ -26,8 +26,11 @@ var (
 		`remarks?-.*|help.*|version)$`)
 	// takesValue matches the options whose value may be the next word.
 	takesValue = regexp.MustCompile(`^(o|p|pass-pipeline|e|entry-point-result|shared-libs|irdl-file|load-.*|debug-only|` +
-		`object-filename|mlir-print-ir-(before|after)|mlir-elide-.*|mlir-pass-pipeline-crash-reproducer)$`)
+		`object-filename|mlir-print-ir-(before|after|tree-dir)|mlir-.*-(if-larger|display)|mlir-pass-pipeline-crash-reproducer)$`)
 )
+
+// IsRunner reports whether a tool, by its name or path, is a *-runner.
+func IsRunner(tool string) bool { return runnerName.MatchString(filepath.Base(tool)) }
 
 // Parse reads one of the user's own shell commands. It may name the program by
 // input's name or any other, or read it from stdin.
@@ -36,10 +39,10 @@ func Parse(text, input string) (Line, error) {
 	if err != nil {
 		return Line{}, err
 	}
-	r := reader{expander: expander{source, true, map[string]string{}}}
+	r := reader{expander: expander{source: source, local: true, variables: map[string]string{}}}
 	line, err := r.read(file)
 	if _, ok := errors.AsType[*NotPlainError](err); ok {
-		return Line{script: newScript(&r.expander, file, input)}, nil
+		return Line{script: newScript(source, file, input)}, nil
 	}
 	return line, err
 }
@@ -51,7 +54,7 @@ func ParsePlain(text string) (Line, error) {
 	if err != nil {
 		return Line{}, err
 	}
-	r := reader{expander: expander{source, false, map[string]string{}}}
+	r := reader{expander: expander{source: source, variables: map[string]string{}}}
 	return r.read(file)
 }
 
@@ -253,6 +256,8 @@ func (r *reader) command(call *syntax.CallExpr, redirects []*syntax.Redirect) (c
 	c.Tool, c.Runner = args[0], runnerName.MatchString(name)
 	if strings.Contains(c.Tool, "/") {
 		c.Tool = r.anchored(c.Tool)
+	} else if c.Tool != "cat" {
+		c.Tool = r.onOwnPath(c.Tool, c.Env)
 	}
 	switch {
 	case c.Tool == "cat" && len(args) == 2:
@@ -273,9 +278,14 @@ func (c *command) unwrap(args []string) []string {
 	for len(args) > 1 {
 		switch args[0] {
 		case "env":
-			for args = args[1:]; len(args) > 0 && strings.Index(args[0], "=") > 0; args = args[1:] {
-				c.Env = append(c.Env, args[0])
+			rest := args[1:]
+			for ; len(rest) > 0 && strings.Contains(rest[0], "="); rest = rest[1:] {
+				if name, _, _ := strings.Cut(rest[0], "="); !syntax.ValidName(name) {
+					return args // only env itself can set that
+				}
+				c.Env = append(c.Env, rest[0])
 			}
+			args = rest
 		case "timeout":
 			rest := args[1:]
 			for len(rest) > 2 && rest[0][0] == '-' {
@@ -320,8 +330,10 @@ func (r *reader) toolArguments(c *command, args []string) error {
 			for library := range strings.SplitSeq(value, ",") {
 				c.Libraries = append(c.Libraries, r.anchored(library))
 			}
-		case (c.Runner || notAPass.MatchString(name)) && apart:
+		case c.Runner && apart:
 			c.Args = append(c.Args, arg, r.anchored(value))
+		case notAPass.MatchString(name) && apart: // as one word, so that it is dropped or merged as a whole
+			c.Args = append(c.Args, arg+"="+r.anchored(value))
 		case c.Runner || notAPass.MatchString(name):
 			c.Args = append(c.Args, r.anchoredValues(arg))
 		default:

@@ -55,6 +55,8 @@ func TestStrangersLinesAreNamed(t *testing.T) {
 		"mlir-opt $(ls)":               "the substitution $(ls)",
 		"mlir-opt ${A:-b}":             "the substitution ${A:-b}",
 		"mlir-opt a.mlir @more":        "the argument @more",
+		"env 'a b;c=1' mlir-opt":       "the program env",
+		"env --unset=A mlir-opt":       "the program env",
 		"my-opt a.mlir":                "the program my-opt",
 		"mlir-opt a.mlir; mlir-opt b":  "a step that does not read",
 		"if true; then mlir-opt a; fi": "the shell construct",
@@ -98,4 +100,12 @@ func FuzzParse(f *testing.F) {
 		_, _ = pipeline.ParsePlain(text)
 		_, _ = pipeline.ParseFlags(text)
 	})
+}
+
+func TestAnOptionStaysWithItsValue(t *testing.T) {
+	line, err := pipeline.Parse("mlir-opt --mlir-print-ir-after cse --load-pass-plugin a --mlir-elide-elementsattrs-if-larger 4 --load-pass-plugin b", "")
+	require.NoError(t, err)
+	fusion, err := pipeline.Fuse(t.Context(), toolchain.NewPool(1), line, line)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"--load-pass-plugin=a", "--load-pass-plugin=b"}, fusion.Opt.Args)
 }

@@ -21,17 +21,23 @@ var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate|compile)|opt|llc|l
 type scriptReader struct {
 	*expander
 	script
+	scope *scope
 	input string
 	// private has the name in the private folder of each file that has been written so far.
 	private  map[string]string
-	programs []int // slots that name a program which does not exist
-	compiles bool  // a tool has run that may write files without being told their names
+	names    map[syntax.Command]string // of the tools that simple commands start
+	programs []int                     // slots that name a program which does not exist
+	compiles bool                      // a tool has run that may write files without being told their names
 }
 
-func newScript(e *expander, file *syntax.File, input string) *script {
-	r := scriptReader{expander: e, script: script{source: e.source}, input: input, private: map[string]string{}}
+func newScript(source string, file *syntax.File, input string) *script {
+	r := scriptReader{script: script{source: source}, scope: scopeOf(file), input: input, private: map[string]string{}, names: map[syntax.Command]string{}}
+	r.expander = &expander{source: source, local: true, variables: map[string]string{}, unknown: r.scope.unknown}
 	var piped []*syntax.Stmt
 	syntax.Walk(file, func(node syntax.Node) bool {
+		for _, assign := range assignments(node) {
+			r.assign(assign)
+		}
 		switch node := node.(type) {
 		case *syntax.BinaryCmd:
 			if node.Op == syntax.Pipe || node.Op == syntax.PipeAll {
@@ -44,7 +50,7 @@ func newScript(e *expander, file *syntax.File, input string) *script {
 				r.output(node.Word, "")
 			}
 		case *syntax.Stmt:
-			if call, ok := node.Cmd.(*syntax.CallExpr); ok && r.call(call) && r.runStep == 0 && !slices.Contains(piped, node) {
+			if call, ok := node.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && r.call(call) && r.runStep == 0 && !slices.Contains(piped, node) {
 				r.runStep = int(node.Pos().Offset())
 			}
 		}
@@ -53,7 +59,8 @@ func newScript(e *expander, file *syntax.File, input string) *script {
 	if len(r.programs) > 0 && !slices.ContainsFunc(r.slots, func(at slot) bool { return at.kind == inputSlot }) {
 		r.slots[r.programs[0]].kind = inputSlot
 	}
-	slices.SortFunc(r.slots, func(a, b slot) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(r.slots, byPlace)
+	r.pipes = r.pipesIn(file)
 	return &r.script
 }
 
@@ -67,8 +74,11 @@ var (
 
 // call reads a simple command, and reports whether it runs what an earlier one has compiled.
 func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
+	var env []string
 	for _, assign := range call.Assigns {
 		r.change(assign.Value, r.searchPath)
+		value, _ := r.single(assign.Value)
+		env = append(env, assign.Name.Value+"="+value)
 	}
 	words := make([]string, len(call.Args))
 	for i, word := range call.Args {
@@ -78,7 +88,9 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	if first < 0 {
 		return false
 	}
-	tool, name := words[first], filepath.Base(words[first])
+	tool, name := words[first], r.toolName(call.Args[first])
+	r.names[call], r.checks = name, r.checks || strings.HasPrefix(name, "FileCheck")
+	r.scope.foreign = r.scope.foreign || slices.Contains([]string{"source", ".", "eval"}, words[0])
 	if r.compiles && filepath.Clean(tool) == "a.out" {
 		r.write(tool)
 	}
@@ -91,13 +103,14 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 		r.change(call.Args[first], func(string) string { return "./" + private })
 		runs = true
 	case optName.MatchString(name) || runnerName.MatchString(name):
-		r.add(call.Args[first], toolSlot, r.anchored(tool))
+		// Which tool that is may be for the shell alone to find out.
+		if tool != "" && (tool != name || !r.scope.doubted["PATH"]) {
+			r.add(call.Args[first], toolSlot, r.anchored(r.onOwnPath(tool, append(env, words[:first]...))))
+		}
 	default:
 		r.change(call.Args[first], r.anchored)
 		runs = r.compiles && runsFiles.MatchString(name)
-		if r.local {
-			r.opt = cmp.Or(r.opt, optBeside(tool))
-		}
+		r.opt = cmp.Or(r.opt, optBeside(r.onOwnPath(tool, env)))
 	}
 	for i := first + 1; i < len(words); i++ {
 		switch word := call.Args[i]; {
@@ -118,6 +131,59 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 	}
 	r.compiles = r.compiles || !neverRuns.MatchString(name) || name == "llc" || strings.HasSuffix(name, "-compile")
 	return runs
+}
+
+// pipesIn returns the pipes that end in a simple command, once all of those have been read.
+func (r *scriptReader) pipesIn(file *syntax.File) (pipes []pipe) {
+	seen := map[*syntax.Stmt]bool{}
+	var stages func(stmt *syntax.Stmt) []syntax.Command
+	stages = func(stmt *syntax.Stmt) []syntax.Command {
+		seen[stmt] = true
+		switch cmd := stmt.Cmd.(type) {
+		case *syntax.BinaryCmd:
+			if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
+				return append(stages(cmd.X), stages(cmd.Y)...)
+			}
+		case *syntax.TimeClause: // within a pipe it is a program, and what follows are its arguments
+			seen[cmd.Stmt] = true
+		}
+		return []syntax.Command{stmt.Cmd}
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if stmt, ok := node.(*syntax.Stmt); ok && !seen[stmt] {
+			var p pipe
+			commands := stages(stmt)
+			for _, command := range commands {
+				p.tools = append(p.tools, r.names[command])
+			}
+			if last := commands[len(commands)-1]; r.names[last] != "" {
+				p.last = int(last.Pos().Offset())
+				pipes = append(pipes, p)
+			}
+		}
+		return true
+	})
+	return pipes
+}
+
+// single returns the value of a word. It fails for one that stands for several, which no slot can take the place of.
+func (r *scriptReader) single(word *syntax.Word) (string, error) {
+	if word == nil {
+		return "", nil
+	}
+	fields, err := r.fields(word)
+	if len(fields) > 1 {
+		return "", notPlain("the list %.60s", r.expander.text(word))
+	}
+	return strings.Join(fields, ""), err
+}
+
+// toolName returns the name of the tool that a word starts, which may be known although its folder is not.
+func (r *scriptReader) toolName(word *syntax.Word) string {
+	if fields, _ := r.fields(word); len(fields) > 0 {
+		return filepath.Base(fields[0])
+	}
+	return filepath.Base(strings.Trim(r.expander.text(word), `"`))
 }
 
 // placed returns a slot for some words that have been read. It is empty unless all are plain.

@@ -23,14 +23,14 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 			if err != nil {
 				return err
 			}
-			ending.Ran = s.command.MayRun() && ranTheProgram(ending)
+			ending.Ran = s.command.MayRun() && !ending.CompilerFailed && ranTheProgram(ending)
 			if !ending.OK() && !ending.Broke() && ending.Stderr == "" && diagnostic.MatchString(ending.Stdout) {
 				ending.Stderr = ending.Stdout // after 2>&1
 			}
 			r.End(ending)
 			r.Done |= outcome.Compile | outcome.Execute
 		case r.Need&outcome.Locate != 0:
-			if err := blameSomePass(ctx, s.Machine, r.Outcome, s.command.MayRun()); err != nil {
+			if err := blameSomePass(ctx, s.Machine, r.Outcome, r.CompilerFailed); err != nil {
 				return err
 			}
 		case r.Need&outcome.Interpret != 0:
@@ -45,9 +45,9 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 	return nil
 }
 
-// blameSomePass blames an error on a pass if the program verifies and cannot have run. Which pass is not known.
-func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, mayHaveRun bool) (err error) {
-	if o.Done |= outcome.Locate; mayHaveRun || m.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
+// blameSomePass blames an error on a pass if the program verifies and was being compiled. Which pass is not known.
+func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, compiling bool) (err error) {
+	if o.Done |= outcome.Locate; !compiling || m.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
 		return nil
 	}
 	if o.Generic == "" {
@@ -62,7 +62,6 @@ func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, mayHaveRu
 var (
 	diagnostic  = regexp.MustCompile(`(?m)^(\S+:\d+:\d+: error: |error: loc\()`)
 	crashedTool = regexp.MustCompile(`Program arguments: (\S+)`)
-	runnerName  = regexp.MustCompile(`-runner(-\d+)?$`)
 	printedIR   = regexp.MustCompile(`(?m)^(module (@\S+ )?(attributes .*)?\{|"builtin\.module"\()`)
 )
 
@@ -73,7 +72,7 @@ func ranTheProgram(ending pipeline.Outcome) bool {
 		return !printedIR.MatchString(ending.Stdout)
 	}
 	if tool := crashedTool.FindStringSubmatch(ending.Stderr); tool != nil {
-		return runnerName.MatchString(tool[1])
+		return pipeline.IsRunner(tool[1])
 	}
 	return outcome.SignatureOf(ending).Message == ""
 }

@@ -11,13 +11,14 @@ import (
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/internal/symptom"
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 func TestVerdicts(t *testing.T) {
 	const baseline, variant = symptom.Baseline, symptom.Variant
-	one, two := prints("1"), prints("2")
+	one, two := prints("1\n"), prints("2\n")
 	segfault, killed := compilerEnds(toolchain.Result{Signal: syscall.SIGSEGV}), compilerEnds(toolchain.Result{Signal: syscall.SIGKILL})
 	hang := compilerEnds(toolchain.Result{Limit: toolchain.TimeLimit})
 	for _, c := range []struct {
@@ -47,6 +48,8 @@ func TestVerdicts(t *testing.T) {
 		{"a baseline that disagrees with itself", one.except(two, 0).opaque(), one.opaque(), symptom.Inconclusive, "", "changes from run to run"},
 		{"the same flaky program, odd in the variant", one.opaque(), one.except(two, 0).opaque(), symptom.NotReproduced, "", "same output"},
 
+		{"a difference that no detector takes", one.with(func(b *behaviour) { b.interpreted.Status = sanitize.Aborted }), two, symptom.Inconclusive, "", "the outputs differ"},
+
 		{"a fault", one.faulty(), two, symptom.UndefinedInput, variant, "divides by zero"},
 		{"a fault that only a plain lowering finds", traps().plainly(faulty), traps(), symptom.UndefinedInput, variant, "divides by zero"},
 		{"a lone command whose program has a fault", reads().plainly(faulty), traps(), symptom.UndefinedInput, variant, "divides by zero"},
@@ -54,12 +57,18 @@ func TestVerdicts(t *testing.T) {
 		{"a lone command that traps for no known reason", reads(), traps(), symptom.Inconclusive, "", "not known whether"},
 		{"both sides trap for no known reason", traps(), traps(), symptom.Inconclusive, "", "both sides fail"},
 		{"an output that depends on the heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Stdout: "165"}), two, symptom.UndefinedInput, variant, "junk"},
+		{"an output that depends on the stack", one.opaque().under(outcome.OtherStack, toolchain.Result{Stdout: "7"}), two, symptom.UndefinedInput, variant, "the stack holds"},
+		{"a failure on a dirty heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Status: 1}), two, symptom.UndefinedInput, variant, "junk"},
+		{"a hang on a dirty heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Limit: toolchain.TimeLimit}), two, symptom.Inconclusive, "", "time limit when fresh memory"},
+		{"an error under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Status: 1}), two, symptom.WrongCode, variant, ""},
 		{"a slow run under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Limit: toolchain.TimeLimit}), two, symptom.WrongCode, variant, ""},
 
 		{"a broken rule that lowering hides", one.written(breaksARule("memref.load")), two, symptom.UndefinedInput, variant, "leaves its row"},
 		{"no difference but a broken rule", one.written(breaksARule("memref.load")), one, symptom.UndefinedInput, variant, "leaves its row"},
 		{"a fault that the lowering introduces", one.faulty().written(means("2")), two.written(means("2")), symptom.WrongCode, baseline, ""},
 		{"such a fault that does no harm", one.faulty().written(means("1")), one, symptom.NotReproduced, "", "same output"},
+		{"wrong code beside such a fault", one.faulty().written(predicts(t, 1)), two.faulty(), symptom.WrongCode, variant, ""},
+		{"a trap beside such a fault", one.faulty().written(predicts(t, 1)), traps(), symptom.Crash, variant, "SIGFPE"},
 		{"the sign of a NaN", prints("nan"), prints("-nan"), symptom.AllowedDifference, variant, "NaN"},
 		{"the sign of a NaN beside a wrong number", prints("nan 1"), prints("-nan 2"), symptom.WrongCode, variant, ""},
 		{"the sign of a zero", prints("0").written(means("0")), prints("-0"), symptom.WrongCode, variant, ""},
@@ -122,7 +131,7 @@ func TestOnlyChecksThatRanAreListed(t *testing.T) {
 }
 
 func TestCandidatesMustShowTheSameBug(t *testing.T) {
-	one, two := prints("1"), prints("2")
+	one, two := prints("1\n"), prints("2\n")
 	asserts := func(place string) command {
 		return compilerEnds(toolchain.Result{Signal: syscall.SIGABRT, Stderr: "opt: /src/" + place + ": void f(): Assertion `isa<To>(Val)' failed.\n"})
 	}
@@ -136,6 +145,10 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"no difference", pair{one, two}, pair{one, one}, false},
 		{"a fault", pair{one, two}, pair{one.faulty(), two}, false},
 		{"a new fault in the variant", pair{one, two}, pair{one, two.faulty()}, false},
+		{"a harmless fault, like the input", pair{one.faulty().written(predicts(t, 1)), two}, pair{two.faulty().written(predicts(t, 2)), one}, true},
+		{"a harmless fault that now does harm", pair{one.faulty().written(predicts(t, 1)), two}, pair{two.faulty().written(predicts(t, 1)), one}, false},
+		{"a harmful fault that now does none", pair{one.faulty().written(predicts(t, 2)), two}, pair{one.faulty().written(predicts(t, 1)), two.written(predicts(t, 1))}, false},
+		{"a hang on another stack", pair{one, two}, pair{one.opaque().under(outcome.OtherStack, toolchain.Result{Limit: toolchain.TimeLimit}), two}, false},
 		{"a broken rule", pair{one, two}, pair{one.written(breaksARule("memref.load")), two}, false},
 		{"an op without a rule", pair{one.written(means("1")), two}, pair{one, two}, false},
 		{"only the sign of a NaN", pair{prints("nan 1.00001"), prints("-nan 1.00002")}, pair{prints("nan"), prints("-nan")}, false},
@@ -144,6 +157,7 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"only rounding, like the input", pair{prints("2.00001"), prints("2.00002")}, pair{prints("1.00001"), prints("1.00002")}, true},
 		{"only the noise", pair{prints("0.5 1.5 0"), prints("0.502 1.503 4")}, pair{prints("0.5"), prints("0.502")}, false},
 		{"the large error without the noise", pair{prints("0.5 1.5 0"), prints("0.502 1.503 4")}, pair{prints("0"), prints("1")}, true},
+		{"a number that is printed as a vector", pair{one, two}, pair{one, prints("( 1, 0 )\n")}, false},
 		{"only the order of lines", pair{one, two}, pair{prints("1\n2\n"), prints("2\n1\n")}, false},
 		{"a baseline that compiles to junk", pair{one, two}, pair{junk, two}, false},
 		{"a crash for wrong code", pair{one, two}, pair{one, asserts("A.cpp:1")}, false},
@@ -182,6 +196,15 @@ func TestAssertionsInAHelperDifferByTheirCaller(t *testing.T) {
 	assert.True(t, symptom.SameCrash(cast("566", "opt+a7f"), cast("566", "opt+b00")), "an offset is no part of it")
 	assert.True(t, symptom.SameCrashAcrossBuilds(cast("566", "opt+a7f"), cast("572", "opt+b00")))
 	assert.False(t, symptom.SameCrashAcrossBuilds(cast("566", "fold"), cast("572", "verify")))
+}
+
+func TestLimitsAreOneKindOfCrashButEachIsNamed(t *testing.T) {
+	stopped := func(limit toolchain.Limit) outcome.Signature {
+		return outcome.SignatureOf(pipeline.Outcome{Result: toolchain.Result{Limit: limit}})
+	}
+	assert.True(t, symptom.SameCrash(stopped(toolchain.TimeLimit), stopped(toolchain.MemoryLimit)))
+	assert.Equal(t, "does not end", stopped(toolchain.TimeLimit).String())
+	assert.Equal(t, "reaches the memory limit", stopped(toolchain.MemoryLimit).String())
 }
 
 var faulty = sanitize.Result{Status: sanitize.Faulty, Fault: &sanitize.Fault{Kind: sanitize.Division, Op: "llvm.sdiv", What: "divides by zero"}}

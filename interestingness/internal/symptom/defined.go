@@ -14,13 +14,23 @@ type defined struct {
 	asWritten bool // every op of the input was checked against its rules, so a candidate's must be
 	// unwritten holds what the input may read of memory that it has not written, as far as its text tells.
 	unwritten []string
+	// introduced says that the good side's passes bring a fault into the input, so they may into a candidate if that does no harm.
+	introduced bool
 }
 
-func definedAs(e evidence, run *Run) defined {
-	return defined{e.Tolerance, run.Baseline.Written.Clean(), run.Baseline.Written.UnwrittenReads}
+func definedAs(e evidence, run *Run, badSide Role) defined {
+	good, _ := run.Sides(badSide)
+	written := run.Baseline.Written
+	return defined{e.Tolerance, written.Clean(), written.UnwrittenReads, written.Clears(good.Interpreted.Fault)}
 }
 
 func (s defined) Match(good, _ outcome.Outcome) Answer {
+	if s.introduced && good.Interpreted.Fault != nil && good.Written.Fault == nil {
+		if need := good.Lacks(outcome.Execute | outcome.Examine); need != 0 {
+			return Answer{Good: need}
+		}
+		return yesIf(unharmed(good))
+	}
 	if good.Fault() != nil || good.Interpreted.Fault != nil || good.Interpreted.Status == sanitize.Aborted {
 		return no
 	}
@@ -43,19 +53,17 @@ func (s defined) Match(good, _ outcome.Outcome) Answer {
 		return Answer{Good: need}
 	}
 	_, changed := perturbations(good, s.tolerance)
-	return yesIf(len(changed) == 0)
+	return yesIf(len(changed) == 0 && cutShort(good) == "")
 }
 
 // determinate reports whether the interpreter has shown that the side prints the same on every run.
 func determinate(o outcome.Outcome) bool {
-	return o.Corroborated && !o.Interpreted.UsesAddresses || predictable(o.Reference) && (!o.Ran || o.Agrees(o.Reference)) ||
+	return o.Corroborated && !o.Interpreted.UsesAddresses || o.Reference.Predictable() && (!o.Ran || o.Agrees(o.Reference)) ||
 		o.Written.Clean() && (!o.Ran || o.Succeeded() && o.Written.Accepts(o.Stdout))
 }
 
-func predictable(r sanitize.Result) bool { return r.Status == sanitize.Clean && !r.UsesAddresses }
-
 // perturbations returns the conditions under which a side printed the same, and those
-// under which it did not. A run that was stopped, or that the runner could not compile, is in neither.
+// under which it did not. A run that was stopped, or that the runner could not optimise, is in neither.
 func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, changed []outcome.Condition) {
 	for _, condition := range []outcome.Condition{outcome.Again, outcome.DirtyHeap, outcome.OtherStack, outcome.Optimized} {
 		other, made := o.Perturbed[condition]
@@ -64,7 +72,8 @@ func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, change
 		switch crash := outcome.SignatureOf(ending); {
 		case !made:
 		case !other.OK():
-			if ending.Broke() && !fromOutside(crash) && crash.Message == "" {
+			optimizerFails := condition == outcome.Optimized && (!ending.Broke() || crash.Message != "")
+			if !fromOutside(crash) && !optimizerFails {
 				changed = append(changed, condition)
 			}
 		case !tolerance.Differ(o.Stdout, other.Stdout), condition == outcome.Optimized && outcome.WithinRounding(o.Stdout, other.Stdout):
@@ -74,6 +83,17 @@ func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, change
 		}
 	}
 	return same, changed
+}
+
+// cutShort returns a condition under which a side had to be stopped, or "". That shows no fault, since
+// the machine may be the cause, but it leaves the program in doubt. Only optimising may well take longer.
+func cutShort(o outcome.Outcome) outcome.Condition {
+	for _, condition := range []outcome.Condition{outcome.Again, outcome.DirtyHeap, outcome.OtherStack} {
+		if other := o.Perturbed[condition]; other.Limit != "" || other.Killed() {
+			return condition
+		}
+	}
+	return ""
 }
 
 // Check is a way of looking for undefined behaviour: one of these, or an [outcome.Condition].

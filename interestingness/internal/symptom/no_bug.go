@@ -22,6 +22,8 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Verdict, found.Reason, found.Hopeless = Inconclusive, reason, true
 	} else if len(e.runs) < runsToDismiss(run) {
 		return Finding{}, Plan{Repeat: true, Afresh: true}
+	} else if i := slices.IndexFunc(e.runs, e.differsIn); i >= 0 {
+		found.Verdict, found.Reason, found.Typical = Inconclusive, unexplainedDifference(e.runs[i].Baseline), e.runs[i]
 	}
 	if e.Diagnostic != nil && refuses(run.Variant) && !e.Diagnostic.MatchString(run.Variant.Stderr) {
 		found.Verdict, found.Reason = NotReproduced, "no error matches --diagnostic: "+run.Variant.Failure()+"\n "
@@ -35,6 +37,23 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Notes = sharedFaults(run)
 	}
 	return found, Plan{}
+}
+
+func (e evidence) differsIn(run *Run) bool {
+	_, differ := differenceIn(e.Tolerance, run)
+	return differ
+}
+
+// unexplainedDifference is the reason for outputs that differ although every detector has declined.
+func unexplainedDifference(baseline outcome.Outcome) string {
+	const reason = "the outputs differ, but it is not known whether the program or the compiler is the cause"
+	if condition := cutShort(baseline); condition != "" {
+		return fmt.Sprintf("%s\n  The baseline %s %s.", reason, baseline.Perturbed[condition].Ending(), changes[condition])
+	}
+	if baseline.Interpreted.Status == sanitize.Aborted {
+		return reason + "\n  In the interpreter the baseline ends itself (" + baseline.Interpreted.Reason + ")."
+	}
+	return reason
 }
 
 // Dismiss describes a single run in which nothing crashes or differs. That is enough only for commands that are a guess.
@@ -98,6 +117,8 @@ func failure(side Role, o outcome.Outcome) string {
 		return reason + "\n  A tool or a library is missing; the runner takes its libraries from -shared-libs."
 	case o.Ran && strings.Contains(o.Stderr, "could not parse the input IR"):
 		return reason + "\n  The passes leave an op that is not in the LLVM dialect; add the pass that lowers it."
+	case o.Stage > 0 && o.Culprit != nil && o.Culprit.Index < 0:
+		return reason + "\n  That tool does not read what the stage before it prints; it may lack a dialect, or an option such as -allow-unregistered-dialect."
 	case strings.Contains(o.Stderr, "resource does not exist"):
 		return reason + "\n  A dense_resource has no data in the file, so the program cannot be run; print it again without eliding its constants."
 	case o.Crash.Hang:
