@@ -131,6 +131,8 @@ func printVerdict(s screen, r finding.Result) {
 			printIndented(s, "If the op is defined for these values, a pass that lowers it introduced the fault.")
 		}
 	case r.Verdict == interestingness.AllowedDifference, checked == "":
+	case r.Baseline.Fault != nil && r.Baseline.Fault.Harmless:
+		printIndented(s, "So the fault is the compiler's. The baseline's passes introduce some, which does no harm here:", r.Baseline.Fault.Message)
 	case r.Baseline.Fault != nil:
 		printIndented(s, "The baseline's own passes introduce some, so the fault is the compiler's:", r.Baseline.Fault.Message)
 	case r.Variant.Fault != nil && (defined || r.Baseline.Sanitizer == finding.SanitizerClean):

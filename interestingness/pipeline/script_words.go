@@ -80,7 +80,7 @@ func (s *script) spans() (spans []span) {
 	if err != nil {
 		return nil
 	}
-	e, slots, done := &expander{s.source, true, map[string]string{}}, s.slotsByStart(), 0
+	e, slots, done := &expander{source: s.source, local: true, variables: map[string]string{}, unknown: scopeOf(file).unknown}, s.slotsByStart(), 0
 	// isTool has each word of a step.
 	isTool := map[*syntax.Word]bool{}
 	syntax.Walk(file, func(node syntax.Node) bool {

@@ -76,6 +76,9 @@ func (c commands) describe(r Result, file, program string) Result {
 			other = run.Recompiled.Stdout
 		}
 		s := &Side{Crash: run.Crash, Fault: faultOf(run.Sanitized.Fault, file, program)}
+		if s.Fault != nil {
+			s.Fault.Harmless = run.Conforms
+		}
 		if run.Crash != nil {
 			s.Signature = run.Crash.String()
 		}

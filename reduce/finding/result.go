@@ -167,6 +167,8 @@ type Fault struct {
 	Message string `json:"message"`
 	// AsWritten says that the op breaks a rule of its own dialect. Any other fault was found in lowered code.
 	AsWritten bool `json:"as_written,omitempty"`
+	// Harmless says that the side prints what the program does as written all the same.
+	Harmless bool `json:"harmless,omitempty"`
 }
 
 // Explanation narrows a finding down to a pass.

@@ -108,6 +108,8 @@ func (w *issueWriter) failure() string {
 			what += " for " + listed(ops)
 		}
 		return what + cmp.Or(w.needs(), otherwise)
+	case w.Verdict == interestingness.Crash && crash.Limit != "":
+		return "Runaway memory or output" + w.needs()
 	case w.Verdict == interestingness.Crash && crash.Hang:
 		return "Hang" + w.needs()
 	case w.Verdict == interestingness.Crash && crashed != nil && crashed.Reach == finding.Reads:
@@ -202,12 +204,14 @@ func (w *issueWriter) verdict() {
 	case w.Verdict == interestingness.WrongCode:
 		w.addf("%s, the program below prints different results%s. %s", on, w.contrast(), evidence)
 		w.wrongSide()
-		if w.fault() != nil {
+		if w.fault() != nil && !w.fault().Harmless {
 			w.addf("Once the baseline has lowered it:")
 			w.output(portableMessage(w.Result, w.fault().Message))
 		}
 	case w.Verdict == interestingness.Crash && crashed != nil && crashed.StoppedAfter > 0:
 		w.addf("%s, the program below seems to cause a hang%s: it had not ended after %d s. %s", on, w.needs(), crashed.StoppedAfter, evidence)
+	case w.Verdict == interestingness.Crash && crash.Limit != "":
+		w.addf("%s, a tool that is given the program below%s had to be stopped at %s. %s", on, w.needs(), crash.Limit, evidence)
 	case w.Verdict == interestingness.Crash && crash.Hang:
 		w.addf("%s, the program below causes a hang%s. %s", on, w.needs(), evidence)
 	case w.Verdict == interestingness.Crash:
