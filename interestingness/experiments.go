@@ -135,7 +135,9 @@ func (t *Differential) lowerEach(ctx context.Context, opt pipeline.Stage, generi
 			return t.filter.batchers.variant.LowerEach(ctx, opt, generic, commands[from:to], outcomes[from:to])
 		}
 	}
-	if len(pairs) == 1 { // a second process would take longer than the lowering
+	// Starting a second process takes as long as lowering this much, and the other parts of an explanation can use its job.
+	const bytesPerStart = 16 << 10
+	if len(pairs) == 1 || len(commands)*len(generic) <= 2*bytesPerStart {
 		return runs, lower(0, len(commands))(ctx)
 	}
 	return runs, together.Run(ctx, lower(0, len(pairs)), lower(len(pairs), len(commands)))

@@ -88,6 +88,7 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (fin
 	}
 	options, err := in.bugFlags.options(ctx, in.toolFlags)
 	options.Thorough, options.MaxTime = in.Report != "" || in.Lit != "", time.Duration(in.MaxTime)
+	options.Brief = !options.Thorough && in.JSON == ""
 	return request, options, err
 }
 

@@ -140,11 +140,12 @@ func TestTheToolchainThatReproducesIsChosen(t *testing.T) {
 }
 
 func TestSometimesTheBaselineIsWrong(t *testing.T) {
-	for _, name := range []string{"llvm-130016", "llvm-115293"} {
+	// The first cannot be run as written. Its variant has a wrong rewrite too, which happens to undo the baseline's.
+	for name, side := range map[string]string{"llvm-130016": "unknown", "llvm-115293": "baseline"} {
 		f := examples.Load(t, name)
 		args := append(f.Args(), "--mlir", examples.Prefix(t, 20), "--mlir", examples.Prefix(t, 21), "--mlir", examples.Prefix(t, 22))
 		o, result := invokeJSON(t, append([]string{"check", "--explain", f.Input}, args...)...)
-		assert.Equal(t, "baseline", result.Explanation.WrongSide, o)
+		assert.Equal(t, side, result.Explanation.WrongSide, o)
 	}
 }
 

@@ -156,7 +156,10 @@ func (s Stage) arguments() []string {
 
 // Command returns the process that runs the stage on a program.
 func (s Stage) Command(program string, c Conditions) toolchain.Command {
-	command := toolchain.Command{Label: c.Label, Path: s.Tool, Args: s.arguments(), Env: s.Env, Stdin: program, Timeout: c.Timeout, Symbolize: c.Symbolize, Reusable: c.Reusable}
+	command := toolchain.Command{
+		Label: c.Label, Path: s.Tool, Args: s.arguments(), Env: s.Env, Stdin: program,
+		Timeout: c.Timeout, Symbolize: c.Symbolize, Reusable: c.Reusable, Collect: c.Collect,
+	}
 	if s.Timeout > 0 && (c.Timeout == 0 || s.Timeout < c.Timeout) {
 		command.Timeout = s.Timeout
 	}

@@ -32,7 +32,7 @@ type Conditions struct {
 	Env, RunnerArgs []string
 	Symbolize       bool // the stack of a crash
 	Reusable        bool // see [toolchain.Command]
-	// Collect names files that a command which is no plain pipe writes, for the result to hold.
+	// Collect names files that the command, or the last stage of a plain one, writes, for the result to hold.
 	Collect []string
 }
 

@@ -100,7 +100,10 @@ func (q inquiry) explain(ctx context.Context) (state, error) {
 		return err
 	})
 	withNeeded(func(needed pipeline.Pair) (err error) {
-		x, err = cutAtSuspects(ctx, q, needed)
+		x, err = cutAtSuspects(ctx, q, needed, func() bool {
+			own, _ := underOwn()
+			return own.shown != nil
+		})
 		return err
 	})
 	withNeeded(func(needed pipeline.Pair) (err error) {
@@ -108,7 +111,7 @@ func (q inquiry) explain(ctx context.Context) (state, error) {
 		return err
 	})
 	withNeeded(func(needed pipeline.Pair) (err error) {
-		if stack, err = stackOf(ctx, q, needed); err == nil {
+		if stack, err = stackOf(ctx, q, needed); err == nil && !q.options.Brief {
 			build, err = buildOf(ctx, q.state)
 		}
 		return err

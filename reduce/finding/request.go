@@ -70,8 +70,9 @@ type Options struct {
 	Exact     bool          // use no shortcuts
 	// Passes, if not empty, names the only reduction passes to use, and SkipPasses some to leave out.
 	Passes, SkipPasses []string
-	// Thorough has the explanation take as long as it needs.
-	Thorough bool
+	// Thorough has the explanation take as long as it needs. Brief lets it leave out what is only for a report:
+	// the tool's build, and the IR around the suspects once a rewrite in them is named.
+	Thorough, Brief bool
 
 	// File is the name by which commands in the result read the reduced program.
 	File string

@@ -13,7 +13,7 @@ import (
 )
 
 // cutAtSuspects returns the part of an explanation that names the suspect passes, with the IR before and after them.
-func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair) (Explanation, error) {
+func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair, hasRewrite func() bool) (Explanation, error) {
 	x := Explanation{Suspects: []string{}}
 	command, places, err := findSuspects(ctx, q, needed)
 	if err != nil || len(places) == 0 {
@@ -21,6 +21,9 @@ func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair) (Explan
 	}
 	for _, i := range places {
 		x.Suspects = append(x.Suspects, command.Passes()[i].String())
+	}
+	if q.options.Brief && hasRewrite() {
+		return x, nil
 	}
 	first, last := places[0], places[len(places)-1]
 	if q.diagnosis.Compiling {

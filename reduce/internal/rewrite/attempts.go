@@ -34,7 +34,15 @@ var (
 	namespaces    = strings.NewReplacer("(anonymous namespace)::", "", "{anonymous}::", "", "mlir::", "", " >", ">")
 )
 
+// logFile takes the log of a run whose IR is wanted too.
+const logFile = "actions.log"
+
 func (s step) log(ctx context.Context) (actionLog, error) {
+	if text, logged := s.after.outcome.Files[logFile]; logged && s.after.text != "" && s.after.source == s.before.text {
+		log := readLog(text)
+		log.whole = true
+		return log, nil
+	}
 	program, options := s.before.text, []string{"--log-actions-to=-", "-o=/dev/null"}
 	if s.after.outcome.Broke() {
 		program, options = withLongLocations(s.before), append(options, "--mlir-print-debuginfo", "--mlir-print-local-scope")

@@ -15,10 +15,12 @@ type course struct {
 	Tools
 	command pipeline.Line // has no runner
 	after   map[int]ir    // by the number of passes that have run
+	// logging has a pass that runs alone log what it does, which saves a process if it turns out to be at fault.
+	logging bool
 }
 
 func (t Tools) courseOf(command pipeline.Line, start ir) course {
-	return course{t, command.Lowering(), map[int]ir{0: start}}
+	return course{Tools: t, command: command.Lowering(), after: map[int]ir{0: start}}
 }
 
 func (c course) length() int { return len(c.command.Passes()) }
@@ -32,11 +34,20 @@ func (c course) at(ctx context.Context, place int) (ir, error) {
 		from--
 	}
 	stages := slices.DeleteFunc(c.command.Slice(from, place).Stages, func(s pipeline.Stage) bool { return len(s.Passes) == 0 })
-	made, err := c.run(ctx, c.after[from].text, stages)
+	made, err := c.advance(ctx, c.after[from].text, stages, c.logging && place == from+1)
 	if err == nil {
 		c.after[place] = made
 	}
 	return made, err
+}
+
+func (c course) advance(ctx context.Context, program string, stages []pipeline.Stage, logged bool) (ir, error) {
+	if logged { // a failure may be the logger's, which prints ops that are half rewritten
+		if made, err := c.run(ctx, program, stages, "--log-actions-to="+logFile); made.text != "" || err != nil {
+			return made, err
+		}
+	}
+	return c.run(ctx, program, stages)
 }
 
 // boundary narrows a span of the course. Bad may lie one past its end.

@@ -99,7 +99,8 @@ func (t Tools) run(ctx context.Context, program string, stages []pipeline.Stage,
 			}
 		}
 	}
-	outcome, err := pipeline.Line{Stages: stages}.Run(ctx, t.Pool, program, pipeline.Conditions{Label: "finding the rewrite", Timeout: t.Timeout, Reusable: true})
+	conditions := pipeline.Conditions{Label: "finding the rewrite", Timeout: t.Timeout, Reusable: true, Collect: []string{logFile}}
+	outcome, err := pipeline.Line{Stages: stages}.Run(ctx, t.Pool, program, conditions)
 	made := ir{outcome: outcome, source: program, stages: stages}
 	if err == nil && outcome.OK() {
 		made.text = outcome.Stdout

@@ -65,6 +65,7 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 	sides := [2]inquest{{WrongCode: c, side: c.Variant, other: c.Baseline}, {WrongCode: c, side: c.Baseline, other: c.Variant, inBaseline: true}}
 	for i := range sides {
 		sides[i].course, sides[i].like = c.courseOf(sides[i].side.Command, ir{text: c.Program}), like
+		sides[i].course.logging = like == nil || like.Kind != Pass
 	}
 	// Passes that both sides begin with may lower what the rules do not know.
 	shared := 0
