@@ -18,6 +18,7 @@ func canonicalizeOn19(t *testing.T) []string {
 }
 
 func TestResourcesTakeTheSameShortcutsAsDense(t *testing.T) {
+	t.Parallel()
 	input := tempFile(t, "model.mlir", model{bytes: 20_000, layers: 2, resources: true}.miscompiled())
 	o, checked := invokeJSON(t, append([]string{"check", input}, canonicalizeOn19(t)...)...)
 	assert.Subset(t, checked.Evidence.Passed, []interestingness.Check{interestingness.Rules, interestingness.Interpreted}, o)
@@ -43,6 +44,7 @@ func extractsFrom(resource string) string {
 }
 
 func TestABugThatNeedsAResource(t *testing.T) {
+	t.Parallel()
 	for resource, want := range map[string]string{"w": `w: "0x020000000+"\n`, "__elided__": `dense_resource<__elided__>`} {
 		o, result := reduceFile(t, tempFile(t, "input.mlir", extractsFrom(resource)), canonicalizeOn19(t)...)
 		require.Equal(t, interestingness.Crash, result.Verdict, o)
@@ -53,6 +55,7 @@ func TestABugThatNeedsAResource(t *testing.T) {
 }
 
 func TestAProgramThatLacksItsData(t *testing.T) {
+	t.Parallel()
 	text := strings.Replace(model{bytes: 64, layers: 2, resources: true}.miscompiled(), "<w1>", "<__elided__>", 1)
 	input := tempFile(t, "model.mlir", text)
 	o := invoke(t, "", "sanitize", input, "--mlir", examples.Prefix(t, 19))
@@ -63,6 +66,7 @@ func TestAProgramThatLacksItsData(t *testing.T) {
 }
 
 func TestAScriptAndTheResultHaveLargeConstantsInFull(t *testing.T) {
+	t.Parallel()
 	text := model{bytes: 20_000, layers: 2}.crashing()
 	data := regexp.MustCompile(`"0x\w+"`).FindString(text)
 	script := tempFile(t, "test.sh", "#!/bin/sh\ngrep -qF '"+data+"' \"$1\"\n")

@@ -49,6 +49,7 @@ func requireReproducer(t *testing.T, f examples.Finding, file string) {
 }
 
 func TestUnreducedFindingsEndSmall(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"tosa-spirv-tanh-60", "scf-peel-front-300", "affine-vectorize-tail-100", "affine-fusion-update-50"} {
 		t.Run(name, func(t *testing.T) {
 			f := examples.Load(t, name)
@@ -67,6 +68,7 @@ func TestUnreducedFindingsEndSmall(t *testing.T) {
 
 // The reduction only serves to keep a splat from being folded.
 func TestAnOpaqueSplatBecomesAConstant(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "tosa-spirv-tanh-60")
 	input := tempFile(t, "pool.mlir", `func.func private @printMemrefF32(tensor<*xf32>)
 func.func @main() {
@@ -82,6 +84,7 @@ func.func @main() {
 }
 
 func TestJobsAndShortcutsDoNotChangeTheVerdict(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "llvm-216289")
 	_, one := reduceFile(t, f.Input, append(f.Args(), "--no-explain", "-j1")...)
 	_, three := reduceFile(t, f.Input, append(f.Args(), "--no-explain", "-j3")...)
@@ -93,6 +96,7 @@ func TestJobsAndShortcutsDoNotChangeTheVerdict(t *testing.T) {
 }
 
 func TestFlagAloneFindsThePipelines(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"llvm-145514", "llvm-129529", "llvm-139491", "llvm-130016", "llvm-118790", "llvm-216903", "llvm-119852"} {
 		t.Run(name, func(t *testing.T) {
 			f := examples.Load(t, name)
@@ -109,6 +113,7 @@ func TestFlagAloneFindsThePipelines(t *testing.T) {
 }
 
 func TestWaysToGiveTheLines(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "llvm-90238")
 	baseline, variant := f.Line(f.Baseline, "x.mlir"), f.Line(f.Variant, "x.mlir")
 	elsewhere := strings.NewReplacer(f.Prefix+"/bin/", "", f.Prefix+"/lib/", "/their/build/lib/")
@@ -127,6 +132,7 @@ func TestWaysToGiveTheLines(t *testing.T) {
 }
 
 func TestTheToolchainThatReproducesIsChosen(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "llvm-145514")
 	o, result := reduceFile(t, f.Input, "--flag="+f.Flag, "--mlir", examples.Prefix(t, 22), "--mlir", examples.Prefix(t, 19), "--mlir", f.Prefix)
 	assert.Contains(t, o.stdout, "wrong code on MLIR 21")
@@ -140,6 +146,7 @@ func TestTheToolchainThatReproducesIsChosen(t *testing.T) {
 }
 
 func TestSometimesTheBaselineIsWrong(t *testing.T) {
+	t.Parallel()
 	// The first cannot be run as written. Its variant has a wrong rewrite too, which happens to undo the baseline's.
 	for name, side := range map[string]string{"llvm-130016": "unknown", "llvm-115293": "baseline"} {
 		f := examples.Load(t, name)
@@ -150,6 +157,7 @@ func TestSometimesTheBaselineIsWrong(t *testing.T) {
 }
 
 func TestACrashIsReducedAndExplained(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "crash-dead-values-450")
 	o, result := reduceFile(t, f.Input, append(f.Args(), "--mlir", f.Prefix)...)
 	assert.Equal(t, interestingness.Crash, result.Verdict, o)
@@ -160,6 +168,7 @@ func TestACrashIsReducedAndExplained(t *testing.T) {
 }
 
 func TestUndefinedInputIsTracedAndKept(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "llvm-119852")
 	const message = ":6:12: tosa.logical_left_shift shifts an i32 by 32, which breaks a REQUIRE of the TOSA specification"
 	o := invoke(t, "", "sanitize", f.Input, "--mlir", f.Prefix)
@@ -179,6 +188,7 @@ func TestUndefinedInputIsTracedAndKept(t *testing.T) {
 }
 
 func TestAFaultyVariantIsEvidence(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "llvm-118790")
 	o, result := invokeJSON(t, append([]string{"check", f.Input}, f.Args()...)...)
 	assert.Equal(t, "clean", result.Baseline.Sanitizer)
@@ -187,6 +197,7 @@ func TestAFaultyVariantIsEvidence(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "llvm-90238")
 	text := f.Text(t)
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
@@ -202,6 +213,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	f := examples.Load(t, "affine-fusion-update-50")
 	script := tempFile(t, "has.sh", "#!/bin/sh\ngrep -q \"$1\" \"$2\"\n")
 	o, result := reduceFile(t, f.Input, "--test", script, "--test-arg", "arith.remsi", "--mlir", f.Prefix)
@@ -221,6 +233,7 @@ func TestScripts(t *testing.T) {
 
 // Programs that were written for other purposes, some in dialects that no toolchain here reads.
 func TestScriptsOnRealPrograms(t *testing.T) {
+	t.Parallel()
 	var files []string
 	for _, folder := range []string{"runnable", "downstream"} {
 		found, err := filepath.Glob(filepath.Join(examples.Shared(t, "syntax", folder), "*", "*.mlir"))

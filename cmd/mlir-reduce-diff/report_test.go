@@ -21,6 +21,7 @@ import (
 )
 
 func TestReportsThatPeopleSend(t *testing.T) {
+	t.Parallel()
 	rows := strings.Split(strings.TrimSpace(readFile(t, examples.Shared(t, "reports", "expected.tsv"))), "\n")
 	for _, row := range rows[1:] {
 		fields := strings.Split(row, "\t")
@@ -86,6 +87,7 @@ func passesAsLitTest(t *testing.T, path, prefix string) bool {
 }
 
 func TestWrittenReportsAndTests(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		command, example string
 		fixedIn          int
@@ -132,6 +134,7 @@ func TestWrittenReportsAndTests(t *testing.T) {
 }
 
 func TestReproducerFromMLIROpt(t *testing.T) {
+	t.Parallel()
 	f, path := examples.Load(t, "llvm-216903"), filepath.Join(t.TempDir(), "reproducer.mlir")
 	_, err := pasteIntoBash(t, f.Dir, f.Prefix, "mlir-opt input.mlir "+f.Flag+" --mlir-pass-pipeline-crash-reproducer="+path)
 	require.Error(t, err)
@@ -141,6 +144,7 @@ func TestReproducerFromMLIROpt(t *testing.T) {
 }
 
 func TestTrustLiftsTheLimitsOnAReportsProgram(t *testing.T) {
+	t.Parallel()
 	const issue = "`mlir-opt a.mlir -convert-to-llvm | mlir-runner -entry-point-result=void` crashes:\n```\nfunc.func private @getpid()\nfunc.func @main() {\n  call @getpid() : () -> ()\n  return\n}\n```\n"
 	args := []string{"check", "-", "--mlir", examples.Prefix(t, 22)}
 	o := invoke(t, issue, args...)
@@ -150,12 +154,14 @@ func TestTrustLiftsTheLimitsOnAReportsProgram(t *testing.T) {
 }
 
 func TestSyntaxErrorsHaveTheReportsLine(t *testing.T) {
+	t.Parallel()
 	o := invoke(t, "`mlir-opt a.mlir -cse`\n\n```\nfunc.func @f() {\n  return )\n}\n```\n", "check", "-", "--mlir", examples.Prefix(t, 22))
 	assert.Contains(t, o.String(), "stdin:5:")
 }
 
 // Tools run in private folders that are removed, so the trace has to be left somewhere else.
 func TestAReportsOtherCommandsNeverRun(t *testing.T) {
+	t.Parallel()
 	f, trace := examples.Load(t, "llvm-216903"), filepath.Join(t.TempDir(), "trace")
 	for _, command := range []string{
 		"mlir-opt a.mlir -cse; touch %s", "mlir-opt a.mlir -cse $(touch %s)", "mlir-opt a.mlir -cse | tee %s", "mlir-opt a.mlir -cse `touch %s`",

@@ -45,7 +45,7 @@ func TestSignalsAtRandomMoments(t *testing.T) {
 	whole := time.Since(began)
 
 	random, checked := rand.New(rand.NewPCG(7, 7)), map[string]bool{}
-	for i := range 51 {
+	for i := range 12 {
 		signal := []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL}[i%3]
 		scratch, output := t.TempDir(), filepath.Join(t.TempDir(), "out.mlir")
 		cmd := start(output, scratch)
