@@ -2,6 +2,7 @@ package examples_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -20,6 +21,7 @@ import (
 // A replay is one run of both commands on the model.
 func BenchmarkIREE(b *testing.B) {
 	prefix, jobs := examples.IREE(b, "3.4.0"), strconv.Itoa(runtime.NumCPU())
+	b.Setenv("PATH", filepath.Join(prefix, "bin")+":"+os.Getenv("PATH")) // as for a reader of the report
 	reports, err := filepath.Glob(examples.Dir("iree-*", "issue.md"))
 	require.NoError(b, err)
 	fmt.Printf("\n%-12s %-17s %5s %5s %7s %8s %8s  %s\n", "finding", "reducer", "ops", "left", "checks", "seconds", "replays", "verdict")

@@ -90,20 +90,17 @@ func (q inquiry) explain(ctx context.Context) (state, error) {
 		return err
 	})
 	withNeeded(func(needed pipeline.Pair) (err error) {
-		if _, err = underOwn(); err == nil {
-			fault, err = findChange(ctx, q, needed)
-		}
-		return err
-	})
-	withNeeded(func(needed pipeline.Pair) (err error) {
 		others, err = compareReleases(ctx, q, needed)
 		return err
 	})
 	withNeeded(func(needed pipeline.Pair) (err error) {
-		x, err = cutAtSuspects(ctx, q, needed, func() bool {
-			own, _ := underOwn()
-			return own.shown != nil
-		})
+		if _, err = underOwn(); err != nil {
+			return err
+		}
+		if fault, err = findChange(ctx, q, needed); err != nil {
+			return err
+		}
+		x, err = cutAtSuspects(ctx, q, needed, q.options.Brief && fault.shown != nil)
 		return err
 	})
 	withNeeded(func(needed pipeline.Pair) (err error) {

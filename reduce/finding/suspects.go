@@ -12,8 +12,8 @@ import (
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
-// cutAtSuspects returns the part of an explanation that names the suspect passes, with the IR before and after them.
-func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair, hasRewrite func() bool) (Explanation, error) {
+// cutAtSuspects returns the part of an explanation that names the suspect passes, and unless namesOnly is set has the IR before and after them.
+func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair, namesOnly bool) (Explanation, error) {
 	x := Explanation{Suspects: []string{}}
 	command, places, err := findSuspects(ctx, q, needed)
 	if err != nil || len(places) == 0 {
@@ -22,7 +22,7 @@ func cutAtSuspects(ctx context.Context, q inquiry, needed pipeline.Pair, hasRewr
 	for _, i := range places {
 		x.Suspects = append(x.Suspects, command.Passes()[i].String())
 	}
-	if q.options.Brief && hasRewrite() {
+	if namesOnly {
 		return x, nil
 	}
 	first, last := places[0], places[len(places)-1]

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -39,6 +40,15 @@ func TestASuspectOfBothSidesKeepsItsValue(t *testing.T) {
 	r.Baseline.Portable, r.Variant.Portable = "iree-compile --iree-hal-target-backends=vmvx", "iree-compile --iree-hal-target-backends=llvm-cpu"
 	r.Explanation = &finding.Explanation{Suspects: []string{"--iree-hal-target-backends=llvm-cpu"}}
 	assert.Contains(t, Markdown(r), "with and without `--iree-hal-target-backends=llvm-cpu`")
+}
+
+func TestAToolThatRunsOutOfMemoryIsNotSaidToHang(t *testing.T) {
+	r := wrongCode("", "")
+	r.Verdict, r.Variant.Crash = interestingness.Crash, &interestingness.Signature{Hang: true, Limit: "the memory limit"}
+	text := Markdown(r)
+	assert.Contains(t, text, "Runaway memory or output")
+	assert.Contains(t, text, "had to be stopped at the memory limit")
+	assert.NotContains(t, text, "causes a hang")
 }
 
 func TestAnExcerptCountsWhatTheResultLeftOut(t *testing.T) {
