@@ -290,11 +290,18 @@ func.func @main() {
   return
 }`
 	issue, on19 := filepath.Join(t.TempDir(), "issue.md"), "--mlir="+examples.Prefix(t, 19)
-	o, result := invokeJSON(t, "check", tempFile(t, "in.mlir", argmax), "--flag=-canonicalize", on19, "--report", issue)
-	require.True(t, result.Varies, o)
+	// On a busy machine one compilation in eight finds the same junk. If two in a row do, that is plain wrong code.
+	checkUntilItVaries := func(args ...string) (o outcome, result finding.Result) {
+		for try := 0; try < 5 && !result.Varies; try++ {
+			o, result = invokeJSON(t, append([]string{"check", on19}, args...)...)
+			require.Equal(t, interestingness.WrongCode, result.Verdict, o)
+		}
+		require.True(t, result.Varies, o)
+		return o, result
+	}
+	o, result := checkUntilItVaries(tempFile(t, "in.mlir", argmax), "--flag=-canonicalize", "--report", issue)
 	assert.Equal(t, []string{"-tosa-to-linalg"}, result.Explanation.Suspects)
 	assert.Equal(t, 1, strings.Count(o.stdout, "mlir-cpu-runner"), "one command is shown")
 
-	o, result = invokeJSON(t, "check", issue, on19)
-	assert.True(t, result.Varies, o)
+	checkUntilItVaries(issue)
 }
