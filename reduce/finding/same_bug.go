@@ -77,7 +77,8 @@ func (s state) keepingRewrite(test interestingness.Test) interestingness.Test {
 	}}
 }
 
-// Check implements [interestingness.Test]. It stops at the first win, since each is expensive.
+// Check implements [interestingness.Test]. Finding a rewrite is expensive, so that is only done up to the first win.
+// The search takes no other as it is: it merges their edits into candidates, which come here in turn.
 func (t sameRewrite) Check(ctx context.Context, programs []string) ([]interestingness.Verdict, error) {
 	verdicts, err := t.Test.Check(ctx, programs)
 	for i := 0; i < len(verdicts) && err == nil; i++ {
@@ -91,7 +92,6 @@ func (t sameRewrite) Check(ctx context.Context, programs []string) ([]interestin
 		}
 		var found *rewrite.Change
 		if found, err = t.find(ctx, programs[i]); found != nil && t.want.Covers(*found) {
-			clear(verdicts[i+1:])
 			break
 		}
 		verdicts[i] = interestingness.Uninteresting

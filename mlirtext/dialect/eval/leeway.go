@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"bytes"
 	"math"
 	"regexp"
 	"slices"
@@ -123,7 +124,32 @@ func (p prediction) compare(first, second string) comparison {
 	return c
 }
 
-var word = regexp.MustCompile(`[^\s,()\[\]]+`)
+// wording is a line taken apart. A printed memref can have a million words, which is too many for a regexp.
+type wording struct {
+	words  []string
+	starts []int
+	frame  []byte // the line with an x for each word
+}
+
+func wordingOf(text string) (w wording) {
+	start := 0
+	for i := 0; i <= len(text); i++ {
+		if i < len(text) && !isSeparator(text[i]) {
+			continue
+		}
+		if start < i {
+			w.words, w.starts, w.frame = append(w.words, text[start:i]), append(w.starts, start), append(w.frame, 'x')
+		}
+		if start = i + 1; i < len(text) {
+			w.frame = append(w.frame, text[i])
+		}
+	}
+	return w
+}
+
+func isSeparator(c byte) bool {
+	return c <= ' ' || c == ',' || c == '(' || c == ')' || c == '[' || c == ']'
+}
 
 func (c *comparison) lineByLine(a, b, reference []line) {
 	for i := 0; i < len(a) && c.legality != Illegal; i++ {
@@ -134,17 +160,17 @@ func (c *comparison) lineByLine(a, b, reference []line) {
 }
 
 func (c *comparison) wordByWord(a, b string, reference line) {
-	if word.ReplaceAllString(a, "x") != word.ReplaceAllString(b, "x") {
+	first, second, starts := wordingOf(a), wordingOf(b), wordingOf(reference.text).starts
+	if !bytes.Equal(first.frame, second.frame) {
 		c.legality = Illegal
 		return
 	}
-	wordsA, wordsB, places := word.FindAllString(a, -1), word.FindAllString(b, -1), word.FindAllStringIndex(reference.text, -1)
-	for i, x := range wordsA {
+	for i, x := range first.words {
 		var loose looseNumber
-		if len(places) == len(wordsA) {
-			loose = c.numbers[reference.start+places[i][0]]
+		if len(starts) == len(first.words) {
+			loose = c.numbers[reference.start+starts[i]]
 		}
-		switch y := wordsB[i]; {
+		switch y := second.words[i]; {
 		case x == y:
 		case strings.TrimPrefix(x, "-") == "nan" && strings.TrimPrefix(y, "-") == "nan":
 			c.finds(Legal, openNaN)
@@ -152,6 +178,7 @@ func (c *comparison) wordByWord(a, b string, reference line) {
 			c.finds(min(loose.allows(x), loose.allows(y)), loose.rule)
 		default:
 			c.legality = Illegal
+			return
 		}
 	}
 }

@@ -44,7 +44,7 @@ func (c *comparison) reorder(s stretch, original, a, b, reference []line) {
 	if !whole {
 		// The iterations share lines, so only their words can be told apart.
 		words := func(lines []line) []string {
-			return slices.Sorted(slices.Values(word.FindAllString(strings.Join(textsOf(lines[from:to]), " "), -1)))
+			return slices.Sorted(slices.Values(wordingOf(strings.Join(textsOf(lines[from:to]), " ")).words))
 		}
 		if slices.Equal(words(a), words(b)) {
 			c.finds(Legal, s.rule)

@@ -154,6 +154,10 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 		return s.like != nil && s.like.Pattern != "" && from >= 0 && to <= all &&
 			!slices.ContainsFunc(log.attempts[from:to], func(a attempt) bool { return a.pattern != s.like.Pattern })
 	}
+	var withoutPatterns []int
+	if s.like != nil && s.like.Kind == Fold {
+		withoutPatterns = []int{0}
+	}
 	good, bad, err := minimize.Boundary(-1, end, func(count int) (answer minimize.Answer, err error) {
 		if alike(count-1, count+1) {
 			return minimize.Unknown, nil
@@ -172,6 +176,7 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 		}
 		return answer, nil
 	},
+		withoutPatterns,
 		log.around(func(i int, _ attempt) bool { return !log.whole && i+1 == all }),
 		log.around(func(i int, a attempt) bool {
 			return s.like != nil && s.like.Kind == Pattern && a.pattern == s.like.Pattern && a.op == s.like.Op && log.endsRun(i)
