@@ -17,6 +17,8 @@ type Differential struct {
 	control   string // a program that is known to be interesting
 	// misled is set once a shortcut has been wrong. From then on wins are confirmed at once.
 	misled bool
+	// secondLooks counts the runs of the control that [Differential.widen] has made.
+	secondLooks int
 	// forecasts holds what the interpreter made of the latest winners, on the baseline and on the variant.
 	forecasts map[string][2]sanitize.Result
 
@@ -105,6 +107,14 @@ func (t *Differential) filtered(ctx context.Context, programs []string) ([]Verdi
 		runs[i] = symptom.RunOf(program)
 	}
 	verdicts, err := t.filter.check(ctx, t.bug, inSteps, runs)
+	if err != nil {
+		return nil, err
+	}
+	if widened, err := t.widen(ctx, runs); err != nil {
+		return nil, err
+	} else if widened {
+		return t.filtered(ctx, programs)
+	}
 	var winners []*symptom.Run
 	for i, verdict := range verdicts {
 		if verdict.Wins() {
@@ -112,7 +122,35 @@ func (t *Differential) filtered(ctx context.Context, programs []string) ([]Verdi
 		}
 	}
 	t.remember(winners...)
-	return verdicts, err
+	return verdicts, nil
+}
+
+// widen finds out whether the place of a crash is chance, which the input's first few runs need not have shown.
+// For each candidate that has crashed elsewhere it runs the control once more, and reports whether that did so too.
+func (t *Differential) widen(ctx context.Context, candidates []*symptom.Run) (bool, error) {
+	const mostSecondLooks = 32
+	var looks []*symptom.Run
+	var tasks []together.Task
+	for _, candidate := range candidates {
+		if symptom.CrashesElsewhere(t.bug, candidate) && t.secondLooks < mostSecondLooks {
+			look := symptom.RunOf(t.control)
+			t.secondLooks++
+			looks, tasks = append(looks, look), append(tasks, func(ctx context.Context) error {
+				_, err := t.diagnosis.exact().judge(ctx, t.bug, false, look)
+				return err
+			})
+		}
+	}
+	if err := together.Run(ctx, tasks...); err != nil {
+		return false, err
+	}
+	for _, look := range looks {
+		if symptom.CrashesElsewhere(t.bug, look) {
+			t.bug = symptom.Covering(t.bug, look)
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // Confirm implements [Test], with the user's exact commands.

@@ -40,9 +40,15 @@ func (s compilerCrash) Match(_, bad outcome.Outcome) Answer {
 // Covering returns the bug, made wide enough for another run of a program that is known to show it.
 // After a wild write one program crashes in many places, and then no place can be held to.
 func Covering(b Bug, run *Run) Bug {
-	_, bad := run.Sides(b.Bad)
-	if s, ok := b.Symptom.(compilerCrash); ok && crashesCompiling(*bad) && !s.same(s.signature, bad.Crash) && sameWildCrash(s.signature, bad.Crash) {
+	if s, ok := b.Symptom.(compilerCrash); ok && CrashesElsewhere(b, run) {
 		b.Symptom = compilerCrash{s.signature, sameWildCrash}
 	}
 	return b
+}
+
+// CrashesElsewhere reports whether a run misses a bug only by the place of a crash that a wild write could cause.
+func CrashesElsewhere(b Bug, run *Run) bool {
+	_, bad := run.Sides(b.Bad)
+	s, ok := b.Symptom.(compilerCrash)
+	return ok && crashesCompiling(*bad) && !s.same(s.signature, bad.Crash) && sameWildCrash(s.signature, bad.Crash)
 }
