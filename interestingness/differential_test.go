@@ -149,6 +149,35 @@ func TestACandidateMustCrashInTheSameWay(t *testing.T) {
 	assert.Equal(t, []interestingness.Verdict{interestingness.Uninteresting, interestingness.Uninteresting, interestingness.Interesting, interestingness.Untested}, verdicts)
 }
 
+// The crash injected here has one place for the input and another for the candidate, until a file says that the input's has moved.
+func TestACrashElsewhereCountsOnceTheInputsHasMoved(t *testing.T) {
+	dir := t.TempDir()
+	opt, moved := filepath.Join(dir, "faulty-opt"), filepath.Join(dir, "moved")
+	script := fmt.Sprintf(`#!/bin/sh
+program=$(cat)
+case "$*" in
+*dump-pass-pipeline*) ;;
+*cse*)
+  place=here
+  if test -e %s || echo "$program" | grep -q 70124; then place=there; fi
+  echo "0 libMLIR.so 0x1 $place + 4" >&2
+  kill -SEGV $$
+esac
+echo "$program" | %s/bin/mlir-opt "$@"
+`, moved, examples.Prefix(t, 19))
+	require.NoError(t, os.WriteFile(opt, []byte(script), 0o700))
+	c, start := examine(t, interestingness.Config{}, opt, opt+" -cse", truncation(70123, ""))
+	require.Equal(t, interestingness.Crash, c.Kind)
+	wins := func() bool {
+		verdicts, err := c.Check(t.Context(), []string{strings.Replace(start, "70123", "70124", 1)})
+		require.NoError(t, err)
+		return verdicts[0].Wins()
+	}
+	assert.False(t, wins())
+	require.NoError(t, os.WriteFile(moved, nil, 0o600))
+	assert.True(t, wins())
+}
+
 // BenchmarkCheck reports how many times less CPU time a candidate takes in a
 // batch than under the two shell commands, when it goes all the way to the runner.
 func BenchmarkCheck(b *testing.B) {
