@@ -110,8 +110,19 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		}
 		return err
 	}
+	var fusions []*pipeline.Fusion
+	setUp := func(ctx context.Context) (err error) {
+		if !config.Exact && fusions == nil {
+			fusions, err = fuse(ctx, config.Pool, d.Commands)
+		}
+		return err
+	}
 	if config.Screening {
-		if err := execute(ctx); err != nil {
+		tasks := []together.Task{execute}
+		if !d.Commands.Variant.MayRun() { // such commands leave a job free, and are seldom tried unless they fail
+			tasks = append(tasks, setUp)
+		}
+		if err := together.Run(ctx, tasks...); err != nil {
 			return d, err
 		}
 		if found, dismissed := symptom.Dismiss(first, outcome.Tolerance(config.Tolerance)); dismissed {
@@ -124,18 +135,12 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		}
 	}
 	var generic string
-	var fusions []*pipeline.Fusion
 	err := together.Run(ctx, execute, func(ctx context.Context) (err error) {
 		if opt := d.Opt(); opt.Tool != "" {
 			generic, err = opt.Generic(ctx, config.Pool, program, config.Timeout)
 		}
 		return err
-	}, func(ctx context.Context) (err error) {
-		if !config.Exact {
-			fusions, err = fuse(ctx, config.Pool, d.Commands)
-		}
-		return err
-	})
+	}, setUp)
 	if err != nil {
 		return d, err
 	}

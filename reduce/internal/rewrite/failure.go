@@ -4,6 +4,8 @@ import (
 	"context"
 	"regexp"
 
+	"github.com/sourcegraph/conc/pool"
+
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/internal/minimize"
@@ -19,8 +21,18 @@ type Failure struct {
 // Find returns the rewrite in which the pass fails, or nil if it does not fail again.
 func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
 	s := step{Tools: f.Tools, stage: stagesOf(f.Command)[0], before: ir{text: f.Program}}
-	var err error
-	if s.after, err = f.run(ctx, f.Program, []pipeline.Stage{s.stage}); err != nil || s.after.outcome.OK() || s.after.outcome.Limit != "" {
+	var parts []pipeline.Pass // a crash may lose the log that would tell whether there are any
+	tasks := pool.New().WithErrors().WithFirstError()
+	tasks.Go(func() (err error) {
+		s.after, err = f.run(ctx, f.Program, []pipeline.Stage{s.stage})
+		return err
+	})
+	tasks.Go(func() (err error) {
+		parts, err = f.partsOf(ctx, s.stage)
+		return err
+	})
+	err := tasks.Wait()
+	if err != nil || s.after.outcome.OK() || s.after.outcome.Limit != "" {
 		return nil, err
 	}
 	failed := s.after.outcome
@@ -33,7 +45,7 @@ func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
 		}
 		return minimize.Unknown, nil
 	}
-	if s, err = s.failingPart(ctx); err != nil {
+	if s, err = s.failingPart(ctx, parts); err != nil {
 		return nil, err
 	}
 	r, err := s.narrow(ctx)
@@ -60,10 +72,9 @@ func withoutCounter(o pipeline.Outcome) pipeline.Outcome {
 }
 
 // failingPart returns the pass of a named pipeline that fails, and any other step as it is.
-func (s step) failingPart(ctx context.Context) (step, error) {
-	parts, err := s.partsOf(ctx, s.stage) // a crash may lose the log that would tell whether there are any
-	if err != nil || len(parts) <= 1 {
-		return s, err
+func (s step) failingPart(ctx context.Context, parts []pipeline.Pass) (step, error) {
+	if len(parts) <= 1 {
+		return s, nil
 	}
 	c := s.courseOf(pipeline.Line{Stages: []pipeline.Stage{with(s.stage, parts...)}}, s.before)
 	good, bad, err := c.boundary(ctx, 0, len(parts)+1, s.judge, nil)
