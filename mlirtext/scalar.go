@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"mlir-reduce-diff/mlirtext/floats"
 )
 
 // Scalar describes an integer, index or float type. Its values are
@@ -16,15 +18,15 @@ type Scalar struct {
 	Bits     int
 	Float    bool
 	Unsigned bool
-	// exponent is the width of a float's exponent. It is zero for the formats
-	// that can only be read and written as bits.
-	exponent int
+	// format is zero for the floats that can only be read and written as bits.
+	format floats.Format
 }
 
 var floatTypes = map[Type]Scalar{
-	"f16": {Bits: 16, exponent: 5}, "bf16": {Bits: 16, exponent: 8}, "f32": {Bits: 32, exponent: 8},
-	"f64": {Bits: 64, exponent: 11}, "f8E5M2": {Bits: 8, exponent: 5}, "f80": {Bits: 80}, "f128": {Bits: 128},
-	"f8E4M3FN": {Bits: 8}, "f8E4M3": {Bits: 8, exponent: 4}, "f8E5M2FNUZ": {Bits: 8}, "f8E4M3FNUZ": {Bits: 8},
+	"f16": {Bits: 16, format: floats.F16}, "bf16": {Bits: 16, format: floats.BF16},
+	"f32": {Bits: 32, format: floats.F32}, "f64": {Bits: 64, format: floats.F64},
+	"f8E5M2": {Bits: 8, format: floats.F8E5M2}, "f8E4M3": {Bits: 8, format: floats.F8E4M3},
+	"f80": {Bits: 80}, "f128": {Bits: 128}, "f8E4M3FN": {Bits: 8}, "f8E5M2FNUZ": {Bits: 8}, "f8E4M3FNUZ": {Bits: 8},
 }
 
 // Scalar describes the type if it is an integer, index or float type.
@@ -58,7 +60,7 @@ func (s Scalar) Parse(literal string) ([]byte, error) {
 	hex := strings.Contains(literal, "0x")
 	if s.Float && !hex {
 		x, err := strconv.ParseFloat(literal, 64)
-		if err != nil || s.exponent == 0 && (x != 0 || math.Signbit(x)) {
+		if err != nil || s.format == 0 && (x != 0 || math.Signbit(x)) {
 			return nil, fmt.Errorf("cannot read %q as a float of %d bits", literal, s.Bits)
 		}
 		return s.FromFloat(x), nil
@@ -80,7 +82,7 @@ func (s Scalar) Parse(literal string) ([]byte, error) {
 func (s Scalar) Format(value []byte) string {
 	if s.Float {
 		x := s.ToFloat(value)
-		if s.exponent == 0 || math.IsNaN(x) || math.IsInf(x, 0) {
+		if s.format == 0 || math.IsNaN(x) || math.IsInf(x, 0) {
 			return fmt.Sprintf("0x%0*X", 2*len(value), unsigned(value))
 		}
 		text := strconv.FormatFloat(x, 'g', -1, 32)
@@ -149,61 +151,19 @@ func (s Scalar) FromFloat(x float64) []byte {
 	switch {
 	case !s.Float:
 		return s.fromBits(int64(x))
-	case s.exponent == 0:
+	case s.format == 0:
 		return s.fromBits(0)
-	case s.Bits == 64:
-		return s.fromBits(int64(math.Float64bits(x)))
-	case s.Bits == 32:
-		return s.fromBits(int64(math.Float32bits(float32(x))))
 	}
-	mantissa, bias := s.Bits-1-s.exponent, 1<<(s.exponent-1)-1
-	infinity := int64(1<<s.exponent-1) << mantissa
-	var bits int64
-	switch {
-	case math.IsNaN(x):
-		bits = infinity | 1<<(mantissa-1)
-	case math.IsInf(x, 0):
-		bits = infinity
-	case x != 0:
-		exponent := max(math.Ilogb(x), 1-bias)
-		// A mantissa that rounds up carries into the exponent, as it should.
-		scaled := int64(math.RoundToEven(math.Ldexp(math.Abs(x), mantissa-exponent)))
-		bits = min(int64(exponent+bias-1)<<mantissa+scaled, infinity)
-	}
-	if math.Signbit(x) {
-		bits |= 1 << (s.Bits - 1)
-	}
-	return s.fromBits(bits)
+	return s.fromBits(int64(s.format.Encode(x)))
 }
 
 // ToFloat returns the value as a number. It is NaN for a float known only as bits.
 func (s Scalar) ToFloat(value []byte) float64 {
-	bits := lowBits(value)
 	switch {
 	case !s.Float:
 		return float64(s.ToInt(value))
-	case s.exponent == 0:
+	case s.format == 0:
 		return math.NaN()
-	case s.Bits == 64:
-		return math.Float64frombits(bits)
-	case s.Bits == 32:
-		return float64(math.Float32frombits(uint32(bits)))
 	}
-	mantissa, bias := s.Bits-1-s.exponent, 1<<(s.exponent-1)-1
-	fraction, exponent := bits&(1<<mantissa-1), int(bits>>mantissa)&(1<<s.exponent-1)
-	var x float64
-	switch {
-	case exponent == 0:
-		x = math.Ldexp(float64(fraction), 1-bias-mantissa)
-	case exponent < 1<<s.exponent-1:
-		x = math.Ldexp(float64(fraction|1<<mantissa), exponent-bias-mantissa)
-	case fraction == 0:
-		x = math.Inf(1)
-	default:
-		x = math.NaN()
-	}
-	if bits>>(s.Bits-1) != 0 {
-		x = math.Copysign(x, -1)
-	}
-	return x
+	return s.format.Decode(lowBits(value))
 }

@@ -81,7 +81,7 @@ func (c cause) culprit(p *params, a, b uint64) (number uint64, ok bool) {
 	case edgeOperand:
 		return uint64(p.signed(a)), true
 	case castOutOfRange:
-		return math.Float64bits(p.format.decode(a)), true
+		return math.Float64bits(p.format.Decode(a)), true
 	}
 	return 0, false
 }

@@ -1,6 +1,9 @@
 package sanitize
 
-import "mlir-reduce-diff/mlirtext"
+import (
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/floats"
+)
 
 // cell is the content of a register. A value takes one register for each of its
 // scalars, so fields and lanes are defined or not on their own.
@@ -114,7 +117,7 @@ type instr struct {
 type params struct {
 	width, toWidth   uint16 // of the first operand and the result; of a leaf and its span
 	flags            flags
-	format, toFormat format
+	format, toFormat floats.Format
 }
 
 type flags uint16

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/floats"
 )
 
 const wideSteps = 50 // the cost of an operation on more than 64 bits
@@ -86,10 +87,10 @@ func (c *compiler) scalarInstr(o *operation, p params, dst reg, operands [3][]re
 	}
 	in := instr{dst: dst, a: regs[0], b: regs[1], c: regs[2], imm: lowBits(int(p.toWidth)), params: p, operation: o}
 	switch {
-	case p.format == double:
+	case p.format == floats.F64:
 		in.code = o.fast64
-	case p.format == half, p.format == brain:
-	case p.format == single, p.flags == 0:
+	case p.format == floats.F16, p.format == floats.BF16:
+	case p.format == floats.F32, p.flags == 0:
 		in.code = o.fast
 	default:
 		in.code = o.checked
@@ -128,7 +129,7 @@ func (c *compiler) elementwise(o *operation) {
 // contract fuses a sum with a product that only it uses, as the x86-64 back end
 // does when both allow it.
 func (c *compiler) contract(o *operation) bool {
-	if !allows(c.op, "contract") || c.operand(0).scalar().format < single {
+	if !allows(c.op, "contract") || c.operand(0).scalar().format < floats.F32 {
 		return false
 	}
 	for i, product := range c.op.Operands {

@@ -5,10 +5,9 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-)
 
-// Floats are computed in float64 and then rounded. For +, -, *, / and square
-// roots that gives the correctly rounded result in every narrower format.
+	"mlir-reduce-diff/mlirtext/floats"
+)
 
 var (
 	floatAdd = withShortcuts(binaryFloat(func(x, y float64) float64 { return x + y }), opAddF32, opAddF64)
@@ -26,7 +25,7 @@ var (
 
 	fusedMultiplyAdd = &operation{arity: 3, floats: true, narrow: fuse}
 	floatResize      = &operation{arity: 1, floats: true, narrow: func(p *params, a, _, _ uint64) (uint64, cause) {
-		return p.toFormat.encode(p.format.decode(a)), fine
+		return p.toFormat.Encode(p.format.Decode(a)) | bit(p.format.IsNaN(a))*p.toFormat.QuietBit(), fine
 	}}
 )
 
@@ -48,7 +47,7 @@ var floatOps = map[string]*operation{
 
 // multiplyAdd is fused where x86-64 has an instruction for it.
 var multiplyAdd = &operation{arity: 3, floats: true, narrow: func(p *params, a, b, c uint64) (uint64, cause) {
-	if p.format >= single {
+	if p.format >= floats.F32 {
 		return fuse(p, a, b, c)
 	}
 	product, _ := floatMul.narrow(p, a, b, 0)
@@ -66,19 +65,19 @@ func withShortcuts(o *operation, f32, f64 opcode) *operation {
 func (p *params) number(x float64, a, b, c uint64) uint64 {
 	f := p.format
 	if !math.IsNaN(x) {
-		return f.encode(x)
+		return f.Encode(x)
 	}
 	for _, operand := range [...]uint64{a, b, c} {
-		if f.isNaN(operand) {
-			return operand | f.quietBit()
+		if f.IsNaN(operand) {
+			return operand | f.QuietBit()
 		}
 	}
-	return bit(!p.has(folded))*f.signBit() | f.infinity() | f.quietBit()
+	return bit(!p.has(folded))*f.SignBit() | f.Infinity() | f.QuietBit()
 }
 
 func binaryFloat(f func(x, y float64) float64) *operation {
 	return &operation{arity: 2, floats: true, narrow: func(p *params, a, b, _ uint64) (uint64, cause) {
-		return p.number(f(p.format.decode(a), p.format.decode(b)), a, b, 0), fine
+		return p.number(f(p.format.Decode(a), p.format.Decode(b)), a, b, 0), fine
 	}}
 }
 
@@ -92,7 +91,7 @@ func signOperation(arity int, f func(sign, a, b uint64) uint64) *operation {
 func numberExtreme(direction int) *operation {
 	return &operation{arity: 2, floats: true, narrow: func(p *params, a, b, _ uint64) (uint64, cause) {
 		f := p.format
-		if f.isNaN(a) || !f.isNaN(b) && cmp.Compare(f.decode(b), f.decode(a)) == direction {
+		if f.IsNaN(a) || !f.IsNaN(b) && cmp.Compare(f.Decode(b), f.Decode(a)) == direction {
 			return b, fine
 		}
 		return a, fine
@@ -100,40 +99,32 @@ func numberExtreme(direction int) *operation {
 }
 
 func fuse(p *params, a, b, c uint64) (uint64, cause) {
-	x, y, z := p.format.decode(a), p.format.decode(b), p.format.decode(c)
-	if p.format == double {
-		return p.number(math.FMA(x, y, z), a, b, c), fine
-	}
-	// The product is exact. Rounding the sum to odd keeps the second rounding from doing harm.
-	product := float64(x * y)
-	sum := product + z
-	rest := sum - product
-	lost := (product - (sum - rest)) + (z - rest)
-	if word := math.Float64bits(sum); math.Abs(lost) > 0 && word&1 == 0 {
-		sum = math.Float64frombits(word - 1 + 2*bit((lost > 0) == (sum > 0)))
-	}
-	return p.number(sum, a, b, c), fine
+	f := p.format
+	return p.number(f.FMA(f.Decode(a), f.Decode(b), f.Decode(c)), a, b, c), fine
 }
+
+// working returns the format in which x86-64 computes for another.
+func working(f floats.Format) floats.Format { return max(f, floats.F32) }
 
 // integerPower squares and multiplies, and rounds as the compiler's run-time library does.
 func integerPower(p *params, a, b, _ uint64) (uint64, cause) {
-	f, n := p.format.working(), signed(b, 32)
-	x, result := p.format.decode(a), 1.0
+	f, n := working(p.format), signed(b, 32)
+	x, result := p.format.Decode(a), 1.0
 	for left := max(n, -n); left > 0; left >>= 1 {
 		if left&1 != 0 {
-			result = f.round(result * x)
+			result = f.Round(result * x)
 		}
-		x = f.round(x * x)
+		x = f.Round(x * x)
 	}
 	if n < 0 {
-		result = f.round(1 / result)
+		result = f.Round(1 / result)
 	}
 	return p.number(result, a, 0, 0), fine
 }
 
 func toInteger(order flags) *operation {
 	whole := func(p *params, a uint64) (float64, bool) {
-		x, least, limit := math.Trunc(p.format.decode(a)), 0.0, math.Ldexp(1, int(p.toWidth))
+		x, least, limit := math.Trunc(p.format.Decode(a)), 0.0, math.Ldexp(1, int(p.toWidth))
 		if order == signedOrder {
 			least, limit = -math.Ldexp(1, int(p.toWidth)-1), math.Ldexp(1, int(p.toWidth)-1)
 		}
@@ -166,14 +157,14 @@ func fromInteger(order flags) *operation {
 	// nearest rounds magnitude * 2^scale once. Bits that float64 would drop are
 	// kept as one, which is enough to break a tie in a narrower format.
 	nearest := func(p *params, negative bool, magnitude uint64, scale int) uint64 {
-		if extra := bits.Len64(magnitude) - 53; extra > 0 && p.toFormat != double {
+		if extra := bits.Len64(magnitude) - 53; extra > 0 && p.toFormat != floats.F64 {
 			magnitude, scale = magnitude>>extra|bit(magnitude&lowBits(extra) != 0), scale+extra
 		}
 		x := float64(magnitude)
 		if scale != 0 {
 			x = math.Ldexp(x, scale)
 		}
-		return p.toFormat.encode(x) | bit(negative)*p.toFormat.signBit()
+		return p.toFormat.Encode(x) | bit(negative)*p.toFormat.SignBit()
 	}
 	return &operation{
 		arity: 1,
@@ -211,7 +202,7 @@ var floatPredicates = [...]uint64{
 
 // floatCompare takes the accepted outcomes as a third operand.
 var floatCompare = &operation{arity: 3, floats: true, narrow: func(p *params, a, b, accepted uint64) (uint64, cause) {
-	x, y := p.format.decode(a), p.format.decode(b)
+	x, y := p.format.Decode(a), p.format.Decode(b)
 	outcome := cmp.Or(bit(x == y)*isEqual|bit(x > y)*isGreater|bit(x < y)*isLess, isUnordered)
 	return bit(outcome&accepted != 0), fine
 }}
@@ -220,11 +211,11 @@ var floatCompare = &operation{arity: 3, floats: true, narrow: func(p *params, a,
 // mask's bits are the two kinds of NaN, and then run from -inf to +inf.
 var floatClass = &operation{arity: 2, floats: true, narrow: func(p *params, a, classes, _ uint64) (uint64, cause) {
 	f := p.format
-	magnitude := a &^ f.signBit()
-	fromZero := bit(magnitude > 0) + bit(magnitude >= 2*f.quietBit()) + bit(f.isInf(a))
+	magnitude := a &^ f.SignBit()
+	fromZero := bit(magnitude > 0) + bit(magnitude >= 2*f.QuietBit()) + bit(f.IsInf(a))
 	switch {
-	case f.isNaN(a):
-		return classes >> bit(a&f.quietBit() != 0), fine
+	case f.IsNaN(a):
+		return classes >> bit(a&f.QuietBit() != 0), fine
 	case magnitude != a:
 		return classes >> (5 - fromZero), fine
 	}
@@ -235,9 +226,9 @@ var floatClass = &operation{arity: 2, floats: true, narrow: func(p *params, a, c
 var checkFastMath = &operation{
 	arity: 2, floats: true,
 	narrow: func(p *params, a, b, _ uint64) (uint64, cause) {
-		if p.has(noNaNs) && p.format.isNaN(a) {
+		if p.has(noNaNs) && p.format.IsNaN(a) {
 			return b, unexpectedNaN
 		}
-		return b, when(p.has(noInfinities) && p.format.isInf(a), unexpectedInfinity)
+		return b, when(p.has(noInfinities) && p.format.IsInf(a), unexpectedInfinity)
 	},
 }

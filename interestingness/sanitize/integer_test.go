@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"mlir-reduce-diff/mlirtext"
 )
 
 // The runner cannot say when a result is poison. The two implementations of each
@@ -58,19 +56,6 @@ func TestBitsThatCountAsDefinedDoNotDependOnUninitialisedOnes(t *testing.T) {
 				if other, _ := o.narrow(p, a.bits^flips&a.lost, b.bits^flips>>3&b.lost, 0); (first^other)&defined != 0 {
 					require.Failf(t, "a defined bit varies", "%+v on %+v and %+v", o, a, b)
 				}
-			}
-		}
-	}
-}
-
-func TestEverySmallFloatSurvivesDecoding(t *testing.T) {
-	for name, f := range map[mlirtext.Type]format{"f16": half, "bf16": brain} {
-		scalar, _ := name.Scalar()
-		for bits := range uint64(1 << 16) {
-			if f.isNaN(bits) {
-				require.Equal(t, bits|f.quietBit(), f.encode(f.decode(bits)))
-			} else if x := f.decode(bits); f.encode(x) != bits || x != scalar.ToFloat([]byte{byte(bits), byte(bits >> 8)}) {
-				require.Failf(t, "wrong value", "%s %#x", name, bits)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/floats"
 )
 
 const (
@@ -29,8 +30,8 @@ const (
 type layout struct {
 	name        mlirtext.Type
 	kind        typeKind
-	bits        int    // of a scalar
-	format      format // of a float
+	bits        int           // of a scalar
+	format      floats.Format // of a float
 	element     *layout
 	count       int // of a vector's lanes or an array's elements
 	fields      []field
@@ -54,8 +55,6 @@ type leaf struct {
 	span    int // the bits that a store writes, with padding up to a byte
 	pointer bool
 }
-
-var floatFormats = map[string]format{"f16": half, "bf16": brain, "f32": single, "f64": double}
 
 func (m *machine) layout(t mlirtext.Type) *layout { return m.nestedLayout(string(t), 0) }
 
@@ -98,7 +97,7 @@ func (m *machine) parseLayout(text string, depth int) *layout {
 		return nil
 	case scalar.Float:
 		l := scalarLayout(floatKind, scalar.Bits)
-		l.format = floatFormats[text]
+		l.format = floats.Named(text)
 		return l
 	}
 	return scalarLayout(integerKind, scalar.Bits)

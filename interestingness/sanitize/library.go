@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/floats"
 )
 
 const (
@@ -72,10 +73,10 @@ var builtins = map[string]builtin{
 
 	"printI64":     printScalar("i64", appendSigned),
 	"printU64":     printScalar("i64", appendUnsigned),
-	"printF16":     printScalar("i16", half.append),
-	"printBF16":    printScalar("i16", brain.append),
-	"printF32":     printScalar("f32", single.append),
-	"printF64":     printScalar("f64", double.append),
+	"printF16":     printScalar("i16", appendFormat(floats.F16)),
+	"printBF16":    printScalar("i16", appendFormat(floats.BF16)),
+	"printF32":     printScalar("f32", appendFormat(floats.F32)),
+	"printF64":     printScalar("f64", appendFormat(floats.F64)),
 	"printOpen":    printText("( "),
 	"printClose":   printText(" )"),
 	"printComma":   printText(", "),

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/floats"
 )
 
 const (
@@ -156,7 +157,7 @@ func (m *machine) runEntry() {
 	bits := m.defined(frame[exit.regs[0]], exit.op, printed)
 	text := appendSigned(nil, uint64(signed(bits, exit.bits)))
 	if exit.kind == floatKind {
-		text = appendFloat(nil, single.decode(bits), 'e', 6)
+		text = appendFloat(nil, floats.F32.Decode(bits), 'e', 6)
 	}
 	m.writeUnbuffered(append(text, '\n'))
 }

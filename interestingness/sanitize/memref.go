@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/mlirtext/floats"
 )
 
 const (
@@ -103,12 +105,12 @@ var elementPrinters = map[string]elementPrinter{
 	"I32":  {bytes: 4, format: appendSignedOf(32), plain: true, ranks: []int{1}},
 	"I64":  {bytes: 8, format: appendSigned, plain: true, ranks: []int{1}},
 	"Ind":  {bytes: 8, format: appendUnsigned, plain: true, ranks: []int{1}},
-	"F16":  {bytes: 2, format: half.append},
-	"BF16": {bytes: 2, format: brain.append},
-	"F32":  {bytes: 4, format: single.append, plain: true, ranks: []int{0, 1, 2, 3, 4}},
-	"F64":  {bytes: 8, format: double.append, plain: true, ranks: []int{1}},
-	"C32":  {bytes: 4, format: single.append, complex: true, plain: true, ranks: []int{1}},
-	"C64":  {bytes: 8, format: double.append, complex: true, plain: true, ranks: []int{1}},
+	"F16":  {bytes: 2, format: appendFormat(floats.F16)},
+	"BF16": {bytes: 2, format: appendFormat(floats.BF16)},
+	"F32":  {bytes: 4, format: appendFormat(floats.F32), plain: true, ranks: []int{0, 1, 2, 3, 4}},
+	"F64":  {bytes: 8, format: appendFormat(floats.F64), plain: true, ranks: []int{1}},
+	"C32":  {bytes: 4, format: appendFormat(floats.F32), complex: true, plain: true, ranks: []int{1}},
+	"C64":  {bytes: 8, format: appendFormat(floats.F64), complex: true, plain: true, ranks: []int{1}},
 }
 
 var memrefPrinters = makeMemrefPrinters()

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"mlir-reduce-diff/mlirtext/floats"
 )
 
 const (
@@ -20,8 +22,8 @@ type appender func(text []byte, bits uint64) []byte
 func appendSigned(text []byte, n uint64) []byte   { return strconv.AppendInt(text, int64(n), 10) }
 func appendUnsigned(text []byte, n uint64) []byte { return strconv.AppendUint(text, n, 10) }
 
-func (f format) append(text []byte, bits uint64) []byte {
-	return appendFloat(text, f.decode(bits), 'g', 6)
+func appendFormat(f floats.Format) appender {
+	return func(text []byte, bits uint64) []byte { return appendFloat(text, f.Decode(bits), 'g', 6) }
 }
 
 // appendFloat formats as C's %e, %f and %g do.
