@@ -258,6 +258,13 @@ func (d Diagnosis) Rules() eval.Options {
 	runner := side.OptionsFor(pipeline.PlainLowering(pipeline.Stage{}, command))
 	rules := eval.Options{Entry: runner.Entry, PrintResult: runner.PrintResult, Release: d.config.Release}
 	rules.Reassociation = cmp.Or(d.Commands.Variant.Reassociation(), d.Commands.Baseline.Reassociation())
+	widths := slices.Concat(command.IndexWidths(), d.Commands.Variant.IndexWidths(), []int{0})
+	rules.IndexBits = widths[0]
+	for _, width := range widths {
+		if width != 0 && width != rules.IndexBits {
+			rules.OtherIndexBits = width
+		}
+	}
 	return rules
 }
 

@@ -8,6 +8,7 @@ import (
 	"mlir-reduce-diff/interestingness/internal/symptom"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // Evidence is what the exact commands made of a program.
@@ -19,11 +20,24 @@ type Evidence struct {
 	Passed []Check
 	// Unchecked says why [Rules] is not among them, if the program has no fault either.
 	Unchecked string
+	// UncheckedPromise is one that the program may have broken, or "".
+	UncheckedPromise string
+	// FaultOf says whose doing the baseline's undefined behaviour is, if it has some.
+	FaultOf Culpability
 	// Meaning is what the program prints when it is run as written, or nil if that is not known.
 	Meaning *string
 
 	generic string // the program in that form, or ""
 }
+
+// Culpability says whose doing undefined behaviour is.
+type Culpability = outcome.Culpability
+
+// Any other value says that this is not known.
+const (
+	ProgramsFault  = outcome.ProgramsFault
+	LoweringsFault = outcome.LoweringsFault
+)
 
 // Run is what one command made of a program.
 type Run struct {
@@ -31,8 +45,9 @@ type Run struct {
 	Crash *Signature // if it broke
 	// Sanitized is what the interpreter made of the command's code, unless the program itself has a fault, which the baseline then holds.
 	Sanitized sanitize.Result
-	// Conforms says that the command printed what the program may print by the rules of its dialects. It is false if that is not known.
-	Conforms bool
+	// Conforms says that the command printed what the program may print by the rules of its dialects,
+	// and Deviates that it printed what the program may not. Both are false if that is not known.
+	Conforms, Deviates bool
 	// Recompiled is another compilation, if the bug is that the command disagrees with itself.
 	Recompiled *pipeline.Outcome
 }
@@ -63,11 +78,15 @@ func evidenceOf(bug symptom.Bug, tally symptom.Tally, run *symptom.Run, toleranc
 		e.Baseline.Sanitized = sanitize.Result{Status: sanitize.Faulty, Fault: fault}
 	}
 	good, bad := run.Sides(bug.Bad)
+	e.FaultOf, e.UncheckedPromise = run.Baseline.Culpability(), good.Written.UncheckedPromise
 	if written := good.Written; written.Fault == nil {
 		if e.Unchecked = written.Reason; written.Predicts() {
 			e.Meaning = &written.Output
 		}
-		e.Baseline.Conforms, e.Variant.Conforms = written.Accepts(run.Baseline.Stdout), written.Accepts(run.Variant.Stdout)
+		for _, side := range []*Run{&e.Baseline, &e.Variant} {
+			legality := written.Judge(side.Stdout)
+			side.Conforms, side.Deviates = legality == eval.Legal, legality == eval.Illegal && side.Ran
+		}
 	}
 	if bug.Varies && bad.Recompiled != nil {
 		varying := &e.Variant

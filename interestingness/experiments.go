@@ -26,6 +26,8 @@ func (t *Differential) Observe(ctx context.Context, programs []string, probes ma
 	opts := side.OptionsFor(d.Commands.Baseline)
 	steps, endless := stepBudget(d)
 	opts.Probes, opts.MaxSteps = probes, 8*steps // probes take steps too
+	// A shortcut without the interpreter is in use where that does not show the bug.
+	runnerOnly := t.filter.proven && !t.filter.method().Interpret && d.Kind == WrongCode
 	var lowered [2][]batch.Output
 	seen := [2][]sanitize.Result{make([]sanitize.Result, len(programs)), make([]sanitize.Result, len(programs))}
 	onBothSides := func(work func(ctx context.Context, role int) error) error {
@@ -34,7 +36,7 @@ func (t *Differential) Observe(ctx context.Context, programs []string, probes ma
 	err := onBothSides(func(ctx context.Context, role int) (err error) {
 		lowered[role], err = t.lower(ctx, role == 0, programs)
 		for i := 0; i < len(lowered[role]) && err == nil; i++ {
-			if lowered[role][i].Status == batch.Done {
+			if lowered[role][i].Status == batch.Done && !runnerOnly {
 				seen[role][i], err = side.Interpret(ctx, d.config.Pool, lowered[role][i].Text, opts)
 			}
 		}
@@ -42,7 +44,9 @@ func (t *Differential) Observe(ctx context.Context, programs []string, probes ma
 	})
 	observations := make([]Observation, len(programs))
 	for i := 0; i < len(programs) && err == nil; i++ {
-		lost := func(r sanitize.Result) bool { return r.Status == sanitize.Unknown && !r.NotLowered && !endless }
+		lost := func(r sanitize.Result) bool {
+			return r.Status == sanitize.Unknown && !r.NotLowered && (!endless || runnerOnly)
+		}
 		if lowered[0][i].Status == batch.Done && lowered[1][i].Status == batch.Done && (lost(seen[0][i]) || lost(seen[1][i])) {
 			err = onBothSides(func(ctx context.Context, role int) (err error) {
 				stage, _ := []pipeline.Line{d.Commands.Baseline, d.Commands.Variant}[role].Runner()

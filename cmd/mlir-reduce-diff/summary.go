@@ -49,6 +49,8 @@ func printResult(s screen, r finding.Result, output string) {
 		printReduction(s, r, output)
 	case r.Repaired != nil:
 		s.printf("The program without its undefined behaviour:\n\n%s\n", r.Program)
+	case r.Cut != nil:
+		s.printf("The part of the input that the verdict is on, as %s:\n\n%s\n", finding.PortableFile, clipped(r.Program))
 	case r.Harness != nil && r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines:
 		s.printf("@%s with a @main:\n\n%s\n", r.Harness.Entry, clipped(r.Program))
 	}
@@ -127,9 +129,6 @@ func printVerdict(s screen, r finding.Result) {
 	switch {
 	case r.Verdict == interestingness.UndefinedInput:
 		printIndented(s, "Such a program may print anything.")
-		if fault := r.Baseline.Fault; fault != nil && !fault.AsWritten {
-			printIndented(s, "If the op is defined for these values, a pass that lowers it introduced the fault.")
-		}
 	case r.Verdict == interestingness.AllowedDifference, checked == "":
 	case r.Baseline.Fault != nil && r.Baseline.Fault.Harmless:
 		printIndented(s, "So the fault is the compiler's. The baseline's passes introduce some, which does no harm here:", r.Baseline.Fault.Message)

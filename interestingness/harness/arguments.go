@@ -149,13 +149,13 @@ func (p parameter) elementAt(b block, numbers table, sizes, index []*value) *val
 func (p parameter) allocate(w *writer, b block, row *value, column []argument, dynamicSizes []*value) *value {
 	static, strided := p.staticLayout()
 	if !strided {
-		return b.alloc(p.shape.Type(), dynamicSizes...)
+		return w.alloc(b, p.shape.Type(), dynamicSizes...)
 	}
 	lookUp := func(of func(l layout, allocated int) int) *value {
 		return w.lookUp(b, row, column, func(a argument) int { return of(layoutFor(static, a.sizes)) })
 	}
 	base := mlirtext.Shaped{Kind: "memref", Dims: []int{mlirtext.Dynamic}, Element: p.element, Extra: stridedLayout.ReplaceAllString(p.shape.Extra, "")}
-	whole := b.alloc(base.Type(), lookUp(func(_ layout, allocated int) int { return allocated }))
+	whole := w.alloc(b, base.Type(), lookUp(func(_ layout, allocated int) int { return allocated }))
 	var offsets, strides []*value
 	if static.offset == dynamicValue {
 		offsets = append(offsets, lookUp(func(l layout, _ int) int { return l.offset }))

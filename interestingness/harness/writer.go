@@ -2,9 +2,13 @@ package harness
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
+	"sync"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 type value = mlirtext.Value
@@ -12,11 +16,14 @@ type value = mlirtext.Value
 // writer adds symbols to a subject.
 type writer struct {
 	*subject
-	form  Form
-	added []*mlirtext.Op
+	form      Form
+	added     []*mlirtext.Op
+	alignment func() int
 }
 
-func (s *subject) newWriter(form Form) *writer { return &writer{subject: s, form: form} }
+func (s *subject) newWriter(form Form) *writer {
+	return &writer{subject: s, form: form, alignment: sync.OnceValue(func() int { return promisedAlignment(s.ops) })}
+}
 
 func (w *writer) symbol(name string) *mlirtext.Op {
 	for _, op := range slices.Concat(w.ops, w.added) {
@@ -50,9 +57,36 @@ func (w *writer) global(b block, base string, contents mlirtext.Constant) *value
 	shape, _ := contents.Type.Shaped()
 	shape.Kind = "memref"
 	name := w.freshName(base)
-	w.added = slices.Insert(w.added, 0, mlirtext.NewOp("memref.global", nil).SetAttr("initial_value", contents.String()).
-		SetAttr("sym_name", mlirtext.Quote(name)).SetAttr("sym_visibility", `"private"`).SetAttr("type", string(shape.Type())))
+	global := mlirtext.NewOp("memref.global", nil).SetAttr("initial_value", contents.String()).
+		SetAttr("sym_name", mlirtext.Quote(name)).SetAttr("sym_visibility", `"private"`).SetAttr("type", string(shape.Type()))
+	w.added = slices.Insert(w.added, 0, w.aligned(global))
 	return b.add("memref.get_global", nil, shape.Type()).SetAttr("name", mlirtext.SymbolRef(name)).Results[0]
+}
+
+// aligned gives an op that makes a buffer the alignment that the subject expects of any.
+func (w *writer) aligned(op *mlirtext.Op) *mlirtext.Op {
+	if alignment := w.alignment(); alignment > 0 {
+		op.SetAttr("alignment", fmt.Sprint(alignment, " : i64"))
+	}
+	return op
+}
+
+var alignedArgument = regexp.MustCompile(`llvm\.align = (\d+)`)
+
+// promisedAlignment returns the greatest that some ops promise of a buffer, or 0.
+func promisedAlignment(ops []*mlirtext.Op) (greatest int) {
+	for _, top := range ops {
+		for op := range top.Walk() {
+			if promised, ok := mlirtext.Ints(op.Attr("alignment")); ok && len(promised) == 1 && len(op.Operands) > 0 && !dialect.Is(op, dialect.Allocates) {
+				greatest = max(greatest, promised[0])
+			}
+			for _, match := range alignedArgument.FindAllStringSubmatch(op.Attr("arg_attrs"), -1) {
+				promised, _ := strconv.Atoi(match[1])
+				greatest = max(greatest, promised)
+			}
+		}
+	}
+	return greatest
 }
 
 // finish returns the module. It shares the subject's ops with every other that is made.
@@ -120,8 +154,8 @@ func (b block) call(name string, arguments ...*value) {
 	b.add("func.call", arguments).SetAttr("callee", mlirtext.SymbolRef(name))
 }
 
-func (b block) alloc(t mlirtext.Type, sizes ...*value) *value {
-	return b.add("memref.alloc", sizes, t).SetAttr("operandSegmentSizes", mlirtext.IntArray("i32", []int{len(sizes), 0})).Results[0]
+func (w *writer) alloc(b block, t mlirtext.Type, sizes ...*value) *value {
+	return w.aligned(b.add("memref.alloc", sizes, t)).SetAttr("operandSegmentSizes", mlirtext.IntArray("i32", []int{len(sizes), 0})).Results[0]
 }
 
 // loop runs a body some times, and returns the values that it carries.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -76,6 +77,32 @@ func (l Line) Reassociation() string {
 		}
 	}
 	return ""
+}
+
+var indexWidth = regexp.MustCompile(`index-bitwidth=(\d+)`)
+
+// IndexWidths returns the widths that the command gives to index as it lowers arithmetic.
+func (l Line) IndexWidths() (widths []int) {
+	const usual = 64
+	add := func(text string) {
+		width := 0
+		if match := indexWidth.FindStringSubmatch(text); match != nil {
+			width, _ = strconv.Atoi(match[1])
+		}
+		if width <= 0 || width > usual {
+			width = usual
+		}
+		widths = append(widths, width)
+	}
+	for _, pass := range l.Passes() {
+		if pass.Name == "convert-arith-to-llvm" || pass.Name == "convert-index-to-llvm" || indexWidth.MatchString(pass.Options) {
+			add(pass.Options)
+		}
+	}
+	if len(widths) == 0 && l.MayRun() {
+		add(l.Shell(""))
+	}
+	return widths
 }
 
 // Replace returns the command with each pass, given with its place in

@@ -107,6 +107,8 @@ type Fault struct {
 	// What reads on from the name of the user's op: "shifts an i32 by 32".
 	What string
 	At   mlirtext.Position // the first file position in that op's location; zero if none
+	// Source is the name of the op at that position, for a caller to set who has the program as it was written.
+	Source string
 	// Use is set if the fault was deferred until a bad value was "printed",
 	// "branched on", "used as an address", "used as a divisor" or "used as a size".
 	Use   string

@@ -23,9 +23,16 @@ func besideReader(s state, command pipeline.Line) pipeline.Pair {
 func tryAlone(ctx context.Context, s state, command pipeline.Line) (attempt, error) {
 	a, err := diagnose(ctx, s, besideReader(s, command), false)
 	c, ok := a.subject.(commands)
-	if _, runs := command.Runner(); err != nil || !ok || !runs || !c.evidence.Variant.OK() || c.evidence.Variant.Conforms ||
-		a.result.Verdict != interestingness.WrongCode && a.result.Verdict != interestingness.NotReproduced || c.diagnosis.Varies {
+	if _, runs := command.Runner(); err != nil || !ok || !runs || !c.evidence.Variant.OK() || c.diagnosis.Varies {
 		return a, err
+	}
+	switch verdict := a.result.Verdict; {
+	case a.disputed: // only two commands can be compared op by op
+	case verdict != interestingness.WrongCode && verdict != interestingness.NotReproduced, c.evidence.Variant.Conforms:
+		return a, nil
+	case a.result.Cut != nil:
+		s = a.blank()
+		s.result.Cut, s.result.Notes = a.result.Cut, a.result.Notes
 	}
 	// The command's own lowering keeps the two alike, so that the passes in which they differ are the suspects.
 	unoptimised := command.Replace(func(_ int, pass pipeline.Pass) []pipeline.Pass {
@@ -45,8 +52,11 @@ func tryAlone(ctx context.Context, s state, command pipeline.Line) (attempt, err
 			continue
 		}
 		compared, err := diagnose(ctx, s, pair, true)
-		if err != nil || compared.result.Verdict == interestingness.WrongCode && (c.evidence.Meaning == nil || compared.subject.(commands).evidence.Baseline.Conforms) {
+		switch verdict := compared.result.Verdict; {
+		case err != nil, verdict == interestingness.WrongCode && !compared.subject.(commands).evidence.Baseline.Deviates:
 			return compared, err
+		case verdict == interestingness.AllowedDifference && a.result.Verdict == interestingness.Inconclusive:
+			return compared, nil
 		}
 	}
 	return a, nil

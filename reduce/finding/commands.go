@@ -12,7 +12,6 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce/passes"
 )
 
@@ -26,10 +25,7 @@ type commands struct {
 
 func (c commands) start(ctx context.Context) (interestingness.Test, string, error) {
 	text, err := c.test.Start(ctx)
-	if c.admits != nil {
-		return admitted{c.test, c.admits}, text, err
-	}
-	return c.test, text, err
+	return admitting(c.test, c.admits), text, err
 }
 
 func (c commands) opt() pipeline.Stage { return c.diagnosis.Opt() }
@@ -70,12 +66,12 @@ func (c commands) recall(program string) subject {
 
 func (c commands) distrust() { c.test.Distrust() }
 
-func (c commands) describe(r Result, file, program string) Result {
+func (c commands) describe(r Result, file string) Result {
 	side := func(run interestingness.Run, other string) *Side {
 		if run.Recompiled != nil {
 			other = run.Recompiled.Stdout
 		}
-		s := &Side{Crash: run.Crash, Fault: faultOf(run.Sanitized.Fault, file, program)}
+		s := &Side{Crash: run.Crash, Fault: faultOf(run.Sanitized.Fault, file)}
 		if s.Fault != nil {
 			s.Fault.Harmless = run.Conforms
 		}
@@ -157,20 +153,14 @@ func sanitizerStatus(r sanitize.Result) string {
 }
 
 // faultOf traces a fault to the op of the program at its location.
-func faultOf(fault *sanitize.Fault, file, program string) *Fault {
+func faultOf(fault *sanitize.Fault, file string) *Fault {
 	if fault == nil {
 		return nil
 	}
 	at := cmp.Or(fault.At, fault.UseAt)
 	traced := &Fault{Kind: string(fault.Kind), Line: at.Line, Column: at.Column}
-	if !strings.HasPrefix(fault.Op, "llvm.") {
+	if traced.Op = fault.Source; !strings.HasPrefix(fault.Op, "llvm.") {
 		traced.Op, traced.AsWritten = fault.Op, true
-	} else if m, err := mlirtext.Parse(file, program); err == nil && fault.At.Line > 0 {
-		for op := range m.Ops() {
-			if op.Pos == at {
-				traced.Op = op.Name
-			}
-		}
 	}
 	if at.Line > 0 {
 		file = fmt.Sprintf("%s:%d:%d", file, at.Line, at.Column)

@@ -18,7 +18,7 @@ func (r *reduction) keep(seen subject, program, generic string) error {
 			return err
 		}
 	}
-	r.subject, r.generic, r.result = seen, generic, seen.describe(r.result, r.outputFile(), program)
+	r.subject, r.generic, r.result = seen, generic, seen.describe(r.result, r.outputFile())
 	r.result.Program, r.result.After = program, new(sizeOf(program, generic))
 	return nil
 }

@@ -70,8 +70,10 @@ func judgeCall(ctx context.Context, s state) state {
 		if !slices.Contains(evidence.Passed, interestingness.Rules) {
 			evidence.Passed = append(slices.Clip(evidence.Passed), interestingness.Rules)
 		}
-		c.evidence.Baseline.Conforms = iree.Conforms(written, c.evidence.Baseline.Stdout, s.options.Tolerance)
-		c.evidence.Variant.Conforms = iree.Conforms(written, c.evidence.Variant.Stdout, s.options.Tolerance)
+		for _, run := range []*interestingness.Run{&c.evidence.Baseline, &c.evidence.Variant} {
+			run.Conforms = iree.Conforms(written, run.Stdout, s.options.Tolerance)
+			run.Deviates = !run.Conforms
+		}
 		s.subject = c
 	}
 	return s

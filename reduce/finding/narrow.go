@@ -13,7 +13,7 @@ import (
 func (f harnessed) narrow(ctx context.Context, whole attempt, form harness.Form) (attempt, error) {
 	const mostSets = 3
 	c, ok := whole.subject.(commands)
-	if !ok || c.diagnosis.Compiling {
+	if !ok || c.diagnosis.Compiling || whole.result.Cut != nil {
 		return whole, nil
 	}
 	sets, err := f.failingSets(ctx, c, form)

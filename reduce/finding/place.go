@@ -75,6 +75,7 @@ func unscreened(pairs iter.Seq2[pipeline.Pair, error]) iter.Seq2[pipeline.Place,
 // tryPlaces tries pairs of commands until one shows something.
 func tryPlaces(ctx context.Context, s state, places iter.Seq2[pipeline.Place, error], firstOnly bool) (attempt, error) {
 	var tried []pipeline.Place
+	var harmless *attempt // the first whose difference is allowed or may be, which must not hide a bug at a later place
 	for place, err := range places {
 		if why, ok := errors.AsType[*pipeline.StuckError](err); ok {
 			return stuck(ctx, s, why)
@@ -91,15 +92,21 @@ func tryPlaces(ctx context.Context, s state, places iter.Seq2[pipeline.Place, er
 		s.announce(Reproducing, fmt.Sprintf("on %s, with the flag at place %d", s.toolchain, len(tried)+1))
 		if place.Pair = onGood(s, place.Pair); !place.Alike {
 			a, err := diagnose(ctx, s, place.Pair, true)
-			if err != nil || a.decisive() {
+			if err != nil || a.decisive() && !a.disputed {
 				return a, err
+			}
+			if a.disputed && (harmless == nil || a.result.Verdict == interestingness.Inconclusive) {
+				harmless = &a
 			}
 			place.Alike = a.result.Verdict == interestingness.NotReproduced
 		}
-		if firstOnly {
+		if firstOnly && harmless == nil {
 			return attempt{state: s, partial: true}, nil
 		}
 		tried = append(tried, place)
+	}
+	if harmless != nil {
+		return *harmless, nil
 	}
 	// The program may still have undefined behaviour, which screening does not look for.
 	shown := tried[max(0, slices.IndexFunc(tried, func(p pipeline.Place) bool { return p.Alike }))]
@@ -122,7 +129,7 @@ func sharesWrongPass(a attempt) bool {
 	inBaseline := func(flag pipeline.Pass) bool {
 		return slices.ContainsFunc(c.diagnosis.Commands.Baseline.Passes(), func(p pipeline.Pass) bool { return p.Name == flag.Name })
 	}
-	return ok && a.options.Good == nil && a.result.Verdict == interestingness.NotReproduced && c.evidence.Meaning != nil && !c.evidence.Baseline.Conforms &&
+	return ok && a.options.Good == nil && a.result.Verdict == interestingness.NotReproduced && c.evidence.Baseline.Deviates &&
 		slices.ContainsFunc(a.request.Flags, inBaseline)
 }
 
@@ -162,6 +169,15 @@ func withoutEffect(s state, why error) attempt {
 
 // diagnose tries one pair of commands.
 func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) (attempt, error) {
+	a, err := diagnoseWhole(ctx, s, pair, screening)
+	if err != nil {
+		return a, err
+	}
+	return settle(ctx, a)
+}
+
+// diagnoseWhole goes by the outputs alone.
+func diagnoseWhole(ctx context.Context, s state, pair pipeline.Pair, screening bool) (attempt, error) {
 	o := s.options
 	d, err := interestingness.Diagnose(ctx, interestingness.Config{
 		Pool: o.Pool, Lines: pair, Tolerance: o.Tolerance, Timeout: o.Timeout, Exact: o.Exact, Screening: screening, Opt: s.toolchain.Opt, Release: s.toolchain.Release,
@@ -182,7 +198,7 @@ func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) 
 		subject.test = interestingness.NewDifferential(d)
 	}
 	s.subject, s.generic = subject, cmp.Or(d.Generic, s.generic)
-	s.result = withCommands(subject.describe(s.result, s.request.Name, s.request.Program), s.request.file(), d.Commands)
+	s.result = withCommands(subject.describe(s.result, s.request.Name), s.request.file(), d.Commands)
 	s.result.Verdict, s.result.Reason, s.result.Varies = d.Kind, withInputName(d.Reason, s.request.Name), d.Varies
 	if good, bad := pair.Baseline.Opt(), pair.Variant.Opt(); good != bad && good != "" && bad != "" && !d.Compiling {
 		other := toolchain.Of(ctx, o.Pool, good)
@@ -194,7 +210,7 @@ func diagnose(ctx context.Context, s state, pair pipeline.Pair, screening bool) 
 	if fault := s.result.Baseline.Fault; d.Kind == interestingness.UndefinedInput && fault != nil {
 		s.result.Reason = fault.Message
 	}
-	a := attempt{state: s.noting(d.Notes...), hopeless: d.Hopeless}
+	a := attempt{state: s.noting(d.Notes...), hopeless: d.Hopeless, disputed: d.Disputed()}
 	if d.Unusable {
 		a.unusable = errors.New(s.result.Reason)
 	}

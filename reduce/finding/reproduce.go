@@ -74,6 +74,9 @@ func reproduceReading(ctx context.Context, blank state) (s state, err error) {
 		}
 	}
 	before := sizeOf(s.request.Program, s.generic)
+	if cut := s.result.Cut; cut != nil {
+		before = cut.Input
+	}
 	blank.request.Entry, blank.request.Inputs, blank.result.Harness = "", nil, s.result.Harness
 	s, err = lookBesideFault(ctx, blank, s)
 	s.result.Before = before
@@ -87,6 +90,8 @@ type attempt struct {
 	unusable error
 	// hopeless says that the program itself is why nothing can be told, so that no other toolchain will do better.
 	hopeless bool
+	// disputed says that the outputs differ, but only where the rules leave them open.
+	disputed bool
 	partial  bool // there are places left to try the flag at
 }
 

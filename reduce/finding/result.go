@@ -43,6 +43,8 @@ type Result struct {
 	Harness *Harness `json:"harness,omitempty"`
 	// Repaired is the input's first undefined behaviour, if the bug does not need it. Program is then without any.
 	Repaired *Fault `json:"repaired,omitempty"`
+	// Cut is set if the verdict is on a part of the input. Program then comes from that part.
+	Cut *Cut `json:"cut,omitempty"`
 
 	Before Size  `json:"before"`
 	After  *Size `json:"after,omitempty"`

@@ -23,7 +23,7 @@ type Sanitized struct {
 	Release int    `json:"release,omitempty"`
 	// Unchecked says why a clean program was not checked against all rules of its dialects.
 	Unchecked string `json:"unchecked,omitempty"`
-	// Introduced is undefined behaviour that the lowering brings into a clean program.
+	// Introduced is undefined behaviour that the lowering brings into a program that does not have it.
 	Introduced *Fault `json:"introduced,omitempty"`
 	// Functions counts those that were run for want of a @main. The rest is about the one that did worst, and Harness says how it was run.
 	Functions int      `json:"functions,omitempty"`
@@ -164,21 +164,28 @@ func sanitizeProgram(ctx context.Context, s state, program string) (_ Sanitized,
 	if stuck {
 		evidence.Baseline.Sanitized.Reason = strings.ReplaceAll(why.Error(), "<stdin>", s.request.Name)
 	}
-	found := sanitizedBy(evidence, s.request.Name, s.request.Program)
+	found := sanitizedBy(evidence, s.request.Name)
 	if found.Release = t.Release; err != nil || found.Status != SanitizerUnknown {
 		return found, err
 	}
 	return found, stuckErr
 }
 
-func sanitizedBy(e interestingness.Evidence, file, program string) Sanitized {
+func sanitizedBy(e interestingness.Evidence, file string) Sanitized {
 	lowered := e.Baseline.Sanitized
-	fault := faultOf(lowered.Fault, file, program)
+	fault := faultOf(lowered.Fault, file)
 	switch {
 	case slices.Contains(e.Passed, interestingness.Rules):
 		return Sanitized{Version: ResultVersion, Status: SanitizerClean, Introduced: fault}
-	case fault != nil:
+	case e.FaultOf == interestingness.ProgramsFault:
 		return Sanitized{Version: ResultVersion, Status: SanitizerFaulty, Fault: fault, Unchecked: e.Unchecked}
+	case e.FaultOf == interestingness.LoweringsFault:
+		return Sanitized{Version: ResultVersion, Status: SanitizerUnknown, Reason: e.Unchecked, Introduced: fault}
+	case fault != nil:
+		reason := "once it is lowered it has undefined behaviour, which the lowering may have introduced: " + fault.Message
+		return Sanitized{Version: ResultVersion, Status: SanitizerUnknown, Reason: reason, Unchecked: e.Unchecked}
+	case e.UncheckedPromise != "":
+		return Sanitized{Version: ResultVersion, Status: SanitizerUnknown, Reason: e.UncheckedPromise}
 	case lowered.Status == sanitize.Aborted:
 		e.Unchecked = ""
 	}

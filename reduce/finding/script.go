@@ -14,6 +14,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/reduce/passes"
 )
 
@@ -21,7 +22,8 @@ import (
 type script struct {
 	test    *interestingness.Script
 	program string
-	generic string // empty unless the script accepts it
+	generic string    // empty unless the script accepts it
+	admits  admission // nil if any candidate may be tested
 }
 
 func tryScript(ctx context.Context, s state) (state, error) {
@@ -58,7 +60,33 @@ func tryScript(ctx context.Context, s state) (state, error) {
 	} else if lax {
 		s = s.noting("The test script also accepts an empty module, so it may not be testing what you mean it to.")
 	}
-	return findReader(ctx, s, test, toolchains)
+	if s, err = findReader(ctx, s, test, toolchains); err != nil {
+		return s, err
+	}
+	subject := s.subject.(script)
+	subject.admits = faultsKeptOut(ctx, s, test.Verifier)
+	s.subject = subject
+	return s, ctx.Err()
+}
+
+// faultsKeptOut returns nil unless the input runs clean as it is written. A script that
+// compares outputs would take any candidate that prints junk, and the bug would be lost.
+func faultsKeptOut(ctx context.Context, s state, reader pipeline.Stage) admission {
+	run := func(ctx context.Context, generic string, steps int64) (result eval.Result) {
+		if m, err := mlirtext.Parse("", generic); err == nil {
+			m.Normalize()
+			result = eval.Run(ctx, m, eval.Options{Release: s.toolchain.Release, MaxSteps: steps})
+		}
+		return result
+	}
+	input := run(ctx, cmp.Or(s.generic, s.request.Program), 0)
+	if input.Status != eval.Clean {
+		return nil
+	}
+	const spareSteps = 100_000
+	return inGenericForm(func(ctx context.Context, generic string) (bool, error) {
+		return run(ctx, generic, 2*input.Steps+spareSteps).Status != eval.Faulty, ctx.Err()
+	}, s.options.Pool, reader, s.options.Timeout)
 }
 
 // rejected is the finding for an input on which the script fails.
@@ -119,7 +147,7 @@ func findReader(ctx context.Context, s state, test *interestingness.Script, tool
 			test.Verifier, s.toolchain, s.result.Release, s.result.Opt, s.generic = opt, t, t.Release, t.Opt, generic
 		}
 		if accepted || err != nil {
-			s.subject = script{test, s.request.Program, generic}
+			s.subject = script{test: test, program: s.request.Program, generic: generic}
 			return s, err
 		}
 	}
@@ -127,21 +155,22 @@ func findReader(ctx context.Context, s state, test *interestingness.Script, tool
 }
 
 func (s script) start(ctx context.Context) (interestingness.Test, string, error) {
+	test := admitting(s.test, s.admits)
 	if s.generic != "" {
-		return s.test, s.generic, nil
+		return test, s.generic, nil
 	}
 	m, err := mlirtext.Parse(s.test.File, s.program)
 	if err != nil {
-		return s.test, "", err
+		return test, "", err
 	}
 	// A program that is written in generic form needs no toolchain to be normalised.
 	m.Normalize()
 	m.DropComments()
 	accepted, err := s.test.Confirm(ctx, m.String())
 	if accepted {
-		return s.test, m.String(), err
+		return test, m.String(), err
 	}
-	return s.test, s.program, err
+	return test, s.program, err
 }
 
 func (s script) opt() pipeline.Stage { return s.test.Verifier }
@@ -157,6 +186,6 @@ func (s script) recall(string) subject { return s }
 
 func (s script) distrust() {} // the script has no shortcuts
 
-func (s script) describe(r Result, _, _ string) Result { return r }
+func (s script) describe(r Result, _ string) Result { return r }
 
 func (script) patience() time.Duration { return 0 }

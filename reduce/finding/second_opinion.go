@@ -123,7 +123,7 @@ func againstExpected(ctx context.Context, printouts []printout, expected string)
 	c, ok := a.subject.(commands)
 	switch {
 	case err != nil || !ok:
-	case c.evidence.Meaning != nil && differs(*c.evidence.Meaning):
+	case c.evidence.Meaning != nil && differs(*c.evidence.Meaning) && a.result.Cut == nil:
 		a.state = a.noting("The expected output is not what the program prints when it is run as written.")
 	case a.result.Verdict == interestingness.NotReproduced && !c.evidence.Variant.Conforms:
 		a.subject, a.result.Verdict, a.result.Reason = nil, interestingness.WrongCode, "the program does not print what is expected"

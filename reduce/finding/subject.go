@@ -26,5 +26,5 @@ type subject interface {
 	// distrust says that a program which the search has accepted failed the final test.
 	distrust()
 	// describe returns a result with what the subject last saw of a program in a file.
-	describe(r Result, file, program string) Result
+	describe(r Result, file string) Result
 }

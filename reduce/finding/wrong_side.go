@@ -26,9 +26,9 @@ func (v *verdictOnSides) blame(side, format string, args ...any) {
 const asWritten = "Run as written, with no pass at all, the program prints what the %s prints."
 
 func (v *verdictOnSides) byMeaning(e interestingness.Evidence) {
-	if e.Baseline.Conforms && !e.Variant.Conforms {
+	if e.Baseline.Conforms && e.Variant.Deviates {
 		v.blame(VariantSide, asWritten, BaselineSide)
-	} else if e.Variant.Conforms && !e.Baseline.Conforms {
+	} else if e.Variant.Conforms && e.Baseline.Deviates {
 		v.blame(BaselineSide, asWritten, VariantSide)
 	}
 }

@@ -29,46 +29,54 @@ type cut struct {
 	element int
 }
 
-// cuts lists cuts at the places where the sides were seen to diverge. A probe can
-// hide a bug, so cuts at every other statement follow.
 func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit, error) {
 	p, traces, err := o.observe(ctx, m)
 	if len(traces) == 0 {
 		return nil, err
 	}
 	var list []reduce.Edit
-	add := func(c cut) {
+	for _, c := range p.allCuts(traces) {
 		list = append(list, reduce.Edit{Key: fmt.Sprint(c.target.ID, c.moment, c.depth, c.opaque, c.varied, c.focus != nil), Body: c.body})
 	}
+	if !o.reported && o.Independent != nil {
+		o.reported, err = true, o.reportIndependent(ctx, p, traces[len(traces)-1])
+	}
+	return list, err
+}
+
+// allCuts lists cuts at the places where the sides were seen to diverge. A probe can
+// hide a bug, so cuts at every other statement follow.
+func (p *program) allCuts(traces []*trace) (cuts []cut) {
 	for _, t := range traces {
 		divergences := t.divergences()
 		for _, at := range divergences[:min(len(divergences), 2)] {
-			for _, depth := range []int{0, 1, 2, 3, 5, 8} {
-				for target := at.op(); target != nil && acceptsCalls(target.Parent); target = target.ParentOp() {
-					c := cut{program: p, trace: t, target: target, moment: at.moment, depth: depth}
-					if target == at.op() && (at.after || at.value.Def != nil) {
-						c.focus, c.element = at.value, at.element
-					}
-					add(c)
-					varied, opaque := c, c
-					varied.varied, opaque.opaque = true, true
-					add(varied)
-					add(opaque)
-				}
-			}
+			cuts = append(cuts, p.cutsAt(t, at)...)
 		}
 	}
 	coarse, targets := traces[len(traces)-1], p.statements()
 	for _, step := range []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 0, varied: true}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}} {
 		for _, target := range targets {
 			step.program, step.trace, step.target, step.moment = p, coarse, target, len(coarse.baseline)
-			add(step)
+			cuts = append(cuts, step)
 		}
 	}
-	if !o.reported && o.Independent != nil {
-		o.reported, err = true, o.reportIndependent(ctx, p, coarse)
+	return cuts
+}
+
+// cutsAt lists cuts at one place and at the ops around it, with more and more of what leads there.
+func (p *program) cutsAt(t *trace, at divergence) (cuts []cut) {
+	for _, depth := range []int{0, 1, 2, 3, 5, 8} {
+		for target := at.op(); target != nil && acceptsCalls(target.Parent); target = target.ParentOp() {
+			c := cut{program: p, trace: t, target: target, moment: at.moment, depth: depth}
+			if target == at.op() && (at.after || at.value.Def != nil) {
+				c.focus, c.element = at.value, at.element
+			}
+			varied, opaque := c, c
+			varied.varied, opaque.opaque = true, true
+			cuts = append(cuts, c, varied, opaque)
+		}
 	}
-	return list, err
+	return cuts
 }
 
 // reportIndependent tells of several divergences if each still shows when it is cut out. Probes can cause bugs too.

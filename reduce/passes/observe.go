@@ -204,27 +204,27 @@ func (o *observer) record(ctx context.Context, p *program, sets [][]site, digest
 	var observations []interestingness.Observation
 	// By the time that a program has become this small, cuts at all its statements are few enough to do without the variant.
 	if o.observed != nil && len(p.ops) <= tinyProgram && !digests {
-		observations = p.asWritten(ctx, programs, probes)
+		const mostSteps = 1_000_000 // about as long as a process takes to start
+		observations = asWritten(ctx, programs, probes, eval.Options{Entry: p.entry, MaxSteps: mostSteps})
 	}
 	if observations == nil {
 		observations, err = o.Observe(ctx, programs, probes)
 	}
-	for _, observation := range observations {
-		traces = append(traces, newTrace(observation, sites))
+	for i, observation := range observations {
+		traces = append(traces, newTrace(programs[i], observation, sites))
 	}
 	return traces, err
 }
 
 // asWritten observes programs without a process, as if they were the baseline. It returns nil if it cannot follow one.
-func (p *program) asWritten(ctx context.Context, programs []string, probes map[string]sanitize.Probe) []interestingness.Observation {
-	const mostSteps = 1_000_000 // about as long as a process takes to start
+func asWritten(ctx context.Context, programs []string, probes map[string]sanitize.Probe, rules eval.Options) []interestingness.Observation {
 	observations := make([]interestingness.Observation, len(programs))
 	for i, text := range programs {
 		m, err := mlirtext.Parse("", text)
 		if err != nil {
 			return nil
 		}
-		sightings, status := eval.Observe(ctx, m, eval.Options{Entry: p.entry, MaxSteps: mostSteps}, func(name string) bool {
+		sightings, status := eval.Observe(ctx, m, rules, func(name string) bool {
 			_, ok := probes[name]
 			return ok
 		})

@@ -15,6 +15,10 @@ import (
 type trace struct {
 	baseline, variant []event
 	moments           map[site][]int // the indices of each site's events in baseline
+
+	program  string // with the probes
+	sites    map[string]site
+	observed interestingness.Observation
 }
 
 type event struct {
@@ -23,7 +27,7 @@ type event struct {
 	undefined bool
 }
 
-func newTrace(observation interestingness.Observation, sites map[string]site) *trace {
+func newTrace(program string, observation interestingness.Observation, sites map[string]site) *trace {
 	events := func(r sanitize.Result) []event {
 		list := make([]event, len(r.Events))
 		for i, e := range r.Events {
@@ -32,6 +36,7 @@ func newTrace(observation interestingness.Observation, sites map[string]site) *t
 		return list
 	}
 	t := &trace{baseline: events(observation.Baseline), variant: events(observation.Variant), moments: map[site][]int{}}
+	t.program, t.sites, t.observed = program, sites, observation
 	if observation.Variant.Status == sanitize.Unknown && len(t.variant) == 0 {
 		t.variant = t.baseline // nothing is known of it, so nothing is seen to differ
 	}

@@ -72,10 +72,6 @@ func Lit(r finding.Result) (string, error) {
 	return test, nil
 }
 
-// dirtyHeap keeps memory that was never written from holding the right answer by
-// chance. glibc fills no block that it takes from its per-thread cache.
-var dirtyHeap = []string{"MALLOC_PERTURB_=165", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0"}
-
 var releaseSuffix = regexp.MustCompile(`-\d+$`)
 
 // litCommand returns a side's command for a RUN line, and whether it runs the program.
@@ -92,7 +88,8 @@ func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err 
 			stage.Timeout = time.Duration(cmp.Or(side.StoppedAfter, hangLimit)) * time.Second
 		}
 		if stage.Runner && side.Fault != nil && side.Fault.Kind == string(sanitize.Uninitialised) {
-			stage.Env = append(slices.DeleteFunc(stage.Env, heapVariable.MatchString), dirtyHeap...)
+			// Memory that was never written must not hold the right answer by chance.
+			stage.Env = append(slices.DeleteFunc(stage.Env, pipeline.FillsHeap), pipeline.DirtyHeap()...)
 		}
 		var libraries []string
 		for _, library := range stage.Libraries {

@@ -38,7 +38,6 @@ var (
 		`mlir-print-(op|stacktrace)-on-diagnostic|mlir-(timing|pass-statistics)(-display)?|mlir-elide-[a-z-]+|debug(-only)?|stats|color|` +
 		`dump-pass-pipeline|verify-diagnostics|split-input-file|emit-bytecode)$`)
 
-	heapVariable = regexp.MustCompile(`^MALLOC_PERTURB_=\d+$`)
 	// runnerLibrary matches the runner's libraries, also with the start or the end of the name left off.
 	runnerLibrary = regexp.MustCompile(`(?i)(?:^|/|\.\.\.)[%$]?(?:lib)?(?:mlir_)?((?:c_|arm_)?runner(?:_utils)?|async_runtime|float16_utils|apfloat_wrappers)` +
 		`(?:(?:\.[\d.]+)?\.(?:so|dylib|dll)(?:\.\d\w*)*|%shlibext|\.\.\.)?$`)
@@ -71,7 +70,7 @@ func vetLine(line pipeline.Line) (vetted pipeline.Line, replays bool, err error)
 			replays = len(stage.Args) < count
 		}
 		for _, variable := range stage.Env {
-			if !heapVariable.MatchString(variable) {
+			if !pipeline.FillsHeap(variable) {
 				return vetted, false, refusedVariable(variable)
 			}
 		}

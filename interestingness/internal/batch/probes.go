@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 )
@@ -46,7 +47,7 @@ func (r Runner) Observe(ctx context.Context, lowered string, probes map[string]s
 	program.Body.Append(slices.DeleteFunc(m.Top().Ops, func(op *mlirtext.Op) bool { _, isProbe := probes[op.Symbol()]; return isProbe })...)
 	command := r.command(definitions.String() + program.String())
 	// Memory that was never written then holds the same on both sides.
-	command.Env, command.Collect = append(slices.Clip(command.Env), "MALLOC_PERTURB_=255"), []string{eventsFile}
+	command.Env, command.Collect = slices.Concat(command.Env, pipeline.ZeroedHeap()), []string{eventsFile}
 	run, err := r.Pool.Run(ctx, command)
 	result := sanitize.Result{Output: run.Stdout, Events: eventsIn([]byte(run.Files[eventsFile]), names)}
 	if run.OK() {

@@ -23,6 +23,7 @@ const (
 	Reference                  // what the interpreter makes of a plain lowering, unless examining it leaves no doubt
 	Perturb                    // whether it prints the same under other conditions
 	Locate                     // at which pass it fails
+	Sample                     // what else it prints as written, under other legal choices
 	Recompile                  // what it prints when it is compiled once more
 )
 
@@ -104,7 +105,9 @@ func (o Outcome) Fault() *sanitize.Fault {
 }
 
 // EndsWell reports whether the program is known to run to its end whatever this side's passes do to it.
-func (o Outcome) EndsWell() bool { return o.Written.Clean() || o.Reference.Status == sanitize.Clean }
+func (o Outcome) EndsWell() bool {
+	return o.Written.Clean() || o.Reference.Status == sanitize.Clean && o.Written.UncheckedPromise == ""
+}
 
 // Rewound returns the outcome as it was before the runner, or before all else if the side does not show its code.
 func (o Outcome) Rewound() Outcome {

@@ -1,7 +1,8 @@
 package outcome
 
 import (
-	"slices"
+	"cmp"
+	"regexp"
 
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
@@ -19,21 +20,41 @@ type Written struct {
 func (w Written) Clean() bool { return w.Status == eval.Clean }
 
 // Accepts reports whether the program is known to be allowed to print some text.
-func (w Written) Accepts(output string) bool {
-	legality, _ := w.Compare(w.Output, output)
-	return w.Predicts() && legality == eval.Legal
-}
+func (w Written) Accepts(output string) bool { return w.Judge(output) == eval.Legal }
 
 // Refuses reports whether the program is known not to be allowed to print some text.
-func (w Written) Refuses(output string) bool {
-	legality, _ := w.Compare(w.Output, output)
-	return w.Predicts() && legality == eval.Illegal
-}
-
-// onlyOnceLowered lists the faults that the rules of the dialects do not speak of, so that a clean program may still be their cause.
-var onlyOnceLowered = []sanitize.FaultKind{sanitize.Misaligned, sanitize.Overlap, sanitize.Unreachable}
+func (w Written) Refuses(output string) bool { return w.Judge(output) == eval.Illegal }
 
 // Clears reports whether a fault in lowered code must be the doing of a pass.
+// The rules do not speak of the alignment that a lowering gives to vectors in memory.
 func (w Written) Clears(fault *sanitize.Fault) bool {
-	return w.Clean() && fault != nil && !slices.Contains(onlyOnceLowered, fault.Kind)
+	return fault != nil && fault.Kind != sanitize.Misaligned && w.Vouches(fault.Source)
 }
+
+// Culpability says whose doing undefined behaviour is.
+type Culpability int
+
+// The answers of [Outcome.Culpability].
+const (
+	NotKnown Culpability = iota
+	ProgramsFault
+	LoweringsFault
+)
+
+// Culpability judges the side's first fault. One in lowered code is the program's only if its op has the very same precondition.
+func (o Outcome) Culpability() Culpability {
+	switch fault := cmp.Or(o.Written.Fault, o.Interpreted.Fault, o.Reference.Fault); {
+	case fault == nil:
+		return NotKnown
+	case o.Written.Clears(fault):
+		return LoweringsFault
+	case fault == o.Written.Fault, lowersAsItIs(fault.Source) && !o.Written.Clean() && o.Reference.Status != sanitize.Clean:
+		return ProgramsFault
+	}
+	return NotKnown
+}
+
+var oneToOne = regexp.MustCompile(`^(llvm\..*|(arith|index)\.(add|sub|mul|div|rem|shl|shr|fpto)[a-z]*|ub\.poison|memref\.(alloc|alloca|dealloc|load|store)|affine\.(load|store))$`)
+
+// lowersAsItIs reports whether an op becomes the one instruction or call that means the same.
+func lowersAsItIs(op string) bool { return oneToOne.MatchString(op) }

@@ -1,6 +1,7 @@
 package side
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -17,13 +18,33 @@ func Sanitize(ctx context.Context, m Machine, command pipeline.Line, program str
 	if _, ok := command.Runner(); !ok {
 		return sanitize.Result{Reason: notAPipe}, nil
 	}
-	lowered, err := LowerByStages(ctx, m, command, pipeline.Unlocated(program), "--mlir-print-debuginfo")
+	program = pipeline.Unlocated(program)
+	lowered, err := LowerByStages(ctx, m, command, program, "--mlir-print-debuginfo")
 	if err != nil || !lowered.OK() {
 		return sanitize.Result{Reason: "the program does not lower: " + lowered.Failure()}, err
 	}
 	opts := OptionsFor(command)
 	opts.MaxSteps = m.MaxSteps
-	return Interpret(ctx, m.Pool, lowered.Stdout, opts)
+	result, err := Interpret(ctx, m.Pool, lowered.Stdout, opts)
+	if result.Fault != nil {
+		result.Fault.Source = opAt(program, result.Fault.At)
+	}
+	return result, err
+}
+
+// opAt names the op that has a location, or is empty.
+func opAt(program string, at mlirtext.Position) (name string) {
+	m, err := mlirtext.Parse("", program)
+	if err != nil || at.Line == 0 {
+		return ""
+	}
+	m.Normalize()
+	for op := range m.Ops() {
+		if cmp.Or(op.Origin(), op.Pos) == at {
+			name = op.Name
+		}
+	}
+	return name
 }
 
 // LowerByStages runs a command up to its runner, and has the result printed in generic form.

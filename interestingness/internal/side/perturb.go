@@ -10,16 +10,13 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// dirtyHeap makes glibc fill fresh memory with junk.
-var dirtyHeap = []string{"MALLOC_PERTURB_=165"}
-
 // otherStack has the dynamic loader do all its work first, so that a program finds other junk on its stack.
 var otherStack = []string{"LD_BIND_NOW=1"}
 
 // OnDirtyHeap returns a command whose runner gets memory that is full of junk, if it is a plain pipe with one.
 func OnDirtyHeap(command pipeline.Line) (pipeline.Line, bool) {
 	runner, ok := command.Runner()
-	runner.Env = slices.Concat(runner.Env, dirtyHeap)
+	runner.Env = slices.Concat(runner.Env, pipeline.DirtyHeap())
 	return pipeline.Line{Stages: append(slices.Clip(command.Lowering().Stages), runner)}, ok
 }
 
@@ -34,7 +31,7 @@ func perturb(ctx context.Context, m Machine, o *outcome.Outcome, command pipelin
 		changed := pipeline.Conditions{Label: exactLabel, Timeout: m.Timeout}
 		switch condition {
 		case outcome.DirtyHeap:
-			changed.Env = dirtyHeap
+			changed.Env = pipeline.DirtyHeap()
 		case outcome.OtherStack:
 			changed.Env = otherStack
 		case outcome.Optimized:

@@ -93,11 +93,17 @@ type secondRuns struct {
 }
 
 func (s secondRuns) Advance(ctx context.Context, requests []Request) error {
-	if own := needing(requests, ^(outcome.Examine | outcome.Reference | outcome.Recompile)); len(own) > 0 {
+	if own := needing(requests, ^(outcome.Examine | outcome.Sample | outcome.Reference | outcome.Recompile)); len(own) > 0 {
 		return s.Side.Advance(ctx, own)
 	}
 	unexamined := slices.DeleteFunc(needing(requests, outcome.Examine|outcome.Reference), func(r Request) bool { return r.Lacks(outcome.Examine) == 0 })
 	if err := examineAll(ctx, s.machine, unexamined); err != nil {
+		return err
+	}
+	sampling := s.machine
+	sampling.Rules.Samples = true
+	undecided := slices.DeleteFunc(needing(requests, outcome.Sample), func(r Request) bool { return !r.Written.MayBeSampled() })
+	if err := examineAll(ctx, sampling, undecided); err != nil {
 		return err
 	}
 	var again []*outcome.Outcome

@@ -7,6 +7,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // detector returns the bug that one run shows, if that side is taken for the bad one.
@@ -51,6 +52,8 @@ type Finding struct {
 	Unusable bool
 	// Hopeless says that the program itself is why nothing can be told, so that other commands will do no better.
 	Hopeless bool
+	// Dispute is set if the verdict rests on what the rules leave open.
+	Dispute *Dispute
 }
 
 // Classify says what repeated runs of a program show, or else what must be run next.
@@ -60,7 +63,12 @@ func Classify(runs []*Run, criteria Criteria) (Finding, Plan) {
 			return Finding{}, plan
 		}
 	}
-	return evidence{criteria, runs}.classify()
+	e := evidence{criteria, runs}
+	found, plan := e.classify()
+	if verdict := found.Verdict; verdict == AllowedDifference || verdict == NotReproduced || verdict == Inconclusive && !e.baselineVaries() {
+		found.Dispute = e.disputeIn(found.Typical)
+	}
+	return found, plan
 }
 
 // Survey returns what the detectors need of a run and it does not have yet.
@@ -76,6 +84,11 @@ func Survey(run *Run) Plan {
 	plan.Baseline, plan.Variant = baseline.Lacks(outcome.Interpret|outcome.Examine|outcome.Reference), variant.Lacks(outcome.Interpret)
 	if !plan.Pending() && baseline.Succeeded() && baseline.Fault() == nil && !baseline.Written.Clean() && !determinate(baseline) {
 		plan.Baseline = baseline.Lacks(outcome.Perturb)
+	}
+	if written := baseline.Written; !plan.Pending() && written.MayBeSampled() && baseline.Stdout != variant.Stdout {
+		if written.Judge(variant.Stdout) == eval.Undecided || baseline.Ran && written.Judge(baseline.Stdout) == eval.Undecided {
+			plan.Baseline = baseline.Lacks(outcome.Sample)
+		}
 	}
 	return plan
 }

@@ -14,6 +14,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 func TestVerdicts(t *testing.T) {
@@ -51,6 +52,10 @@ func TestVerdicts(t *testing.T) {
 		{"a difference that no detector takes", one.with(func(b *behaviour) { b.interpreted.Status = sanitize.Aborted }), two, symptom.Inconclusive, "", "the outputs differ"},
 
 		{"a fault", one.faulty(), two, symptom.UndefinedInput, variant, "divides by zero"},
+		{"a fault in an op with a long lowering", one.with(func(b *behaviour) { b.interpreted = faultyTosa }), two, symptom.Inconclusive, "", "its lowering is the cause"},
+		{"a fault that a plain lowering lacks", one.faulty().plainly(clean("1")), two, symptom.Inconclusive, "", "its lowering is the cause"},
+		{"a promise that is not checked", one.written(outcome.Written{Result: eval.Result{UncheckedPromise: "noalias"}}), two, symptom.Inconclusive, "", "noalias"},
+		{"a trap beside such a promise", one.written(outcome.Written{Result: eval.Result{UncheckedPromise: "noalias"}}), traps(), symptom.Inconclusive, "", "noalias"},
 		{"a fault that only a plain lowering finds", traps().plainly(faulty), traps(), symptom.UndefinedInput, variant, "divides by zero"},
 		{"a lone command whose program has a fault", reads().plainly(faulty), traps(), symptom.UndefinedInput, variant, "divides by zero"},
 		{"a lone command that traps on a defined program", reads().plainly(clean("1")), traps(), symptom.Crash, variant, "SIGFPE"},
@@ -65,11 +70,11 @@ func TestVerdicts(t *testing.T) {
 
 		{"a broken rule that lowering hides", one.written(breaksARule("memref.load")), two, symptom.UndefinedInput, variant, "leaves its row"},
 		{"no difference but a broken rule", one.written(breaksARule("memref.load")), one, symptom.UndefinedInput, variant, "leaves its row"},
-		{"a fault that the lowering introduces", one.faulty().written(means("2")), two.written(means("2")), symptom.WrongCode, baseline, ""},
+		{"a fault that the lowering introduces", one.faulty().written(predicts(t, 2)), two.written(predicts(t, 2)), symptom.WrongCode, baseline, ""},
 		{"such a fault that does no harm", one.faulty().written(means("1")), one, symptom.NotReproduced, "", "same output"},
 		{"wrong code beside such a fault", one.faulty().written(predicts(t, 1)), two.faulty(), symptom.WrongCode, variant, ""},
 		{"a trap beside such a fault", one.faulty().written(predicts(t, 1)), traps(), symptom.Crash, variant, "SIGFPE"},
-		{"the sign of a NaN", prints("nan"), prints("-nan"), symptom.AllowedDifference, variant, "NaN"},
+		{"the sign of a NaN", prints("nan"), prints("-nan"), symptom.Inconclusive, "", "NaN"},
 		{"the sign of a NaN beside a wrong number", prints("nan 1"), prints("-nan 2"), symptom.WrongCode, variant, ""},
 		{"the sign of a zero", prints("0").written(means("0")), prints("-0"), symptom.WrongCode, variant, ""},
 
@@ -207,4 +212,6 @@ func TestLimitsAreOneKindOfCrashButEachIsNamed(t *testing.T) {
 	assert.Equal(t, "reaches the memory limit", stopped(toolchain.MemoryLimit).String())
 }
 
-var faulty = sanitize.Result{Status: sanitize.Faulty, Fault: &sanitize.Fault{Kind: sanitize.Division, Op: "llvm.sdiv", What: "divides by zero"}}
+var faultyTosa = sanitize.Result{Status: sanitize.Faulty, Fault: &sanitize.Fault{Kind: sanitize.Shift, Op: "llvm.ashr", Source: "tosa.rescale", What: "shifts by -1"}}
+
+var faulty = sanitize.Result{Status: sanitize.Faulty, Fault: &sanitize.Fault{Kind: sanitize.Division, Op: "llvm.sdiv", Source: "arith.divsi", What: "divides by zero"}}

@@ -6,6 +6,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
 // defined is a program in which no check finds undefined behaviour on the good side.
@@ -25,6 +26,9 @@ func definedAs(e evidence, run *Run, badSide Role) defined {
 }
 
 func (s defined) Match(good, _ outcome.Outcome) Answer {
+	if good.Written.UncheckedPromise != "" {
+		return no
+	}
 	if s.introduced && good.Interpreted.Fault != nil && good.Written.Fault == nil {
 		if need := good.Lacks(outcome.Execute | outcome.Examine); need != 0 {
 			return Answer{Good: need}
@@ -59,7 +63,7 @@ func (s defined) Match(good, _ outcome.Outcome) Answer {
 // determinate reports whether the interpreter has shown that the side prints the same on every run.
 func determinate(o outcome.Outcome) bool {
 	return o.Corroborated && !o.Interpreted.UsesAddresses || o.Reference.Predictable() && (!o.Ran || o.Agrees(o.Reference)) ||
-		o.Written.Clean() && (!o.Ran || o.Succeeded() && o.Written.Accepts(o.Stdout))
+		o.Written.Clean() && (!o.Ran || o.Succeeded() && o.Written.Predicts() && !o.Written.Refuses(o.Stdout))
 }
 
 // perturbations returns the conditions under which a side printed the same, and those
@@ -76,13 +80,19 @@ func perturbations(o outcome.Outcome, tolerance outcome.Tolerance) (same, change
 			if !fromOutside(crash) && !optimizerFails {
 				changed = append(changed, condition)
 			}
-		case !tolerance.Differ(o.Stdout, other.Stdout), condition == outcome.Optimized && outcome.WithinRounding(o.Stdout, other.Stdout):
+		case !tolerance.Differ(o.Stdout, other.Stdout), condition == outcome.Optimized && mayBeRounding(o, other.Stdout):
 			same = append(same, condition)
 		default:
 			changed = append(changed, condition)
 		}
 	}
 	return same, changed
+}
+
+// mayBeRounding reports whether a side could print another output for no fault of the program's.
+func mayBeRounding(o outcome.Outcome, other string) bool {
+	legality, _ := o.Written.Compare(o.Stdout, other)
+	return legality != eval.Illegal || outcome.WithinRounding(o.Stdout, other)
 }
 
 // cutShort returns a condition under which a side had to be stopped, or "". That shows no fault, since

@@ -5,12 +5,16 @@ import "mlir-reduce-diff/interestingness/internal/outcome"
 // deviation is a command with none to compare it with, which prints what the program as written may not.
 type deviation struct{ differs }
 
+// isAlone reports whether only the variant runs the program, and shows the runner's own output. A shell command may do anything to that.
+func isAlone(run *Run) bool {
+	return !run.Baseline.Ran && run.Baseline.OK() && run.Variant.Lowered != "" && run.Variant.Succeeded()
+}
+
 func detectDeviation(e evidence, run *Run, badSide Role) (Bug, bool) {
 	good, bad := run.Sides(badSide)
 	meaning := good.Written.Output
 	s := deviation{differenceOf(e.Tolerance, meaning, bad.Stdout)}
-	// A shell command may do anything to what the runner prints.
-	if badSide != Variant || good.Ran || !good.OK() || bad.Lowered == "" || !s.Match(*good, *bad).Yes() {
+	if badSide != Variant || !isAlone(run) || !s.Match(*good, *bad).Yes() {
 		return Bug{}, false
 	}
 	return Bug{
@@ -20,6 +24,16 @@ func detectDeviation(e evidence, run *Run, badSide Role) (Bug, bool) {
 }
 
 func (s deviation) Match(good, bad outcome.Outcome) Answer {
+	if answer := departure(s).Match(good, bad); !answer.Yes() {
+		return answer
+	}
+	return yesIf(bad.Garbage || good.Written.Refuses(bad.Stdout))
+}
+
+// departure is such a command that prints something else than the run as written does, which the rules may allow.
+type departure struct{ differs }
+
+func (s departure) Match(good, bad outcome.Outcome) Answer {
 	if need := bad.Lacks(outcome.Execute); need != 0 {
 		return Answer{Bad: need}
 	}
@@ -30,5 +44,5 @@ func (s deviation) Match(good, bad outcome.Outcome) Answer {
 		return Answer{Good: need}
 	}
 	written := good.Written
-	return yesIf(written.Predicts() && (bad.Garbage || written.Refuses(bad.Stdout) && s.outputs(written.Output, bad.Stdout)))
+	return yesIf(written.Predicts() && (bad.Garbage || s.outputs(written.Output, bad.Stdout)))
 }

@@ -2,6 +2,7 @@ package symptom
 
 import (
 	"fmt"
+	"strings"
 
 	"mlir-reduce-diff/interestingness/internal/outcome"
 	"mlir-reduce-diff/interestingness/sanitize"
@@ -22,7 +23,7 @@ func detectFaultyLowering(e evidence, run *Run, badSide Role) (Bug, bool) {
 	s := all{faultyLowering{fault.Kind, fault.Op}, difference}
 	return Bug{
 		Symptom: s, OnOtherBuilds: s, Verdict: WrongCode, Bad: Baseline,
-		Blame: "The program is defined as written, and the baseline's own passes introduce undefined behaviour.",
+		Blame: "The baseline's own passes introduce undefined behaviour that the program as written does not have.",
 	}, true
 }
 
@@ -41,9 +42,9 @@ func (s faultyLowering) Match(good, bad outcome.Outcome) Answer {
 	return yesIf(good.Written.Clears(fault) && !unharmed(bad))
 }
 
-// unharmed reports whether a side prints the right thing although its passes have introduced a fault.
+// unharmed reports whether a side prints nothing that is wrong although its passes have introduced a fault.
 func unharmed(o outcome.Outcome) bool {
-	return o.Written.Clears(o.Interpreted.Fault) && o.Succeeded() && !o.Garbage && o.Written.Accepts(o.Stdout)
+	return o.Written.Clears(o.Interpreted.Fault) && o.Succeeded() && !o.Garbage && !o.Written.Refuses(o.Stdout)
 }
 
 // sharedFaults returns notes on what goes wrong on both sides alike, so that comparing them does not show it.
@@ -51,9 +52,13 @@ func sharedFaults(run *Run) (notes []string) {
 	baseline := run.Baseline
 	for _, fault := range []*sanitize.Fault{baseline.Interpreted.Fault, run.Variant.Interpreted.Fault} {
 		if baseline.Written.Clears(fault) {
-			notes = append(notes, fmt.Sprintf("The program is defined as written, but the compiler introduces undefined behaviour: what it makes of line %d %s.", fault.At.Line, fault.What))
+			notes = append(notes, fmt.Sprintf("The compiler introduces undefined behaviour that the program as written does not have: what it makes of line %d %s.", fault.At.Line, fault.What))
 			break
 		}
+	}
+	if reason := mayBeUndefined(baseline); reason != "" {
+		first, _, _ := strings.Cut(reason, "\n")
+		notes = append(notes, "But "+first+".")
 	}
 	if baseline.Succeeded() && baseline.Written.Refuses(baseline.Stdout) {
 		notes = append(notes, "Run as written, the program prints something else than both sides do, so a pass that they share may be wrong.")

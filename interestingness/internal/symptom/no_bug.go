@@ -1,6 +1,7 @@
 package symptom
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,9 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Verdict, found.Hopeless = Inconclusive, true
 		found.Reason = "the baseline's output changes from run to run, so the sides cannot be compared\n" +
 			"  Take out of the program what depends on an address, a clock or memory that it never wrote."
-	} else if reason := undecidedDifference(e.Tolerance, run); reason != "" {
+	} else if reason := e.undecidedDifference(run); reason != "" {
+		found.Verdict, found.Reason, found.Hopeless = Inconclusive, reason, true
+	} else if reason := mayBeUndefined(run.Baseline); reason != "" && (found.Verdict != NotReproduced || e.differsIn(run)) {
 		found.Verdict, found.Reason, found.Hopeless = Inconclusive, reason, true
 	} else if len(e.runs) < runsToDismiss(run) {
 		return Finding{}, Plan{Repeat: true, Afresh: true}
@@ -37,6 +40,19 @@ func (e evidence) withoutBug() (Finding, Plan) {
 		found.Notes = sharedFaults(run)
 	}
 	return found, Plan{}
+}
+
+// mayBeUndefined returns why nothing that the program does can be held against the compiler, or "".
+func mayBeUndefined(baseline outcome.Outcome) string {
+	const what = "the program may have undefined behaviour: "
+	if promise := baseline.Written.UncheckedPromise; promise != "" {
+		return what + promise + "\n  Take that out to see whether the difference needs it."
+	}
+	if fault := baseline.Fault(); fault != nil {
+		return fmt.Sprintf("%swhat the baseline makes of line %d %s\n  Whether the program or its lowering is the cause is not known, since %s.",
+			what, fault.At.Line, fault.What, cmp.Or(baseline.Written.Reason, "the rules do not speak of that"))
+	}
+	return ""
 }
 
 func (e evidence) differsIn(run *Run) bool {

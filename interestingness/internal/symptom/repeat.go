@@ -41,7 +41,7 @@ func (r *Run) Inherit(earlier *Run, tolerance outcome.Tolerance) {
 
 func inherit(o *outcome.Outcome, earlier outcome.Outcome, tolerance outcome.Tolerance) {
 	o.Generic, o.Written, o.Reference = earlier.Generic, earlier.Written, earlier.Reference
-	o.Done |= earlier.Done & (outcome.Examine | outcome.Reference)
+	o.Done |= earlier.Done & (outcome.Examine | outcome.Sample | outcome.Reference)
 	if refuses(*o) && o.Stderr == earlier.Stderr {
 		o.Culprit, o.Done = earlier.Culprit, o.Done|earlier.Done&outcome.Locate
 	}

@@ -5,7 +5,7 @@ import (
 	"mlir-reduce-diff/interestingness/sanitize"
 )
 
-// fault is undefined behaviour in the program as written, or in lowered code where that cannot be ruled out.
+// fault is undefined behaviour in the program as written, or in what an op that could not be checked so has become.
 type fault struct {
 	kind  sanitize.FaultKind
 	op    string
@@ -19,7 +19,7 @@ func faultBy(check outcome.Need, o outcome.Outcome) *sanitize.Fault {
 func detectFault(e evidence, run *Run, badSide Role) (Bug, bool) {
 	found := run.Baseline.Fault()
 	for _, check := range []outcome.Need{outcome.Examine, outcome.Interpret, outcome.Reference} {
-		if found != nil && badSide == Variant && faultBy(check, run.Baseline) == found {
+		if run.Baseline.Culpability() == outcome.ProgramsFault && badSide == Variant && faultBy(check, run.Baseline) == found {
 			return undefinedInput(e, run, fault{found.Kind, found.Op, check}, "the program "+found.What), true
 		}
 	}
@@ -58,7 +58,7 @@ var changes = map[outcome.Condition]string{
 func detectUnstable(e evidence, run *Run, badSide Role) (Bug, bool) {
 	_, changed := perturbations(run.Baseline, e.Tolerance)
 	// An output that changes by itself says nothing about what else changes it.
-	if len(changed) == 0 || badSide != Variant || e.baselineVaries() || run.Baseline.Written.Clean() {
+	if len(changed) == 0 || badSide != Variant || e.baselineVaries() || run.Baseline.Written.Vouches("") {
 		return Bug{}, false
 	}
 	return undefinedInput(e, run, unstable{e.Tolerance, changed[0]}, "the baseline's output changes "+changes[changed[0]]), true

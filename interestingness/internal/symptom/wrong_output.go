@@ -24,7 +24,7 @@ func detectWrongOutput(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	return Bug{
-		Symptom: all{difference, leeway{}, definedAs(e, run, badSide), steady{e.Tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: anyDifference(e.Tolerance),
+		Symptom: all{difference, refuted{}, definedAs(e, run, badSide), steady{e.Tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: anyDifference(e.Tolerance),
 		Verdict: WrongCode, Bad: Variant,
 	}, true
 }

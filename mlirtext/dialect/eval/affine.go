@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"math"
 	"slices"
 )
 
@@ -47,7 +46,7 @@ func affineFor(n *node) {
 	upperOperands, _ := n.segment(1)
 	carried, _ := n.segment(2)
 	lower, upper := slices.Max(applyMap(n, "lowerBoundMap", 0, branchedOn)), slices.Min(applyMap(n, "upperBoundMap", upperOperands, branchedOn))
-	n.set(iterate(n, lower, upper, n.int("step"), math.MaxInt64, int64Type, n.argsFrom(carried))...)
+	n.set(iterate(n, lower, upper, n.int("step"), int(n.m.index.greatest()), n.m.index, n.argsFrom(carried))...)
 }
 
 func affineIf(n *node) {
@@ -76,11 +75,11 @@ func affineParallel(n *node) {
 	for i, slot := range n.results {
 		// An op's rule takes its types from the node.
 		as := *n
-		as.to, _ = numberOf(n.Results[i].Type)
+		as.to = n.m.numberOf(n.Results[i].Type)
 		as.from = as.to
-		kind := atomicKind(n, n.ints("reductions")[i])
+		kind := combinerFor(n, atomicName(n, n.ints("reductions")[i]))
 		if n.shapeOf(n.Results[i]).Kind != "" || kind.neutral == nil {
-			giveUp("this reduction of affine.parallel is not followed")
+			n.cannotFollow("this reduction of affine.parallel is not followed")
 		}
 		n.m.frame[slot] = reduceInAnyOrder(n, as.to, value{cell: kind.neutral(as.to)}, terms[i], func(a, b value) value {
 			return value{cell: kind.combine(&as, a.cell, b.cell, cell{})}
@@ -115,9 +114,9 @@ func delinearize(n *node) {
 	for i := len(n.results) - 1; i > 0; i-- {
 		size := basis[len(basis)-len(n.results)+i]
 		quotient := int(floorDiv(int64(rest), int64(size)))
-		n.m.frame[n.results[i]], rest = int64Type.intValue(rest-quotient*size), quotient
+		n.m.frame[n.results[i]], rest = n.m.index.intValue(rest-quotient*size), quotient
 	}
-	n.m.frame[n.results[0]] = int64Type.intValue(rest)
+	n.m.frame[n.results[0]] = n.m.index.intValue(rest)
 }
 
 func linearize(n *node) {

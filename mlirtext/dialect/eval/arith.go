@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"math/big"
 	"math/bits"
+	"strconv"
 )
 
 // The ops of arith and index on integers. Those on floats are in float.go.
 var arithOps = table{
 	"arith.constant index.constant index.bool.constant": constant,
 
-	"arith.addi index.add": lanewise(addInts), "arith.subi index.sub": lanewise(wrapping("-", (*big.Int).Sub, func(a, b uint64) uint64 { return a - b })),
+	"arith.addi index.add": lanewise(addInts), "arith.subi index.sub": lanewise(subtractInts),
 	"arith.muli index.mul": lanewise(multiplyInts),
 	"arith.andi index.and": lanewise(and), "arith.ori index.or": lanewise(or), "arith.xori index.xor": lanewise(xor),
 	"arith.maxsi index.maxs": lanewise(maxSigned), "arith.minsi index.mins": lanewise(minSigned),
@@ -22,41 +23,44 @@ var arithOps = table{
 	"arith.divui index.divu":           lanewise(dividing(divideUnsigned)),
 	"arith.ceildivui index.ceildivu":   lanewise(dividing(func(_ *node, a, b uint64) uint64 { return a/b + truth(a%b != 0) })),
 	"arith.remui index.remu":           lanewise(dividing(func(_ *node, a, b uint64) uint64 { return a % b })),
-	"arith.remsi index.rems":           lanewise(dividing(remainder)),
+	"arith.remsi index.rems":           lanewise(dividingSigned(func(a, b int64) int64 { return a % b })),
 
-	"arith.shli index.shl":   lanewise(shifting(shiftLeft)),
-	"arith.shrui index.shru": lanewise(shifting(func(n *node, a, b uint64) uint64 { return checkExactShift(n, a, b) >> b })),
-	"arith.shrsi index.shrs": lanewise(shifting(func(n *node, a, b uint64) uint64 { return uint64(n.from.signed(checkExactShift(n, a, b)) >> b) })),
+	"arith.shli index.shl":   lanewise(bitwise(shifting(shiftLeft), leftBits)),
+	"arith.shrui index.shru": lanewise(bitwise(shifting(shiftRight), rightBits)),
+	"arith.shrsi index.shrs": lanewise(bitwise(shifting(shiftRightSigned), signedRightBits)),
 
-	"arith.extsi arith.index_cast index.casts":   lanewise(integer(func(n *node, a, _ uint64) uint64 { return uint64(n.from.signed(a)) })),
-	"arith.extui arith.index_castui index.castu": lanewise(integer(checkNonNegative)),
-	"arith.trunci": lanewise(integer(truncate)),
+	"arith.extsi arith.index_cast index.casts":   lanewise(bitwise(integer(signExtend), signExtendedBits)),
+	"arith.extui arith.index_castui index.castu": lanewise(bitwise(integer(checkNonNegative), zeroExtendedBits)),
+	"arith.trunci": lanewise(bitwise(integer(truncate), zeroExtendedBits)),
 
-	"arith.cmpi index.cmp": lanewise(integer(compareInts)),
+	"arith.cmpi index.cmp": lanewise(compareBits),
 	"arith.select":         selectValue,
 	"arith.addui_extended": twoResults(addInts, integer(func(n *node, a, b uint64) uint64 { return truth((a+b)&n.from.mask() < a) })),
 	"arith.mului_extended": twoResults(multiplyInts, integer(highProduct(unsignedBig))),
 	"arith.mulsi_extended": twoResults(multiplyInts, integer(highProduct(signedBig))),
-	"index.sizeof":         func(n *node) { n.setInt(64) },
+	"index.sizeof":         func(n *node) { n.setInt(n.m.IndexBits) },
+	"ub.unreachable":       func(n *node) { n.fail(Unreachable, "is reached") },
 	"ub.poison":            makePoison,
 	"llvm.freeze":          lanewise(freeze),
 }
 
 var (
-	addInts      = wrapping("+", (*big.Int).Add, func(a, b uint64) uint64 { return a + b })
-	multiplyInts = absorbing(0, wrapping("*", (*big.Int).Mul, func(a, b uint64) uint64 { return a * b }))
-	and          = absorbing(0, integer(func(_ *node, a, b uint64) uint64 { return a & b }))
-	or           = absorbing(^uint64(0), integer(func(_ *node, a, b uint64) uint64 { return a | b }))
-	xor          = integer(func(_ *node, a, b uint64) uint64 { return a ^ b })
+	addInts      = arithmetic("+", (*big.Int).Add, func(a, b uint64) uint64 { return a + b })
+	subtractInts = arithmetic("-", (*big.Int).Sub, func(a, b uint64) uint64 { return a - b })
+	multiplyInts = absorbing(0, bitwise(wrapping("*", (*big.Int).Mul, func(a, b uint64) uint64 { return a * b }), multiplyBits))
+	and          = absorbing(0, bitwise(integer(func(_ *node, a, b uint64) uint64 { return a & b }), andBits))
+	or           = absorbing(^uint64(0), bitwise(integer(func(_ *node, a, b uint64) uint64 { return a | b }), orBits))
+	xor          = bitwise(integer(func(_ *node, a, b uint64) uint64 { return a ^ b }), xorBits)
 	maxSigned    = integer(func(n *node, a, b uint64) uint64 { return uint64(max(n.to.signed(a), n.to.signed(b))) })
 	minSigned    = integer(func(n *node, a, b uint64) uint64 { return uint64(min(n.to.signed(a), n.to.signed(b))) })
 	maxUnsigned  = integer(func(_ *node, a, b uint64) uint64 { return max(a, b) })
 	minUnsigned  = integer(func(_ *node, a, b uint64) uint64 { return min(a, b) })
 )
 
-func freeze(_ *node, a, _, _ cell) cell {
+func freeze(n *node, a, _, _ cell) cell {
 	if a.mark >= unwritten {
-		giveUp("llvm.freeze makes up a value for one that is not defined")
+		n.m.mayDrop(a)
+		return n.unknown("llvm.freeze makes up a value for one that is not defined")
 	}
 	return a
 }
@@ -70,10 +74,13 @@ func integer(f func(n *node, a, b uint64) uint64) scalarOp {
 		}
 		n.m.raised = 0
 		result := f(n, a.bits, b.bits) & n.to.mask()
-		if worst == 0 || n.m.raised != 0 {
-			return cell{bits: result, mark: n.m.raised}
+		if worst == 0 && n.m.raised == 0 {
+			return cell{bits: result}
 		}
-		return n.oneOf(result, n.mapped(func(x, y uint64) uint64 { return f(n, x, y) & n.to.mask() }, a, b), n.m.ruleOf(worst))
+		if n.m.raised != 0 {
+			return n.m.madeOf(cell{bits: result}, n.m.raised)
+		}
+		return n.m.oneOf(result, n.mapped(func(x, y uint64) uint64 { return f(n, x, y) & n.to.mask() }, a, b), worst)
 	}
 }
 
@@ -86,10 +93,6 @@ func absorbing(decisive uint64, f scalarOp) scalarOp {
 		return f(n, a, b, c)
 	}
 }
-
-func signedBig(t number, a uint64) *big.Int { return big.NewInt(t.signed(a)) }
-
-func unsignedBig(_ number, a uint64) *big.Int { return new(big.Int).SetUint64(a) }
 
 // checkWrap holds a result to the op's nsw and nuw.
 func checkWrap(n *node, symbol string, precise func(z, x, y *big.Int) *big.Int, a, b, result uint64) uint64 {
@@ -116,6 +119,10 @@ func wrapping(symbol string, precise func(z, x, y *big.Int) *big.Int, f func(a, 
 	return integer(func(n *node, a, b uint64) uint64 { return checkWrap(n, symbol, precise, a, b, f(a, b)) })
 }
 
+func arithmetic(symbol string, precise func(z, x, y *big.Int) *big.Int, f func(a, b uint64) uint64) scalarOp {
+	return bitwise(wrapping(symbol, precise, f), carrying(f))
+}
+
 func highProduct(read func(number, uint64) *big.Int) func(n *node, a, b uint64) uint64 {
 	return func(n *node, a, b uint64) uint64 {
 		product := new(big.Int).Mul(read(n.from, a), read(n.from, b))
@@ -126,6 +133,9 @@ func highProduct(read func(number, uint64) *big.Int) func(n *node, a, b uint64) 
 func dividing(f func(n *node, a, b uint64) uint64) scalarOp {
 	divide := integer(f)
 	return func(n *node, a, b, c cell) cell {
+		if b.mark.class() == opaque {
+			return n.unknown(n.m.noteOf(b.mark).text)
+		}
 		if b = n.defined(b, asDivisor); b.bits == 0 {
 			n.failAfter(Division, "divides an %s by zero", n.from.name)
 			return cell{}
@@ -138,7 +148,7 @@ func dividingSigned(f func(a, b int64) int64) scalarOp {
 	return dividing(func(n *node, a, b uint64) uint64 {
 		x, y := n.from.signed(a), n.from.signed(b)
 		if x == n.from.least() && y == -1 {
-			n.failAfter(Division, "divides the least %s, %d, by -1, which overflows", n.from.name, x)
+			dividesLeastByMinusOne(n, strconv.FormatInt(x, 10))
 		} else if n.has(exact) && x%y != 0 {
 			n.poisonf(Overflow, "divides %d by %d under exact", x, y)
 		}
@@ -153,12 +163,12 @@ func divideUnsigned(n *node, a, b uint64) uint64 {
 	return a / b
 }
 
-func remainder(n *node, a, b uint64) uint64 {
-	x, y := n.from.signed(a), n.from.signed(b)
-	if x == n.from.least() && y == -1 {
-		n.m.doubtf("%s divides the least %s by -1, on which its documentation is silent", n.Name, n.from.name)
+func dividesLeastByMinusOne(n *node, least string) {
+	if n.Name == "arith.remsi" || n.Name == "index.rems" {
+		n.m.raised = n.undocumented(cell{}, "%s divides the least integer by -1, on which its documentation is silent").mark
+		return
 	}
-	return uint64(x % y)
+	n.failAfter(Division, "divides the least %s, %s, by -1, which overflows", n.from.name, least)
 }
 
 func floorDiv(a, b int64) int64 { return a/b - int64(truth(a%b != 0 && a < 0 != (b < 0))) }
@@ -178,6 +188,14 @@ func shifting(f func(n *node, a, b uint64) uint64) scalarOp {
 func shiftLeft(n *node, a, b uint64) uint64 {
 	return checkWrap(n, "<<", func(z, x, y *big.Int) *big.Int { return z.Lsh(x, uint(y.Uint64())) }, a, b, a<<b)
 }
+
+func shiftRight(n *node, a, b uint64) uint64 { return checkExactShift(n, a, b) >> b }
+
+func shiftRightSigned(n *node, a, b uint64) uint64 {
+	return uint64(n.from.signed(checkExactShift(n, a, b)) >> b)
+}
+
+func signExtend(n *node, a, _ uint64) uint64 { return uint64(n.from.signed(a)) }
 
 func checkExactShift(n *node, a, b uint64) uint64 {
 	if n.has(exact) && uint64(bits.TrailingZeros64(a)) < b {
@@ -217,18 +235,24 @@ var (
 	intPredicateNames = map[string]int{"eq": 0, "ne": 1, "slt": 2, "sle": 3, "sgt": 4, "sge": 5, "ult": 6, "ule": 7, "ugt": 8, "uge": 9}
 )
 
-func compareInts(n *node, a, b uint64) uint64 {
+// intPredicate returns the outcomes that a comparison of integers accepts.
+func intPredicate(n *node) (accepted int, unsigned bool) {
 	var predicate int
 	if numbered := n.ints("predicate"); numbered != nil {
 		predicate = numbered[0]
 	} else {
 		predicate = intPredicateNames[lastWord(keyword(n.Attr("pred")))]
 	}
+	return intPredicates[predicate], predicate >= intPredicateNames["ult"]
+}
+
+func compareInts(n *node, a, b uint64) uint64 {
+	accepted, unsigned := intPredicate(n)
 	order := cmp.Compare(n.from.signed(a), n.from.signed(b))
-	if predicate >= intPredicateNames["ult"] {
+	if unsigned {
 		order = cmp.Compare(a, b)
 	}
-	return truth(intPredicates[predicate]&(less<<(order+1)) != 0)
+	return truth(accepted&(less<<(order+1)) != 0)
 }
 
 // selectValue takes one of two shaped values whole if the condition is a scalar.
@@ -248,13 +272,16 @@ func choose(n *node, condition, a, b cell) cell {
 	switch {
 	case condition.mark == 0, condition.mark < poison && a == b:
 		return a
-	case condition.mark.class() == loose && len(n.m.choicesOf(condition).values) == 2:
-		return n.either(a, b, n.m.ruleOf(condition.mark))
-	case condition.mark.class() == loose && a.mark < opaque:
-		return n.madeOf(a, condition.mark)
+	case condition.mark.class() == loose:
+		return n.union(a, b, condition.mark)
+	case condition.mark.class() == opaque:
+		n.m.mayDrop(a, b)
+		return cell{mark: condition.mark}
+	case condition.mark.class() == unwritten && n.to.boxes == nil && a.mark == 0 && b.mark == 0:
+		x, y := n.to.stored(a.bits), n.to.stored(b.bits)
+		return n.cellOf(partial{x, ^(x ^ y)}, n.to, condition.mark)
 	}
-	a.mark = max(a.mark, condition.mark)
-	return a
+	return cell{mark: max(a.mark, condition.mark)}
 }
 
 func makePoison(n *node) {
@@ -264,6 +291,6 @@ func makePoison(n *node) {
 	} else if shape.Kind != "memref" && shape.Static() {
 		n.set(n.filled(shape.Dims, bad).value())
 	} else {
-		giveUp("ub.poison of %s is not followed", n.Results[0].Type)
+		n.cannotFollow("ub.poison of %s is not followed", n.Results[0].Type)
 	}
 }

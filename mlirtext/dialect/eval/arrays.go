@@ -93,12 +93,12 @@ func (l list) String() string { return strings.ReplaceAll(fmt.Sprint([]int(l)), 
 // constantOf reads a number or a dense constant.
 func (n *node) constantOf(attr string) (value, number) {
 	c, err := mlirtext.ParseConstant(attr)
-	t, ok := numberOf(c.Type)
+	t := n.m.numberOf(c.Type)
 	if errors.Is(err, mlirtext.ErrNoData) {
-		giveUp("it needs %v", err)
+		n.cannotFollow("it needs %v", err)
 	}
-	if err != nil || !ok {
-		giveUp("the constant %.40s of %s cannot be read", attr, n.Name)
+	if err != nil || t.name == "" {
+		n.cannotFollow("the constant %.40s of %s cannot be read", attr, n.Name)
 	}
 	shape, shaped := c.Type.Shaped()
 	if !shaped {
@@ -111,7 +111,7 @@ func (n *node) constantOf(attr string) (value, number) {
 		giveUp("its constants have more than %d elements", mostConstantCells)
 	}
 	a := n.m.newArray(shape.Dims, 1)
-	for i, size := 0, t.Bytes(); i < len(a.cells); i++ {
+	for i, size := 0, t.size; i < len(a.cells); i++ {
 		a.cells[i] = t.fromBytes(c.Data[i*size : (i+1)*size])
 	}
 	return a.value(), t

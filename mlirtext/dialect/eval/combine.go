@@ -31,6 +31,16 @@ var combiners = byName(map[string]combiner{
 	"assign": {combine: func(_ *node, _, b, _ cell) cell { return b }},
 })
 
+func combinerFor(n *node, name string) combiner {
+	if n.to.boxes == nil || name == "assign" {
+		return combiners[name]
+	}
+	if wideCombiners[name] == nil {
+		n.cannotFollow("%s is not followed on %s", n.Name, n.to.name)
+	}
+	return combiner{combine: wideCombiners[name]}
+}
+
 // vectorKind returns the combiner that the attribute "kind" of a vector op names.
 func vectorKind(n *node) combiner {
 	name := keyword(n.Attr("kind"))
@@ -42,7 +52,7 @@ func vectorKind(n *node) combiner {
 	} else if name == "add" || name == "mul" {
 		name += "i"
 	}
-	return combiners[name]
+	return combinerFor(n, name)
 }
 
 // Generic form has the kinds of atomic update as numbers, and MLIR 22 sorted them.
@@ -51,20 +61,13 @@ var (
 	sortedAtomicKinds = strings.Fields("addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori")
 )
 
-func atomicKind(n *node, kind int) combiner {
+// atomicName returns the name of a kind of atomic update.
+func atomicName(n *node, kind int) string {
 	switch release := n.m.Release; {
 	case release >= 22:
-		return combiners[sortedAtomicKinds[kind]]
+		return sortedAtomicKinds[kind]
 	case release == 0 && atomicKinds[kind] != sortedAtomicKinds[kind]:
-		giveUp("the kind of %s depends on the release, which is not known", n.Name)
+		n.cannotFollow("the kind of %s depends on the release, which is not known", n.Name)
 	}
-	return combiners[atomicKinds[kind]]
-}
-
-// inAnyOrder runs some of the op's work with the order of its float operations left open.
-func (n *node) inAnyOrder(work func()) {
-	outer := n.m.unordered
-	n.m.unordered = n
-	work()
-	n.m.unordered = outer
+	return atomicKinds[kind]
 }

@@ -9,8 +9,9 @@ import (
 
 // function is a func.func whose values have been given slots in a frame.
 type function struct {
-	body  region
-	slots int
+	body     region
+	slots    int
+	promises []promise
 }
 
 type region []*block
@@ -33,7 +34,7 @@ func (m *machine) function(name string) *function {
 	if m.functions[name] == nil {
 		c := compiler{m, map[*mlirtext.Value]int{}, map[*mlirtext.Block]*block{}}
 		body := c.region(m.symbols[name].Regions[0])
-		m.functions[name] = &function{body, len(c.slots)}
+		m.functions[name] = &function{body, len(c.slots), promisesOf(m.symbols[name])}
 	}
 	return m.functions[name]
 }
@@ -64,18 +65,20 @@ func (c compiler) region(r *mlirtext.Region) region {
 }
 
 func (c compiler) node(op *mlirtext.Op) *node {
-	n := &node{Op: op, m: c.machine, rule: ruleFor(op), operands: c.slotsOf(op.Operands), results: c.slotsOf(op.Results), flags: flagsOf(op)}
+	n := &node{Op: op, m: c.machine, operands: c.slotsOf(op.Operands), results: c.slotsOf(op.Results), slots: c.slots, flags: flagsOf(op)}
 	if len(op.Operands) > 0 {
-		n.from, _ = numberOf(op.Operands[0].Type)
+		n.from = c.numberOf(op.Operands[0].Type)
 	}
 	if n.to = n.from; len(op.Results) > 0 {
-		n.to, _ = numberOf(op.Results[0].Type)
+		n.to = c.numberOf(op.Results[0].Type)
 	}
 	for _, b := range op.Successors {
 		n.successors = append(n.successors, c.blocks[b])
 	}
-	if name := withoutRule(op); name != "" {
-		c.unruled[name], n.rule = true, skip
+	var lacking string
+	if n.rule, lacking = c.ruleFor(op); lacking != "" {
+		c.doubts.unruled[lacking] = true
+		n.rule = withoutRule
 		return n
 	}
 	for _, r := range op.Regions {
@@ -84,51 +87,51 @@ func (c compiler) node(op *mlirtext.Op) *node {
 	return n
 }
 
-func ruleFor(op *mlirtext.Op) rule {
-	if mapsAttribute(op) != "" {
-		return structured
+func withoutRule(n *node) {
+	if n.Op == n.Parent.Last() { // nothing is known of where it goes on
+		n.cannotFollow(lacksRule)
 	}
-	return rules[op.Name]
+	n.skip(lacksRule)
 }
 
-// withoutRule names an op that has no rule, or none for its types. It is empty for any other.
-func withoutRule(op *mlirtext.Op) string {
-	if ruleFor(op) == nil || op.Custom() {
-		return op.Name
+// ruleFor returns the rule of an op, or else names what there is none for: the op, or the op on one of its types.
+func (m *machine) ruleFor(op *mlirtext.Op) (_ rule, lacking string) {
+	found := rules[op.Name]
+	if mapsAttribute(op) != "" {
+		found = structured
 	}
-	// These only pass values on.
-	if dialect := op.Dialect(); dialect == "func" || dialect == "scf" || dialect == "cf" || strings.HasSuffix(op.Name, ".yield") {
-		return ""
+	if found == nil || op.Custom() {
+		return nil, op.Name
+	}
+	if passesOn(op) || strings.HasSuffix(op.Name, ".yield") {
+		return found, ""
 	}
 	for _, v := range slices.Concat(op.Operands, op.Results) {
-		if _, ok := numberOf(v.Type); !ok {
-			return op.Name + " on " + string(v.Type)
+		switch t := m.numberOf(v.Type); {
+		case t.isWide() && wideRules[op.Name] != nil:
+			found = wideRules[op.Name]
+		case t.name == "", t.boxes != nil && !takesBoxes(op, t):
+			return nil, op.Name + " on " + string(v.Type)
 		}
 	}
-	return ""
+	return found, ""
 }
 
-// computing lists the dialects whose ops change no memory but that of their operands.
-var computing = strings.Fields("affine arith complex index linalg math quant shape tensor tosa ub vector")
+// readingBits lists the ops, in dialects that otherwise only move scalars, which look into them.
+var readingBits = strings.Fields("tensor.bitcast memref.view linalg.softmax affine.parallel vector.bitcast vector.type_cast " +
+	"vector.contract vector.outerproduct vector.print")
 
-// skip steps over an op without a rule if it can only compute values, so that faults after it are still found.
-func skip(n *node) {
-	n.m.doubtf(lacksRule)
-	touchesMemory := func(v *mlirtext.Value) bool {
-		return strings.HasPrefix(string(v.Type), "memref") || strings.HasPrefix(string(v.Type), "!")
+// takesBoxes reports whether the rule of an op holds for scalars that do not fit a cell.
+func takesBoxes(op *mlirtext.Op, t number) bool {
+	switch op.Dialect() {
+	case "tensor", "memref", "bufferization", "linalg", "affine", "vector", "scf", "ub", "llvm":
+		return !slices.Contains(readingBits, op.Name)
+	case "complex":
+		return t.isComplex() || op.Name == "complex.bitcast"
+	case "arith":
+		return slices.Contains(strings.Fields("arith.constant arith.select arith.sitofp arith.uitofp arith.fptosi arith.fptoui"), op.Name)
 	}
-	if !slices.Contains(computing, n.Dialect()) || len(n.Results) == 0 || len(n.Regions) > 0 || slices.ContainsFunc(slices.Concat(n.Operands, n.Results), touchesMemory) {
-		giveUp(lacksRule)
-	}
-	for i, v := range n.Results {
-		result := value{cell: cell{mark: opaque}}
-		if shape, shaped := v.Type.Shaped(); shaped && !shape.Static() {
-			giveUp(lacksRule)
-		} else if shaped {
-			result = n.filled(shape.Dims, result.cell).value()
-		}
-		n.m.frame[n.results[i]] = result
-	}
+	return false
 }
 
 // flags are the promises and permissions of an op.
@@ -139,7 +142,6 @@ const (
 	noUnsignedWrap
 	exact
 	nonNegative
-	aligned
 	noNaNs
 	noInfinities
 	noSignedZeros
@@ -147,6 +149,9 @@ const (
 	reciprocal
 	contract
 	approximate
+	// Some ops have these by their kind, and contract too.
+	reduces
+	flushesSubnormals
 
 	fast = noNaNs | noInfinities | noSignedZeros | reassociate | reciprocal | contract | approximate
 )
@@ -166,10 +171,25 @@ func flagsOf(op *mlirtext.Op) (all flags) {
 	if op.HasAttr("nonNeg") {
 		all |= nonNegative
 	}
-	if op.HasAttr("alignment") && op.Dialect() == "memref" {
-		all |= aligned
+	return all | impliedFlags(op)
+}
+
+func impliedFlags(op *mlirtext.Op) flags {
+	switch {
+	case op.Dialect() == "tosa":
+		return contract | flushesSubnormals
+	case op.Name == "vector.fma" || op.Name == "vector.outerproduct" || op.Name == "vector.contract":
+		return contract
+	case accumulates(op):
+		return reduces | contract
+	case op.Name == "arith.mulf" && op.ParentOp() != nil && op.ParentOp().Dialect() == "linalg":
+		if slices.ContainsFunc(op.Parent.Ops, func(user *mlirtext.Op) bool {
+			return accumulates(user) && slices.Contains(user.Operands, op.Results[0])
+		}) {
+			return contract
+		}
 	}
-	return all
+	return 0
 }
 
 // keyword returns the add of #vector.kind<add>, or the text of a string.

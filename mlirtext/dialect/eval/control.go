@@ -11,7 +11,18 @@ import (
 var controlOps = table{
 	"func.return scf.yield scf.condition scf.reduce scf.reduce.return scf.forall.in_parallel affine.yield linalg.yield tensor.yield " +
 		"tosa.yield vector.yield memref.alloca_scope.return memref.atomic_yield": func(*node) {},
-	"func.call":  call,
+	"func.call": func(n *node) { call(n, symbolOf(n.Attr("callee"))) },
+	"func.constant": func(n *node) {
+		name := symbolOf(n.Attr("value"))
+		if !slices.Contains(n.m.callees, name) {
+			n.m.callees = append(n.m.callees, name)
+		}
+		n.set(value{cell: cell{bits: uint64(slices.Index(n.m.callees, name))}})
+	},
+	"func.call_indirect": func(n *node) {
+		callee := n.m.callees[n.defined(n.arg(0).cell, branchedOn).bits]
+		call(n.withoutFirstOperand(), callee)
+	},
 	"cf.br":      func(n *node) { branch(n, 0, 0, len(n.operands)) },
 	"cf.cond_br": branchOnCondition,
 	"cf.switch":  branchOnValue,
@@ -24,16 +35,31 @@ var controlOps = table{
 
 func symbolOf(reference string) string { return mlirtext.Unquote(strings.TrimPrefix(reference, "@")) }
 
-func call(n *node) {
-	name := symbolOf(n.Attr("callee"))
+func call(n *node, name string) {
 	switch callee := n.m.symbols[name]; {
 	case callee != nil && callee.Name == "func.func" && hasBody(callee):
-		n.set(n.m.call(n.m.function(name), n.argsFrom(0))...)
-	case n.m.isProbe != nil && n.m.isProbe(name):
-		sight(n, name)
+		f, args := n.m.function(name), n.argsFrom(0)
+		if len(f.promises) == 0 {
+			n.set(n.m.call(f, args)...)
+		} else {
+			n.set(callWithPromises(n, f, args)...)
+		}
+	case n.m.probes != nil && n.m.probes.accept(name):
+		callProbe(n, name)
 	default:
 		callLibrary(n, name)
 	}
+}
+
+// withoutFirstOperand returns an indirect call as a direct one.
+func (n *node) withoutFirstOperand() *node {
+	direct, op := *n, *n.Op
+	op.Operands = op.Operands[1:]
+	direct.Op, direct.operands = &op, n.operands[1:]
+	if len(op.Operands) > 0 {
+		direct.from = direct.typeOf(0)
+	}
+	return &direct
 }
 
 func branch(n *node, successor, firstOperand, operands int) {

@@ -23,12 +23,12 @@ func TestNoFalseAlarmOnRealPrograms(t *testing.T) {
 		require.NoError(t, err)
 		expected, err := os.ReadFile(strings.TrimSuffix(file, ".mlir") + ".expected")
 		require.NoError(t, err)
-		result := runAll(t, 22, eval.Options{PrintResult: true}, string(text))[0]
+		result := runAll(t, 22, eval.Options{PrintResult: true, Samples: true}, string(text))[0]
 		if count[result.Status]++; result.Fault != nil {
 			// Five of them show on purpose what a masked access does out of bounds.
 			assert.Regexp(t, `^vector\.(gather|scatter|maskedstore|compressstore|expandload)$`, result.Fault.Op.Name, "%s: %s", file, result.Fault.What)
 		}
-		if legality, _ := result.Compare(result.Output, string(expected)); result.Predicts() && legality != eval.Legal {
+		if result.Predicts() && result.Judge(string(expected)) != eval.Legal {
 			assert.Equal(t, string(expected), result.Output, file)
 		}
 	}

@@ -4,8 +4,9 @@
 //
 // Every scalar carries a mark. Poison and unspecified contents are a fault only once they
 // are printed, branched on, or used as an index, a size or a divisor. A number that the rules
-// leave open carries what else it may be, which [Result.Compare] goes by.
-// What the package does not know gives [Unknown], never a guess.
+// leave open carries a worst-case bound, which can refute an output. To allow one takes a witness:
+// samples, which are runs that make other legal choices. An op without a rule makes unknown
+// what depends on it, and the run then ends as [Unknown], never with a guess.
 package eval
 
 import (
@@ -23,6 +24,10 @@ type Options struct {
 	Release int
 	// Reassociation, if not empty, names a pass option that lets vector.reduction combine floats in any order.
 	Reassociation string
+	// IndexBits is the width of index, 64 if it is 0. OtherIndexBits, if not 0, is one that is as right.
+	IndexBits, OtherIndexBits int
+	// Samples asks for the further runs without which hardly any difference is [Legal].
+	Samples bool
 }
 
 // Status is how a run ended.
@@ -41,12 +46,18 @@ type Result struct {
 	Status Status
 	Fault  *Fault
 	Reason string // if Unknown or Aborted
+	// UncheckedPromise, if not empty, is one that the program may have broken, so that nothing it does is the compiler's fault.
+	UncheckedPromise string
 	// Output is one of the outputs that the rules allow, if [Result.Predicts]. A memref's address is "ADDR".
 	Output string
 	Steps  int64
 
-	predictions []prediction
-	paths       paths
+	predictions  []prediction
+	paths        paths
+	samples      [][]line
+	openness     openness
+	finished     bool
+	uncheckedOps map[string]bool
 }
 
 // Fault is the first undefined behaviour of a run.
@@ -85,6 +96,9 @@ const (
 	ReadOnly      Kind = "read-only"
 	Uninitialised Kind = "uninitialised"
 	Poison        Kind = "poison"
+	Misaligned    Kind = "misaligned"
+	Unreachable   Kind = "unreachable"
+	Signature     Kind = "signature" // a function of the runner is declared with a type that it does not have
 )
 
 // rule carries out an op, and stops the run if a precondition is broken.
@@ -98,8 +112,9 @@ var rules = map[string]rule{}
 // Rules run regions, which looks rules up, so the index can only be filled here.
 func init() {
 	for _, t := range []table{
-		affineOps, arithOps, bufferizationOps, controlOps, floatOps, linalgOps, mathOps, memrefOps, memrefViewOps, scfOps,
-		tensorOps, tosaOps, tosaLayoutOps, tosaReductionOps, vectorOps, vectorMemoryOps,
+		affineOps, approximatedOps, arithOps, bufferizationOps, complexOps, controlOps, floatOps, linalgOps, linalgLayoutOps,
+		mathOps, memrefOps, memrefViewOps, promiseOps, scfOps, tensorOps, tosaOps, tosaFloatOps, tosaImageOps, tosaLayoutOps,
+		tosaReductionOps, tosaShapeOps, vectorOps, vectorMemoryOps,
 	} {
 		addTo(rules, t)
 	}
@@ -109,8 +124,23 @@ func init() {
 func Run(ctx context.Context, m *mlirtext.Module, opts Options) Result {
 	first := newMachine(ctx, m, opts)
 	result := first.runToEnd()
-	if result.Predicts() && len(first.forks) > 0 {
-		return withOtherPaths(ctx, m, first, result)
+	if first.finished && len(result.predictions) > 0 {
+		result = withOtherPaths(ctx, m, first, result)
+	}
+	if result.Status != Faulty && !result.Predicts() {
+		result.openness = opennessOf(m, first.atLimit, first.started)
+	}
+	if opts.Samples && result.MayBeSampled() {
+		takeSamples(ctx, m, first, func(sample *machine) { result.addSample(string(sample.output)) })
+	}
+	if opts.OtherIndexBits != 0 && result.Status == Clean {
+		opts.IndexBits, opts.OtherIndexBits = opts.OtherIndexBits, 0
+		return withOtherWidth(result, Run(ctx, m, opts), opts.IndexBits)
 	}
 	return result
+}
+
+// MayBeSampled reports whether [Options.Samples] would add anything: the run gets to the end, and the rules allow more than one output.
+func (r Result) MayBeSampled() bool {
+	return r.paths.rule != "" || r.finished && len(r.predictions) > 0 && len(r.predictions[0].numbers) > 0
 }

@@ -1,17 +1,18 @@
 package eval
 
 import (
-	"cmp"
 	"math"
 	"math/big"
+
+	"mlir-reduce-diff/mlirtext/floats"
 )
 
 // The ops of arith on floats.
 var floatOps = table{
-	"arith.addf": lanewise(addFloats), "arith.subf": lanewise(fastMath(subtractFloats)), "arith.mulf": lanewise(multiplyFloats),
-	"arith.divf":     lanewise(fastMath(divideFloats)),
-	"arith.remf":     lanewise(binary(math.Mod)),
-	"arith.negf":     lanewise(fastMath(func(n *node, a, _, _ cell) cell { return n.negated(a) })),
+	"arith.addf": lanewise(addFloats), "arith.subf": lanewise(subtractFloats),
+	"arith.mulf": lanewise(multiplyFloats), "arith.divf": lanewise(divideFloats),
+	"arith.remf":     lanewise(fastMath(floatRemainder)),
+	"arith.negf":     lanewise(negateFloat),
 	"arith.maximumf": lanewise(maximum), "arith.minimumf": lanewise(minimum),
 	"arith.maxnumf": lanewise(maxNumber), "arith.minnumf": lanewise(minNumber),
 	"arith.cmpf": lanewise(compareFloats),
@@ -23,32 +24,29 @@ var floatOps = table{
 }
 
 var (
-	addFloats      = fastMath(addInOrder)
-	multiplyFloats = fastMath(multiplyInOrder)
+	addFloats      = fastMath(add)
+	subtractFloats = fastMath(func(n *node, a, b, c cell) cell { return add(n, a, negated(b), c) })
+	multiplyFloats = fastMath(multiply)
+	divideFloats   = fastMath(divide)
+	negateFloat    = checkingFlags(func(_ *node, a, _, _ cell) cell { return negated(a) })
 	resize         = unary(func(x float64) float64 { return x })
-	maximum        = binary(math.Max)
-	minimum        = binary(math.Min)
-	maxNumber      = ofTwoZeros(ignoringNaN(math.Max))
-	minNumber      = ofTwoZeros(ignoringNaN(math.Min))
+	maximum        = binaryOp(func(x, y float64) float64 { return max(x, y) })
+	minimum        = binaryOp(func(x, y float64) float64 { return min(x, y) })
+	maxNumber      = ofTwoZeros(ignoringNaN(func(x, y float64) float64 { return max(x, y) }))
+	minNumber      = ofTwoZeros(ignoringNaN(func(x, y float64) float64 { return min(x, y) }))
 )
 
 func unary(f func(x float64) float64) scalarOp {
-	return binary(func(x, _ float64) float64 { return f(x) })
+	return binaryOp(func(x, _ float64) float64 { return f(x) })
 }
 
-func binary(f func(x, y float64) float64) scalarOp {
-	three := func(x, y, _ float64) float64 {
-		// Go's own minimum and maximum let an infinity win over a NaN.
-		if result := f(x, y); !math.IsInf(result, 0) || !math.IsNaN(x) && !math.IsNaN(y) {
-			return result
-		}
-		return math.NaN()
-	}
+func binaryOp(f func(x, y float64) float64) scalarOp {
+	three := func(x, y, _ float64) float64 { return f(x, y) }
 	return fastMath(func(n *node, a, b, _ cell) cell { return n.compute(three, a, b, cell{}) })
 }
 
 func ignoringNaN(f func(x, y float64) float64) scalarOp {
-	three := func(x, y, _ float64) float64 {
+	ignoring := binaryOp(func(x, y float64) float64 {
 		switch {
 		case math.IsNaN(x):
 			return y
@@ -56,102 +54,113 @@ func ignoringNaN(f func(x, y float64) float64) scalarOp {
 			return x
 		}
 		return f(x, y)
+	})
+	signals := func(c cell) bool { return math.IsNaN(c.float()) && c.bits&quietBit == 0 }
+	return func(n *node, a, b, c cell) cell {
+		result := ignoring(n, a, b, c)
+		if signals(a) || signals(b) {
+			return n.either(result, floatCell(math.NaN()), "%s may or may not ignore a signalling NaN")
+		}
+		return result
 	}
-	return fastMath(func(n *node, a, b, _ cell) cell { return n.compute(three, a, b, cell{}) })
 }
 
 // ofTwoZeros lets a minimum or a maximum take either of 0 and -0.
 func ofTwoZeros(f scalarOp) scalarOp {
 	return func(n *node, a, b, c cell) cell {
 		result := f(n, a, b, c)
-		if a.float() == b.float() && a.bits != b.bits {
-			return n.eitherZero(result, "%s may return either of 0 and -0")
+		if a.float() == 0 && b.float() == 0 && (a.bits != b.bits || max(a.mark, b.mark) != 0) {
+			return n.eitherSign(result, "%s may return either of 0 and -0")
 		}
 		return result
 	}
 }
 
-// fastMath adds to an operation what nnan, ninf and nsz mean.
-func fastMath(f scalarOp) scalarOp {
-	return func(n *node, a, b, c cell) cell {
-		if n.flags == 0 {
-			return f(n, a, b, c)
-		}
-		if n.has(noSignedZeros) {
-			a, b = n.eitherZero(a, nsz), n.eitherZero(b, nsz)
-		}
-		result := f(n, a, b, c)
-		if n.has(noSignedZeros) {
-			result = n.eitherZero(result, nsz)
-		}
-		return checkFinite(n, result, a, b, c, result)
+func sum(x, y, _ float64) float64      { return x + y }
+func product(x, y, _ float64) float64  { return x * y }
+func quotient(x, y, _ float64) float64 { return x / y }
+
+func add(n *node, a, b, _ cell) cell {
+	m, cause := n.m, n.reordering()
+	// An infinity or a NaN that is given as such ends up in the sum in any order.
+	decides := func(c cell) bool { return !isFinite(c.float()) && c.detail == 0 }
+	switch {
+	case cause == 0, decides(a), decides(b):
+		return n.compute(sum, a, b, cell{})
+	case m.sample == nil:
+		return n.reassociated(n.compute(sum, a, b, cell{}), m.formOf(a).plus(m.formOf(b)), cause)
+	case a.float() == 0 || b.float() == 0:
+		return n.compute(sum, a, b, cell{})
 	}
+	// Another form rounds other partial results, which are as large as the terms, even where those cancel.
+	noise := m.sample.noise(n.to.format.Epsilon() * max(math.Abs(a.float()), math.Abs(b.float())))
+	total, lost := floats.TwoSum(a.float(), b.float())
+	if !isFinite(total) {
+		return n.compute(sum, a, b, cell{})
+	}
+	return n.compute(sum, floatCell(total), floatCell(lost+noise), cell{})
 }
 
-const nsz = "the flag nsz on %s makes the sign of a zero insignificant"
-
-func checkFinite(n *node, result cell, floats ...cell) cell {
-	for _, c := range floats {
-		switch x := c.float(); {
-		case result.mark >= opaque:
-		case n.has(noNaNs) && math.IsNaN(x):
-			return n.poisoned(Poison, "meets a NaN under nnan, which gives poison")
-		case n.has(noInfinities) && math.IsInf(x, 0):
-			return n.poisoned(Poison, "meets %v under ninf, which gives poison", x)
-		}
+func multiply(n *node, a, b, _ cell) cell {
+	result := n.compute(product, a, b, cell{})
+	if n.has(contract) && n.to.format == floats.F64 && isFinite(a.float()+b.float()) && math.FMA(a.float(), b.float(), -result.float()) != 0 {
+		result.detail = unrounded
 	}
+	switch m, cause := n.m, n.reordering(); {
+	case cause == 0:
+		return result
+	case m.sample == nil:
+		return n.reassociated(result, m.formOf(a).times(m.formOf(b)), cause)
+	}
+	return n.perturbed(result, 2)
+}
+
+func divide(n *node, a, b, _ cell) cell {
+	const rule = "the flag arcp on %s allows a multiplication by the reciprocal"
+	m, result := n.m, n.compute(quotient, a, b, cell{})
+	switch cause := n.reordering(); {
+	case cause == 0 && !n.has(reciprocal):
+		return result
+	case m.sample != nil && m.sample.departs():
+		return n.compute(product, a, n.compute(quotient, floatCell(1), b, cell{}), cell{})
+	case m.sample != nil:
+		return n.perturbed(result, reciprocalRoundings)
+	case cause != 0:
+		return n.reassociated(result, m.formOf(a).times(m.reciprocalOf(b)), cause)
+	}
+	format := n.to.format
+	switch inverse := math.Abs(format.Round(1 / b.float())); {
+	case b.float() == 0 || !isFinite(b.float()) || math.IsNaN(result.float()):
+		return result
+	case inverse < format.LeastNormal() || !isFinite(inverse):
+		return n.anything(result, rule)
+	}
+	return n.approximately(result, n.roundings(2*reciprocalRoundings, result), rule)
+}
+
+// roundings returns what so many can do to a result.
+func (n *node) roundings(count float64, result cell) float64 {
+	if result.float() == 0 && result.mark == 0 || !isFinite(result.float()) {
+		return 0
+	}
+	format := n.to.format
+	return count * max(format.Epsilon()*(math.Abs(result.float())+result.errorBound), format.Least())
+}
+
+// perturbed returns a result of a sample, off by up to so many roundings.
+func (n *node) perturbed(result cell, roundings float64) cell {
+	result.bits = math.Float64bits(n.round(result.float() + n.m.sample.noise(n.roundings(roundings, result))))
 	return result
 }
 
-// reordering returns the rule, if there is one, under which the op's floats may be combined in another order.
-func (n *node) reordering() string {
-	switch m := n.m; {
-	case n.has(reassociate):
-		return "the flag reassoc on %s allows any order of the operations"
-	case m.unordered != nil:
-		return m.unordered.Name + " may reduce by %s in any order"
-	case m.Reassociation != "" && n.Name == "vector.reduction":
-		return "the option " + m.Reassociation + " allows any order of the operations of %s"
+func floatRemainder(n *node, a, b, _ cell) cell {
+	result := n.compute(func(x, y, _ float64) float64 { return math.Mod(x, y) }, a, b, cell{})
+	x, y := math.Abs(a.float()), math.Abs(b.float())
+	mayWrap := math.Floor((x-a.errorBound)/(y+b.errorBound)) != math.Floor((x+a.errorBound)/(y-b.errorBound))
+	if worst := max(a.mark, b.mark); worst.class() == loose && a.errorBound+b.errorBound > 0 && mayWrap {
+		return n.m.madeOf(result, worst)
 	}
-	return ""
-}
-
-func addInOrder(n *node, a, b, _ cell) cell {
-	if rule := n.reordering(); rule != "" {
-		return n.addInAnyOrder(a, b, rule)
-	}
-	return n.compute(func(x, y, _ float64) float64 { return x + y }, a, b, cell{})
-}
-
-func subtractFloats(n *node, a, b, c cell) cell {
-	return addInOrder(n, a, n.negated(b), c)
-}
-
-func multiplyInOrder(n *node, a, b, _ cell) cell {
-	switch rule := n.reordering(); {
-	case rule != "":
-		return n.multipliedInAnyOrder(n.fusable(a, b, rule), n.m.factorsOf(a), n.m.factorsOf(b), rule)
-	case n.has(contract):
-		return n.fusable(a, b, "the flag contract on %s lets it be fused with an addition")
-	}
-	return n.compute(func(x, y, _ float64) float64 { return x * y }, a, b, cell{})
-}
-
-func divideFloats(n *node, a, b, _ cell) cell {
-	quotient := n.compute(func(x, y, _ float64) float64 { return x / y }, a, b, cell{})
-	if math.Abs(b.float()) <= b.slack && !n.m.choicesOf(b).complete {
-		quotient = n.madeOf(quotient, max(a.mark, b.mark))
-	}
-	const rule = "the fast-math flags on %s allow a multiplication by the reciprocal"
-	if x := math.Abs(quotient.float()); n.has(reciprocal|reassociate) && x < math.Inf(1) {
-		quotient = n.loosened(quotient, 4*n.to.epsilon()*x, rule)
-	}
-	if !n.has(reassociate) {
-		return quotient
-	}
-	divisor := n.m.factorsOf(b)
-	divisor.greatest, divisor.least = -divisor.least, -divisor.greatest
-	return n.multipliedInAnyOrder(quotient, n.m.factorsOf(a), divisor, rule)
+	return result
 }
 
 // floatPredicates has the outcomes that each predicate of arith.cmpf accepts, in the order of their numbers.
@@ -165,38 +174,23 @@ func compareFloats(n *node, a, b, _ cell) cell {
 	return checkFinite(n, n.compare(floatPredicates[n.int("predicate")], a, b), a, b)
 }
 
-// compare returns whether the outcome of comparing two floats is among some.
-func (n *node) compare(accepted int, a, b cell) cell {
-	test := func(x, y float64) bool {
-		if math.IsNaN(x) || math.IsNaN(y) {
-			return accepted&unordered != 0
-		}
-		return accepted&(less<<(cmp.Compare(x, y)+1)) != 0
-	}
-	if len(n.Operands) == 2 && n.Operands[0] == n.Operands[1] {
-		return n.decide(func(x, _ float64) bool { return test(x, x) }, a, cell{})
-	}
-	result, worst := n.decide(test, a, b), max(a.mark, b.mark)
-	// Ranges that overlap may be equal, though none of their ends are.
-	if slack := a.slack + b.slack; result.mark == 0 && slack > 0 && distance(a.float(), b.float()) <= slack &&
-		(!n.m.choicesOf(a).complete || !n.m.choicesOf(b).complete) {
-		return n.oneOfType(int32Type, result.bits, exactly(truth(accepted&equal != 0)), n.m.ruleOf(worst))
-	}
-	return result
-}
-
 func truncateFloat(n *node) {
-	if n.HasAttr("roundingmode") {
-		giveUp("arith.truncf is not followed with a rounding mode")
+	const toNearestEven = 0
+	if n.HasAttr("roundingmode") && n.int("roundingmode") != toNearestEven {
+		n.cannotFollow("arith.truncf is not followed with a rounding mode")
 	}
 	lanewise(resize)(n)
 }
 
 func fromInteger(read func(number, uint64) *big.Int) scalarOp {
 	return func(n *node, a, _, _ cell) cell {
-		return n.converted(func(bits uint64) uint64 {
-			x, _ := new(big.Float).SetPrec(uint(mantissaBits[n.to.name])).SetInt(read(n.from, bits)).Float64()
-			return math.Float64bits(n.to.round(x))
+		if n.has(nonNegative) && a.mark == 0 && signedBig(n.from, a.bits).Sign() < 0 {
+			return n.poisoned(Overflow, "converts %d under nneg, which gives poison", signedBig(n.from, a.bits))
+		}
+		format := n.to.format
+		return n.floatOf(func(bits uint64) uint64 {
+			x, _ := new(big.Float).SetPrec(uint(format.Precision())).SetInt(read(n.from, bits)).Float64()
+			return math.Float64bits(format.Round(x))
 		}, a)
 	}
 }
@@ -207,10 +201,16 @@ func toInteger(signed bool) scalarOp {
 		if signed {
 			least, limit = -limit/2, limit/2
 		}
-		if x := math.Trunc(a.float()); a.mark < opaque && !(least <= x && x < limit) {
+		switch x := math.Trunc(a.float()); {
+		case a.mark >= opaque:
+			return cell{mark: a.mark}
+		case !(least <= x && x < limit) || !isFinite(x):
 			return n.poisoned(Cast, "casts %g to an %s, which cannot hold it, and that gives poison", a.float(), n.to.name)
+		case n.to.isWide():
+			whole, _ := big.NewFloat(x).Int(nil)
+			return n.m.madeOf(n.to.wide(whole), a.mark)
 		}
-		return n.rounded(func(x float64) int64 {
+		return n.integerOf(func(x float64) int64 {
 			if x = max(least, min(x, math.Nextafter(limit, 0))); x < 0 {
 				return int64(x)
 			}

@@ -7,12 +7,13 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-// linalg.generic and most named ops show their maps and their body in generic form, and need no entry; see [ruleFor].
+// linalg.generic and most named ops show their maps and their body in generic form, and need no entry; see [machine.ruleFor].
 var linalgOps = table{
 	"linalg.fill linalg.copy linalg.add linalg.sub linalg.mul linalg.div linalg.div_unsigned linalg.max linalg.min linalg.powf linalg.select " +
 		"linalg.exp linalg.log linalg.abs linalg.ceil linalg.floor linalg.negf linalg.reciprocal linalg.round linalg.sqrt linalg.rsqrt " +
 		"linalg.square linalg.tanh linalg.erf linalg.elemwise_unary linalg.elemwise_binary": byRank,
-	"linalg.index": func(n *node) { n.setInt(n.m.indices[n.int("dim")]) },
+	"linalg.softmax": softmax,
+	"linalg.index":   func(n *node) { n.setInt(n.m.indices[n.int("dim")]) },
 	"linalg.map": func(n *node) {
 		all := dimsMap(len(n.arg(0).shape), upTo(len(n.arg(0).shape)))
 		runNest(n, slices.Repeat([]affineMap{all}, len(n.operands)), len(n.operands)-1)
@@ -90,12 +91,12 @@ func runNest(n *node, maps []affineMap, inputs int) {
 	body := n.regions[0][0]
 	s := nest{node: n, maps: maps, inputs: inputs, operands: n.argsFrom(0), args: make([]value, len(maps))}
 	for i, v := range n.Operands {
-		t, _ := numberOf(v.Type)
+		t := n.m.numberOf(v.Type)
 		s.types, s.used = append(s.types, t), append(s.used, i < len(body.Args) && isUsed(n.Op, body.Args[i]))
 		if shape := n.shapeOf(v); i >= inputs && shape.Kind == "tensor" {
 			s.operands[i] = n.m.copyOf(s.operands[i].array).value()
 		} else if shape.Kind == "vector" || shape.Kind == "memref" && lanesOf(shape) != 1 {
-			giveUp("%s is not followed on vectors", n.Name)
+			n.cannotFollow("%s is not followed on vectors", n.Name)
 		}
 	}
 	sizes, outer := s.loopSizes(), n.m.indices
@@ -120,6 +121,21 @@ func runNest(n *node, maps []affineMap, inputs int) {
 	n.set(s.operands[inputs:]...)
 }
 
+// accumulates reports whether an op adds or multiplies a float into the output of the structured op around it.
+// Linalg fixes no order for that: its own tiling, interchange and vectorization each choose another.
+func accumulates(op *mlirtext.Op) bool {
+	structured := op.ParentOp()
+	if op.Name != "arith.addf" && op.Name != "arith.mulf" || structured == nil || structured.Dialect() != "linalg" {
+		return false
+	}
+	yielded, args := op.Parent.Last().Operands, op.Parent.Args
+	output := slices.Index(yielded, op.Results[0])
+	if output < 0 || len(args) < len(yielded) || !slices.Contains(op.Operands, args[len(args)-len(yielded)+output]) {
+		return false
+	}
+	return structured.Name != "linalg.map" && (!structured.HasAttr("iterator_types") || strings.Contains(structured.Attr("iterator_types"), "reduction"))
+}
+
 func isUsed(op *mlirtext.Op, v *mlirtext.Value) bool {
 	for inner := range op.Walk() {
 		if slices.Contains(inner.Operands, v) {
@@ -134,7 +150,7 @@ func (s *nest) loopSizes() []int {
 	sizes, from := repeated(-1, s.maps[0].dims), make([]int, s.maps[0].dims)
 	for i, m := range s.maps {
 		if m.inputs != m.dims {
-			giveUp("the maps of %s have symbols", s.Name)
+			s.cannotFollow("the maps of %s have symbols", s.Name)
 		}
 		for j, e := range m.results {
 			switch loop, size := e.dim(), s.operands[i].shape[j]; {
@@ -176,7 +192,7 @@ func (s *nest) mayRace(parallel, sizes []int) bool {
 		}
 	}
 	return slices.ContainsFunc(s.regions[0][0].nodes, func(n *node) bool {
-		return !slices.Contains([]string{"arith", "math", "index", "linalg", "tensor"}, n.Dialect()) && n.Name != "affine.apply"
+		return !slices.Contains([]string{"arith", "math", "complex", "index", "linalg", "tensor"}, n.Dialect()) && n.Name != "affine.apply"
 	})
 }
 

@@ -25,50 +25,65 @@ type machine struct {
 	symbols   map[string]*mlirtext.Op
 	functions map[string]*function
 	globals   map[string]*array
+	numbers   map[mlirtext.Type]number
+	index     number
+	callees   []string // that func.constant has named
 
-	frame   []value // of the function that is running
-	depth   int
+	position
 	stack   []*buffer // that memref.alloca has made in the scopes that are open
-	stacked int       // their bytes
+	stacked int       // the bytes of those that the lowered program would still hold
 	jump    *block    // where a branch goes
 	passed  []value   // and with what
+
+	notes     []note
+	marks     map[note]mark // those that are shared
+	ruleTexts map[mark]string
+	forms     []form // the latest, in a ring
+	formsMade int
+	masks     []uint64 // of the bits that are written, in scalars that are so in part
+	boxes     boxes
+	raised    mark   // by the scalar operation at hand
+	pending   *Fault // raised once the op has its result
+	doubts    doubts
+
+	route, forks []fork   // that it is to take, and that it has met
+	forked       int      // the length of the output at the first
+	sample       *sampler // nil in a run that works out bounds
+
+	output     []byte
+	prediction prediction
+	probes     *probes // may be nil
+	effects    int     // counts stores and prints
+
+	started, finished bool
+	atLimit           bool // it has ended for want of steps or of room
+	constantCells     int
+	steps, nextCheck  int64
+}
+
+// position is where in the program a run is.
+type position struct {
+	frame   []value // of the function that is running
+	depth   int
 	loops   []*parallelLoop
 	indices []int  // of the innermost linalg op
 	mask    *array // of the vector.mask around the op
-	// unordered is the op, if any, whose reduction is being computed and has no fixed order.
-	unordered *node
-
-	notes   []note
-	raised  mark   // by the scalar operation at hand
-	pending *Fault // raised once the op has its result
-	doubt   string // the first thing that could not be checked
-	// unruled holds the names of the ops that have no rule, in the functions that were entered.
-	unruled map[string]bool
-
-	route, forks []fork // that it is to take, and that it has met
-	forked       int    // the length of the output at the first
-
-	output      []byte
-	prediction  prediction
-	unpredicted bool
-	effects     int // counts stores and prints
-
-	isProbe   func(name string) bool // may be nil
-	sightings []Sighting
-
-	constantCells int
-	steps         int64
-	nextCheck     int64
+	// unordered is the mark of the op, if any, whose reduction is being computed and has no fixed order.
+	unordered mark
 }
 
 func newMachine(ctx context.Context, module *mlirtext.Module, opts Options) *machine {
-	opts.Entry, opts.MaxSteps = cmp.Or(opts.Entry, "main"), cmp.Or(opts.MaxSteps, defaultSteps)
+	opts.Entry, opts.MaxSteps, opts.IndexBits = cmp.Or(opts.Entry, "main"), cmp.Or(opts.MaxSteps, defaultSteps), cmp.Or(opts.IndexBits, 64)
 	m := &machine{
-		Options: opts, ctx: ctx, symbols: map[string]*mlirtext.Op{}, functions: map[string]*function{},
-		globals: map[string]*array{}, unruled: map[string]bool{},
+		Options: opts, ctx: ctx,
+		symbols: map[string]*mlirtext.Op{}, functions: map[string]*function{}, globals: map[string]*array{}, numbers: map[mlirtext.Type]number{},
+		marks: map[note]mark{}, ruleTexts: map[mark]string{},
+		boxes:  boxes{places: map[string]uint64{}},
+		doubts: doubts{ops: map[string]bool{}, unruled: map[string]bool{}},
 	}
+	m.index = m.numberOf("index")
 	for _, op := range module.Top().Ops {
-		m.symbols[op.Symbol()] = op
+		m.symbols[cmp.Or(op.Symbol(), symbolOf(op.Attr("name")))] = op
 	}
 	return m
 }
@@ -79,6 +94,7 @@ func (m *machine) runToEnd() (result Result) {
 	if op == nil || op.Custom() || op.Name != "func.func" || !hasBody(op) || len(op.Regions[0].Blocks[0].Args) > 0 {
 		giveUp("there is no func.func @%s without arguments", m.Entry)
 	}
+	m.started = true
 	f := m.function(m.Entry)
 	if results := m.call(f, nil); m.PrintResult && len(results) > 0 {
 		m.printResult(f.body, results[0])
@@ -88,40 +104,45 @@ func (m *machine) runToEnd() (result Result) {
 
 func hasBody(op *mlirtext.Op) bool { return len(op.Regions) > 0 && len(op.Regions[0].Blocks) > 0 }
 
+// result takes what the run has panicked with, or nil.
 func (m *machine) result(ending any) Result {
 	r, stopped := ending.(Result)
+	m.finished = ending == nil || r.Status == Clean
 	switch {
-	case ending == nil && m.doubt == "":
-		r = Result{Status: Clean, Output: string(m.output)}
-		if m.prediction.output = r.Output; !m.unpredicted {
-			r.predictions = []prediction{m.prediction}
-		}
-	case ending == nil:
-		r.Reason = m.doubt
+	case m.finished && m.doubts.reason == "":
+		r.Status = Clean
+	case m.finished:
+		r = Result{Reason: m.doubts.reason}
 	case !stopped:
 		r.Reason = fmt.Sprint("an op is not what its name says: ", ending)
 	}
-	if r.Status == Unknown && len(m.unruled) > 0 {
-		named := "there are no rules for " + strings.Join(slices.Sorted(maps.Keys(m.unruled)), ", ")
-		if r.Reason = strings.Replace(r.Reason, lacksRule, named, 1); !strings.Contains(r.Reason, named) {
-			r.Reason += ", and " + named
-		}
+	if r.Status == Unknown {
+		r.Reason = m.namingUnruled(r.Reason)
 	}
-	r.Steps = m.steps
+	if r.Status == Unknown && !m.finished {
+		m.atLimit = m.started && stopped && m.doubts.leaving == ""
+		m.leaveGap()
+		m.prediction.gap.endless = true
+	}
+	if r.Status == Clean || r.Status == Unknown && m.started && !m.doubts.everything {
+		r.Output = string(m.output)
+		m.prediction.output = r.Output
+		r.predictions = []prediction{m.prediction}
+	}
+	r.Steps, r.UncheckedPromise = m.steps, m.doubts.promise
+	r.finished, r.uncheckedOps = m.finished && !m.doubts.everything, m.doubts.ops
 	return r
 }
 
-// lacksRule stands in a reason for the list of all ops without a rule.
-const lacksRule = "<ops without a rule>"
-
-// giveUp ends the run as [Unknown].
-func giveUp(format string, args ...any) { panic(Result{Reason: fmt.Sprintf(format, args...)}) }
-
-// doubtf lets the run go on to look for faults, but keeps it from ending as [Clean].
-func (m *machine) doubtf(format string, args ...any) {
-	if m.doubt == "" {
-		m.doubt = fmt.Sprintf(format, args...)
+func (m *machine) namingUnruled(reason string) string {
+	if len(m.doubts.unruled) == 0 {
+		return reason
 	}
+	named := "there are no rules for " + strings.Join(slices.Sorted(maps.Keys(m.doubts.unruled)), ", ")
+	if reason = strings.Replace(reason, lacksRule, named, 1); !strings.Contains(reason, named) {
+		reason += ", and " + named
+	}
+	return reason
 }
 
 func (m *machine) spend(steps int) {
@@ -142,22 +163,22 @@ func (m *machine) call(f *function, args []value) []value {
 		giveUp("its calls nest more than %d deep", deepestCall)
 	}
 	m.spend(f.slots / 16)
-	caller := m.frame
+	caller, stacked := m.frame, m.stacked
 	m.frame = make([]value, f.slots)
-	results := m.runScope(f.body, args)
-	m.frame = caller
+	results := m.runScope(f.body, args...)
+	m.frame, m.stacked = caller, stacked
 	m.depth--
 	return results
 }
 
-// runScope runs a region at whose end the stack buffers that it has made are gone.
-func (m *machine) runScope(r region, args []value) []value {
-	height, stacked := len(m.stack), m.stacked
+// runScope runs the region of an automatic allocation scope, at whose end the stack buffers that it has made are gone.
+func (m *machine) runScope(r region, args ...value) []value {
+	height := len(m.stack)
 	results := m.run(r, args...)
 	for _, b := range m.stack[height:] {
 		b.gone = "has gone out of scope"
 	}
-	m.stack, m.stacked = m.stack[:height], stacked
+	m.stack = m.stack[:height]
 	return results
 }
 
@@ -171,17 +192,41 @@ func (m *machine) run(r region, args ...value) []value {
 			m.frame[slot] = args[i]
 		}
 		m.spend(len(b.nodes))
-		for _, n := range b.nodes {
-			if n.rule(n); m.pending != nil {
-				m.pending.Wrapped = n.wrapped()
-				panic(Result{Status: Faulty, Fault: m.pending})
-			}
+		for next := 0; next < len(b.nodes); {
+			next = m.runFrom(b, next)
 		}
 		if last := b.last(); len(last.successors) == 0 {
 			last.yielded = last.appendArgs(last.yielded[:0], 0, len(last.operands))
 			return last.yielded
 		}
 	}
+}
+
+// runFrom runs the ops of a block from one on, and returns where to go on. It stops early after one that cannot be followed.
+// If that is the terminator, it is the op around the block that cannot.
+func (m *machine) runFrom(b *block, first int) (next int) {
+	before := m.position
+	defer func() {
+		if reason := m.doubts.leaving; reason != "" && next < len(b.nodes)-1 {
+			_ = recover()
+			m.position, m.doubts.leaving, m.pending = before, "", nil
+			b.nodes[next].skip(reason)
+			next++
+		}
+	}()
+	for next = first; next < len(b.nodes); next++ {
+		n := b.nodes[next]
+		if m.doubts.anyOpaque {
+			n.runBesideUnknown()
+		} else {
+			n.rule(n)
+		}
+		if m.pending != nil {
+			m.pending.Wrapped = n.wrapped()
+			panic(Result{Status: Faulty, Fault: m.pending})
+		}
+	}
+	return next
 }
 
 func addTo[T any](index, t map[string]T) {

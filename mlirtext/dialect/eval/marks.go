@@ -11,7 +11,7 @@ type mark uint32
 // The classes. A scalar that is fully determined has none.
 const (
 	loose     mark = (iota + 1) << 28 // the rules allow other values too
-	opaque                            // it comes from an op without a rule
+	opaque                            // it depends on something that has no rule
 	unwritten                         // it is unspecified, like the contents of a new buffer
 	poison
 
@@ -25,10 +25,10 @@ func (k mark) class() mark { return k &^ noteBits }
 type note struct {
 	origin *node
 	kind   Kind
-	text   string // what the op does wrong, or for a loose value the rule that allows it
-	// A loose value with a list of choices has those, and one made by ops that may be reordered has their terms.
+	// text is what the op does wrong, why it cannot be followed, or the rule that leaves its result open. In a rule, %s stands for the op.
+	text string
+	// choices is what a loose integer may be. It is nil if that is not known.
 	choices *choices
-	terms   *terms
 }
 
 func (m *machine) noteOf(k mark) note { return m.notes[k&noteBits] }
@@ -41,27 +41,26 @@ func (m *machine) newMark(class mark, about note) mark {
 	return class | mark(len(m.notes)-1)
 }
 
-type sharedMark struct {
-	text    string
-	choices *choices
+// sharedMark is [machine.newMark] for a note that may be made again.
+func (m *machine) sharedMark(class mark, about note) mark {
+	if m.marks[about] == 0 {
+		m.marks[about] = m.newMark(class, about)
+	}
+	return m.marks[about]
 }
 
-// marked returns a mark of this op. One that is made again is shared.
-func (n *node) marked(class mark, about note) mark {
-	key := sharedMark{about.text, about.choices}
-	if n.marks[key] == 0 {
-		if about.origin = n; n.marks == nil {
-			n.marks = map[sharedMark]mark{}
-		}
-		n.marks[key] = n.m.newMark(class, about)
+// openBy returns the mark for a value that a rule lets this op leave open.
+func (n *node) openBy(rule string) mark {
+	if n.lastRule != rule {
+		n.lastRule, n.lastOpen = rule, n.m.sharedMark(loose, note{origin: n, text: rule})
 	}
-	return n.marks[key]
+	return n.lastOpen
 }
 
 // poisoned returns a poison value of this op's making.
 func (n *node) poisoned(kind Kind, format string, args ...any) cell {
 	n.m.spend(8)
-	return cell{mark: n.marked(poison, note{kind: kind, text: fmt.Sprintf(format, args...)})}
+	return cell{mark: n.m.sharedMark(poison, note{origin: n, kind: kind, text: fmt.Sprintf(format, args...)})}
 }
 
 // poisonf makes the result of the integer operation at hand poison.
@@ -71,19 +70,7 @@ func (n *node) poisonf(kind Kind, format string, args ...any) {
 
 // unspecified returns a value that this op leaves open, and that no program may rely on.
 func (n *node) unspecified(what string) cell {
-	return cell{mark: n.marked(unwritten, note{kind: Uninitialised, text: what})}
-}
-
-// loosened returns a float that may be off by some more, under a rule in which %s stands for the op.
-func (n *node) loosened(c cell, slack float64, rule string) cell {
-	if slack == 0 || c.mark >= opaque {
-		return c
-	}
-	if slack > c.slack || n.m.noteOf(c.mark).choices != nil {
-		c.mark = n.marked(loose, note{text: rule})
-	}
-	c.slack += slack
-	return c
+	return cell{mark: n.m.sharedMark(unwritten, note{origin: n, kind: Uninitialised, text: what})}
 }
 
 // use is a way of relying on a value.
@@ -96,18 +83,19 @@ const (
 	asSize     use = "used as a size"
 	asDivisor  use = "used as a divisor"
 	asMask     use = "used as a mask"
+	asNoundef  use = "passed where llvm.noundef forbids that"
 )
 
-// defined returns a scalar that the op relies on, or ends the run.
+// defined returns a scalar that the op relies on, or ends the op or the run.
 func (n *node) defined(c cell, as use) cell {
 	switch m := n.m; {
 	case c.mark == 0:
 	case c.mark >= unwritten:
 		about := m.noteOf(c.mark)
 		panic(Result{Status: Faulty, Fault: &Fault{Kind: about.kind, Op: about.origin.blamed(), What: about.text, Use: string(as), User: n.blamed()}})
-	case as == printed:
-	case c.mark == opaque:
-		giveUp(lacksRule)
+	case as == printed || as == asNoundef:
+	case c.mark >= opaque:
+		n.cannotFollow("%s", m.noteOf(c.mark).text)
 	default:
 		return m.follow(c)
 	}
@@ -116,6 +104,9 @@ func (n *node) defined(c cell, as use) cell {
 
 // ruleOf returns the rule that makes a value loose.
 func (m *machine) ruleOf(k mark) string {
-	about := m.noteOf(k)
-	return strings.ReplaceAll(about.text, "%s", about.origin.blamed().Name)
+	if m.ruleTexts[k] == "" {
+		about := m.noteOf(k)
+		m.ruleTexts[k] = strings.ReplaceAll(about.text, "%s", about.origin.blamed().Name)
+	}
+	return m.ruleTexts[k]
 }

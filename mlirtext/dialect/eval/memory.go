@@ -7,6 +7,11 @@ type buffer struct {
 	cells []cell
 	owner owner
 	gone  string // how it came to an end
+	// alignment is what its address is sure to be a multiple of.
+	alignment int
+	// escaped, if not 0, is the mark of all its contents, since something unknown has got hold of it.
+	escaped mark
+	stores  int
 	// bytes says that its elements are i8, so that a view with wider elements is made of them.
 	bytes    bool
 	readOnly bool
@@ -31,11 +36,14 @@ const (
 // load reads a cell of a memref.
 func (n *node) load(b *buffer, place int) cell {
 	n.touch(b, place, "reads")
-	if b.overwritten {
-		n.m.doubtf("a buffer is read after bufferization.to_tensor with writable, and what ops on the tensor do to it is not checked")
-	}
 	for _, loop := range n.m.loops {
 		loop.read(n, b, place)
+	}
+	switch {
+	case b.escaped != 0:
+		return cell{mark: b.escaped}
+	case b.overwritten:
+		return n.unknown("a buffer is read after bufferization.to_tensor with writable, and what ops on the tensor do to it is not checked")
 	}
 	return b.cells[place]
 }
@@ -46,13 +54,16 @@ func (n *node) store(b *buffer, place int, c cell) {
 		n.fail(ReadOnly, "writes to a buffer that is constant")
 	}
 	if b.lent {
-		n.m.doubtf("a buffer changes after bufferization.to_tensor, and whether the tensor then does is not checked")
+		n.doubtAll("a buffer changes after bufferization.to_tensor, and whether the tensor then does is not checked")
 	}
 	for _, loop := range n.m.loops {
-		loop.write(n, "writes", address{b, place}, b.cells[place] == c)
+		loop.write(n, "writes", address{b, place}, b.cells[place].bits == c.bits && b.cells[place].mark.class() == c.mark.class())
 	}
 	if b.owner != compilerOwned {
 		n.m.effects++
+	}
+	if b.stores++; b.escaped != 0 {
+		n.m.mayDrop(c)
 	}
 	b.cells[place] = c
 }
@@ -71,12 +82,13 @@ func (n *node) read(a *array, place int, t number) cell {
 	if !a.bytes || t.Bits <= 8 {
 		return n.load(a.buffer, place)
 	}
-	data, worst := make([]byte, t.Bytes()), mark(0)
-	for i := range data {
-		c := n.load(a.buffer, place+i)
-		data[i], worst = byte(c.bits), max(worst, c.mark)
+	var bytes [8]cell
+	var result [1]cell
+	for i := range t.size {
+		bytes[i] = n.load(a.buffer, place+i)
 	}
-	return n.madeOf(t.fromBytes(data), worst)
+	n.regroup(bytes[:t.size], byteType, result[:], t)
+	return result[0]
 }
 
 func (n *node) write(a *array, place int, t number, c cell) {
@@ -84,8 +96,10 @@ func (n *node) write(a *array, place int, t number, c cell) {
 		n.store(a.buffer, place, c)
 		return
 	}
-	for i, b := range t.bytes(c.bits) {
-		n.store(a.buffer, place+i, cell{bits: uint64(b), mark: n.markOfBits(c, t)})
+	var bytes [8]cell
+	n.regroup([]cell{c}, t, bytes[:t.size], byteType)
+	for i, b := range bytes[:t.size] {
+		n.store(a.buffer, place+i, b)
 	}
 }
 
@@ -93,7 +107,6 @@ func (n *node) write(a *array, place int, t number, c cell) {
 func (n *node) element(a *array, index, lanes []int, t number) value {
 	checkIndex(n, "reads", index, a.shape)
 	place := a.place(index)
-	n.checkAlignment(a, place, t)
 	if lanes == nil {
 		return value{cell: n.read(a, place, t)}
 	}
@@ -107,7 +120,7 @@ func (n *node) element(a *array, index, lanes []int, t number) value {
 func (n *node) setElement(a *array, index []int, t number, v value) {
 	checkIndex(n, "writes", index, a.shape)
 	place := a.place(index)
-	if n.checkAlignment(a, place, t); v.array == nil {
+	if v.array == nil {
 		n.write(a, place, t, v.cell)
 	} else {
 		for i, c := range v.cells {
@@ -116,23 +129,10 @@ func (n *node) setElement(a *array, index []int, t number, v value) {
 	}
 }
 
-// checkAlignment follows an op's promise as far as the place in the buffer goes. Where that lies is the allocator's choice.
-func (n *node) checkAlignment(a *array, place int, t number) {
-	if !n.has(aligned) {
-		return
-	}
-	if !a.bytes {
-		place *= t.Bytes()
-	}
-	if alignment := n.int("alignment"); place%alignment != 0 {
-		n.m.doubtf("%s promises an alignment of %d at byte %d of its buffer, and addresses are not checked", n.Name, alignment, place)
-	}
-}
-
 // snapshot returns the scalars of a memref as a tensor.
 func (n *node) snapshot(a *array, t number) *array {
 	if !a.bytes && a.width != 1 {
-		giveUp("%s is not followed on a memref of vectors", n.Name)
+		n.cannotFollow("%s is not followed on a memref of vectors", n.Name)
 	}
 	return n.build(a.shape, func(index []int) cell { return n.read(a, a.place(index), t) })
 }
@@ -149,8 +149,10 @@ func (n *node) overwrite(to, from *array, t number) {
 
 func (n *node) free(b *buffer) {
 	switch {
+	case b.escaped != 0:
+		n.unchecked("%s frees a buffer that an op without a rule has got", n.Name)
 	case b.owner == compilerOwned || b.lent:
-		n.m.doubtf("%s frees a buffer that a tensor may share", n.Name)
+		n.doubtAll("%s frees a buffer that a tensor may share", n.Name)
 	case b.owner != heap:
 		n.fail(InvalidFree, "frees a buffer that memref.alloc did not make")
 	case b.gone != "":

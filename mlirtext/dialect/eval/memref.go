@@ -13,21 +13,27 @@ var memrefOps = table{
 	"memref.alloca": func(n *node) {
 		a := allocate(n, n.dimsWith(0), stack)
 		n.m.stack = append(n.m.stack, a.buffer)
-		if n.m.stacked += len(a.cells) * n.to.Bytes(); n.m.stacked > mostStack {
-			n.m.doubtf("memref.alloca takes more than %d MiB, which the stack may not hold", mostStack>>20)
+		if n.m.stacked += len(a.cells) * n.to.size; n.m.stacked > mostStack {
+			n.mayBreakPromise("memref.alloca takes more than %d MiB, which the stack may not hold", mostStack>>20)
 		}
 		n.set(a.value())
 	},
-	"memref.alloca_scope": func(n *node) { n.set(n.m.runScope(n.regions[0], nil)...) },
-	"memref.realloc":      reallocate,
-	"memref.get_global":   getGlobal,
-	"memref.dealloc":      func(n *node) { n.free(n.arg(0).buffer) },
+	"memref.alloca_scope": func(n *node) {
+		stacked := n.m.stacked
+		n.set(n.m.runScope(n.regions[0])...)
+		n.m.stacked = stacked
+	},
+	"memref.realloc":    reallocate,
+	"memref.get_global": getGlobal,
+	"memref.dealloc":    func(n *node) { n.free(n.arg(0).buffer) },
 
-	"memref.load":       func(n *node) { loadAt(n, indicesFrom(n, 1)) },
-	"memref.store":      func(n *node) { n.setElement(n.arg(1).array, indicesFrom(n, 2), n.from, n.arg(0)) },
-	"memref.copy":       copyMemref,
-	"memref.atomic_rmw": atomicUpdate,
-	"memref.prefetch":   func(*node) {},
+	"memref.load":                             func(n *node) { loadAt(n, alignedIndices(n, 0)) },
+	"memref.store":                            func(n *node) { n.setElement(n.arg(1).array, alignedIndices(n, 1), n.from, n.arg(0)) },
+	"memref.copy":                             copyMemref,
+	"memref.atomic_rmw":                       atomicUpdate,
+	"memref.generic_atomic_rmw":               genericAtomicUpdate,
+	"memref.extract_aligned_pointer_as_index": addressOf,
+	"memref.prefetch":                         func(*node) {},
 
 	"memref.dim tensor.dim":   dimension,
 	"memref.rank tensor.rank": func(n *node) { n.setInt(len(n.arg(0).shape)) },
@@ -59,7 +65,7 @@ func allocate(n *node, shape []int, by owner) *array {
 		strides, offset = rowMajor(shape), 0
 	} else if size > 0 {
 		if size = offset + 1; offset < 0 || slices.ContainsFunc(strides, func(stride int) bool { return stride < 0 }) {
-			giveUp("%s is not followed with a dynamic layout", n.Name)
+			n.cannotFollow("%s is not followed with a dynamic layout", n.Name)
 		}
 		for i, stride := range strides {
 			size += stride * (shape[i] - 1)
@@ -72,6 +78,7 @@ func allocate(n *node, shape []int, by owner) *array {
 	}
 	a.shape, a.strides, a.offset = shape, strides, offset
 	a.owner, a.mapped, a.bytes = by, !strided, t.Element == "i8"
+	a.alignment = alignmentOf(n, n.Op, by)
 	return a
 }
 
@@ -88,9 +95,10 @@ func getGlobal(n *node) {
 	name := symbolOf(n.Attr("name"))
 	if n.m.globals[name] == nil {
 		definition, a := n.m.symbols[name], allocate(n, n.dims(), global)
+		a.alignment = alignmentOf(n, definition, global)
 		switch initial := definition.Attr("initial_value"); {
 		case !definition.HasAttr("initial_value"):
-			giveUp("the global @%s is defined elsewhere", name)
+			a.escaped = n.unknown("the global @" + name + " is defined elsewhere").mark
 		case initial != "" && initial != "unit":
 			v, _ := n.constantOf(initial)
 			for index := range positions(a.shape) {
@@ -98,6 +106,9 @@ func getGlobal(n *node) {
 			}
 		}
 		a.readOnly, n.m.globals[name] = definition.HasAttr("constant"), a
+		if n.m.doubts.globalsEscaped && !a.readOnly {
+			a.escaped = n.opaque(n.m.doubts.reason).mark
+		}
 	}
 	n.set(n.m.globals[name].value())
 }
@@ -106,44 +117,18 @@ func copyMemref(n *node) {
 	from, to := n.arg(0).array, n.arg(1).array
 	elements := n.snapshot(from, n.from)
 	if from.buffer == to.buffer && (from.place(make([]int, len(from.shape))) != to.place(make([]int, len(to.shape))) || !slices.Equal(from.strides, to.strides)) {
-		read := map[int]bool{}
-		for index := range positions(from.shape) {
-			read[from.place(index)] = true
-		}
-		for index := range positions(to.shape) {
-			if read[to.place(index)] {
-				n.m.doubtf("memref.copy copies between views that overlap, on which its documentation is silent")
-			}
+		if overlap(n, from, to) {
+			n.doubtAll("memref.copy copies between views that overlap, on which its documentation is silent")
 		}
 	}
 	n.overwrite(to, elements, n.from)
 }
 
-// atomicUpdate races only with plain accesses. In a parallel loop the order of the updates is open.
-func atomicUpdate(n *node) {
-	const rule = "parallel iterations may reach %s in any order"
-	a, index, kind, loops := n.arg(1).array, indicesFrom(n, 2), atomicKind(n, n.int("kind")), n.m.loops
-	n.m.loops = nil
-	old := n.element(a, index, nil, n.to)
-	updated := kind.combine(n, old.cell, n.arg(0).cell, cell{})
-	shared, alike := false, true
-	for _, loop := range loops {
-		sharedHere, alikeHere := loop.update(n, address{a.buffer, a.place(index)}, n.Attr("kind"))
-		shared, alike = shared || sharedHere, alike && alikeHere
-	}
-	switch {
-	case shared && !alike:
-		updated = n.madeOf(updated, max(updated.mark, n.marked(loose, note{text: rule})))
-	case shared && kind.neutral == nil:
-		updated = n.either(updated, old.cell, rule)
-	case len(loops) > 0:
-		n.inAnyOrder(func() { updated = kind.combine(n, old.cell, n.arg(0).cell, cell{}) })
-	}
-	n.setElement(a, index, n.to, value{cell: updated})
-	if n.m.loops = loops; len(loops) > 0 {
-		old.cell = n.madeOf(old.cell, max(old.mark, n.marked(loose, note{text: rule})))
-	}
-	n.set(old)
+// addressOf gives the buffer away, since a pointer can be made of its address.
+func addressOf(n *node) {
+	address := n.opaque("it uses the address of a buffer")
+	n.m.expose(n.arg(0), n.Operands[0].Type, n.Op, address.mark)
+	n.set(value{cell: address})
 }
 
 func dimension(n *node) {

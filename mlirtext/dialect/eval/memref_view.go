@@ -20,7 +20,6 @@ var memrefViewOps = table{
 	"memref.collapse_shape":                collapseView,
 	"memref.reshape":                       reshapeView,
 	"memref.extract_strided_metadata":      metadata,
-	"memref.assume_alignment":              func(n *node) { n.set(n.arg(0)) },
 }
 
 // dynamic is a stride or an offset that is written as "?".
@@ -57,7 +56,7 @@ func setView(n *node, a *array) {
 		return
 	}
 	if a.mapped {
-		n.m.doubtf("%s is not checked on a buffer whose layout is an affine map", n.Name)
+		n.unchecked("%s is not checked on a buffer whose layout is an affine map", n.Name)
 		return
 	}
 	if strides == nil {
@@ -77,7 +76,7 @@ func setView(n *node, a *array) {
 func withStrides(n *node) array {
 	a := n.arg(0).array
 	if a.mapped {
-		giveUp("%s is not followed on a buffer whose layout is an affine map", n.Name)
+		n.cannotFollow("%s is not followed on a buffer whose layout is an affine map", n.Name)
 	}
 	return *a
 }
@@ -94,12 +93,12 @@ func reinterpret(n *node) {
 func viewBytes(n *node) {
 	view, shift, shape := withStrides(n), n.intArg(1, asIndex), n.dimsWith(2)
 	checkSizes(n, shape)
-	width := n.to.Bytes() * lanesOf(n.shapeOf(n.Results[0]))
+	width := n.to.size * lanesOf(n.shapeOf(n.Results[0]))
 	if size := count(shape) * width; shift < 0 || shift > view.shape[0]-size {
 		n.fail(OutOfBounds, "takes %d bytes from %d on of a buffer of %d, but a view must lie within its source", size, shift, view.shape[0])
 	}
-	if n.to.Bits%8 != 0 || n.to.Bytes()&(n.to.Bytes()-1) != 0 {
-		giveUp("memref.view is not followed for %s", n.to.name)
+	if n.to.Bits%8 != 0 || n.to.size&(n.to.size-1) != 0 {
+		n.cannotFollow("memref.view is not followed for %s", n.to.name)
 	}
 	n.set((&array{buffer: view.buffer, shape: shape, strides: rowMajor(shape), base: view.base + shift, width: width}).value())
 }
@@ -178,7 +177,7 @@ func collapseView(n *node) {
 
 // newShape returns the sizes in a reshape's second operand, which must keep the number of elements.
 func newShape(n *node) []int {
-	t, _ := numberOf(n.Operands[1].Type)
+	t := n.typeOf(1)
 	var shape []int
 	for _, c := range n.snapshot(n.arg(1).array, t).cells {
 		shape = append(shape, int(t.signed(n.defined(c, asSize).bits)))
@@ -205,7 +204,7 @@ func metadata(n *node) {
 	source := withStrides(n)
 	results := []value{(&array{buffer: source.buffer, base: source.base, width: source.width}).value()}
 	for _, x := range slices.Concat([]int{source.offset}, source.shape, source.strides) {
-		results = append(results, int64Type.intValue(x))
+		results = append(results, n.m.index.intValue(x))
 	}
 	n.set(results...)
 }

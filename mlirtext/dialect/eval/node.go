@@ -14,7 +14,8 @@ type node struct {
 	*mlirtext.Op
 	m                 *machine
 	rule              rule
-	operands, results []int // slots
+	operands, results []int                   // slots
+	slots             map[*mlirtext.Value]int // of its function
 	regions           []region
 	successors        []*block
 	from, to          number // the elements of the first operand and of the first result
@@ -27,7 +28,9 @@ type node struct {
 	constant *value
 
 	yielded []value
-	marks   map[sharedMark]mark // that it has made
+	// lastOpen is the mark for the rule that it has last left a value open by.
+	lastRule string
+	lastOpen mark
 }
 
 func (n *node) has(f flags) bool { return n.flags&f != 0 }
@@ -52,11 +55,19 @@ func (n *node) set(results ...value) {
 
 func (n *node) setInt(x int) { n.set(n.to.intValue(x)) }
 
+// typeOf returns the scalars of an operand.
+func (n *node) typeOf(operand int) number {
+	if t := n.Operands[operand].Type; t != "index" {
+		return n.m.numberOf(t)
+	}
+	return n.m.index
+}
+
 // intArg returns a scalar operand that has to be defined for some use.
 func (n *node) intArg(i int, as use) int {
-	t := int64Type
-	if typ := n.Operands[i].Type; typ != "index" {
-		t, _ = numberOf(typ)
+	t := n.typeOf(i)
+	if t.boxes != nil {
+		n.cannotFollow("%s is not followed on %s", n.Name, t.name)
 	}
 	return int(t.signed(n.defined(n.arg(i).cell, as).bits))
 }
@@ -191,7 +202,7 @@ func (n *node) wrapped() string {
 		return ""
 	}
 	for _, element := range v.elements() {
-		c.Data = append(c.Data, n.to.bytes(element.bits)...)
+		c.Data = append(c.Data, n.to.bytes(element)...)
 	}
 	return c.String()
 }

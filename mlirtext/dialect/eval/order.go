@@ -23,7 +23,19 @@ func (p *prediction) unorder(s stretch) {
 	p.unordered = append(p.unordered, s)
 }
 
-// reorder judges the order in which two outputs have a stretch, and then brings them and the reference into the same.
+// reorderAll judges the order in which two outputs have each stretch, and then brings them and the reference into the same.
+func (c *comparison) reorderAll(a, b, reference []line) {
+	original := linesOf(c.output)
+	for _, s := range c.unordered {
+		if len(original) == len(reference) && s.cuts[len(s.cuts)-1] <= len(c.output) {
+			c.reorder(s, original, a, b, reference)
+		} else if !slices.Equal(textsOf(a), textsOf(b)) { // where it lies is not known
+			c.finds(Undecided, s.rule)
+			copy(b, a)
+		}
+	}
+}
+
 func (c *comparison) reorder(s stretch, original, a, b, reference []line) {
 	lineAt := func(offset int) (int, bool) {
 		return slices.BinarySearchFunc(original, offset, func(l line, offset int) int { return l.start - offset })
@@ -68,14 +80,6 @@ func (c *comparison) reorder(s stretch, original, a, b, reference []line) {
 			c.finds(interleaves(printed, iterations), s.rule)
 		}
 	}
-}
-
-func textsOf(lines []line) []string {
-	texts := make([]string, len(lines))
-	for i, l := range lines {
-		texts[i] = l.text
-	}
-	return texts
 }
 
 // interleaves says whether some lines can be shared out among iterations so that each has its own in order.

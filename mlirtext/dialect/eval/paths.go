@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -16,6 +17,13 @@ type fork struct {
 	taken, ways int
 	complete    bool
 	rule        string
+}
+
+// paths is set for a program that may take several.
+type paths struct {
+	rule   string
+	forked int  // how much of the output comes before they divide
+	more   bool // not all have a prediction
 }
 
 // follow returns the choice of a loose scalar that this run goes on with. The first run keeps each as it is.
@@ -49,12 +57,16 @@ func nextRoute(forks []fork) []fork {
 	return nil
 }
 
-// withOtherPaths adds what the other paths may print to the result of a clean first run. Unless all are clean, it is unknown.
+// withOtherPaths adds what the other paths may print to the result of a first run that got to the end. Unless all are clean, it is unknown.
 func withOtherPaths(ctx context.Context, module *mlirtext.Module, first *machine, r Result) Result {
+	if len(first.forks) == 0 {
+		return r
+	}
 	rule := first.forks[0].rule
 	r.paths = paths{rule: rule + ", and the program's path depends on that", forked: first.forked}
 	doubtf := func(format string, args ...any) Result {
-		r.Status, r.Reason, r.paths.more = Unknown, r.paths.rule+fmt.Sprintf(format, args...), true
+		r.Status, r.Reason = Unknown, r.paths.rule+fmt.Sprintf(format, args...)
+		r.paths.more, r.finished = true, false
 		return r
 	}
 	complete := true
@@ -74,9 +86,27 @@ func withOtherPaths(ctx context.Context, module *mlirtext.Module, first *machine
 		other := m.runToEnd()
 		if r.Steps += other.Steps; other.Fault != nil {
 			return doubtf(": on another path %s %s", other.Fault.Op.Name, other.Fault.What)
-		} else if other.Status != Clean {
+		} else if other.Status != r.Status || !other.finished {
 			return doubtf(": on another path %s", other.Reason)
 		}
+		other.predictions[0].forced = true
+		r.predictions = append(r.predictions, other.predictions[0])
+	}
+}
+
+// withOtherWidth adds to the result of a clean run what the program does if index has another width.
+func withOtherWidth(r, other Result, bits int) Result {
+	const rule = "the width of index is the target's, and the commands differ in it"
+	switch {
+	case other.Status == Faulty:
+		other.Fault.What += fmt.Sprintf(", if index has %d bits", bits)
+		return other
+	case other.Status != Clean:
+		r.Status, r.Reason = Unknown, other.Reason
+		r.paths, r.finished = paths{rule: rule, more: true}, false
+	case other.Output != r.Output:
+		r.paths.rule = cmp.Or(r.paths.rule, rule)
 		r.predictions = append(r.predictions, other.predictions...)
 	}
+	return r
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,13 +24,21 @@ func (m *machine) print(text string) {
 func (n *node) printScalar(c cell, t number) {
 	m := n.m
 	m.spend(4)
-	if n.defined(c, printed).mark.class() == loose {
+	switch at := len(m.output); n.defined(c, printed).mark.class() {
+	case loose:
 		if m.prediction.numbers == nil {
 			m.prediction.numbers = map[int]looseNumber{}
 		}
-		m.prediction.numbers[len(m.output)] = looseNumber{c, m.choicesOf(c), t, m.ruleOf(c.mark)}
+		m.prediction.numbers[at] = m.looseNumber(c, t)
+	case opaque:
+		if n.unchecked("%s", m.noteOf(c.mark).text); m.prediction.unknown == nil {
+			m.prediction.unknown = map[int]bool{}
+		}
+		m.prediction.unknown[at] = true
 	}
 	switch x := c.float(); {
+	case t.Float && math.IsNaN(x) && math.Signbit(x):
+		m.print("-nan")
 	case t.Float && math.IsNaN(x):
 		m.print("nan")
 	case t.Float && math.IsInf(x, 0):
@@ -76,44 +83,10 @@ func printVector(n *node) {
 	n.m.print(punctuation[keyword(n.Attr("punctuation"))])
 }
 
-// printedTypes has the type that each suffix of a function of the library stands for.
-var printedTypes = map[string]mlirtext.Type{
-	"I8": "i8", "I16": "i16", "I32": "i32", "I64": "i64", "U64": "index", "Ind": "index", "F16": "f16", "BF16": "bf16", "F32": "f32", "F64": "f64",
-}
-
-var (
-	printer      = regexp.MustCompile(`^print(Memref(\dd)?)?(\w+)$`)
-	textPrinters = map[string]string{"printNewline": "\n", "printComma": ", ", "printOpen": "( ", "printClose": " )"}
-)
-
-func callLibrary(n *node, name string) {
-	if text, ok := textPrinters[name]; ok {
-		n.m.print(text)
-		return
-	}
-	match := printer.FindStringSubmatch(name)
-	if match == nil || len(n.operands) != 1 {
-		giveUp("there are no rules for the function @%s", name)
-	}
-	t, known := numberOf(printedTypes[match[3]])
-	shape, ranked := n.shapeOf(n.Operands[0]), match[2] != ""
-	switch isMemref := shape.Kind == "memref" || shape.Kind == "tensor"; {
-	case !known || t.Bits != n.from.Bits || t.Float != n.from.Float || t.Float && t != n.from || isMemref != (match[1] != "") ||
-		isMemref && (shape.Unranked == ranked || lanesOf(shape) != 1):
-		giveUp("there are no rules for the function @%s on %s", name, n.Operands[0].Type)
-	case isMemref && ranked:
-		printMemref(n, "Memref", t)
-	case isMemref:
-		printMemref(n, "Unranked Memref", t)
-	default:
-		n.printScalar(n.arg(0).cell, t)
-	}
-}
-
 func printMemref(n *node, title string, t number) {
 	a, m := n.arg(0).array, n.m
 	if count(a.shape) == 0 {
-		giveUp("it prints a memref with no elements")
+		n.fail(OutOfBounds, "prints a memref with no elements, of which the runner reads one all the same")
 	}
 	rank := len(a.shape)
 	m.print(fmt.Sprintf("%s base@ = ADDR rank = %d offset = %d sizes = %s strides = %s data = \n", title, rank, a.offset, list(a.shape), list(a.strides)))
@@ -130,20 +103,38 @@ func printMemref(n *node, title string, t number) {
 		default:
 			m.print(strings.Repeat("]", rank-restarted) + ", \n" + strings.Repeat(" ", restarted) + strings.Repeat("[", rank-restarted))
 		}
-		if c := n.read(a, a.place(index), n.from); t.Bits == 8 {
-			m.print(string([]byte{byte(n.defined(n.defined(c, printed), asIndex).bits)})) // the library takes it for a character
-		} else {
-			n.printScalar(c, t)
-		}
+		n.printElement(n.read(a, a.place(index), n.from), t)
 	}
 	m.print(strings.Repeat("]", max(rank, 1)) + "\n")
+}
+
+// printElement prints an element of the op's operand, which the library takes for one of a type of the same size.
+func (n *node) printElement(c cell, t number) {
+	if t.format != n.from.format {
+		reading := *n
+		reading.to = t
+		c = bitcast(&reading, c, cell{}, cell{})
+	}
+	switch {
+	case t.isComplex():
+		parts, part := t.boxes.parts(c), n.m.partOf(t.name)
+		n.m.print("(")
+		n.printScalar(parts[0], part)
+		n.m.print(",")
+		n.printScalar(parts[1], part)
+		n.m.print(")")
+	case t.Bits == 8: // a character
+		n.m.print(string([]byte{byte(n.defined(n.defined(c, printed), asIndex).bits)}))
+	default:
+		n.printScalar(c, t)
+	}
 }
 
 // printResult prints what the entry returns. The runner writes that past C's buffer, so it may come before the rest.
 func (m *machine) printResult(body region, result value) {
 	exit := body[slices.IndexFunc(body, func(b *block) bool { return b.last().Name == "func.return" })].last()
 	if exit.defined(result.cell, printed); len(m.output) > 0 || exit.from.Float {
-		m.unpredicted = true
+		m.prediction.gap = &gap{endless: true}
 		return
 	}
 	exit.printScalar(result.cell, exit.from)

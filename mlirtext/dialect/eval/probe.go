@@ -6,7 +6,7 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-// Sighting is one call of a probe.
+// Sighting is one call of a probe, which is an external function of one argument.
 type Sighting struct {
 	Probe string
 	// Data holds the elements of the argument in row-major order, as a [mlirtext.Constant] does.
@@ -15,30 +15,49 @@ type Sighting struct {
 	Undefined bool
 }
 
-// Observe runs a module like [Run], and records the calls of the external functions of one argument that isProbe accepts.
+// probes is what a run does at the calls of probes: it records them, or else replays those of another run.
+type probes struct {
+	accept    func(name string) bool
+	sightings []Sighting
+	replay    *replay // may be nil
+}
+
+// again returns the probes for another run of the same kind.
+func (p *probes) again() *probes {
+	if p == nil {
+		return nil
+	}
+	return &probes{accept: p.accept, replay: p.replay.again()}
+}
+
+// Observe runs a module like [Run], and records the calls of the functions that isProbe accepts.
 // Where the rules leave the path open, it takes the first.
 func Observe(ctx context.Context, module *mlirtext.Module, opts Options, isProbe func(name string) bool) ([]Sighting, Status) {
 	m := newMachine(ctx, module, opts)
-	m.isProbe = isProbe
+	m.probes = &probes{accept: isProbe}
 	result := m.runToEnd()
-	return m.sightings, result.Status
+	return m.probes.sightings, result.Status
 }
 
-func sight(n *node, probe string) {
+func callProbe(n *node, probe string) {
+	if isAggregate(n.Operands[0].Type) && n.arg(0).array == nil {
+		giveUp("%s", n.m.noteOf(n.arg(0).mark).text)
+	}
 	cells := []cell{n.arg(0).cell}
 	if a := n.arg(0).array; a != nil {
-		cells = nil
-		for index := range positions(a.shape) {
-			cells = append(cells, n.read(a, a.place(index), n.from))
-		}
+		cells = n.snapshot(a, n.from).cells
 	}
-	n.m.spend(len(cells))
+	p := n.m.probes
+	if p.replay != nil {
+		p.replay.meet(n, probe, cells)
+		return
+	}
 	seen := Sighting{Probe: probe}
 	for _, c := range cells {
 		if c.mark >= opaque {
-			c.bits, seen.Undefined = 0, true
+			c, seen.Undefined = cell{}, true
 		}
-		seen.Data = append(seen.Data, n.from.bytes(c.bits)...)
+		seen.Data = append(seen.Data, n.from.bytes(c)...)
 	}
-	n.m.sightings = append(n.m.sightings, seen)
+	p.sightings = append(p.sightings, seen)
 }

@@ -115,18 +115,25 @@ func TestEachBrokenPreconditionIsCaught(t *testing.T) {
 func TestDefinedProgramsPrintWhatTheRunnerDoes(t *testing.T) {
 	forEachProgram(t, func(t *testing.T, release int, template string) {
 		text, _ := instance(template, rand.New(rand.NewPCG(5, uint64(release))), -1)
-		pool := toolchain.NewPool(1)
-		toolchains, err := toolchain.Find(t.Context(), pool, []string{examples.Prefix(t, release)})
-		require.NoError(t, err)
-		command, err := pipeline.Planner{Pool: pool, Toolchain: toolchains[0]}.Lowering(t.Context(), text)
-		require.NoError(t, err)
-		ran, err := command.Run(t.Context(), pool, text, pipeline.Conditions{})
-		require.NoError(t, err)
-		require.True(t, ran.OK(), ran.Failure())
-		result := runAll(t, release, eval.Options{}, text)[0]
+		printed := runNatively(t, release, text)
+		result := runAll(t, release, eval.Options{Samples: true}, text)[0]
 		require.True(t, result.Predicts(), "%s %+v", result.Reason, result.Fault)
-		if legality, _ := result.Compare(result.Output, ran.Stdout); legality != eval.Legal {
-			assert.Equal(t, ran.Stdout, result.Output)
+		if result.Judge(printed) != eval.Legal {
+			assert.Equal(t, printed, result.Output)
 		}
 	})
+}
+
+// runNatively returns what the runner prints after a plain lowering.
+func runNatively(t *testing.T, release int, text string) string {
+	t.Helper()
+	pool := toolchain.NewPool(1)
+	toolchains, err := toolchain.Find(t.Context(), pool, []string{examples.Prefix(t, release)})
+	require.NoError(t, err)
+	command, err := pipeline.Planner{Pool: pool, Toolchain: toolchains[0]}.Lowering(t.Context(), text)
+	require.NoError(t, err)
+	ran, err := command.Run(t.Context(), pool, text, pipeline.Conditions{})
+	require.NoError(t, err)
+	require.True(t, ran.OK(), ran.Failure())
+	return ran.Stdout
 }

@@ -29,7 +29,7 @@ func forLoop(n *node) {
 	if n.HasAttr("unsignedCmp") {
 		for i := range bounds {
 			if bounds[i] = int(uint64(bounds[i]) & n.from.mask()); bounds[i] < 0 {
-				giveUp("scf.for is not followed beyond 2^63")
+				n.cannotFollow("scf.for is not followed beyond 2^63")
 			}
 		}
 		greatest = int(min(n.from.mask(), math.MaxInt64))
@@ -43,9 +43,9 @@ func iterate(n *node, lower, upper, step, greatest int, t number, carried []valu
 	args := append([]value{{}}, carried...)
 	for i := lower; i < upper; i += step {
 		args[0] = t.intValue(i)
-		copy(args[1:], n.m.run(n.regions[0], args...))
+		copy(args[1:], n.m.runScope(n.regions[0], args...))
 		if i > greatest-step {
-			giveUp("the induction variable of %s overflows, on which its documentation is silent", n.Name)
+			n.cannotFollow("the induction variable of %s overflows, on which its documentation is silent", n.Name)
 		}
 	}
 	return args[1:]
@@ -69,10 +69,13 @@ func eachInParallel(n *node, order func(trips []int) iter.Seq[[]int], lower, upp
 	for i, step := range steps {
 		checkStep(n, step)
 		if span := upper[i] - lower[i]; upper[i] > lower[i] && (span < 0 || upper[i] > math.MaxInt64-step) {
-			giveUp("the induction variable of %s overflows, on which its documentation is silent", n.Name)
+			n.cannotFollow("the induction variable of %s overflows, on which its documentation is silent", n.Name)
 		} else if upper[i] > lower[i] {
 			trips[i] = int(ceilDiv(int64(span), int64(step)))
 		}
+	}
+	if s := n.m.sample; s != nil && holds(n.Op, isAtomic) && s.departs() {
+		order = backwards
 	}
 	n.inParallel(false, func(next func(int)) {
 		iteration := 0
@@ -80,9 +83,9 @@ func eachInParallel(n *node, order func(trips []int) iter.Seq[[]int], lower, upp
 			next(iteration)
 			iteration++
 			for i, at := range index {
-				args[i] = int64Type.intValue(lower[i] + at*steps[i])
+				args[i] = n.m.index.intValue(lower[i] + at*steps[i])
 			}
-			yielded(n.m.run(n.regions[0], args...))
+			yielded(n.m.runScope(n.regions[0], args...))
 		}
 	})
 }
@@ -97,7 +100,7 @@ func parallelFor(n *node) {
 		}
 	})
 	for i := range results {
-		t, _ := numberOf(n.Results[i].Type)
+		t := n.m.numberOf(n.Results[i].Type)
 		results[i] = reduceInAnyOrder(n, t, results[i], terms[i], func(a, b value) value { return n.m.run(reduce.regions[i], a, b)[0] })
 	}
 	n.set(results...)
@@ -107,6 +110,11 @@ func parallelFor(n *node) {
 func reduceInAnyOrder(n *node, t number, start value, terms []value, combine func(a, b value) value) value {
 	if len(terms) == 0 {
 		return start
+	}
+	if s := n.m.sample; s != nil && s.contrary {
+		slices.Reverse(terms)
+	} else if s != nil {
+		s.Shuffle(len(terms), func(i, j int) { terms[i], terms[j] = terms[j], terms[i] })
 	}
 	forward, backward, fromRight, effects := start, start, terms[len(terms)-1], n.m.effects
 	n.inAnyOrder(func() {
@@ -118,13 +126,16 @@ func reduceInAnyOrder(n *node, t number, start value, terms []value, combine fun
 		}
 	})
 	if n.m.effects != effects {
-		giveUp("a reduction of %s stores or prints, and how often is not fixed", n.Name)
+		n.cannotFollow("a reduction of %s stores or prints, and how often is not fixed", n.Name)
 	}
 	explained := func(other value) bool {
-		return slices.Contains(n.m.choicesOf(forward.cell).values, other.bits) || forward.slack > 0 && distance(forward.float(), other.float()) <= forward.slack
+		if other.bits == forward.bits || forward.mark.class() != loose {
+			return other.bits == forward.bits
+		}
+		return n.m.looseNumber(forward.cell, t).judge(other.bits, nil, 0) != Illegal
 	}
-	if forward.array == nil && forward.mark < opaque && (!explained(backward) || !explained(fromRight)) {
-		forward.cell = n.oneOfType(t, forward.bits, atLeast(backward.bits, fromRight.bits), "%s may reduce in any order, and this reduction depends on that")
+	if forward.array == nil && !t.isComplex() && (!explained(backward) || !explained(fromRight)) {
+		forward.cell = n.anything(forward.cell, "%s may reduce in any order, and this reduction depends on that")
 	}
 	return forward
 }

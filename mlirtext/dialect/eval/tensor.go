@@ -29,6 +29,8 @@ var tensorOps = table{
 	"tensor.extract_slice": func(n *node) { n.setShaped(n.gathered(n.sliceByAttributes(n.arg(0).array, 1, n.Results[0]))) },
 	"tensor.insert_slice":  insertSlice,
 	"tensor.pad":           padTensor,
+	"tensor.gather":        gatherTensor,
+	"tensor.scatter":       scatterTensor,
 	"tensor.concat":        func(n *node) { n.setJoined(n.int("dim")) },
 
 	"tensor.cast":           func(n *node) { n.setShaped(n.arg(0).array) },
@@ -51,7 +53,7 @@ func (n *node) gathered(view *array) *array {
 func yieldAt(n *node, index []int) cell {
 	args := make([]value, len(index))
 	for i, at := range index {
-		args[i] = int64Type.intValue(at)
+		args[i] = n.m.index.intValue(at)
 	}
 	return n.m.run(n.regions[0], args...)[0].cell
 }
@@ -66,12 +68,59 @@ func insertSlice(n *node) {
 	n.set(result.value())
 }
 
+// eachSlice visits the slices of a tensor that a gather or a scatter has coordinates for, in their order.
+func eachSlice(n *node, whole *array, operand int, dims []int, visit func(slice *array)) {
+	coordinates := n.definedInts(n.arg(operand).array, n.typeOf(operand), asIndex)
+	seen := map[int]bool{}
+	for at := range slices.Chunk(coordinates, len(dims)) {
+		offsets, sizes := make([]int, len(whole.shape)), slices.Clone(whole.shape)
+		for i, dim := range dims {
+			offsets[dim], sizes[dim] = at[i], 1
+		}
+		slice := n.slice(whole, offsets, sizes, repeated(1, len(sizes)))
+		if seen[slice.offset] && n.HasAttr("unique") {
+			n.fail(Race, "has the coordinates %s twice, but unique promises that they differ", list(at))
+		}
+		seen[slice.offset] = true
+		visit(slice)
+	}
+}
+
+func gatherTensor(n *node) {
+	source, indices, dims := n.arg(0).array, n.arg(1).shape, n.ints("gather_dims")
+	shape := slices.Clone(indices[:len(indices)-1])
+	keepsRank := len(n.dims()) == len(shape)+len(source.shape)
+	for dim, size := range source.shape {
+		if !slices.Contains(dims, dim) {
+			shape = append(shape, size)
+		} else if keepsRank {
+			shape = append(shape, 1)
+		}
+	}
+	result := n.m.newArray(shape, 1)
+	rest := result.cells
+	eachSlice(n, source, 1, dims, func(slice *array) { rest = rest[copy(rest, n.gathered(slice).cells):] })
+	n.setShaped(result)
+}
+
+func scatterTensor(n *node) {
+	rest, result := n.arg(0).cells, n.m.copyOf(n.arg(1).array)
+	eachSlice(n, result, 2, n.ints("scatter_dims"), func(slice *array) {
+		if len(rest) < count(slice.shape) {
+			n.fail(Size, "has coordinates for more elements than its source of the sizes %s has", list(n.arg(0).shape))
+		}
+		slice.assign(&array{buffer: &buffer{cells: rest}})
+		rest = rest[count(slice.shape):]
+	})
+	n.set(result.value())
+}
+
 func padTensor(n *node) {
 	next := 1
 	low := n.mixed("static_low", &next, asSize)
 	high := n.mixed("static_high", &next, asSize)
 	if slices.ContainsFunc(slices.Concat(low, high), func(x int) bool { return x < 0 }) {
-		giveUp("tensor.pad is given a negative amount, on which its documentation is silent")
+		n.cannotFollow("tensor.pad is given a negative amount, on which its documentation is silent")
 	}
 	n.setPadded(low, high, func(index []int) cell { return yieldAt(n, index) })
 }

@@ -17,8 +17,8 @@ var tosaOps = table{
 
 	"tosa.add": broadcasting(2, byType(requiringSum(1), addFloats)), "tosa.sub": broadcasting(2, byType(requiringSum(-1), subtractFloats)),
 	"tosa.mul":                          broadcasting(2, byType(integer(multiplyAndShift), multiplyFloats)),
-	"tosa.negate":                       broadcasting(1, byType(integer(negate), unary(func(x float64) float64 { return -x }))),
-	"tosa.abs":                          broadcasting(1, byType(integer(absolute), unary(math.Abs))),
+	"tosa.negate":                       broadcasting(1, byType(integer(negateInteger), negateFloat)),
+	"tosa.abs":                          broadcasting(1, byType(integer(absolute), absoluteFloat)),
 	"tosa.int_div tosa.intdiv tosa.div": broadcasting(2, dividingSigned(func(a, b int64) int64 { return a / b })),
 	"tosa.maximum":                      broadcasting(2, tosaMaximum), "tosa.minimum": broadcasting(2, tosaMinimum),
 	"tosa.clamp": clamp,
@@ -35,14 +35,11 @@ var tosaOps = table{
 	"tosa.select": broadcasting(3, choose),
 	"tosa.cast":   broadcasting(1, castTosa),
 
-	"tosa.ceil": broadcasting(1, unary(math.Ceil)), "tosa.floor": broadcasting(1, unary(math.Floor)),
-	"tosa.exp": tosaLibrary(math.Exp), "tosa.log": tosaLibrary(math.Log), "tosa.tanh": tosaLibrary(math.Tanh), "tosa.erf": tosaLibrary(math.Erf),
-	"tosa.sin": tosaLibrary(math.Sin), "tosa.cos": tosaLibrary(math.Cos), "tosa.rsqrt": tosaLibrary(inverseRoot),
-	"tosa.reciprocal": tosaLibrary(func(x float64) float64 { return 1 / x }),
-	"tosa.sigmoid":    broadcasting(1, sigmoid),
-	"tosa.pow":        broadcasting(2, tosaPower),
+	"tosa.table": lookUp, "tosa.rescale": rescale, "tosa.apply_scale": lanewise(applyScale),
 
-	"tosa.table": lookUp, "tosa.rescale": rescale,
+	"tosa.variable":                           func(*node) {},
+	"tosa.variable_read tosa.variable.read":   func(n *node) { n.setShaped(n.snapshot(variable(n), n.to)) },
+	"tosa.variable_write tosa.variable.write": func(n *node) { n.overwrite(variable(n), n.arg(0).array, n.from) },
 
 	"tosa.cond_if": func(n *node) {
 		n.set(n.m.run(n.regions[truth(n.defined(n.arg(0).cells[0], branchedOn).bits == 0)], n.argsFrom(1)...)...)
@@ -84,6 +81,21 @@ func broadcasting(operands int, f scalarOp) rule {
 	}
 }
 
+// variable returns the buffer of the tosa.variable that the op names.
+func variable(n *node) *array {
+	name := symbolOf(n.Attr("name"))
+	if n.m.globals[name] == nil {
+		definition := n.m.symbols[name]
+		if definition == nil || !definition.HasAttr("initial_value") || n.m.doubts.globalsEscaped {
+			n.cannotFollow("what the variable @%s holds at first is not known", name)
+		}
+		initial, _ := n.constantOf(definition.Attr("initial_value"))
+		n.m.globals[name] = n.m.copyOf(initial.array)
+		n.m.globals[name].owner = global
+	}
+	return n.m.globals[name]
+}
+
 func byType(onInts, onFloats scalarOp) scalarOp {
 	return func(n *node, a, b, c cell) cell {
 		if n.from.Float {
@@ -91,26 +103,6 @@ func byType(onInts, onFloats scalarOp) scalarOp {
 		}
 		return onInts(n, a, b, c)
 	}
-}
-
-func tosaPower(n *node, a, b, c cell) cell {
-	if x, y := a.float(), b.float(); max(a.mark, b.mark) < opaque && (x < 0 || x == 0 && y <= 0 || math.IsNaN(x+y) || math.IsInf(x+y, 0)) {
-		n.m.doubtf("tosa.pow raises %g to the power %g, which some versions of the TOSA specification forbid", x, y)
-	}
-	return power(n, a, b, c)
-}
-
-func tosaLibrary(f func(float64) float64) rule { return broadcasting(1, libraryOp(f)) }
-
-var logistic = libraryOp(func(x float64) float64 { return 1 / (1 + math.Exp(-x)) })
-
-// sigmoid may be computed in its own type, where the exponential overflows early.
-func sigmoid(n *node, a, b, c cell) cell {
-	result := logistic(n, a, b, c)
-	if math.IsInf(n.to.round(math.Exp(-a.float())), 0) {
-		return n.loosened(result, result.float(), "%s need not be rounded correctly")
-	}
-	return result
 }
 
 // checkedAdd is the specification's apply_add_s in a type.
@@ -145,7 +137,7 @@ func absolute(n *node, a, _ uint64) uint64 {
 // parameter returns an integer that is an operand from MLIR 20 or 21 on, and before that an attribute or a field of one.
 func parameter(n *node, operand int, name string) int64 {
 	if operand < len(n.operands) {
-		t, _ := numberOf(n.Operands[operand].Type)
+		t := n.typeOf(operand)
 		if c := n.defined(n.arg(operand).cells[0], asIndex); !t.Float {
 			return t.natural(c.bits)
 		}
@@ -164,8 +156,8 @@ func parameter(n *node, operand int, name string) int64 {
 	return 0
 }
 
-// negate works in 32 bits at least, and clips to its type.
-func negate(n *node, a, _ uint64) uint64 {
+// negateInteger works in 32 bits at least, and clips to its type.
+func negateInteger(n *node, a, _ uint64) uint64 {
 	x := n.to.signed(a) - parameter(n, 1, "input1_zp")
 	if n.to.Bits >= 32 && x == n.to.least() {
 		n.failAfter(Overflow, "negates the least %s, %d"+required, n.to.name, x)
@@ -220,7 +212,7 @@ func extreme(signed, unsigned, propagating, ignoring scalarOp) scalarOp {
 		case n.from.Unsigned:
 			return unsigned(n, a, b, c)
 		case n.from.Bits == 1:
-			n.m.doubtf("the TOSA specification does not have %s on i1", n.Name)
+			return n.unknown("the TOSA specification does not have " + n.Name + " on i1")
 		}
 		return signed(n, a, b, c)
 	}
@@ -243,7 +235,7 @@ func clamp(n *node) {
 		least, greatest := n.to.least(), n.to.greatest()
 		switch {
 		case n.to.Float:
-			return floatCell(n.to.round(v.float()))
+			return floatCell(n.to.format.Round(v.float()))
 		case n.to.Unsigned:
 			least, greatest = 0, int64(min(n.to.mask(), math.MaxInt64))
 		}
@@ -260,11 +252,11 @@ func comparing(accepted int) rule {
 	onInts := integer(func(n *node, a, b uint64) uint64 {
 		x, y := n.from.natural(a), n.from.natural(b)
 		if n.from.Bits == 1 && accepted != equal {
-			n.m.doubtf("the TOSA specification does not have %s on i1", n.Name)
+			n.m.raised = n.unknown("the TOSA specification does not have " + n.Name + " on i1").mark
 		}
 		return truth(accepted&less != 0 && x < y || accepted&equal != 0 && x == y || accepted&greater != 0 && x > y)
 	})
-	return broadcasting(2, byType(onInts, func(n *node, a, b, _ cell) cell { return n.compare(accepted, a, b) }))
+	return broadcasting(2, byType(onInts, func(n *node, a, b, _ cell) cell { return n.compare(accepted, n.operand(a), n.operand(b)) }))
 }
 
 var (
@@ -287,16 +279,16 @@ func castTosa(n *node, a, b, c cell) cell {
 	case !n.from.Float:
 		return resizeInteger(n, a, b, c)
 	case n.to.Bits == 1:
-		return n.compare(less|greater|unordered, a, cell{})
+		return n.compare(less|greater|unordered, n.operand(a), cell{})
 	case n.to.Unsigned:
-		giveUp("the TOSA specification does not have a cast from a float to %s", n.to.name)
+		n.cannotFollow("the TOSA specification does not have a cast from a float to %s", n.to.name)
 	case math.IsNaN(a.float()) && a.mark < opaque:
 		return n.poisoned(Cast, "casts a NaN to an %s, for which the TOSA specification gives no result", n.to.name)
 	}
-	return n.rounded(func(x float64) int64 {
+	return n.integerOf(func(x float64) int64 {
 		if x = math.RoundToEven(x); x >= float64(n.to.greatest()) {
 			return n.to.greatest()
 		}
 		return int64(max(x, float64(n.to.least())))
-	}, a)
+	}, n.operand(a))
 }

@@ -32,7 +32,7 @@ var tosaLayoutOps = table{
 	"tosa.tile": func(n *node) {
 		source, shape := n.arg(0).array, slices.Clone(listed(n, 1, "multiples"))
 		if slices.Contains(shape, -1) {
-			giveUp("tosa.tile is not followed with a dynamic multiple")
+			n.cannotFollow("tosa.tile is not followed with a dynamic multiple")
 		}
 		inner := make([]int, len(shape))
 		for i := range shape {
@@ -53,7 +53,7 @@ func listed(n *node, operand int, name string) []int {
 	if n.HasAttr(name) {
 		return n.ints(name)
 	}
-	t, _ := numberOf(n.Operands[operand].Type)
+	t := n.typeOf(operand)
 	return n.definedInts(n.arg(operand).array, t, asSize)
 }
 
@@ -75,7 +75,7 @@ func padTosa(n *node) {
 
 // row returns the index that a gather or a scatter has for a batch and a place.
 func row(n *node, batch, at int) int {
-	t, _ := numberOf(n.Operands[1].Type)
+	t := n.typeOf(1)
 	k, rows := int(t.signed(n.defined(n.arg(1).at(batch, at), asIndex).bits)), n.arg(0).shape[1]
 	if k < 0 || k >= rows {
 		n.fail(OutOfBounds, "has the index %d for %d rows"+required, k, rows)

@@ -4,7 +4,7 @@ package eval
 
 func lookUp(n *node) {
 	entries := n.arg(1).cells
-	t, _ := numberOf(n.Operands[1].Type)
+	t := n.typeOf(1)
 	entry := func(i int64) int64 {
 		checkIndex(n, "reads", []int{int(i)}, []int{len(entries)})
 		return t.signed(n.defined(entries[i], asIndex).bits)
@@ -44,12 +44,21 @@ func scaled(n *node, x, multiplier, shift int64, scale32, doubleRound bool) int6
 	return result
 }
 
+// applyScale is the op that the lowering of a rescale leaves for each element.
+func applyScale(n *node, x, multiplier, shift cell) cell {
+	double := isSet(n, "double_round") || keyword(n.Attr("rounding_mode")) == "DOUBLE_ROUND"
+	amount := int64(n.defined(shift, asIndex).bits)
+	return integer(func(n *node, a, b uint64) uint64 {
+		return uint64(scaled(n, n.from.signed(a), n.typeOf(1).signed(b), amount, n.from.Bits <= 32, double))
+	})(n, x, multiplier, cell{})
+}
+
 func rescale(n *node) {
 	numbers := func(operand int, name string) []int {
 		if operand >= len(n.operands) {
 			return n.ints(name)
 		}
-		t, _ := numberOf(n.Operands[operand].Type)
+		t := n.typeOf(operand)
 		return n.definedInts(n.arg(operand).array, t, asSize)
 	}
 	multipliers, shifts, source := numbers(1, "multiplier"), numbers(2, "shift"), n.arg(0).array

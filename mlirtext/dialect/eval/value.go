@@ -4,18 +4,30 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 
 	"mlir-reduce-diff/mlirtext"
 )
 
 // cell is one scalar. An integer's bits are zero beyond its width, and a float's are those of a float64.
 type cell struct {
-	bits uint64
-	mark mark
-	// slack is how far from this a loose float may be, and infinite if that is not known.
-	slack float64
+	bits   uint64
+	mark   mark
+	detail detail
+	// errorBound is how far from this a loose float may be.
+	errorBound float64
 }
+
+// detail is what later ops have to know of how a scalar was made. Most have none.
+type detail uint32
+
+const (
+	// unrounded is a float whose rounding an op with the flag contract may skip.
+	unrounded detail = 1
+	// firstForm and those after it count the expressions that may be rewritten; see [machine.formOf].
+	firstForm detail = 2
+	// partlyWritten comes with a place in [machine.masks].
+	partlyWritten detail = 1 << 31
+)
 
 func floatCell(x float64) cell { return cell{bits: math.Float64bits(x)} }
 
@@ -96,87 +108,4 @@ func positions(shape []int) iter.Seq[[]int] {
 			index[dim]++
 		}
 	}
-}
-
-// number is a type of scalar.
-type number struct {
-	mlirtext.Scalar
-	name mlirtext.Type
-}
-
-var int32Type, int64Type = number{mlirtext.Scalar{Bits: 32}, "i32"}, number{mlirtext.Scalar{Bits: 64}, "i64"}
-
-// mantissaBits has the float types that can be computed in.
-var mantissaBits = map[mlirtext.Type]int{"f16": 11, "bf16": 8, "f32": 24, "f64": 53}
-
-// numberOf returns the scalars of a type, if values of that type can be held.
-func numberOf(t mlirtext.Type) (number, bool) {
-	if strings.HasPrefix(string(t), "!tosa.shape<") {
-		return int64Type, true
-	}
-	if shape, shaped := t.Shaped(); shaped {
-		_, nested := shape.Element.Shaped()
-		if shape.Scalable != nil || shape.Kind == "tensor" && shape.Extra != "" || nested && (shape.Kind != "memref" || shape.Element[0] != 'v') {
-			return number{}, false
-		}
-		return numberOf(shape.Element)
-	}
-	scalar, ok := t.Scalar()
-	return number{scalar, t}, ok && scalar.Bits <= 64 && (!scalar.Float || mantissaBits[t] > 0)
-}
-
-func (t number) mask() uint64 { return math.MaxUint64 >> (64 - t.Bits) }
-
-func (t number) signed(bits uint64) int64 { return int64(bits<<(64-t.Bits)) >> (64 - t.Bits) }
-
-// natural returns an integer as it is printed: signed, unless its type is unsigned or i1.
-func (t number) natural(bits uint64) int64 {
-	if t.Unsigned || t.Bits == 1 {
-		return int64(bits)
-	}
-	return t.signed(bits)
-}
-
-func (t number) least() int64 { return -1 << (t.Bits - 1) }
-
-func (t number) greatest() int64 { return ^t.least() }
-
-func (t number) fits(x int64) bool { return t.least() <= x && x <= t.greatest() }
-
-func (t number) intValue(x int) value { return value{cell: cell{bits: uint64(x) & t.mask()}} }
-
-func (t number) ints(a *array) []int {
-	ints := make([]int, len(a.cells))
-	for i, c := range a.cells {
-		ints[i] = int(t.natural(c.bits))
-	}
-	return ints
-}
-
-func (t number) round(x float64) float64 {
-	switch t.Bits {
-	case 64:
-		return x
-	case 32:
-		return float64(float32(x))
-	}
-	return t.ToFloat(t.FromFloat(x))
-}
-
-// epsilon is the greatest relative error of one rounding.
-func (t number) epsilon() float64 { return math.Ldexp(1, -mantissaBits[t.name]) }
-
-// bytes returns a scalar as it lies in memory.
-func (t number) bytes(bits uint64) []byte {
-	if t.Float {
-		return t.FromFloat(math.Float64frombits(bits))
-	}
-	return t.FromInt(int64(bits))
-}
-
-func (t number) fromBytes(data []byte) cell {
-	if t.Float {
-		return floatCell(t.ToFloat(data))
-	}
-	return cell{bits: uint64(t.ToInt(data)) & t.mask()}
 }

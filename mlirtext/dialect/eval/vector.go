@@ -23,8 +23,8 @@ var vectorOps = table{
 		}
 	},
 
-	"vector.extract":        func(n *node) { extractAt(n, position(n, 1)) },
-	"vector.insert":         func(n *node) { insertAt(n, position(n, 2)) },
+	"vector.extract":        func(n *node) { extractAt(n, lanePosition(n, 1)) },
+	"vector.insert":         func(n *node) { insertAt(n, lanePosition(n, 2)) },
 	"vector.extractelement": func(n *node) { extractAt(n, indicesFrom(n, 1)) },
 	"vector.insertelement":  func(n *node) { insertAt(n, indicesFrom(n, 2)) },
 	"vector.extract_strided_slice": func(n *node) {
@@ -58,9 +58,7 @@ var vectorOps = table{
 		n.set(halves[:]...)
 	},
 
-	"vector.fma": lanewise(func(n *node, a, b, c cell) cell {
-		return addFloats(n, n.fusable(a, b, "%s is only fused where the target can"), c, cell{})
-	}),
+	"vector.fma":       lanewise(func(n *node, a, b, c cell) cell { return addFloats(n, multiplyFloats(n, a, b, cell{}), c, cell{}) }),
 	"vector.reduction": reduceVector, "vector.multi_reduction": reduceDims, "vector.scan": scan,
 	"vector.contract": contractVectors, "vector.outerproduct": outerProduct,
 	"vector.mask":  masked,
@@ -77,7 +75,7 @@ func setMask(n *node, sizes []int) {
 	})
 }
 
-func position(n *node, next int) []int { return n.mixed("static_position", &next, asIndex) }
+func lanePosition(n *node, next int) []int { return n.mixed("static_position", &next, asIndex) }
 
 // outside returns poison if a position lies outside a vector.
 func outside(n *node, at, shape []int) (cell, bool) {
@@ -131,18 +129,9 @@ func bitcastVector(n *node) {
 		lanewise(bitcast)(n)
 		return
 	}
-	source, result := n.arg(0).array, n.m.newArray(n.dims(), 1)
-	n.m.spend(len(result.cells) * n.to.Bits)
-	for i := range result.cells {
-		data, worst := make([]byte, n.to.Bytes()), mark(0)
-		for bit := range n.to.Bits {
-			from := i*n.to.Bits + bit
-			c, place := source.cells[from/n.from.Bits], from%n.from.Bits
-			data[bit/8] |= n.from.bytes(c.bits)[place/8] >> (place % 8) & 1 << (bit % 8)
-			worst = max(worst, n.markOfBits(c, n.from))
-		}
-		result.cells[i] = n.madeOf(n.to.fromBytes(data), worst)
-	}
+	result := n.m.newArray(n.dims(), 1)
+	n.m.spend(len(n.arg(0).cells) + len(result.cells))
+	n.regroup(n.arg(0).cells, n.from, result.cells, n.to)
 	n.set(result.value())
 }
 
@@ -151,7 +140,7 @@ var maskable = strings.Fields("vector.transfer_read vector.transfer_write vector
 
 func masked(n *node) {
 	if inner := n.regions[0][0].nodes[0]; !slices.Contains(maskable, inner.Name) || len(n.operands) > 1 {
-		giveUp("vector.mask is not followed around %s, or with a pass-through value", inner.Name)
+		n.cannotFollow("vector.mask is not followed around %s, or with a pass-through value", inner.Name)
 	}
 	n.m.mask = n.arg(0).array
 	results := n.m.run(n.regions[0])
@@ -181,8 +170,8 @@ func reduceVector(n *node) {
 		terms = append(terms, kind.neutral(n.to))
 	}
 	total := fold(n, terms, kind.combine)
-	if n.to.Float && len(n.operands) == 1 && keyword(n.Attr("kind")) == "add" {
-		total = n.eitherZero(total, "%s may start its sum from 0 or from -0")
+	if n.to.Float && len(n.operands) == 1 && keyword(n.Attr("kind")) == "add" && total.float() == 0 {
+		total = n.eitherSign(total, "%s may start its sum from 0 or from -0")
 	}
 	n.set(value{cell: total})
 }
@@ -215,19 +204,19 @@ func reduceDims(n *node) {
 	accumulate(n, source.shape, n.arg(1), dimsMap(len(source.shape), kept), func(index []int) cell { return source.at(index...) })
 }
 
-// product multiplies two elements of the operands in the type of the result.
-func product(n *node, a, b cell) cell {
+// widenedProduct multiplies two elements of the operands in the type of the result.
+func widenedProduct(n *node, a, b cell) cell {
 	if n.to.Float {
-		return n.fusable(a, b, "%s may fuse its multiplications and additions")
+		return multiplyFloats(n, a, b, cell{})
 	}
-	extend := func(bits uint64) uint64 { return uint64(n.from.signed(bits)) & n.to.mask() }
-	return multiplyInts(n, n.converted(extend, a), n.converted(extend, b), cell{})
+	extend := integer(signExtend)
+	return multiplyInts(n, extend(n, a, cell{}, cell{}), extend(n, b, cell{}, cell{}), cell{})
 }
 
 func contractVectors(n *node) {
 	maps, left, right := n.maps("indexing_maps"), n.arg(0).array, n.arg(1).array
-	if other, _ := numberOf(n.Operands[1].Type); other != n.from {
-		giveUp("vector.contract is not followed on operands of two types")
+	if n.typeOf(1) != n.from {
+		n.cannotFollow("vector.contract is not followed on operands of two types")
 	}
 	space := make([]int, maps[0].dims)
 	for i, operand := range []*array{left, right} {
@@ -236,14 +225,14 @@ func contractVectors(n *node) {
 		}
 	}
 	accumulate(n, space, n.arg(2), maps[2], func(index []int) cell {
-		return product(n, left.at(maps[0].apply(n, index, nil)...), right.at(maps[1].apply(n, index, nil)...))
+		return widenedProduct(n, left.at(maps[0].apply(n, index, nil)...), right.at(maps[1].apply(n, index, nil)...))
 	})
 }
 
 func outerProduct(n *node) {
 	left, right := n.arg(0).array, n.arg(1).elements()
 	n.setBuilt(n.dims(), func(index []int) cell {
-		term := product(n, left.cells[index[0]], right[index[len(index)-1]%len(right)])
+		term := widenedProduct(n, left.cells[index[0]], right[index[len(index)-1]%len(right)])
 		if len(n.operands) < 3 {
 			return term
 		}

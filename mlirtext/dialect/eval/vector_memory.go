@@ -9,8 +9,8 @@ import (
 )
 
 var vectorMemoryOps = table{
-	"vector.load":  func(n *node) { loadVector(n, indicesFrom(n, 1)) },
-	"vector.store": func(n *node) { storeVector(n, indicesFrom(n, 2)) },
+	"vector.load":  func(n *node) { loadVector(n, alignedIndices(n, 0)) },
+	"vector.store": func(n *node) { storeVector(n, alignedIndices(n, 1)) },
 
 	"vector.maskedload":    func(n *node) { loadLanes(n, inPlace) },
 	"vector.expandload":    func(n *node) { loadLanes(n, packed()) },
@@ -87,13 +87,13 @@ func packed() lanePlace {
 // byIndices takes each lane's offset from a vector. Offsets run on from one row into the next.
 func byIndices(n *node, a *array, start, lane []int) int {
 	operand := len(n.operands) - 3
-	t, _ := numberOf(n.Operands[operand].Type)
+	t := n.typeOf(operand)
 	offset := int(t.signed(n.defined(n.arg(operand).at(lane...), asIndex).bits))
 	if len(a.shape) <= 1 {
 		return inPlace(n, a, start, []int{offset})
 	}
 	if !slices.Equal(a.strides, rowMajor(a.shape)) {
-		giveUp("%s is not followed on a memref that is not contiguous", n.Name)
+		n.cannotFollow("%s is not followed on a memref that is not contiguous", n.Name)
 	}
 	flat := a.reshaped([]int{count(a.shape)})
 	flat.offset, flat.base, flat.width = a.offset, a.base, a.width
@@ -104,7 +104,13 @@ func byIndices(n *node, a *array, start, lane []int) int {
 func maskedAccess(n *node) (base *array, start []int, mask, lanes *array) {
 	last := len(n.operands) - 1
 	base = n.arg(0).array
-	return base, n.intArgs(1, len(base.shape), asIndex), n.arg(last - 1).array, n.arg(last).array
+	start = n.intArgs(1, len(base.shape), asIndex)
+	if n.HasAttr("alignment") && (n.Name == "vector.gather" || n.Name == "vector.scatter") {
+		n.mayBreakPromise("the alignment of each lane of %s is not checked", n.Name)
+	} else {
+		n.checkAlignment(base, start, n.typeOf(0))
+	}
+	return base, start, n.arg(last - 1).array, n.arg(last).array
 }
 
 func loadLanes(n *node, place lanePlace) {
@@ -145,7 +151,7 @@ func transfer(n *node, a *array, shape []int, indices int, visit func(lane []int
 		mask = n.arg(operand).array
 	}
 	if slices.ContainsFunc(start, func(at int) bool { return at > math.MaxInt32/2 }) {
-		n.m.doubtf("%s starts beyond 2^30, and its masks may be computed in 32 bits", n.Name)
+		n.doubtAll("%s starts beyond 2^30, and its masks may be computed in 32 bits", n.Name)
 	}
 	inBounds := mlirtext.Split(strings.Trim(n.Attr("in_bounds"), "[]"))
 	// moved has, for each dimension of the memref, the dimension of the vector that runs along it, or -1.
@@ -197,7 +203,7 @@ func transferRule(vectorDim, at int) string {
 func transferRead(n *node) {
 	padding, _ := n.segment(2)
 	if ofVectors(n, n.Operands[0]) {
-		giveUp("%s is not followed on a memref of vectors", n.Name)
+		n.cannotFollow("%s is not followed on a memref of vectors", n.Name)
 	}
 	source, result := n.arg(0).array, n.filled(n.dims(), n.arg(padding).cell)
 	transfer(n, source, result.shape, 1, func(lane []int, place int) { result.cells[result.place(lane)] = n.read(source, place, n.to) })
@@ -206,7 +212,7 @@ func transferRead(n *node) {
 
 func transferWrite(n *node) {
 	if ofVectors(n, n.Operands[1]) {
-		giveUp("%s is not followed on a memref of vectors", n.Name)
+		n.cannotFollow("%s is not followed on a memref of vectors", n.Name)
 	}
 	lanes, target := n.arg(0).array, n.arg(1).array
 	if len(n.results) > 0 {
@@ -221,7 +227,7 @@ func typeCast(n *node) {
 	source := withStrides(n)
 	element, _ := n.shapeOf(n.Results[0]).Element.Shaped()
 	if row := element.Dims[len(element.Dims)-1]; len(element.Dims) > 1 && row&(row-1) != 0 || n.to.Bits < 8 {
-		giveUp("vector.type_cast is not followed to %s", n.Results[0].Type)
+		n.cannotFollow("vector.type_cast is not followed to %s", n.Results[0].Type)
 	}
 	n.set((&array{buffer: source.buffer, base: source.place(make([]int, len(source.shape))), width: count(source.shape) * source.width}).value())
 }

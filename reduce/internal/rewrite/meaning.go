@@ -27,12 +27,6 @@ func (b behaviour) refuses(output string) bool {
 	return legality == eval.Illegal
 }
 
-// allows reports whether IR that behaves so is known to be allowed to print some text.
-func (b behaviour) allows(output string, differ func(a, b string) bool) bool {
-	legality, _ := b.rules.Compare(b.output, output)
-	return legality == eval.Legal || !differ(b.output, output)
-}
-
 // knowing returns the case with a limit for IR that should behave in some way. It is so far beyond what any rewrite costs, that what reaches it does not end.
 func (c WrongCode) knowing(right behaviour) WrongCode {
 	const factor, least, most = 1000, 1 << 20, 1 << 23
@@ -102,11 +96,9 @@ func (c WrongCode) judgeBy(run runner, right behaviour, wrong string) judge {
 			return minimize.Unknown, err
 		case b.fault != "" || b.endless || b.aborts != right.aborts:
 			return minimize.Bad, err
-		case right.allows(b.output, c.Differ):
-			return minimize.Good, err
-		case right.refuses(b.output) || !c.Differ(wrong, b.output):
+		case c.Differ(right.output, b.output) && (right.refuses(b.output) || !c.Differ(wrong, b.output)):
 			return minimize.Bad, err
 		}
-		return minimize.Unknown, err
+		return minimize.Good, err // a change that the rules may allow is not the one to name
 	}
 }

@@ -17,7 +17,12 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		sum   = "%h = arith.constant 1.0e8 : f32\n%a = arith.addf %h, %f3 FLAG : f32\n%x = arith.subf %a, %h FLAG : f32"
 	)
 	const (
-		nan   = "%x = arith.constant 0x7FC00000 : f32"
+		nan   = "%x = arith.divf %f0, %f0 : f32"
+		moved = "%n = arith.constant 0x7FC00000 : f32\n%m = arith.negf %n : f32\n"
+		fused = "%h = arith.constant 2.0e38 : f32\n%k = arith.constant -3.0e38 : f32\n%p = arith.mulf %h, %f2 fastmath<contract> : f32\n"
+		pair  = "%v = arith.constant 1.2345 : f32\n%h = arith.truncf %v fastmath<contract> : f32 to bf16\n"
+		scale = "%v = arith.constant 1.1001 : f32\n%m = arith.constant 1.1 : f32\n%d = arith.subf %v, %m fastmath<fast> : f32\n" +
+			"%x = arith.mulf %d, %f3 fastmath<fast> : f32"
 		e     = "%x = math.exp %f1 : f32"
 		bits  = "\n%b = arith.bitcast %x : f32 to i32\nvector.print %b : i32"
 		large = "%h = arith.constant 20.0 : f32\n%x = math.exp %h : f32\n%k = arith.fptosi %x : f32 to i32"
@@ -36,11 +41,25 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		body, other string
 		rule        string // empty if the other output is wrong, and after "? " if that is not known
 	}{
-		{nan + show, "-nan\n", "NaN"},
+		{nan + show, "nan\n", "NaN"},
+		{moved + "%x = arith.negf %m : f32" + show, "-nan\n", ""},
+		{moved + "%x = math.copysign %f1, %m : f32" + show, "1\n", ""},
+		{moved + "%x = arith.negf %m : f32" + bits, "2143289345\n", ""},
+		{moved + "%x = arith.addf %m, %f1 : f32" + show, "nan\n", "NaN"},
+		{"%n = arith.divf %f0, %f0 : f32\n%x = math.absf %n : f32" + show, "-nan\n", ""},
+		{"%n = arith.divf %f0, %f0 : f32\n%x = math.absf %n : f32" + bits, "2143289345\n", "payload"},
+		{"%n = arith.divf %f0, %f0 : f32\n%x = math.copysign %f1, %n : f32" + show, "1\n", "NaN"},
+		{"%t = arith.constant 1.0e-10 : f32\n%x = math.log1p %t : f32" + show, "0\n", "formula"},
+		{fused + "%x = arith.addf %p, %k fastmath<contract> : f32" + show, "1e+38\n", "contract"},
+		{fused + "%x = arith.addf %p, %k : f32" + show, "1e+38\n", ""},
+		{pair + "%x = arith.extf %h fastmath<contract> : bf16 to f32" + show, "1.2345\n", "contract"},
+		{pair + "%x = arith.extf %h : bf16 to f32" + show, "1.2345\n", ""},
+		{scale + show, "0.000300169\n", "reassoc"},
+		{scale + show, "0.00031\n", ""},
 		{nan + show, "0\n", ""},
 		{nan + bits, "2143289345\n", "payload"},
 		{nan + bits, "1065353216\n", ""},
-		{nan + "\n%b = arith.bitcast %x : f32 to i32\n%s = arith.cmpi slt, %b, %i0 : i32\nvector.print %s : i1", "1\n", "payload"},
+		{nan + "\n%b = arith.bitcast %x : f32 to i32\n%s = arith.cmpi slt, %b, %i0 : i32\nvector.print %s : i1", "0\n", "payload"},
 		{nan + "\n%b = arith.bitcast %x : f32 to i32\n%s = arith.remui %b, %i8 : i32\nvector.print %s : i32", "5\n", "? payload"},
 		{e + bits, "1076754517\n", "rounded correctly"},
 		{e + bits, "-1082130432\n", ""},
@@ -50,9 +69,9 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		{e + "\n%c = arith.cmpf oeq, %x, %x : f32\nvector.print %c : i1", "0\n", ""},
 		{"%h = arith.constant 200.0 : f64\n%x = math.exp %h : f64\nvector.print %x : f64", "nan\n", ""},
 		{"%x = arith.divf %f1, %f0 fastmath<nsz> : f32" + show, "-inf\n", "nsz"},
-		{"%x = arith.divf %f1, %f0 fastmath<nsz> : f32" + show, "1\n", ""},
+		{"%x = arith.divf %f1, %f0 fastmath<nsz> : f32" + show, "1\n", "? nsz"},
 		{tiny + "%x = arith.mulf %a, %h fastmath<reassoc> : f32" + show, "1e-30\n", "reassoc"},
-		{tiny + "%p = arith.mulf %t, %h fastmath<reassoc> : f32\n%x = arith.mulf %p, %t fastmath<reassoc> : f32" + show, "0\n", "reassoc"},
+		{tiny + "%p = arith.mulf %t, %h fastmath<reassoc> : f32\n%x = arith.mulf %p, %t fastmath<reassoc> : f32" + show, "0\n", "? reassoc"},
 		{"%h = arith.constant 1.0e8 : f32\n%a = arith.addf %h, %f3 fastmath<reassoc> : f32\n%x = arith.subf %h, %a fastmath<reassoc> : f32" + show, "-3\n", "reassoc"},
 		{tiny + "%p = arith.mulf %t, %t fastmath<fast> : f32\n%x = arith.divf %p, %t fastmath<fast> : f32" + show, "1e-30\n", "arith.divf"},
 		{above + "%k = arith.select %c, %i5, %i7 : i32\nvector.print %k : i32", "5\n", "reassoc"},
@@ -92,7 +111,7 @@ func TestWhatTheRulesAllow(t *testing.T) {
 	for _, c := range cases {
 		programs = append(programs, program(c.body))
 	}
-	for i, result := range runAll(t, 22, eval.Options{}, programs...) {
+	for i, result := range runAll(t, 22, eval.Options{Samples: true}, programs...) {
 		c := cases[i]
 		require.Equal(t, eval.Clean, result.Status, c.body)
 		require.NotEqual(t, c.other, result.Output, c.body)
@@ -111,7 +130,7 @@ func TestWhatTheRulesAllow(t *testing.T) {
 
 func TestAnOptionReassociatesOnlyReductions(t *testing.T) {
 	const terms = "%h = arith.constant 1.0e8 : f32\n%m = arith.negf %h : f32\n"
-	results := runAll(t, 22, eval.Options{Reassociation: "any-order"},
+	results := runAll(t, 22, eval.Options{Reassociation: "any-order", Samples: true},
 		program(terms+"%v = vector.from_elements %h, %f3, %m : vector<3xf32>\n%x = vector.reduction <add>, %v : vector<3xf32> into f32\nvector.print %x : f32"),
 		program(terms+"%a = arith.addf %h, %f3 : f32\n%x = arith.addf %a, %m : f32\nvector.print %x : f32"))
 	_, rules := results[0].Compare("0\n", "3\n")
@@ -135,23 +154,6 @@ func TestAFaultOnAnotherLegalPathLeavesTheProgramUnknown(t *testing.T) {
 		legality, _ := result.Compare(result.Output, other)
 		assert.Equal(t, want, legality, other)
 	}
-}
-
-func TestWhatIsNotCheckedIsNamed(t *testing.T) {
-	const complex = "%z = complex.create %f1, %f2 : complex<f32>\n%x = complex.re %z : complex<f32>\nvector.print %x : f32\n"
-	results := runAll(t, 22, eval.Options{MaxSteps: 3_000_000},
-		program(complex),
-		program("%t = func.call @rtclock() : () -> f64\n// TOP\nfunc.func private @rtclock() -> f64"),
-		program("%w = arith.constant 1 : i128"),
-		program("cf.br ^again\n^again: cf.br ^again\n^never:"),
-		program("%m = memref.alloca() : memref<4000000xi64>"),
-		program("%f = func.constant @g : () -> i32\n%x = func.call_indirect %f() : () -> i32\n%q = arith.divsi %i1, %i0 : i32\n// TOP\nfunc.func private @g() -> i32"),
-		program(complex+"%q = arith.divsi %i1, %i0 : i32"))
-	for i, want := range []string{"no rules for complex.create, complex.re", "@rtclock", "arith.constant on i128", "3000000 steps", "the stack", "func.call_indirect"} {
-		assert.Equal(t, eval.Unknown, results[i].Status, want)
-		assert.Contains(t, results[i].Reason, want)
-	}
-	assert.Equal(t, eval.Faulty, results[6].Status, "a fault after an op without a rule is still found")
 }
 
 func TestABadValueIsHarmlessUntilItIsUsed(t *testing.T) {

@@ -1,0 +1,42 @@
+package interestingness
+
+import (
+	"context"
+	"slices"
+
+	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/internal/symptom"
+)
+
+// Dispute has the tests for a closer look at a difference that lies within what the rules leave open.
+type Dispute struct {
+	// Refuted accepts a program that is wrong code by itself. Unexplained also accepts one
+	// whose outputs differ in more than rounding, as long as nothing shows that to be allowed.
+	Refuted, Unexplained *Differential
+}
+
+// Disputed reports whether the verdict rests on what the rules leave open, so that a miscompile may hide in it.
+func (d Diagnosis) Disputed() bool { return d.found.Dispute != nil && d.Generic != "" }
+
+// BothLegal is the reason for an allowed difference under some rules.
+func BothLegal(rules []string) string { return symptom.BothLegal(rules) }
+
+// NewDispute takes a diagnosis that is disputed. The input is no wrong code yet, so the shortcuts only have to show its difference.
+func NewDispute(ctx context.Context, d Diagnosis) (Dispute, error) {
+	bugs, run := d.found.Dispute, d.found.Typical
+	d.Kind, d.found.Bug = WrongCode, bugs.Differs
+	t := NewDifferential(d)
+	exactly := func(o outcome.Outcome) bool { return !o.Ran || !(Tolerance{}).Differ(o.Interpreted.Output, o.Stdout) }
+	if !exactly(run.Baseline) || !exactly(run.Variant) { // what is disputed may be the very digits in which the interpreter is off
+		t.filter.shortcuts = slices.DeleteFunc(t.filter.shortcuts, func(s shortcut) bool { return s.method.Interpret })
+	}
+	t.control = d.Generic
+	if err := t.prove(ctx, nil); err != nil {
+		return Dispute{}, err
+	}
+	t.filter.stepsFailed = true // their proof would take the control
+	testFor := func(bug symptom.Bug) *Differential {
+		return &Differential{diagnosis: d, bug: bug, filter: t.filter, control: t.control}
+	}
+	return Dispute{testFor(bugs.Refuted), testFor(bugs.Unexplained)}, nil
+}

@@ -1,0 +1,229 @@
+package eval
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// Legality says whether the rules allow an output, or a difference between two. Of two the lesser counts.
+type Legality int
+
+// The answers of [Result.Compare] and [Result.Judge].
+const (
+	Illegal   Legality = iota // it is beyond the worst that the rules allow
+	Undecided                 // it is within that, or in what is not known, and no sample is a witness for it
+	Legal                     // the run as written, or samples, print the like
+)
+
+// prediction is what a program prints on one path, and what is open or unknown in that. Places in it are offsets.
+type prediction struct {
+	output    string
+	numbers   map[int]looseNumber
+	unknown   map[int]bool // the numbers that depend on an op without a rule
+	unordered []stretch
+	gap       *gap
+	// samples holds the lines of those that may have taken this path.
+	samples [][]line
+	// forced says that the path was chosen from a bound, so only a sample shows that it can be taken.
+	forced bool
+}
+
+// gap is the part of an output in which ops without rules may print more.
+type gap struct {
+	start, end int
+	endless    bool // the run got no further
+}
+
+// Predicts reports whether [Result.Output] is all that the program prints, with every number known.
+func (r Result) Predicts() bool {
+	return len(r.predictions) > 0 && r.predictions[0].gap == nil && len(r.predictions[0].unknown) == 0
+}
+
+// Judge says whether the program may print an output. What is not known of the program leaves that undecided.
+func (r Result) Judge(output string) Legality {
+	lines, best := linesOf(output), Illegal
+	if r.paths.more || len(r.predictions) == 0 {
+		best = min(Undecided, r.beforePaths().judge(lines).legality)
+	}
+	for _, p := range r.predictions {
+		best = max(best, p.judge(lines).legality)
+	}
+	if best == Undecided && slices.ContainsFunc(r.samples, func(sample []line) bool { return slices.Equal(textsOf(sample), textsOf(lines)) }) {
+		return Legal
+	}
+	return best
+}
+
+// beforePaths returns the prediction for what is printed on every path.
+func (r Result) beforePaths() prediction {
+	if len(r.predictions) == 0 {
+		return prediction{gap: &gap{endless: true}}
+	}
+	p := r.predictions[0]
+	p.output, p.gap = p.output[:r.paths.forked], &gap{start: r.paths.forked, endless: true}
+	if first := r.predictions[0].gap; first != nil {
+		p.gap.start = min(p.gap.start, first.start)
+	}
+	return p
+}
+
+// Compare says whether the rules allow two outputs to differ where they do. Unless that is illegal, it returns the rules in question.
+// Where nothing is known of what the program prints, a difference is illegal unless some of its ops may cause it.
+func (r Result) Compare(a, b string) (Legality, []string) {
+	first, second := linesOf(a), linesOf(b)
+	predictions := r.predictions
+	if len(predictions) == 0 {
+		predictions = []prediction{r.beforePaths()}
+	}
+	var best comparison
+	for _, p := range predictions {
+		c := comparison{prediction: p, inUnknown: r.openness.judge}
+		if c.compare(first, second); c.legality > best.legality {
+			best = c
+		}
+	}
+	if best.legality != Legal && r.paths.rule != "" {
+		if legality := min(r.Judge(a), r.Judge(b)); legality > best.legality {
+			return legality, []string{r.paths.rule}
+		}
+	}
+	if best.legality == Illegal {
+		return Illegal, nil
+	}
+	return best.legality, best.rules
+}
+
+func (p prediction) judge(lines []line) comparison {
+	c := comparison{prediction: p, inUnknown: func(string, string) (Legality, string) { return Undecided, "" }}
+	if c.compare(p.stretchedTo(len(lines)), lines); p.gap != nil || len(p.unknown) > 0 {
+		c.legality = min(c.legality, Undecided)
+	}
+	return c
+}
+
+// stretchedTo returns the predicted lines, with unknown ones in the gap so that they are some number. It returns others if that cannot be.
+func (p prediction) stretchedTo(count int) []line {
+	lines := linesOf(p.output)
+	if p.gap == nil || !p.gap.endless && len(lines) == count {
+		return lines
+	}
+	head := lines[:strings.Count(p.output[:p.gap.start], "\n")]
+	var tail []line
+	if after := slices.IndexFunc(lines, func(l line) bool { return l.start > p.gap.end }); after >= 0 && !p.gap.endless {
+		tail = lines[after:]
+	}
+	return slices.Concat(head, slices.Repeat([]line{{unknown: true}}, max(0, count-len(head)-len(tail))), tail)
+}
+
+// comparison holds two outputs against a prediction.
+type comparison struct {
+	prediction
+	// inUnknown judges two words, or two texts that do not line up, where the prediction knows nothing.
+	inUnknown func(a, b string) (Legality, string)
+
+	legality Legality
+	rules    []string
+}
+
+func (c *comparison) finds(legality Legality, rule string) {
+	if legality < c.legality {
+		c.legality, c.rules = legality, nil
+	}
+	if legality == c.legality && rule != "" && !slices.Contains(c.rules, rule) {
+		c.rules = append(c.rules, rule)
+	}
+}
+
+func (c *comparison) compare(a, b []line) {
+	c.legality = Legal
+	if c.forced && len(c.samples) == 0 {
+		c.legality = Undecided
+	}
+	reference := c.stretchedTo(len(a))
+	switch {
+	case len(a) != len(b) && c.gap != nil:
+		shared := min(len(a), len(b), strings.Count(c.output[:c.gap.start], "\n"))
+		a, b, reference = a[:shared], b[:shared], reference[:shared]
+		c.finds(c.inUnknown("", "more lines"))
+	case len(a) != len(b) || len(a) != len(reference):
+		c.legality = Illegal
+	case len(c.unordered) > 0:
+		a, b = slices.Clone(a), slices.Clone(b)
+		c.reorderAll(a, b, reference)
+	}
+	for i := 0; i < len(a) && c.legality != Illegal; i++ {
+		if a[i].text != b[i].text {
+			c.wordByWord(a[i].text, b[i].text, reference[i])
+		}
+	}
+}
+
+func (c *comparison) wordByWord(a, b string, reference line) {
+	first, second, predicted := wordingOf(a), wordingOf(b), wordingOf(reference.text)
+	linesUp := bytes.Equal(first.frame, second.frame)
+	unknown := reference.unknown || c.gap != nil && len(predicted.words) != len(first.words)
+	switch {
+	case !linesUp && (unknown || c.gap != nil):
+		c.finds(c.inUnknown(a, b))
+		return
+	case !linesUp || !unknown && len(predicted.words) != len(first.words):
+		c.legality = Illegal
+		return
+	}
+	samples := c.sampledWords(reference, len(first.words))
+	for i := 0; i < len(first.words) && c.legality != Illegal; i++ {
+		switch x, y := first.words[i], second.words[i]; {
+		case x == y:
+		case unknown || c.unknown[reference.start+predicted.starts[i]]:
+			c.finds(c.inUnknown(x, y))
+		default:
+			number := c.numbers[reference.start+predicted.starts[i]]
+			sampled := mapped(samples, func(words []string) string { return words[i] })
+			c.finds(min(number.judgeWord(x, sampled), number.judgeWord(y, sampled)), number.rule)
+		}
+	}
+}
+
+// sampledWords returns the words of a predicted line in each sample that has as many.
+func (c *comparison) sampledWords(reference line, count int) (all [][]string) {
+	for _, sample := range c.samples {
+		if reference.unknown || reference.number >= len(sample) {
+			continue
+		}
+		if words := wordingOf(sample[reference.number].text).words; len(words) == count {
+			all = append(all, words)
+		}
+	}
+	return all
+}
+
+// judgeWord is for a printed number. The zero value stands for one that is determined, in which no two outputs may differ.
+func (l looseNumber) judgeWord(word string, sampled []string) Legality {
+	if l.rule == "" {
+		return Illegal
+	}
+	seen, ok := l.t.parse(word)
+	if !ok {
+		return Illegal
+	}
+	var samples []uint64
+	for _, sample := range sampled {
+		if bits, ok := l.t.parse(sample); ok {
+			samples = append(samples, bits)
+		}
+	}
+	return l.judge(seen, samples, printingBlur)
+}
+
+// addSample makes what a sample has printed a witness on each path that it may have taken.
+func (r *Result) addSample(output string) {
+	lines := linesOf(output)
+	r.samples = append(r.samples, lines)
+	for i, p := range r.predictions {
+		p.samples = nil
+		if len(r.predictions) == 1 && len(lines) == len(linesOf(p.output)) || p.judge(lines).legality != Illegal {
+			r.predictions[i].samples = append(r.predictions[i].samples, lines)
+		}
+	}
+}
