@@ -4,9 +4,12 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 LIMIT ?= 30
 # Folders of findings to measure on; by default the unreduced examples.
 FINDINGS ?=
+# The trials of `make bench-truth`. ONLY='3 17' makes just those of the seed again.
+SEED ?= 1
+TRIALS ?= 1000
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
 
-.PHONY: build demo test lint api toolchains bench bench-iree bench-memory bench-options bench-functions bench-scan bench-parts fuzz dist
+.PHONY: build demo test lint api toolchains bench bench-truth bench-iree bench-memory bench-options bench-functions bench-scan bench-parts fuzz dist
 
 build:
 	go build -o $(BIN) ./cmd/mlir-reduce-diff
@@ -34,6 +37,9 @@ api:
 
 bench: build toolchains
 	$(BENCH) -bench Peers ./examples
+
+bench-truth: toolchains
+	SEED=$(SEED) TRIALS=$(TRIALS) $(BENCH) -bench Truth ./examples/truth
 
 bench-iree: build toolchains
 	$(BENCH) -bench IREE ./examples

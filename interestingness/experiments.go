@@ -45,7 +45,7 @@ func (t *Differential) Observe(ctx context.Context, programs []string, probes ma
 	observations := make([]Observation, len(programs))
 	for i := 0; i < len(programs) && err == nil; i++ {
 		lost := func(r sanitize.Result) bool {
-			return r.Status == sanitize.Unknown && !r.NotLowered && (!endless || runnerOnly)
+			return r.Status == sanitize.Unknown && !r.NotLowered && !(endless && r.OutOfSteps)
 		}
 		if lowered[0][i].Status == batch.Done && lowered[1][i].Status == batch.Done && (lost(seen[0][i]) || lost(seen[1][i])) {
 			err = onBothSides(func(ctx context.Context, role int) (err error) {

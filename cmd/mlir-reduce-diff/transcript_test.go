@@ -25,6 +25,12 @@ func TestTranscriptsOnRealBugs(t *testing.T) {
 	runTranscripts(t, "testdata/verdicts", map[string]string{"MLIR19": examples.Prefix(t, 19), "MLIR22": examples.Prefix(t, 22)})
 }
 
+func TestTranscriptsOfWitnesses(t *testing.T) {
+	runTranscripts(t, "testdata/witnesses", map[string]string{
+		"MLIR20": examples.Prefix(t, 20), "MLIR21": examples.Prefix(t, 21), "MLIR22": examples.Prefix(t, 22),
+	})
+}
+
 func TestTranscriptsOnFlang(t *testing.T) {
 	runTranscripts(t, "testdata/flang", map[string]string{"FLANG": examples.Flang(t)})
 }

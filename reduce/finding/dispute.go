@@ -87,38 +87,53 @@ func (d dispute) suspecting(op *mlirtext.Op) attempt {
 	return a
 }
 
-// firstWrongCut tries the cuts in batches. There are fewer where each takes the user's own commands.
+// firstWrongCut tries the cuts in batches. They are fewer where each takes the user's own commands.
 func (d dispute) firstWrongCut(ctx context.Context, divergence passes.Divergence) (_ attempt, found bool, err error) {
-	const batchSize, mostBytes = 24, 8 << 20
-	batchesLeft, bytesLeft := 4, mostBytes
+	const batches, mostBytes = 4, 8 << 20
+	batchSize := 24
 	if len(d.tests.Refuted.Shortcuts()) == 0 {
-		batchesLeft = 1
+		batchSize = 8
 	}
-	var programs, ops []string
-	try := func() (attempt, bool, error) {
-		verdicts, err := d.tests.Refuted.Check(ctx, programs)
-		for i := 0; i < len(verdicts) && err == nil; i++ {
-			if verdicts[i].Wins() {
-				if wrong, found, err := d.judgePart(ctx, programs[i], ops[i]); found || err != nil {
-					return wrong, found, err
-				}
-			}
-		}
-		programs, ops, batchesLeft = nil, nil, batchesLeft-1
-		return d.attempt, false, err
-	}
+	var batch []cutProgram
+	taken, bytes := 0, 0
 	for program, op := range divergence.Cuts {
-		programs, ops, bytesLeft = append(programs, program), append(ops, op.Name), bytesLeft-len(program)
-		if bytesLeft < 0 {
+		batch = append(batch, cutProgram{program, op.Name})
+		taken++
+		bytes += len(program)
+		if taken == batches*batchSize || bytes > mostBytes {
 			break
 		}
-		if len(programs) == batchSize {
-			if wrong, found, err := try(); found || err != nil || batchesLeft == 0 {
+		if len(batch) == batchSize {
+			if wrong, found, err := d.firstWrongOf(ctx, batch); found || err != nil {
 				return wrong, found, err
 			}
+			batch = nil
 		}
 	}
-	return try()
+	return d.firstWrongOf(ctx, batch)
+}
+
+// cutProgram is a part of the input in generic form, with the name of the op that it was cut at.
+type cutProgram struct{ text, op string }
+
+func (d dispute) firstWrongOf(ctx context.Context, cuts []cutProgram) (_ attempt, found bool, err error) {
+	var programs []string
+	for _, cut := range cuts {
+		programs = append(programs, cut.text)
+	}
+	verdicts, err := d.tests.Refuted.Check(ctx, programs)
+	if err != nil {
+		return d.attempt, false, err
+	}
+	for i, verdict := range verdicts {
+		if !verdict.Wins() {
+			continue
+		}
+		if wrong, found, err := d.judgePart(ctx, cuts[i].text, cuts[i].op); found || err != nil {
+			return wrong, found, err
+		}
+	}
+	return d.attempt, false, nil
 }
 
 // reduceUntilWrong is for a difference that needs more of the program than a cut has, or an op that is too large for its bound to tell.

@@ -249,9 +249,18 @@ func conversion(from, to mlirtext.Type, like string) string {
 
 // printElement prints one element of a memref or tensor, counted in row-major order.
 func (b *builder) printElement(v *value, element int) bool {
-	shape, _ := v.Type.Shaped()
+	scalar := b.element(v, element)
+	return scalar != nil && b.print(scalar)
+}
+
+// element reads one of a tensor or a memref, by its place in row-major order. It returns a scalar as it is, and nil if there is no such element.
+func (b *builder) element(v *value, element int) *value {
+	shape, shaped := v.Type.Shaped()
+	if !shaped {
+		return v
+	}
 	if _, numeric := shape.Element.Scalar(); !numeric || !shape.Static() || element >= shape.Count() {
-		return false
+		return nil
 	}
 	indices := make([]string, len(shape.Dims))
 	constants := map[int]*value{}
@@ -271,5 +280,5 @@ func (b *builder) printElement(v *value, element int) bool {
 	} else if shape.Kind == "tensor" {
 		load.Name = "tensor.extract"
 	}
-	return b.print(b.add(load))
+	return b.add(load)
 }

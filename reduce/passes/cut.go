@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
@@ -24,6 +25,7 @@ type cut struct {
 	depth  int  // how many steps back from the target ops are kept
 	opaque bool // pass the inputs as arguments, since constants may be folded
 	varied bool // change one element of each splat input, which is cheaper and stops most folders too
+	bits   bool // also print the bits of one float, of which the runner shows only six digits
 	// focus, if set, is the one value to print, and element the one element of it that is a buffer's.
 	focus   *value
 	element int
@@ -35,7 +37,7 @@ func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit,
 		return nil, err
 	}
 	var list []reduce.Edit
-	for _, c := range p.allCuts(traces) {
+	for _, c := range p.allCuts(traces, cutsToReduce) {
 		list = append(list, reduce.Edit{Key: fmt.Sprint(c.target.ID, c.moment, c.depth, c.opaque, c.varied, c.focus != nil), Body: c.body})
 	}
 	if !o.reported && o.Independent != nil {
@@ -44,9 +46,12 @@ func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit,
 	return list, err
 }
 
+// cutsToReduce lists the kinds of cut, those that most often keep a bug first.
+var cutsToReduce = []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 0, varied: true}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}}
+
 // allCuts lists cuts at the places where the sides were seen to diverge. A probe can
-// hide a bug, so cuts at every other statement follow.
-func (p *program) allCuts(traces []*trace) (cuts []cut) {
+// hide a bug, so cuts of some kinds at every other statement follow.
+func (p *program) allCuts(traces []*trace, kinds []cut) (cuts []cut) {
 	for _, t := range traces {
 		divergences := t.divergences()
 		for _, at := range divergences[:min(len(divergences), 2)] {
@@ -54,7 +59,7 @@ func (p *program) allCuts(traces []*trace) (cuts []cut) {
 		}
 	}
 	coarse, targets := traces[len(traces)-1], p.statements()
-	for _, step := range []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 0, varied: true}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}} {
+	for _, step := range kinds {
 		for _, target := range targets {
 			step.program, step.trace, step.target, step.moment = p, coarse, target, len(coarse.baseline)
 			cuts = append(cuts, step)
@@ -203,6 +208,9 @@ func (c cut) body() *block {
 		}
 		n.inner.add(o.Clone(n.mapped))
 	}
+	if c.bits {
+		n.printBits()
+	}
 	if !n.printOutputs() || c.opaque && len(n.inputs) == 0 || c.varied && !n.changed {
 		return nil
 	}
@@ -292,6 +300,22 @@ func (n *cutting) printOutputs() bool {
 		}
 	}
 	return printed
+}
+
+func (n *cutting) printBits() {
+	values := n.target.Results
+	if n.focus != nil {
+		values = []*value{n.focus}
+	}
+	for _, v := range values {
+		if scalar, _ := v.Type.Element().Scalar(); !scalar.Float || scalar.Bits != 32 && scalar.Bits != 64 || isKind(v.Type, "vector") {
+			continue
+		}
+		if float := n.inner.element(n.mapped[v], n.element); float != nil {
+			integer := mlirtext.Type(strings.Replace(string(float.Type), "f", "i", 1))
+			n.inner.print(n.inner.add(mlirtext.NewOp("arith.bitcast", []*value{float}, integer)))
+		}
+	}
 }
 
 func (n *cutting) assemble() *block {

@@ -23,6 +23,9 @@ type Divergence struct {
 	Cuts iter.Seq2[string, *mlirtext.Op]
 }
 
+// cutsToJudge starts with each op alone, where no other op's rounding can hide what it does.
+var cutsToJudge = []cut{{depth: 0, opaque: true}, {depth: 1}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}}
+
 // Outputs is what the two sides print.
 type Outputs struct{ Baseline, Variant string }
 
@@ -32,7 +35,8 @@ func FindDivergence(ctx context.Context, m *mlirtext.Module, config Config, rule
 	o := &observer{Config: config}
 	if config.Observe == nil {
 		o.Observe = func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error) {
-			return asWritten(ctx, programs, probes, rules), nil
+			observations, _ := asWritten(ctx, programs, probes, rules)
+			return observations, nil
 		}
 	}
 	p, traces, err := o.observe(ctx, m)
@@ -60,7 +64,7 @@ func FindDivergence(ctx context.Context, m *mlirtext.Module, config Config, rule
 		return Divergence{Legal: true, Rules: found.Rules, Cuts: programsOf(nil)}, ctx.Err()
 	}
 	// A cut with a changed input could only show another bug.
-	cuts = slices.DeleteFunc(append(cuts, p.allCuts(traces)...), func(c cut) bool { return c.varied })
+	cuts = slices.DeleteFunc(append(cuts, p.allCuts(traces, cutsToJudge)...), func(c cut) bool { return c.varied })
 	return Divergence{Suspect: found.Suspect, Cuts: programsOf(cuts)}, ctx.Err()
 }
 
@@ -68,6 +72,7 @@ func programsOf(cuts []cut) iter.Seq2[string, *op] {
 	return func(yield func(string, *op) bool) {
 		seen := map[string]bool{}
 		for _, c := range cuts {
+			c.bits = true
 			body := c.body()
 			if body == nil {
 				continue

@@ -203,11 +203,12 @@ func (o *observer) record(ctx context.Context, p *program, sets [][]site, digest
 	}
 	var observations []interestingness.Observation
 	// By the time that a program has become this small, cuts at all its statements are few enough to do without the variant.
+	complete := false
 	if o.observed != nil && len(p.ops) <= tinyProgram && !digests {
 		const mostSteps = 1_000_000 // about as long as a process takes to start
-		observations = asWritten(ctx, programs, probes, eval.Options{Entry: p.entry, MaxSteps: mostSteps})
+		observations, complete = asWritten(ctx, programs, probes, eval.Options{Entry: p.entry, MaxSteps: mostSteps})
 	}
-	if observations == nil {
+	if !complete {
 		observations, err = o.Observe(ctx, programs, probes)
 	}
 	for i, observation := range observations {
@@ -216,26 +217,26 @@ func (o *observer) record(ctx context.Context, p *program, sets [][]site, digest
 	return traces, err
 }
 
-// asWritten observes programs without a process, as if they were the baseline. It returns nil if it cannot follow one.
-func asWritten(ctx context.Context, programs []string, probes map[string]sanitize.Probe, rules eval.Options) []interestingness.Observation {
-	observations := make([]interestingness.Observation, len(programs))
+// asWritten observes programs without a process, as if they were the baseline. Complete says that it could follow them all to the end.
+func asWritten(
+	ctx context.Context, programs []string, probes map[string]sanitize.Probe, rules eval.Options,
+) (_ []interestingness.Observation, complete bool) {
+	observations, complete := make([]interestingness.Observation, len(programs)), true
 	for i, text := range programs {
 		m, err := mlirtext.Parse("", text)
 		if err != nil {
-			return nil
+			return nil, false
 		}
 		sightings, status := eval.Observe(ctx, m, rules, func(name string) bool {
 			_, ok := probes[name]
 			return ok
 		})
-		if status != eval.Clean {
-			return nil
-		}
+		complete = complete && status == eval.Clean
 		for _, seen := range sightings {
 			observations[i].Baseline.Events = append(observations[i].Baseline.Events, sanitize.Event(seen))
 		}
 	}
-	return observations
+	return observations, complete
 }
 
 // mostObservedBytes is how much of a program's values one run records.

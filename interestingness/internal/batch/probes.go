@@ -21,7 +21,7 @@ const (
 )
 
 // Observe runs a lowered program with its probes defined, and returns their calls as the interpreter would.
-// No event is undefined, since the runner cannot tell. The status is unknown unless the program ends well.
+// Only an event without data is undefined, since the runner cannot tell. The status is unknown unless the program ends well.
 func (r Runner) Observe(ctx context.Context, lowered string, probes map[string]sanitize.Probe) (sanitize.Result, error) {
 	m, err := mlirtext.Parse("the lowered program", lowered)
 	if err != nil {
@@ -64,7 +64,7 @@ func eventsIn(data []byte, names []string) (events []sanitize.Event) {
 		if data = data[header:]; id >= uint64(len(names)) || size > uint64(len(data)) {
 			break
 		}
-		events, data = append(events, sanitize.Event{Probe: names[id], Data: data[:size:size]}), data[size:]
+		events, data = append(events, sanitize.Event{Probe: names[id], Data: data[:size:size], Undefined: size == 0}), data[size:]
 	}
 	return events
 }
@@ -75,7 +75,7 @@ var (
 	wholeBytes = regexp.MustCompile(`^(?:i1|(?:vector<(\d+)x)?(?:i8|i16|i32|i64|f16|bf16|f32|f64)>?)$`)
 )
 
-// defineProbe writes a function that has the recorder take its argument. It does nothing if that is laid out in some other way.
+// defineProbe writes a function that has the recorder take its argument. The event has no data if that is laid out in some other way.
 func defineProbe(out *strings.Builder, id int, declaration *mlirtext.Op, probe sanitize.Probe) {
 	var parameters []string
 	types := mlirtext.Split(parameterList.FindStringSubmatch(declaration.Attr("function_type"))[1])
@@ -88,8 +88,9 @@ func defineProbe(out *strings.Builder, id int, declaration *mlirtext.Op, probe s
 	fmt.Fprintf(out, "llvm.func %s(%s) {\n", mlirtext.SymbolRef(declaration.Symbol()), strings.Join(parameters, ", "))
 	defer out.WriteString("  llvm.return\n}\n")
 	constant := func(name string, n int) { fmt.Fprintf(out, "  %%%s = llvm.mlir.constant(%d : i64) : i64\n", name, n) }
-	const call = "  llvm.call @probe.record(%%id, %%digest, %s, %s, %%bytes, %%rank, %%shape) : (i64, i64, !llvm.ptr, i64, i64, i64, !llvm.ptr) -> ()\n"
+	const call = "  llvm.call @probe.record(%%id, %%digest, %s, %s, %%bytes, %s, %%shape) : (i64, i64, !llvm.ptr, i64, i64, i64, !llvm.ptr) -> ()\n"
 	constant("id", id)
+	constant("zero", 0)
 	constant("rank", probe.Rank)
 	constant("room", 2*probe.Rank+1)
 	if probe.Digest {
@@ -104,13 +105,15 @@ func defineProbe(out *strings.Builder, id int, declaration *mlirtext.Op, probe s
 		for i := range 2 * probe.Rank {
 			fmt.Fprintf(out, "  %%p%[1]d = llvm.getelementptr %%shape[%[1]d] : (!llvm.ptr) -> !llvm.ptr, i64\n  llvm.store %%a%[2]d, %%p%[1]d : i64, !llvm.ptr\n", i, 3+i)
 		}
-		fmt.Fprintf(out, call, "%a1", "%a2")
+		fmt.Fprintf(out, call, "%a1", "%a2", "%rank")
 	case !probe.Memref && len(types) == 1 && wholeBytes.MatchString(types[0]):
 		shape, _ := mlirtext.Type(types[0]).Shaped()
 		constant("bytes", probe.ElementBytes*shape.Count())
-		constant("zero", 0)
 		fmt.Fprintf(out, "  %%copy = llvm.alloca %%room x %[1]s : (i64) -> !llvm.ptr\n  llvm.store %%a0, %%copy : %[1]s, !llvm.ptr\n", types[0])
-		fmt.Fprintf(out, strings.Replace(call, "%%rank", "%%zero", 1), "%copy", "%zero")
+		fmt.Fprintf(out, call, "%copy", "%zero", "%zero")
+	default:
+		constant("bytes", 0)
+		fmt.Fprintf(out, call, "%shape", "%zero", "%zero")
 	}
 }
 

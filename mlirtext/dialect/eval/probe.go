@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"mlir-reduce-diff/mlirtext"
 )
@@ -10,6 +11,7 @@ import (
 type Sighting struct {
 	Probe string
 	// Data holds the elements of the argument in row-major order, as a [mlirtext.Constant] does.
+	// It is empty if the value could not be recorded.
 	Data []byte
 	// Undefined says that some element is poison, unspecified or unknown. Those are zero in Data.
 	Undefined bool
@@ -39,9 +41,26 @@ func Observe(ctx context.Context, module *mlirtext.Module, opts Options, isProbe
 	return m.probes.sightings, result.Status
 }
 
+// calledBy reports whether an op is the call of a probe.
+func (p *probes) calledBy(op *mlirtext.Op) bool {
+	return p != nil && op.HasAttr("callee") && p.accept(symbolOf(op.Attr("callee")))
+}
+
+// passOver takes the calls of probes in an op that cannot be followed, or that op itself.
+func (p *probes) passOver(calls []*mlirtext.Op) {
+	if len(calls) == 0 || p.replay == nil {
+		return
+	}
+	r := p.replay
+	isNext := func(call *mlirtext.Op) bool { return symbolOf(call.Attr("callee")) == r.seen[r.next].Probe }
+	for r.next < len(r.seen) && slices.ContainsFunc(calls, isNext) {
+		r.next++
+	}
+}
+
 func callProbe(n *node, probe string) {
 	if isAggregate(n.Operands[0].Type) && n.arg(0).array == nil {
-		giveUp("%s", n.m.noteOf(n.arg(0).mark).text)
+		n.cannotFollow("%s", n.m.noteOf(n.arg(0).mark).text)
 	}
 	cells := []cell{n.arg(0).cell}
 	if a := n.arg(0).array; a != nil {

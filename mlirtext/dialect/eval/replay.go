@@ -88,10 +88,17 @@ func (r *replay) again() *replay {
 // meet takes the call of a probe, with the elements of its argument.
 func (r *replay) meet(n *node, probe string, cells []cell) {
 	t := n.from
-	if r.next == len(r.seen) || r.seen[r.next].Probe != probe || len(r.seen[r.next].Data) != len(cells)*t.size {
+	if r.next == len(r.seen) || r.seen[r.next].Probe != probe {
 		r.stop(n.m, place{sighting: r.next})
 	}
 	data := r.seen[r.next].Data
+	if len(data) == 0 {
+		r.next++
+		return
+	}
+	if len(data) != len(cells)*t.size {
+		r.stop(n.m, place{sighting: r.next})
+	}
 	for i, own := range cells {
 		if own.mark >= unwritten || t.boxes != nil && own.mark != 0 {
 			continue

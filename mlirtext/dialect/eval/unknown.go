@@ -127,8 +127,13 @@ var computing = strings.Fields("affine arith bufferization cf complex index lina
 // skip steps over an op that cannot be followed.
 func (n *node) skip(reason string) {
 	m, unknown := n.m, n.unknown(reason)
+	var probeCalls []*mlirtext.Op
 	for op := range n.Walk() {
 		m.spend(8)
+		if m.probes.calledBy(op) {
+			probeCalls = append(probeCalls, op)
+			continue
+		}
 		m.doubts.ops[op.Name] = true
 		if strings.HasSuffix(op.Name, ".print") || op.Name == "tosa.custom" || !slices.Contains(computing, op.Dialect()) {
 			m.leaveGap()
@@ -142,6 +147,7 @@ func (n *node) skip(reason string) {
 			}
 		}
 	}
+	m.probes.passOver(probeCalls)
 	if m.doubts.globalsEscaped {
 		for _, a := range m.globals {
 			m.expose(a.value(), "memref", n.Op, unknown.mark)
