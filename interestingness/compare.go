@@ -45,3 +45,6 @@ type Difference = outcome.Difference
 
 // Compare returns how two outputs differ. It reports false if they do not, or in more than their numbers.
 func Compare(baseline, variant string) (Difference, bool) { return outcome.Compare(baseline, variant) }
+
+// FirstDifference returns the first words in which two outputs differ. One is "" if its output ends there.
+func FirstDifference(a, b string) (string, string) { return outcome.FirstDifference(a, b) }

@@ -31,7 +31,7 @@ type Script struct {
 func (s *Script) run(ctx context.Context, program string) (toolchain.Result, error) {
 	return s.Pool.Run(ctx, toolchain.Command{
 		Label: "test script", Path: s.Path, Args: append(slices.Clip(s.Args), "./"+s.File),
-		Files: map[string]string{s.File: program}, Timeout: s.Timeout, Shell: true,
+		Files: map[string]string{s.File: program}, Timeout: s.Timeout, Shell: true, UsersOwn: true,
 	})
 }
 

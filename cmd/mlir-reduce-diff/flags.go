@@ -2,12 +2,8 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -41,7 +37,7 @@ type bugFlags struct {
 	Rtol       float64        `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
 	Atol       float64        `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
 	Exact      bool           `group:"The bug" help:"Take no shortcuts: run the exact commands on every candidate."`
-	Trust      bool           `group:"The bug" help:"Run a report's program even if it has inline assembly or calls external functions."`
+	Trust      bool           `group:"The bug" help:"Run a report's program unconfined, even if it has inline assembly, calls external functions or names files."`
 }
 
 // functionFlags say what to run in a program without a @main.
@@ -133,78 +129,4 @@ func (b bugFlags) request(name string) (request finding.Request, err error) {
 		}
 	}
 	return request, nil
-}
-
-// standardStream is the file name that stands for stdin or stdout.
-const standardStream = "-"
-
-func (c console) read(path string) (name, text string, err error) {
-	if path == standardStream {
-		text, err = finding.ReadText("stdin", c.stdin)
-		paceCollectorFor(text)
-		return "stdin", text, err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", "", err
-	}
-	defer func() { _ = file.Close() }()
-	text, err = finding.ReadText(path, file)
-	paceCollectorFor(text)
-	return path, text, err
-}
-
-// write writes a file that the user asked for, if the path is not empty.
-func (c console) write(path, text string) error {
-	switch path {
-	case "":
-		return nil
-	case standardStream:
-		_, err := io.WriteString(c.stdout, text)
-		return err
-	}
-	return finding.WriteFile(path, text)
-}
-
-func writeJSON[T finding.Result | finding.Sanitized](c console, path string, result T) error {
-	if path == "" {
-		return nil
-	}
-	text, err := json.MarshalIndent(result, "", "  ")
-	if err != nil {
-		return err
-	}
-	return c.write(path, string(text)+"\n")
-}
-
-// checkOutputs finds, before any work is done, outputs that cannot be written or that would overwrite one another or the input.
-func checkOutputs(input string, outputs ...string) error {
-	for i, path := range outputs {
-		if path == "" {
-			continue
-		}
-		if strings.HasPrefix(path, "--") {
-			return fmt.Errorf("a file name is missing before %s", path)
-		}
-		if path != standardStream && sameFile(path, input) {
-			return fmt.Errorf("%s is the input, which is never changed; name another file", path)
-		}
-		for _, other := range outputs[:i] {
-			if other != "" && path != os.DevNull && sameFile(path, other) {
-				return fmt.Errorf("%s is named for two outputs", path)
-			}
-		}
-		if path != standardStream {
-			if err := finding.Writable(path); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return filepath.Clean(a) == filepath.Clean(b) || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

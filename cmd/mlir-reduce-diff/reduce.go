@@ -10,7 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"mlir-reduce-diff/reduce/abandon"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/passes"
 	"mlir-reduce-diff/reduce/report"
 )
@@ -46,50 +48,69 @@ type reduceCommand struct {
 	ListPasses bool     `group:"Search" help:"List the reduction passes."`
 }
 
-// prepare reads the input and turns the flags into a request. Output is where the reduced program will go.
-func (in inputFlags) prepare(ctx context.Context, c console, output string) (finding.Request, finding.Options, error) {
-	fail := func(err error) (finding.Request, finding.Options, error) {
-		return finding.Request{}, finding.Options{}, err
+// job is what reduce and check have made of their flags.
+type job struct {
+	request finding.Request
+	options finding.Options
+	plan    *outfile.Plan
+}
+
+// prepare reads the input and turns the flags into a job. Output is where the user wants the reduced program, or empty.
+func (in inputFlags) prepare(ctx context.Context, c console, output string) (j job, err error) {
+	switch {
+	case in.Input == "":
+		return j, errors.New("name a program or a bug report; --help shows how")
+	case in.Test == "" && len(in.TestArg) > 0:
+		return j, errors.New("--test-arg needs --test")
+	case in.Test != "" && (in.Report != "" || in.Lit != ""):
+		return j, errors.New("--report and --lit need the commands, so they do not go with --test")
 	}
-	if in.Input == "" {
-		return fail(errors.New("name a program or a bug report; --help shows how"))
+	started := time.Now()
+	reading, cancel := abandon.Within(ctx, time.Duration(in.MaxTime))
+	defer cancel()
+	if j.request, err = abandon.OnCancel(reading, func() (finding.Request, error) { return in.read(c) }); err != nil {
+		return j, err
 	}
-	if in.Test == "" && len(in.TestArg) > 0 {
-		return fail(errors.New("--test-arg needs --test"))
+	if j.options, err = in.bugFlags.options(ctx, in.toolFlags); err != nil {
+		return j, err
 	}
-	if in.Test != "" && (in.Report != "" || in.Lit != "") {
-		return fail(errors.New("--report and --lit need the commands, so they do not go with --test"))
-	}
+	j.options.Started, j.options.MaxTime = started, time.Duration(in.MaxTime)
+	j.options.Thorough = in.Report != "" || in.Lit != ""
+	j.options.Brief = !j.options.Thorough && in.JSON == ""
+	j.plan = c.planFor(in.Input, j.request, j.options)
+	j.plan.Reads("the expected output", in.Expect)
+	return j, addNamed(j.plan, output, in.JSON, in.Report, in.Lit)
+}
+
+// read reads all the files that make up the request.
+func (in inputFlags) read(c console) (request finding.Request, err error) {
 	name, text, err := c.read(in.Input)
 	if err != nil {
-		return fail(err)
+		return request, err
 	}
-	if err := cmp.Or(checkOutputs(in.Input, output, in.JSON, in.Report, in.Lit), checkOutputs(in.Expect, output, in.JSON, in.Report, in.Lit)); err != nil {
-		return fail(err)
+	if request, err = in.request(name); err != nil {
+		return request, err
 	}
-	request, err := in.request(name)
-	if err = cmp.Or(err, in.addTo(&request)); err != nil {
-		return fail(err)
+	if err := in.addTo(&request); err != nil {
+		return request, err
 	}
-	if request.Program, request.Embedded = text, in.Input == standardStream; in.Test != "" {
+	request.Program, request.Embedded = text, in.Input == standardStream
+	if in.Test != "" {
 		request.Script = append([]string{in.Test}, in.TestArg...)
 	}
 	if report.Is(name, text) {
 		if request, err = report.Read(report.WithOpt(text, in.Opt), request, in.Trust); err != nil {
-			return fail(err)
+			return request, err
 		}
 	}
 	if in.Expect != "" {
 		_, expected, err := c.read(in.Expect)
 		if err != nil {
-			return fail(fmt.Errorf("--expect: %w", err))
+			return request, fmt.Errorf("--expect: %w", err)
 		}
 		request.Expected = &expected
 	}
-	options, err := in.bugFlags.options(ctx, in.toolFlags)
-	options.Thorough, options.MaxTime = in.Report != "" || in.Lit != "", time.Duration(in.MaxTime)
-	options.Brief = !options.Thorough && in.JSON == ""
-	return request, options, err
+	return request, nil
 }
 
 // runSteps runs a finding, and shows its progress meanwhile.
@@ -147,10 +168,11 @@ func (in inputFlags) writeLit(c console, r finding.Result) error {
 }
 
 func (cmd *checkCommand) Run(ctx context.Context, c console) error {
-	request, options, err := cmd.prepare(ctx, c, "")
+	j, err := cmd.prepare(ctx, c, "")
 	if err != nil {
 		return err
 	}
+	request, options := j.request, j.options
 	var steps []finding.Step
 	if cmd.Explain || options.Thorough {
 		steps = append(steps, finding.Explaining)
@@ -169,14 +191,18 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 		}
 		return nil
 	}
-	output := cmp.Or(cmd.Output, defaultOutput(cmd.Input))
-	request, options, err := cmd.prepare(ctx, c, output)
+	j, err := cmd.prepare(ctx, c, cmd.Output)
 	if err != nil {
 		return err
 	}
+	output, err := cmd.output(c, j.plan)
+	if err != nil {
+		return err
+	}
+	request, options := j.request, j.options
 	options.Passes, options.SkipPasses, options.File = cmd.Passes, cmd.SkipPasses, finding.PortableFile
 	if output != standardStream {
-		options.File, options.Save = output, func(program string) error { return finding.WriteFile(output, program) }
+		options.File, options.Save = output, func(program string) error { return outfile.Write(output, program) }
 	}
 	steps := []finding.Step{finding.Reducing}
 	if cmd.Explain || options.Thorough {
@@ -187,7 +213,7 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 		err = cmp.Or(c.write(output, result.Program), err)
 	}
 	if result.OtherBug != nil && output != standardStream {
-		if err := cmd.saveBeside(output, result.OtherBug); err != nil {
+		if err := saveBeside(j.plan, output, result.OtherBug); err != nil {
 			c.sayf("mlir-reduce-diff: %s\n", err)
 		}
 	}
@@ -205,21 +231,31 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	return cmd.conclude(c, request, result, output)
 }
 
-func (cmd *reduceCommand) saveBeside(output string, other *finding.OtherBug) error {
-	beside := strings.TrimSuffix(output, filepath.Ext(output)) + ".other.mlir"
-	if err := checkOutputs(cmd.Input, beside); err != nil {
+func saveBeside(plan *outfile.Plan, output string, other *finding.OtherBug) error {
+	beside, err := plan.Unnamed(strings.TrimSuffix(output, filepath.Ext(output)) + ".other.mlir")
+	if err != nil {
 		return err
 	}
-	if err := finding.WriteFile(beside, other.Program); err != nil {
+	if err := outfile.Write(beside, other.Program); err != nil {
 		return err
 	}
 	other.File = beside
 	return nil
 }
 
-func defaultOutput(input string) string {
+// output returns where the reduced program goes.
+func (cmd *reduceCommand) output(c console, plan *outfile.Plan) (string, error) {
+	if cmd.Output != "" {
+		return cmd.Output, nil
+	}
+	input := cmd.Input
 	if input == standardStream {
 		input = "stdin"
 	}
-	return strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced.mlir"
+	usual := strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced.mlir"
+	path, err := plan.Unnamed(usual)
+	if err == nil && path != usual {
+		c.sayf("%s is not known to be an unedited result, so this one goes to %s. With -o it would be replaced.\n", usual, path)
+	}
+	return path, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"mlir-reduce-diff/reduce/abandon"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -16,23 +17,30 @@ type sanitizeCommand struct {
 	toolFlags
 }
 
-func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
+func (cmd *sanitizeCommand) read(c console) (finding.Request, error) {
 	name, text, err := c.read(cmd.Input)
 	if err != nil {
-		return err
-	}
-	if err := checkOutputs(cmd.Input, cmd.JSON); err != nil {
-		return err
+		return finding.Request{}, err
 	}
 	request, err := bugFlags{Baseline: cmd.Baseline, Seed: cmd.Seed}.request(name)
-	if err = cmp.Or(err, cmd.addTo(&request)); err != nil {
+	request.Program = text
+	err = cmp.Or(err, cmd.addTo(&request))
+	return request, err
+}
+
+func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
+	request, err := abandon.OnCancel(ctx, func() (finding.Request, error) { return cmd.read(c) })
+	if err != nil {
 		return err
 	}
 	options, err := cmd.options(ctx)
 	if err != nil {
 		return err
 	}
-	request.Program = text
+	if err := addNamed(c.planFor(cmd.Input, request, options), cmd.JSON); err != nil {
+		return err
+	}
+	name := request.Name
 	result, err := finding.Sanitize(ctx, request, options)
 	if err != nil {
 		return err

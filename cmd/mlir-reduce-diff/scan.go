@@ -61,6 +61,7 @@ func (cmd *scanCommand) Run(ctx context.Context, c console) error {
 	}
 	reused, progress := 0, startProgress(c.stderr, config.Options.Pool.Jobs())
 	progress.doing("Choosing the passes")
+	config.SetAside = progress.setAside
 	config.Started = func(name string) { progress.doing("Scanning " + name) }
 	config.Progress = func(p scan.Progress) {
 		if p.Reused {

@@ -45,7 +45,7 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 	options.Status = func(s finding.Status) { progress.doing(string(s.Step) + " " + s.Result.Input) }
 	summary, err := triage.Run(ctx, triage.Config{
 		Paths: cmd.Paths, Dir: cmd.Output, Shared: shared, Trust: cmd.Trust, Options: options,
-		NamedToolchains: len(cmd.MLIR) > 0, MaxTime: time.Duration(cmd.MaxTime), Shard: cmd.Shard,
+		NamedToolchains: len(cmd.MLIR) > 0, MaxTime: time.Duration(cmd.MaxTime), Shard: cmd.Shard, SetAside: progress.setAside,
 		Progress: func(p triage.Progress) {
 			if p.Reused {
 				reused++

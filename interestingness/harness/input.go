@@ -3,17 +3,12 @@ package harness
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math/big"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"codeberg.org/sbinet/npyio/npy"
-	"github.com/sourcegraph/conc/panics"
 
 	"mlir-reduce-diff/mlirtext"
 )
@@ -27,7 +22,11 @@ type Input struct {
 	rows  []int // the lengths of those in brackets
 	data  []byte
 	text  string
+	file  string
 }
+
+// File returns the path that the input was read from, or "".
+func (in Input) File() string { return in.file }
 
 // String returns the input as it was written.
 func (in Input) String() string { return in.text }
@@ -38,7 +37,7 @@ var typedInput = regexp.MustCompile(`(?s)^((?:\d+x)*)(\w+|complex<\w+>)=(.*)$`)
 func ParseInput(text string) (in Input, err error) {
 	text = strings.TrimSpace(text)
 	if path, ok := strings.CutPrefix(text, "@"); ok {
-		in, err = readArray(path)
+		in, err = fromFile(path, readNPY)
 		in.text = text
 		return in, err
 	}
@@ -54,37 +53,12 @@ func ParseInput(text string) (in Input, err error) {
 		}
 	}
 	if path, ok := strings.CutPrefix(text, "@"); ok {
-		in.data, err = os.ReadFile(path)
-		return in, err
+		return fromFile(path, in.readRaw)
 	}
 	if in.words = strings.Fields(strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(text)); len(in.words) == 0 && !slices.Contains(in.sizes, 0) {
 		return in, errors.New("it has no numbers; write it like 2x2xi32=1 2 3 4")
 	}
 	in.rows, err = rowLengths(text)
-	return in, err
-}
-
-// arrayTypes has the element type for each of NumPy's little-endian types.
-var arrayTypes = map[string]mlirtext.Type{
-	"b1": "i1", "i1": "i8", "i2": "i16", "i4": "i32", "i8": "i64", "u1": "ui8", "u2": "ui16", "u4": "ui32", "u8": "ui64",
-	"f2": "f16", "f4": "f32", "f8": "f64", "c8": "complex<f32>", "c16": "complex<f64>",
-}
-
-func readArray(path string) (in Input, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return in, err
-	}
-	defer func() { _ = file.Close() }()
-	var reader *npy.Reader
-	if panics.Try(func() { reader, err = npy.NewReader(file) }) != nil || err != nil { // it panics on a header that is cut short
-		return in, fmt.Errorf("%s is not a .npy file, or is damaged", path)
-	}
-	header := reader.Header.Descr
-	if in.sizes, in.element = header.Shape, arrayTypes[strings.Trim(header.Type, "'<|")]; in.element == "" || header.Fortran {
-		return in, fmt.Errorf("%s must hold little-endian numbers in row-major order", path)
-	}
-	in.data, err = io.ReadAll(file)
 	return in, err
 }
 

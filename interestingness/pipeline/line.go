@@ -32,6 +32,7 @@ type Stage struct {
 	Libraries []string
 	Env       []string
 	Timeout   time.Duration // from a timeout command around the tool
+	usersOwn  bool
 }
 
 // Plain reports whether the command is a pipe of MLIR tools.
@@ -39,6 +40,20 @@ func (l Line) Plain() bool { return len(l.Stages) > 0 }
 
 // Empty reports whether there is no command at all.
 func (l Line) Empty() bool { return !l.Plain() && l.script == nil }
+
+// AsUsersOwn returns the command marked as one that the user has given, which is never confined.
+func (l Line) AsUsersOwn() Line {
+	l.Stages = slices.Clone(l.Stages)
+	for i := range l.Stages {
+		l.Stages[i].usersOwn = true
+	}
+	if l.script != nil {
+		own := *l.script
+		own.usersOwn = true
+		l.script = &own
+	}
+	return l
+}
 
 // Runner returns the stage that runs the program, if the command is plain and ends in one.
 func (l Line) Runner() (Stage, bool) {
@@ -186,6 +201,7 @@ func (s Stage) Command(program string, c Conditions) toolchain.Command {
 	command := toolchain.Command{
 		Label: c.Label, Path: s.Tool, Args: s.arguments(), Env: s.Env, Stdin: program,
 		Timeout: c.Timeout, Symbolize: c.Symbolize, Reusable: c.Reusable, Collect: c.Collect,
+		Loads: s.Libraries, UsersOwn: s.usersOwn,
 	}
 	if s.Timeout > 0 && (c.Timeout == 0 || s.Timeout < c.Timeout) {
 		command.Timeout = s.Timeout
@@ -194,6 +210,7 @@ func (s Stage) Command(program string, c Conditions) toolchain.Command {
 		command.Args = append(command.Args, c.RunnerArgs...)
 		command.Env = append(command.Env[:len(s.Env):len(s.Env)], c.Env...)
 		command.MaxOutput = maxPrinted
+		command.Executes = []string{program}
 	}
 	return command
 }
@@ -242,6 +259,32 @@ func (l Line) Shell(file string) string {
 		commands = append(commands, strings.Join(words, " "))
 	}
 	return strings.Join(commands, " | ")
+}
+
+// Tools returns the programs that the command starts, as far as they are known without running it.
+func (l Line) Tools() (tools []string) {
+	for _, stage := range l.Stages {
+		tools = append(tools, stage.Tool)
+	}
+	for _, word := range l.Words() {
+		if word.Tool {
+			tools = append(tools, word.Text)
+		}
+	}
+	return tools
+}
+
+// Arguments returns what its tools are given besides the program: options, passes, libraries and variables.
+func (l Line) Arguments() (arguments []string) {
+	for _, stage := range l.Stages {
+		arguments = slices.Concat(arguments, stage.Env, stage.arguments())
+	}
+	for _, word := range l.Words() {
+		if !word.Tool {
+			arguments = append(arguments, word.Text)
+		}
+	}
+	return arguments
 }
 
 // Opt returns the path of the first mlir-opt that the command names by a path that exists, or that goes with its compiler, or "".

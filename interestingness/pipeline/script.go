@@ -26,7 +26,8 @@ type script struct {
 	// runWords is that step's tool and arguments.
 	runWords slot
 	// opt reads what its compiler does. It may be empty.
-	opt string
+	opt      string
+	usersOwn bool
 }
 
 // pipe is some commands that run together, or one alone.

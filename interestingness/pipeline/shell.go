@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -31,10 +32,12 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 		}
 		c.Env = nil
 	}
-	result, err := pool.Run(ctx, toolchain.Command{
+	command := toolchain.Command{
 		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.marked().text(file, beforeRun)}, Env: c.Env, Shell: true,
 		Files: map[string]string{file: program}, Collect: append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
-	})
+		Starts: Line{script: s}.Tools(), UsersOwn: s.usersOwn,
+	}
+	result, err := pool.Run(ctx, command)
 	stages := s.stageEndings(result.Files[statusFile])
 	outcome := Outcome{Result: withStageEnding(result, stages), Tool: "the shell"}
 	outcome.CompilerFailed = outcome.Status != 0 && s.compilerFailed(stages)
@@ -42,7 +45,7 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 	if outcome.Limit != toolchain.TimeLimit {
 		outcome.Slowest = result.Elapsed
 	}
-	return outcome, err
+	return outcome, cmp.Or(err, command.MachineFailure(outcome.Result))
 }
 
 // pipeMark sets a variable that nothing reads. Bash shows a trap the text of a pipe's last command, so that tells which pipe has ended.

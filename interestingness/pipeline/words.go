@@ -153,7 +153,10 @@ func (e *expander) anchored(path string) string {
 	return absolute
 }
 
-var optionValue = regexp.MustCompile(`[=,{][^= ,{}]+`)
+var (
+	optionValue = regexp.MustCompile(`[=,{][^= ,{}]+`)
+	passValue   = regexp.MustCompile(`[=,{](?:"[^"]+"|'[^']+'|[^= ,{}]+)`)
+)
 
 // anchoredValues anchors the paths among the values of an option, as in -x=key=dir/file.
 func (e *expander) anchoredValues(arg string) string {
@@ -163,12 +166,16 @@ func (e *expander) anchoredValues(arg string) string {
 // anchoredPasses anchors the paths among the options of passes, where a space would end a value that has no quotes.
 func (e *expander) anchoredPasses(passes []Pass) []Pass {
 	for i, pass := range passes {
-		passes[i].Options = optionValue.ReplaceAllStringFunc("="+pass.Options, func(value string) string {
-			path := e.anchored(value[1:])
-			if strings.Contains(path, " ") {
-				path = `"` + path + `"`
+		passes[i].Options = passValue.ReplaceAllStringFunc("="+pass.Options, func(value string) string {
+			written := strings.Trim(value[1:], `"'`)
+			switch path := e.anchored(written); {
+			case path == written:
+				return value
+			case strings.Contains(path, " "):
+				return value[:1] + `"` + path + `"`
+			default:
+				return value[:1] + path
 			}
-			return value[:1] + path
 		})[1:]
 	}
 	return passes

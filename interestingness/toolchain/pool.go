@@ -14,11 +14,18 @@ import (
 
 // Pool keeps work within a number of jobs, and adds up where the time goes.
 type Pool struct {
+	*jobs
+	guard *Guard // nil if all that it runs is the user's own
+}
+
+// jobs is what a pool shares with its guarded forms.
+type jobs struct {
 	slots  chan struct{}
 	recent recentResults
 
 	mu    sync.Mutex
 	usage map[string]Usage
+	parts map[string][]string // by tool
 }
 
 // Usage is the cost of one kind of work.
@@ -28,9 +35,13 @@ type Usage struct {
 	Time  time.Duration // CPU time
 }
 
-// NewPool returns a pool of that many jobs, or of one for each core if jobs is 0.
-func NewPool(jobs int) *Pool {
-	return &Pool{slots: make(chan struct{}, cmp.Or(jobs, runtime.NumCPU())), usage: map[string]Usage{}}
+// NewPool returns a pool of that many jobs, or of one for each core if that is 0.
+func NewPool(count int) *Pool {
+	return &Pool{jobs: &jobs{
+		slots: make(chan struct{}, cmp.Or(count, runtime.NumCPU())),
+		usage: map[string]Usage{},
+		parts: map[string][]string{},
+	}}
 }
 
 // Jobs returns how much may run at once.

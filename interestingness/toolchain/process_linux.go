@@ -1,10 +1,13 @@
 package toolchain
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // processAttributes gives a run its own group or session, and ends it if we are killed outright.
@@ -34,4 +37,11 @@ func residentBytes(pids []int) int {
 		pages += resident
 	}
 	return pages * os.Getpagesize()
+}
+
+// ulimitsAtEnd waits for a process to end, and leaves it to be reaped. Its limits may be a wrapper's, and not ours.
+func ulimitsAtEnd(pid int) ulimits {
+	for errors.Is(unix.Waitid(unix.P_PID, pid, &unix.Siginfo{}, unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {
+	}
+	return ulimitsBy(func(resource int, limit *unix.Rlimit) error { return unix.Prlimit(pid, resource, nil, limit) })
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // processAttributes gives a run its own group or session.
@@ -38,3 +40,6 @@ func ps(args ...string) (numbers []int) {
 	}
 	return numbers
 }
+
+// ulimitsAtEnd returns our own, which a process inherits.
+func ulimitsAtEnd(int) ulimits { return ulimitsBy(unix.Getrlimit) }

@@ -19,9 +19,9 @@ type recentResult struct {
 	Result
 }
 
-func keyOf(c Command) (key [sha256.Size]byte) {
+func keyOf(c Command, readable []string) (key [sha256.Size]byte) {
 	hash := sha256.New()
-	_, _ = fmt.Fprintf(hash, "%q %q %q %q", c.Path, c.Args, c.Env, c.Files)
+	_, _ = fmt.Fprintf(hash, "%q %q %q %q %q", c.Path, c.Args, c.Env, c.Files, readable)
 	_, _ = io.WriteString(hash, c.Stdin)
 	hash.Sum(key[:0])
 	return key

@@ -52,6 +52,13 @@ type Command struct {
 	Shell bool
 	// Reusable says that the run is no evidence of anything, so that a recent result of the same command will do.
 	Reusable bool
+
+	// The rest is for a [Guard]. Starts are other tools that the program starts, and Loads the libraries that it is told to load.
+	Starts, Loads []string
+	// Executes holds the lowered programs that it runs, without what we have added to them.
+	Executes []string
+	// UsersOwn says that the user has given the command, so it is never confined.
+	UsersOwn bool
 }
 
 // Limit is a limit that ended a run.
@@ -75,6 +82,7 @@ type Result struct {
 	Limit          Limit
 	Elapsed        time.Duration
 	CPU            time.Duration // which a busy machine changes little
+	ulimits        ulimits
 }
 
 // OK reports whether the program exited with status 0.
@@ -97,32 +105,43 @@ func (r Result) Ending() string {
 }
 
 // Run runs a command as one job, and then ends all that it has started and
-// removes its folder. An error means that it could not be run, or that ctx ended.
+// removes its folder. An error means that it could not or may not be run, that the machine failed it, or that ctx ended.
 // A run that something else kills, such as the out-of-memory killer, says nothing about the command and is made once more.
 func (p *Pool) Run(ctx context.Context, c Command) (Result, error) {
-	if !c.Reusable {
-		return p.insist(ctx, c)
+	readable, err := p.admit(ctx, c)
+	if err != nil {
+		return Result{}, err
 	}
-	key := keyOf(c)
+	if !c.Reusable {
+		return p.insist(ctx, c, readable)
+	}
+	key := keyOf(c, readable)
 	if result, known := p.recent.find(key); known {
 		return result, ctx.Err()
 	}
-	result, err := p.insist(ctx, c)
+	result, err := p.insist(ctx, c, readable)
 	if err == nil {
 		p.recent.add(key, result)
 	}
 	return result, err
 }
 
-func (p *Pool) insist(ctx context.Context, c Command) (Result, error) {
-	result, err := p.runOnce(ctx, c)
+// insist confines the command to some files, unless those are nil.
+func (p *Pool) insist(ctx context.Context, c Command, readable []string) (Result, error) {
+	result, err := p.runOnce(ctx, c, readable)
 	if err == nil && result.Killed() {
-		return p.runOnce(ctx, c)
+		result, err = p.runOnce(ctx, c, readable)
+	}
+	if err == nil {
+		err = c.MachineFailure(result)
+	}
+	if err == nil && readable != nil {
+		err = denial(c, result)
 	}
 	return result, err
 }
 
-func (p *Pool) runOnce(ctx context.Context, c Command) (Result, error) {
+func (p *Pool) runOnce(ctx context.Context, c Command, readable []string) (Result, error) {
 	if err := p.acquire(ctx); err != nil {
 		return Result{}, err
 	}
@@ -137,7 +156,7 @@ func (p *Pool) runOnce(ctx context.Context, c Command) (Result, error) {
 			return Result{}, fmt.Errorf("cannot write to the private folder: %w", err)
 		}
 	}
-	result, err := p.execute(ctx, c, dir)
+	result, err := p.execute(ctx, c, dir, readable)
 	result.Files = map[string]string{}
 	for _, name := range c.Collect {
 		if text, err := readAbbreviated(filepath.Join(dir, name), c.Stdin); err == nil {
@@ -157,8 +176,9 @@ func privateFolder() (string, error) {
 }
 
 // readAbbreviated reads what a tool has written, with the abbreviations of its input.
+// It follows no link, by which a confined tool could have us read what it may not.
 func readAbbreviated(path, input string) (string, error) {
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return "", err
 	}
@@ -176,7 +196,7 @@ func writeInFull(path, text string) error {
 	return errors.Join(err, file.Close())
 }
 
-func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, error) {
+func (p *Pool) execute(parent context.Context, c Command, dir string, readable []string) (Result, error) {
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	stdout := &cappedOutput{head: abbrev.NewBuilder(c.Stdin), limit: cmp.Or(c.MaxOutput, defaultMaxOutput), stop: stop}
@@ -194,12 +214,21 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 	// A process that the program leaves behind may hold the pipes open.
 	cmd.WaitDelay = time.Second
 
+	if readable != nil && cmd.Err == nil {
+		rules, err := confine(cmd, readable)
+		if err != nil {
+			return Result{}, fmt.Errorf("cannot confine %s: %w", c.Path, err)
+		}
+		defer func() { _ = rules.Close() }()
+	}
+
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return Result{}, cmp.Or(parent.Err(), fmt.Errorf("cannot run %s: %w", c.Path, cmp.Or(errors.Unwrap(err), err)))
 	}
 	go watchTime(ctx, cmp.Or(c.Timeout, DefaultTimeout), &stderr.beaten, stop)
 	go watchMemory(ctx, cmd.Process.Pid, cmp.Or(c.MaxMemory, defaultMaxMemory), stop)
+	limits := ulimitsAtEnd(cmd.Process.Pid)
 	err := cmd.Wait()
 	_ = kill()
 	if cmd.ProcessState == nil {
@@ -208,7 +237,7 @@ func (p *Pool) execute(parent context.Context, c Command, dir string) (Result, e
 	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	p.record(c.Label, cpu)
 
-	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), Elapsed: time.Since(start), CPU: cpu}
+	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), Elapsed: time.Since(start), CPU: cpu, ulimits: limits}
 	status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
 	switch {
 	case errors.As(context.Cause(ctx), &result.Limit):

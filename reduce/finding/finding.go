@@ -4,6 +4,7 @@
 package finding
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -66,6 +67,9 @@ func Run(ctx context.Context, request Request, options Options, steps ...Step) (
 	input := abbreviate(request.Program)
 	defer input.release()
 	request.Program = input.short
+	if request.Guard != nil {
+		options.Pool = options.Pool.Guarded(*request.Guard)
+	}
 	s := newState(request, input.expanding(options))
 	ctx, cancel := s.withinBudget(ctx, 1)
 	defer cancel()
@@ -89,12 +93,12 @@ func Run(ctx context.Context, request Request, options Options, steps ...Step) (
 	if err == nil {
 		s, err = returnToBug(ctx, reproduced, s)
 	}
-	return input.expandResult(s.finished()), err
+	return input.expandResult(s.noting(request.confinementNotes()...).finished()), err
 }
 
 func newState(request Request, options Options) state {
 	request.Program = withPlainSpaces(request.Program)
-	return state{request: request, options: options, started: time.Now(), result: Result{
+	return state{request: request, options: options, started: cmp.Or(options.Started, time.Now()), result: Result{
 		Version: ResultVersion, Verdict: interestingness.NotReproduced, Input: request.Name, Program: request.Program,
 	}}
 }

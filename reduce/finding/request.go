@@ -36,6 +36,8 @@ type Request struct {
 	// Vet, if set, may refuse the program before it is run. It is given the generic form.
 	// An error that is an [ErrUnsafeToRun] still lets the program be compiled.
 	Vet func(*mlirtext.Module) error
+	// Guard, if set, confines the tools.
+	Guard *toolchain.Guard
 
 	// Release, if set, is the only one to try. The explanation still compares the others.
 	Release int
@@ -67,6 +69,7 @@ type Options struct {
 	Tolerance interestingness.Tolerance
 	Timeout   time.Duration // for one run; zero sets it from the first
 	MaxTime   time.Duration // for all steps together; zero is no limit
+	Started   time.Time     // from when MaxTime counts, if that is before the job
 	Exact     bool          // use no shortcuts
 	// Passes, if not empty, names the only reduction passes to use, and SkipPasses some to leave out.
 	Passes, SkipPasses []string

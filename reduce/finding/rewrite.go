@@ -3,7 +3,6 @@ package finding
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -167,13 +166,5 @@ func firstDifference(a, b string) (string, string) {
 	if d, ok := interestingness.Compare(a, b); ok {
 		return d.Baseline, d.Variant
 	}
-	words := func(output string) []string {
-		return append(strings.FieldsFunc(interestingness.MaskAddresses(output), func(c rune) bool { return strings.ContainsRune(" \n,[]()", c) }), "")
-	}
-	x, y := words(a), words(b)
-	i := 0
-	for i < min(len(x), len(y))-1 && x[i] == y[i] {
-		i++
-	}
-	return x[i], y[i]
+	return interestingness.FirstDifference(a, b)
 }

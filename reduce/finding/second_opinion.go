@@ -104,7 +104,12 @@ func (a attempt) blank() state {
 // againstExpected judges by a text, which cannot follow edits. So the baseline is whatever prints that text.
 func againstExpected(ctx context.Context, printouts []printout, expected string) (attempt, error) {
 	words := func(text string) string {
-		return strings.Join(strings.Fields(interestingness.MaskAddresses(text)), " ")
+		var spaced strings.Builder
+		for word := range strings.FieldsSeq(interestingness.MaskAddresses(text)) {
+			spaced.WriteString(word)
+			spaced.WriteByte(' ')
+		}
+		return spaced.String()
 	}
 	differs := func(output string) bool { return printouts[0].options.Tolerance.Differ(words(output), words(expected)) }
 	wrong := slices.IndexFunc(printouts, func(p printout) bool { return differs(p.output) })

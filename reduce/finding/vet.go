@@ -47,6 +47,9 @@ func tryVetted(ctx context.Context, s state, firstPlaceOnly bool) (a attempt, er
 	if s.toolchain.Opt != "" {
 		s.announce(Reproducing, "on "+s.toolchain.String())
 	}
+	if err := vetPassFlags(ctx, s); err != nil {
+		return attempt{state: s}, err
+	}
 	if s.request.Vet != nil || len(s.request.Flags) > 0 {
 		s, err = vet(ctx, s)
 	}

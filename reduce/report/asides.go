@@ -3,6 +3,8 @@ package report
 import (
 	"regexp"
 	"strings"
+
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 var (
@@ -26,8 +28,8 @@ func runLines(program string) []statement {
 func (d document) commentedCommands() []statement {
 	var comments strings.Builder
 	for _, l := range d.programs[:min(len(d.programs), mostPieces)] {
-		rewrite(l.text, func(kind partKind, part string) string {
-			if kind == commentPart && !runLine.MatchString(part) {
+		source.Rewrite(l.text, func(kind source.Kind, part string) string {
+			if kind == source.Comment && !runLine.MatchString(part) {
 				comments.WriteString(strings.TrimSuffix(strings.TrimSpace(part[len("//"):]), ":") + "\n")
 			}
 			return ""

@@ -122,7 +122,12 @@ func markdownParser() parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(blockParsers...), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)))
 }
 
+// deepNesting matches the marks of quotes and lists at the start of a line, and keeps as many as any mail has.
+// The parser takes time in the square of their number.
+var deepNesting = regexp.MustCompile(`(?m)^((?:[ \t]*(?:>|(?:[-+*]|\d+[.)])[ \t])){32})(?:[ \t]*(?:>|(?:[-+*]|\d+[.)])[ \t]))+`)
+
 func markdownBlocks(report string) []block {
+	report = deepNesting.ReplaceAllString(report, "$1")
 	source, lines := []byte(report), newLineIndex(report)
 	var blocks []block
 	add := func(kind blockKind, segments []text.Segment, info string) {

@@ -8,6 +8,7 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/localpath"
 )
 
 // This file has what a report claims: its title and its opening paragraphs.
@@ -19,7 +20,7 @@ func (w *issueWriter) suspects() string {
 		name, _, _ := strings.Cut(flag, "=")
 		inBaseline, inVariant := spellings(name, w.explanation.BaselinePasses, w.Baseline), spellings(name, w.explanation.VariantPasses, w.Variant)
 		if len(inBaseline) > 0 && len(inVariant) > 0 && !slices.Equal(inBaseline, inVariant) {
-			name = withoutPaths(flag)
+			name = localpath.Word(flag)
 		}
 		names = append(names, name)
 	}
@@ -157,7 +158,7 @@ func flagsIn(side *finding.Side) []string {
 	if side == nil {
 		return nil
 	}
-	return slices.DeleteFunc(strings.Fields(withoutPaths(side.Portable)), func(word string) bool {
+	return slices.DeleteFunc(strings.Fields(side.Portable), func(word string) bool {
 		return !strings.HasPrefix(word, "-") || strings.HasPrefix(word, "-shared-libs=")
 	})
 }

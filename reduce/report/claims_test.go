@@ -55,8 +55,3 @@ func TestAnExcerptCountsWhatTheResultLeftOut(t *testing.T) {
 	same := "[500 lines left out]\n" + strings.Repeat("0\n", 100)
 	assert.Equal(t, "[597 lines left out]\n0\n0\n0\n1\n", excerpt(same+"1\n", same+"2\n"))
 }
-
-func TestPathsInOptionsAreCutToo(t *testing.T) {
-	assert.Equal(t, "run --input=@x.npy --input=2xf32=@y.bin -Llib '-Iinclude' && ./a.out",
-		withoutPaths("run --input=@/home/me/x.npy --input=2xf32=@~/y.bin -L/home/me/lib '-I/home/me/include' && ./a.out"))
-}

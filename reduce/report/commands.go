@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 // mostPieces bounds the commands and the programs of a report, which are compared with one another.
@@ -47,7 +48,7 @@ func (d document) commands() ([]command, error) {
 		commands, err = parseCommands(runLines(program))
 	}
 	// A stored pipeline is surer than an aside.
-	if err != nil || len(commands) > 0 || hasReproducer(bareCode(program)) {
+	if err != nil || len(commands) > 0 || hasReproducer(source.BareCode(program)) {
 		return commands, err
 	}
 	return parseCommands(slices.Concat(d.commentedCommands(), commandsInSentences(d.prose)))

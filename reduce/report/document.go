@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 // document is what was found in a report, before any of it is judged.
@@ -43,7 +45,7 @@ type statement struct {
 }
 
 func parseDocument(report string) (document, error) {
-	if code := bareCode(report); hasReproducer(code) && !isProse(code) {
+	if code := source.BareCode(report); hasReproducer(code) && !isProse(code) {
 		return document{programs: []listing{{text: report}}}, nil
 	}
 	if len(report) > longestReport {

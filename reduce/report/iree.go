@@ -16,13 +16,11 @@ import (
 const ireeCompiler, ireeRunner = "iree-compile", "iree-run-module"
 
 var (
-	compileOption = regexp.MustCompile(`^--(iree-[a-z0-9-]+|compile-to)(=[\w.,+-]*)?$`)
-	// reachesOut matches the options of the compiler that load a file or start a tool, whatever their value.
-	reachesOut = regexp.MustCompile(`^[\w-]*(linker|plugin|transform|preload|substitute|import|export|archive|library|-spec\b|file|path|-dir\b|tool)`)
-	target     = regexp.MustCompile(`^--iree-hal-(target-backends|target-device|local-target-device-backends)=`)
-	cpuTarget  = regexp.MustCompile(`=(local|llvm-cpu|vmvx)$`)
-	runOption  = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=([\w\s=.,+\[\]-]|complex<\w+>)*)$`)
-	hasOption  = regexp.MustCompile(`\s--\w`)
+	compileOption = regexp.MustCompile(`^--(?:iree-)?([a-z0-9-]+)(?:=[\w.,+-]*)?$`)
+	target        = regexp.MustCompile(`^--iree-hal-(target-backends|target-device|local-target-device-backends)=`)
+	cpuTarget     = regexp.MustCompile(`=(local|llvm-cpu|vmvx)$`)
+	runOption     = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=([\w\s=.,+\[\]-]|complex<\w+>)*)$`)
+	hasOption     = regexp.MustCompile(`\s--\w`)
 	// idleInIREE matches the options that only log, or say what becomes of the results.
 	idleInIREE = regexp.MustCompile(`^--(mlir-[\w-]+|[\w-]*dump-[\w-]+|debug(-only)?|output(_\w+)?|expected_\w+|task_\w+|print_statistics)(=|$)`)
 )
@@ -113,13 +111,18 @@ func (c *ireeCommand) readCompilation(words []string) error {
 			c.input = word
 		case target.MatchString(word) && !cpuTarget.MatchString(word):
 			return fmt.Errorf("refused %s, which compiles for another device than the CPU", clip(word))
-		case !compileOption.MatchString(word) || reachesOut.MatchString(word) || aPath.MatchString(word):
+		case !isKnownToCompile(word):
 			return refusedOption(word)
 		default:
 			c.compile = append(c.compile, word)
 		}
 	}
 	return nil
+}
+
+func isKnownToCompile(option string) bool {
+	match := compileOption.FindStringSubmatch(option)
+	return match != nil && slices.Contains(compileOptions, match[1]) && !aPath.MatchString(option)
 }
 
 // readRun gives a run to the latest compilation that has written its module, or else to the latest. The user's function and inputs replace the report's.

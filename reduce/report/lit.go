@@ -15,6 +15,8 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/localpath"
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 // longestChecked is the length at which a result may have cut an output short.
@@ -62,7 +64,7 @@ func Lit(r finding.Result) (string, error) {
 			command += " --allow-empty"
 		}
 	}
-	test := "// RUN: " + pipeline.Wrap(command, commandWidth, "// RUN:   ") + "\n\n" + withoutDirectives(presentable(r.Program))
+	test := "// RUN: " + pipeline.Wrap(command, commandWidth, "// RUN:   ") + "\n\n" + withoutDirectives(printable(localpath.Locations(r.Program)))
 	if r.Verdict == interestingness.WrongCode && r.Reference == "" && (r.Explanation == nil || r.Explanation.WrongSide == finding.UnknownSide) {
 		test += "\n// It is not known which pipeline is wrong. This expects the output of the other one; make sure that is right.\n"
 	}
@@ -76,7 +78,7 @@ var releaseSuffix = regexp.MustCompile(`-\d+$`)
 
 // litCommand returns a side's command for a RUN line, and whether it runs the program.
 func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err error) {
-	line, err := pipeline.Parse(strings.ReplaceAll(withoutPaths(side.Portable), libraryFolder, ""), finding.PortableFile)
+	line, err := pipeline.Parse(strings.ReplaceAll(side.Portable, libraryFolder, ""), finding.PortableFile)
 	if err != nil || !line.Plain() {
 		return "", false, errors.New("a RUN line needs a command that is a plain pipe of MLIR tools")
 	}
@@ -125,14 +127,14 @@ var (
 
 // withoutDirectives drops a program's comments, and respells whatever else in it looks like a directive.
 func withoutDirectives(program string) string {
-	program = rewrite(program, func(kind partKind, part string) string {
-		if kind == commentPart {
+	program = source.Rewrite(program, func(kind source.Kind, part string) string {
+		if kind == source.Comment {
 			return ""
 		}
 		return directive.ReplaceAllStringFunc(part, func(match string) string {
 			word, last := match[:len(match)-1], match[len(match)-1]
 			switch {
-			case kind == stringPart:
+			case kind == source.String:
 				return fmt.Sprintf(`%s\%02X`, word, last)
 			case last == ':':
 				return word + " :"

@@ -6,6 +6,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/localpath"
 )
 
 // longestIssue is what GitHub takes. It counts characters, of which a text has no more than it has bytes.
@@ -66,7 +67,9 @@ func (w *issueWriter) addf(format string, args ...any) {
 // message returns a message of the result as prose.
 func (w *issueWriter) message(text string) string { return sentence(portableMessage(w.Result, text)) }
 
-func (w *issueWriter) output(text string) { w.addf("%s", codeBlock("text "+outputMark, text)) }
+func (w *issueWriter) output(text string) {
+	w.addf("%s", codeBlock("text "+outputMark, localpath.Message(text)))
+}
 
 func (w *issueWriter) program() {
 	w.addf("## Program")
@@ -87,7 +90,7 @@ func (w *issueWriter) commands() {
 		w.addf("The commands are too long for an issue, and have to be attached.")
 		return
 	}
-	if strings.Contains(withoutPaths(w.Baseline.Portable+" "+w.Variant.Portable), libraryFolder) {
+	if strings.Contains(w.Baseline.Portable+" "+w.Variant.Portable, libraryFolder) {
 		w.addf("`$MLIR_LIB` is the `lib` folder of the build.")
 	}
 	if side, alone := w.OneCommand(); alone {
@@ -102,7 +105,7 @@ func (w *issueWriter) commands() {
 			if w.Reference == finding.ExpectedOutput && strings.TrimSpace(right) == strings.TrimSpace(other.Output) {
 				mark = expectedMark
 			}
-			w.addf("%s", codeBlock("text "+mark, right))
+			w.addf("%s", codeBlock("text "+mark, localpath.Message(right)))
 		}
 		return
 	}
@@ -120,7 +123,7 @@ func (w *issueWriter) commands() {
 }
 
 func (w *issueWriter) side(side, other *finding.Side, mark string) {
-	w.addf("%s", codeBlock("sh "+mark, pipeline.Wrap(withoutPaths(side.Portable), commandWidth, "  ")))
+	w.addf("%s", codeBlock("sh "+mark, pipeline.Wrap(side.Portable, commandWidth, "  ")))
 	switch {
 	case !side.Runs():
 	case side.Output != "" && w.without&outputsPart != 0:
@@ -196,7 +199,7 @@ func (w *issueWriter) aroundPass() {
 		return
 	}
 	w.addf("## The IR around the pass")
-	command := withoutPaths(x.SuspectCommand)
+	command := x.SuspectCommand
 	if x.Before == w.Program {
 		w.addf("The pass is given the program as it stands.")
 	} else {

@@ -10,6 +10,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 const (
@@ -118,7 +119,7 @@ func TestReadKnowsTheFormsOfReports(t *testing.T) {
 			r, err := Read(form.text, finding.Request{Name: "stdin"}, false)
 			require.NoError(t, err)
 			assert.Equal(t, form.want, outline(r))
-			assert.Equal(t, strings.Fields(program), strings.Fields(bareCode(r.Program)))
+			assert.Equal(t, strings.Fields(program), strings.Fields(source.BareCode(r.Program)))
 			assert.True(t, r.Foreign)
 			assert.NotNil(t, r.Vet)
 		})

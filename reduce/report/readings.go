@@ -8,6 +8,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 // Each reading costs some runs of the tools, so there are only so many: of a report, and of one choice of commands.
@@ -57,7 +58,7 @@ func (d document) choices(given finding.Request) ([]sides, error) {
 	switch {
 	case len(given.Flags) > 0 || !given.Variant.Empty():
 		return []sides{chosen}, nil
-	case len(commands) > 0 || hasReproducer(bareCode(d.program(""))):
+	case len(commands) > 0 || hasReproducer(source.BareCode(d.program(""))):
 		return append([]sides{chosen}, chosen.alternatives(commands)...), nil
 	}
 	implied, err := d.impliedSides()

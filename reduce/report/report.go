@@ -2,8 +2,8 @@
 //
 // A report is a stranger's text. Its commands never reach a shell as written: they are
 // parsed into stages of MLIR tools and checked against what a report may ask
-// for, and so is its program. That guards against accidents and plain mischief,
-// but it is no sandbox, since the program is compiled and run.
+// for, and so is its program. Those checks give clear refusals. What they miss is
+// left to the kernel, which confines the tools.
 package report
 
 import (
@@ -14,9 +14,12 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/abbrev"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/localpath"
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 // longestReport is far above what a tracker takes. Reproducer files may be longer.
@@ -33,14 +36,14 @@ func Is(name, text string) bool {
 	if mlirtext.IsBytecode(text) {
 		return false
 	}
-	text, release := abbrev.Program(text) // since bareCode makes a copy
+	text, release := abbrev.Program(text) // since source.BareCode makes a copy
 	defer release()
-	code := bareCode(text)
+	code := source.BareCode(text)
 	return isProse(code) || hasReproducer(code) ||
 		slices.Contains(proseFiles, strings.ToLower(filepath.Ext(name))) && !startsProgram(strings.TrimSpace(text))
 }
 
-// isProse reports whether the result of bareCode has anything that only reports have.
+// isProse reports whether the result of source.BareCode has anything that only reports have.
 func isProse(code string) bool {
 	for line := range strings.Lines(code) {
 		// Programs can be very long, and few of their lines get past the cheap tests.
@@ -53,18 +56,25 @@ func isProse(code string) bool {
 
 // Read finds the program and the commands in a report. Given has the report's
 // name and whatever the user's own flags supply, which overrides or completes
-// the report and is not checked. Trust lifts the limits on the program, but not
-// those on the commands.
+// the report and is not checked. Trust lifts the confinement and the limits on the
+// program, but not those on the commands.
 //
 // Where the report is open to several readings, the result is the likeliest and holds the others.
 // The program is preceded by empty lines, so that its line numbers are the report's.
 func Read(text string, given finding.Request, trust bool) (finding.Request, error) {
-	if given.Embedded = true; !trust {
+	given.Embedded = true
+	if !trust {
 		given.Vet = vetProgram
+		given.Guard = &toolchain.Guard{Named: given.Files(), MayRun: vetLowered}
+		given.Baseline, given.Variant = given.Baseline.AsUsersOwn(), given.Variant.AsUsersOwn()
 	}
 	readings, err := read(text, given)
 	if err != nil {
 		return finding.Request{}, fmt.Errorf("%s: %w", given.Name, err)
+	}
+	for i := 0; i < len(readings) && !trust; i++ {
+		// A diagnostic quotes the line that a location names, from any file.
+		readings[i].Program = localpath.Locations(readings[i].Program)
 	}
 	request := readings[0]
 	if len(readings) > 1 {

@@ -8,6 +8,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 	emptyResources  = regexp.MustCompile(`\{-#\s*external_resources\s*:\s*\{\s*\}\s*#-\}\s*`)
 )
 
-// hasReproducer reports whether the result of bareCode holds the settings that mlir-opt stores in a reproducer.
+// hasReproducer reports whether the result of source.BareCode holds the settings that mlir-opt stores in a reproducer.
 func hasReproducer(code string) bool {
 	return strings.Contains(code, "mlir_reproducer") && reproducerEntry.MatchString(code)
 }
@@ -26,7 +27,7 @@ func hasReproducer(code string) bool {
 // takeReproducer splits a crash reproducer into its program and the command
 // that it stands for. Any other program comes back as it is, with an empty line.
 func takeReproducer(text string) (program string, line pipeline.Line, err error) {
-	code := bareCode(text)
+	code := source.BareCode(text)
 	if !hasReproducer(code) {
 		return text, line, nil
 	}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -11,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/localpath"
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 // visible spells what is not printable as the \XX escapes of MLIR's strings.
@@ -30,50 +31,24 @@ func visible(text string) string {
 	return out.String()
 }
 
-// presentable returns a program that means the same, and has neither control
-// characters nor the paths that comments and locations give away.
-func presentable(program string) string {
-	inLocation := false
-	program = rewrite(program, func(kind partKind, part string) string {
-		switch {
-		case kind == codePart:
-			inLocation = inLocation && !strings.Contains(part, "\n") || strings.Contains(part, "loc(")
+// printable returns a program that means the same, and has no control characters.
+func printable(program string) string {
+	program = source.Rewrite(program, func(kind source.Kind, part string) string {
+		if kind == source.Code {
 			return strings.NewReplacer("\r", "\n", "\x00", " ").Replace(part)
-		case kind == commentPart:
-			part = "//" + withoutPaths(part[2:])
-		case inLocation && strings.Contains(part, "/"):
-			part = `"` + part[strings.LastIndex(part, "/")+1:]
 		}
 		return visible(part)
 	})
 	return strings.TrimRight(strings.TrimLeft(program, "\n"), " \t\n") + "\n"
 }
 
-var (
-	localPath     = regexp.MustCompile("((?:^|[\\s'\"])-[A-Z]|^|[\\s=@,:'\"({<>`])((?:~|\\.\\.?)?(?:/[^\\s/,:'\"()`]+)+)")
-	inLLVMSources = regexp.MustCompile(`^.*/((?:mlir|llvm)/(?:lib|include)/.*\.(?:cpp|h|inc))$`)
-	sharedLibrary = regexp.MustCompile(`^libmlir_\w+\.`)
-	diagnosticAt  = regexp.MustCompile(`(?m)^(\s*)\S.*?:(\d+):(\d+): (error|warning|note|remark):`)
-	lineNumber    = regexp.MustCompile(`(` + regexp.QuoteMeta(finding.PortableFile) + `:|at line )(\d+)`)
-)
+// presentable returns IR as an issue shows it.
+func presentable(program string) string { return printable(localpath.Program(program)) }
 
-// withoutPaths cuts the paths in some text down to what holds on any machine.
-func withoutPaths(text string) string {
-	return localPath.ReplaceAllStringFunc(text, func(match string) string {
-		parts := localPath.FindStringSubmatch(match)
-		before, file := parts[1], parts[2]
-		switch name := path.Base(file); {
-		case strings.HasPrefix(file, "/dev/"), file == "./"+name:
-			return match
-		case inLLVMSources.MatchString(file):
-			return before + inLLVMSources.FindStringSubmatch(file)[1]
-		case sharedLibrary.MatchString(name):
-			return before + libraryFolder + name
-		default:
-			return before + name
-		}
-	})
-}
+var (
+	diagnosticAt = regexp.MustCompile(`(?m)^(\s*)\S.*?:(\d+):(\d+): (error|warning|note|remark):`)
+	lineNumber   = regexp.MustCompile(`(` + regexp.QuoteMeta(finding.PortableFile) + `:|at line )(\d+)`)
+)
 
 // portableMessage makes a message of a result speak of the program as [presentable] shows it, and of no local file.
 func portableMessage(r finding.Result, message string) string {
@@ -90,14 +65,11 @@ func portableMessage(r finding.Result, message string) string {
 		}
 	}
 	message = diagnosticAt.ReplaceAllString(message, "${1}"+finding.PortableFile+":$2:$3: $4:")
-	// These may be relative or have spaces, which would hide them from withoutPaths.
-	for _, file := range []string{r.Input, r.Opt} {
-		if strings.Contains(file, "/") {
-			message = strings.ReplaceAll(message, file, filepath.Base(file))
-		}
+	if r.Input != "" { // a relative path looks like any other words
+		message = strings.ReplaceAll(message, r.Input, filepath.Base(r.Input))
 	}
 	skipped := len(r.Program) - len(strings.TrimLeft(r.Program, "\n"))
-	return lineNumber.ReplaceAllStringFunc(withoutPaths(message), func(match string) string {
+	return lineNumber.ReplaceAllStringFunc(localpath.Message(message), func(match string) string {
 		parts := lineNumber.FindStringSubmatch(match)
 		line, _ := strconv.Atoi(parts[2])
 		return parts[1] + strconv.Itoa(max(line-skipped, 1))

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 // toolWord matches the name of an MLIR tool, upstream or not, or a variable that stands for one.
@@ -190,7 +192,7 @@ func programEnd(lines []string, start int) int {
 	for i := start; i < len(lines); i++ {
 		line := strings.TrimSpace(lines[i])
 		if i > start && !startsProgram(line) &&
-			(depth <= 0 && !stillProgram.MatchString(line) || fenceLine.MatchString(line) || invokesTool(bareCode(line))) {
+			(depth <= 0 && !stillProgram.MatchString(line) || fenceLine.MatchString(line) || invokesTool(source.BareCode(line))) {
 			break
 		}
 		if depth += nesting(line); line != "" {
@@ -203,7 +205,7 @@ func programEnd(lines []string, start int) int {
 // nesting returns how many more brackets some MLIR opens than it closes.
 func nesting(text string) int {
 	depth := 0
-	for _, c := range []byte(bareCode(text)) {
+	for _, c := range []byte(source.BareCode(text)) {
 		switch c {
 		case '{', '(', '[':
 			depth++

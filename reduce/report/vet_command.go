@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/reduce/internal/localpath"
 )
 
 // The names under which a toolchain's own tools and libraries replace the reporter's.
 const (
 	optName       = "mlir-opt"
 	runnerName    = "mlir-runner"
-	libraryFolder = "$MLIR_LIB/"
+	libraryFolder = localpath.LibraryFolder
 )
 
 // mostPasses is far above any real pipeline, and bounds the cost of aligning two.

@@ -8,6 +8,7 @@ import (
 
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/source"
 )
 
 // harmlessFunction matches the external functions that a report's program may use.
@@ -24,9 +25,10 @@ var harmlessFunction = regexp.MustCompile(`^(?:` +
 
 var (
 	// assembly matches the names of ops and attributes that hold assembly, in any dialect.
-	assembly  = regexp.MustCompile(`(?:^|[._])(?:asm|inline_ptx)(?:$|[._])`)
-	runsPass  = regexp.MustCompile(`^transform\..*(?:pass|pipeline)`)
-	usesFiles = []string{"sparse_tensor.new", "sparse_tensor.out"}
+	assembly          = regexp.MustCompile(`(?:^|[._])(?:asm|inline_ptx)(?:$|[._])`)
+	assemblyAttribute = regexp.MustCompile(`[._]asm\s*=`)
+	runsPass          = regexp.MustCompile(`^transform\..*(?:pass|pipeline)`)
+	usesFiles         = []string{"sparse_tensor.new", "sparse_tensor.out"}
 	// With these kinds of linkage a definition elsewhere takes the place of the program's.
 	yieldingLinkage = regexp.MustCompile(`available_externally|extern_weak|\.extern\b`)
 	privateLinkage  = regexp.MustCompile(`<(?:internal|private)>`)
@@ -38,8 +40,26 @@ func vetProgram(m *mlirtext.Module) error {
 	if what := forbiddenToCompile(m); what != "" {
 		return refusedProgram(what)
 	}
-	if what := forbiddenToRun(m); what != "" {
+	if what := forbiddenToRun(m, harmlessFunction.MatchString); what != "" {
 		return unsafeToRunError{refusedProgram(what)}
+	}
+	return nil
+}
+
+// supportFunction matches what lowerings call in the runner's libraries and the compiler's, but for the sparse functions that use files.
+var supportFunction = regexp.MustCompile(`^(?:_mlir_ciface_)?(?:mlirAsyncRuntime[A-Za-z]+|_mlir_apfloat_\w+|__(?:trunc|extend)[a-z]{4}2|__(?:mul|div)[sd]c3|` +
+	`(?:new|del)SparseTensor|sparse(?:Values|Positions|Coordinates|CoordinatesBuffer|LvlSize|DimSize)[A-Z\d]*|` +
+	`(?:lexInsert|expInsert|stdSort)[A-Z\d]*|endLexInsert)$`)
+
+// vetLowered refuses what a runner is about to be given, as mlir-opt prints it in either form. Passes may have made it call anything.
+func vetLowered(lowered string) error {
+	m, err := mlirtext.Parse("what the runner is given", lowered)
+	if err != nil {
+		return refusedProgram("cannot be checked once it is lowered (" + err.Error() + ")")
+	}
+	isHarmless := func(name string) bool { return harmlessFunction.MatchString(name) || supportFunction.MatchString(name) }
+	if what := forbiddenToRun(m, isHarmless); what != "" {
+		return refusedProgram(what + " once it is lowered")
 	}
 	return nil
 }
@@ -64,15 +84,53 @@ func forbiddenToCompile(m *mlirtext.Module) string {
 				return "has IREE load a file (" + op.Name + ")"
 			}
 		}
+		if path := pathIn(op); path != "" {
+			return fmt.Sprintf("names the path %q (%s)", clip(path), op.Name)
+		}
 	}
 	return ""
 }
 
-func forbiddenToRun(m *mlirtext.Module) string {
+var (
+	// leavesFolder matches a path that does not stay in the private folder, also after a key, as in out=/x.
+	leavesFolder = regexp.MustCompile(`(?:^|[\s=@,:;])(?:/[^/\s]|~/)|^//+\w|(?:^|[\s=@,:;/])\.\.(?:/|$)`)
+	// textAttribute matches the names under which a string is known to be data or a name. A tool may take any other for a file.
+	textAttribute = regexp.MustCompile(`^(value|msg|message|format|stringLiteral|include|llvm\.ident|llvm\.commandline|(\w+\.)?\w+_name)$`)
+	debugInfo     = regexp.MustCompile(`^(loc\(|#llvm\.di_)`)
+)
+
+// pathIn returns a string among an op's attributes and types that could lead a tool out of its folder, or "".
+func pathIn(op *mlirtext.Op) (path string) {
+	var known []string
+	for _, attr := range slices.Concat(op.Properties, op.Attributes) {
+		// A schedule can make any attribute of its own values.
+		if textAttribute.MatchString(attr.Name) && strings.HasPrefix(attr.Value, `"`) && op.Dialect() != "transform" {
+			known = append(known, attr.Value)
+		}
+	}
+	for text := range op.Texts() {
+		if !strings.Contains(text, `"`) || debugInfo.MatchString(text) {
+			continue
+		}
+		if i := slices.Index(known, text); i >= 0 {
+			known = slices.Delete(known, i, i+1) // another attribute may have the same value
+			continue
+		}
+		source.Rewrite(text, func(kind source.Kind, part string) string {
+			if content := mlirtext.Unquote(part); kind == source.String && leavesFolder.MatchString(content) {
+				path = content
+			}
+			return ""
+		})
+	}
+	return path
+}
+
+func forbiddenToRun(m *mlirtext.Module, isHarmless func(function string) bool) string {
 	// Symbol tables are not told apart, so a definition in one module does not excuse a declaration in another.
 	external := map[string]string{}
 	for op := range m.Ops() {
-		if kind := externalKind(op); kind != "" {
+		if kind := externalKind(op); kind != "" && (kind != "function" || !isHarmless(op.Symbol())) {
 			external[op.Symbol()] = kind
 		}
 	}
@@ -83,13 +141,16 @@ func forbiddenToRun(m *mlirtext.Module) string {
 			return "has inline assembly (" + name + ")"
 		case slices.Contains(usesFiles, name):
 			return "reads or writes a file (" + name + ")"
-		case library != "" && !harmlessFunction.MatchString(library):
+		case library != "" && !isHarmless(library):
 			return "uses the external function " + mlirtext.SymbolRef(library)
 		}
 		for _, attr := range slices.Concat(op.Properties, op.Attributes) {
 			if assembly.MatchString(mlirtext.Unquote(attr.Name)) {
 				return "has inline assembly (" + attr.Name + ")"
 			}
+		}
+		if op.Custom() && assemblyAttribute.MatchString(codeOf(op)) {
+			return "has inline assembly (" + name + ")"
 		}
 		for symbol := range op.References() {
 			if kind := external[symbol]; kind != "" {
@@ -101,10 +162,13 @@ func forbiddenToRun(m *mlirtext.Module) string {
 }
 
 // externalKind returns "function" or "global" if an op declares one that is
-// defined elsewhere and is not known to be harmless.
+// defined elsewhere.
 func externalKind(op *mlirtext.Op) string {
 	if op.Symbol() == "" {
 		return ""
+	}
+	if op.Custom() {
+		return externalKindInCustomForm(op)
 	}
 	function := op.HasAttr("function_type")
 	// Any op may carry an attribute of any name, so only the op's own properties count.
@@ -118,10 +182,39 @@ func externalKind(op *mlirtext.Op) string {
 	// LLVM gives a global that no other module can see a value of its own.
 	private := slices.ContainsFunc(op.Properties, func(p mlirtext.NamedAttr) bool { return p.Name == "linkage" && privateLinkage.MatchString(p.Value) })
 	switch {
-	case defined || function && harmlessFunction.MatchString(op.Symbol()):
+	case defined:
 	case function:
 		return "function"
 	case strings.Contains(strings.ToLower(op.Name), "global") && !private:
+		return "global"
+	}
+	return ""
+}
+
+// codeOf returns the text of an op in custom form, without what its strings hold.
+func codeOf(op *mlirtext.Op) string {
+	return source.BareCode(strings.Join(slices.Collect(op.Texts()), " "))
+}
+
+// In a global's custom form its linkage comes before its name, and its value in brackets after that.
+var (
+	ownLinkage  = regexp.MustCompile(`\b(?:internal|private)\b`)
+	globalValue = regexp.MustCompile(`^[^@]*@(?:"[^"]*"|[\w$.-]+)\([^)]`)
+)
+
+// externalKindInCustomForm is for the LLVM dialect.
+func externalKindInCustomForm(op *mlirtext.Op) string {
+	code := codeOf(op)
+	keywords, _, _ := strings.Cut(code, "@")
+	defined := globalValue.MatchString(code) && op.Name == "llvm.mlir.global"
+	for block := range op.Blocks() {
+		defined = defined || len(block.Ops) > 0
+	}
+	switch {
+	case defined && !yieldingLinkage.MatchString(keywords):
+	case strings.HasSuffix(op.Name, "func"):
+		return "function"
+	case op.Name == "llvm.mlir.global" && !ownLinkage.MatchString(keywords):
 		return "global"
 	}
 	return ""

@@ -47,8 +47,9 @@ func TestMarkdownNamesNoLocalPath(t *testing.T) {
 	r := wrongCode("1\n", "")
 	r.Input, r.Opt = "secret dir/in.mlir", "/secret/bin/mlir-opt"
 	r.Program = "\n\n// from /secret/a.py\nfunc.func @main() {\n  return loc(\"/secret/a.py\":1:1)\n}\n"
-	r.Variant.Portable = "/secret/bin/mlir-opt bug.mlir -cse | ~/secret/mlir-runner -shared-libs=/secret/libmlir_runner_utils.so"
-	r.Variant.Failure = "mlir-opt (stage 1) was killed:\n    secret out/b.mlir:5:3: error: no\n    mlir-opt: /secret/mlir/lib/IR/A.cpp:7: Assertion"
+	r.Variant.Output = "/secret/printed.txt\n"
+	r.Variant.Failure = "mlir-opt (stage 1) was killed:\n    secret out/b.mlir:5:3: error: no\n    mlir-opt: /secret/mlir/lib/IR/A.cpp:7: Assertion\n" +
+		"    in /secret/libmlir_runner_utils.so"
 	r.Variant.Fault = &finding.Fault{Line: 5, Column: 3, Message: "my secret/b.mlir:5:3: a.b overflows; the result is printed at line 6"}
 	r.Explanation = &finding.Explanation{Evidence: []string{"In the variant " + r.Variant.Fault.Message + "."}}
 	r.Notes = []string{"See /secret/x."}

@@ -48,7 +48,7 @@ func (s *scanner) scanInput(ctx context.Context, in campaign.Input) (entry Entry
 		return failed(err)
 	}
 	fingerprint := fmt.Sprintf("%x", sha256.Sum256([]byte(s.conditions+text)))
-	if stored, ok := s.store.load(in); ok && stored.Fingerprint == fingerprint && s.satisfiedBy(stored.Entry) {
+	if stored, ok := s.store.load(in); ok && stored.Fingerprint == fingerprint && s.satisfiedBy(in, stored) {
 		return stored.Entry, true, nil
 	}
 	if ctx.Err() != nil {
@@ -64,15 +64,21 @@ func (s *scanner) scanInput(ctx context.Context, in campaign.Input) (entry Entry
 	if ctx.Err() != nil {
 		return entry, false, ctx.Err()
 	}
-	if err := s.store.finish(in, state{stateVersion, fingerprint, entry}); err != nil {
+	if err := s.store.finish(in, state{stateVersion, fingerprint, s.reads, entry}); err != nil {
 		entry.Error = err.Error()
 	}
 	return entry, false, nil
 }
 
 // satisfiedBy reports whether scanning again could only repeat an entry. An error may have been the machine's.
-func (s *scanner) satisfiedBy(stored Entry) bool {
-	return stored.Error == "" && !campaign.MoreTime(stored.RanOutOf, s.MaxTime)
+func (s *scanner) satisfiedBy(in campaign.Input, stored state) bool {
+	switch {
+	case stored.Error != "", campaign.MoreTime(stored.RanOutOf, s.MaxTime):
+		return false
+	case stored.Reads == nil:
+		return !s.reads.NewerThan(s.store.FolderOf(in).Path(stateFile))
+	}
+	return !s.store.Changed(stored.Reads)
 }
 
 // scanText scans each program of an input, within the budget.
@@ -192,7 +198,7 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 	}
 	f.Folder = filepath.Join(p.input.Folder, p.folderFor(f))
 	c := campaign.Case{Version: campaign.CaseVersion, Release: p.toolchain.Release, Flags: []string{f.Flag}, Seed: p.Seed}
-	if err := p.store.writeFinding(f, c, p.path, suspect.Program); err != nil {
+	if err := p.store.writeFinding(p.input, f, c, p.path, suspect.Program); err != nil {
 		return err
 	}
 	p.findings = append(p.findings, f)

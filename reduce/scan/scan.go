@@ -16,6 +16,7 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 // Shard is one of several parts of a scan. The zero value is the whole.
@@ -42,6 +43,8 @@ type Config struct {
 	// Started, if set, is told of each input that work begins on. Progress is called for each that is done, one call at a time.
 	Started  func(name string)
 	Progress func(Progress)
+	// SetAside, if set, is told of each file that is not ours and has had to make room.
+	SetAside func(from, to string)
 }
 
 // Progress tells of one more input that is done.
@@ -98,8 +101,9 @@ type scanner struct {
 	toolchain toolchain.Toolchain
 	trials    []screen.Trial
 	screen    *screen.Screen
-	// conditions is all but the input that a result depends on.
+	// conditions and reads are all but the input that a result depends on.
 	conditions string
+	reads      campaign.Reads
 	// programs has a slot for each that may be worked on at once. More would only hold memory while they wait for a job.
 	programs chan struct{}
 }
@@ -116,9 +120,10 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	if s.store, err = openStore(config.Dir, inputs); err != nil {
+	if s.store, err = openStore(outfile.Folder{Dir: config.Dir, SetAside: config.SetAside}, inputs); err != nil {
 		return Summary{}, err
 	}
+	s.reads = s.store.ReadsOf(ctx, finding.Request{Flags: slices.Concat(config.Flags...)}, s.Options)
 	inputs = campaign.Part(inputs, config.Shard)
 	work := func(in campaign.Input) (Entry, bool, error) { return s.scanInput(ctx, in) }
 	entries, left := campaign.Each(inputs, config.Options.Pool.Jobs(), work, func(entry Entry, reused bool, done int) {

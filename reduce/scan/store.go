@@ -2,17 +2,14 @@ package scan
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"mlir-reduce-diff/interestingness"
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 const (
@@ -28,27 +25,32 @@ type state struct {
 	Version int `json:"version"`
 	// Fingerprint is a hash of the input, the passes, the tools and the flags.
 	Fingerprint string `json:"fingerprint"`
+	// Reads is nil in an older state.
+	Reads campaign.Reads `json:"reads,omitzero"`
 	Entry
 }
 
 // store has a folder for each input, with a state and a folder for each finding.
 type store struct{ campaign.Store }
 
-func openStore(dir string, inputs []campaign.Input) (store, error) {
-	s, claim := store{campaign.Store(dir)}, campaign.Claim{Command: "scan", Marker: markerFile, Versions: map[string]int{}}
+func openStore(folder outfile.Folder, inputs []campaign.Input) (store, error) {
+	s := store{campaign.NewStore(folder)}
+	claim := campaign.Claim{Command: "scan", Marker: markerFile, Versions: map[string]int{}}
 	for _, in := range inputs {
-		claim.Names, claim.Versions[s.Path(in.Folder, stateFile)] = append(claim.Names, in.Folder), stateVersion
+		claim.Names = append(claim.Names, in.Folder)
+		claim.Versions[s.FolderOf(in).Path(stateFile)] = stateVersion
 	}
 	return s, s.Open(claim)
 }
 
 // load returns the state of a finished input. One that is damaged, or has lost a finding, counts as none.
 func (s store) load(in campaign.Input) (stored state, ok bool) {
-	if campaign.ReadJSON(s.Path(in.Folder, stateFile), &stored) != nil || stored.Version != stateVersion || stored.Name != in.Name {
+	if campaign.ReadJSON(s.FolderOf(in).Path(stateFile), &stored) != nil || stored.Version != stateVersion || stored.Name != in.Name {
 		return stored, false
 	}
 	for _, f := range stored.Findings {
-		if !campaign.Exists(s.Path(f.Folder, campaign.CaseFile)) || !campaign.Exists(s.Path(f.Folder, campaign.CaseProgram)) {
+		folder := s.Path(f.Folder)
+		if !outfile.Exists(filepath.Join(folder, campaign.CaseFile)) || !outfile.Exists(filepath.Join(folder, campaign.CaseProgram)) {
 			return stored, false
 		}
 	}
@@ -58,35 +60,24 @@ func (s store) load(in campaign.Input) (stored state, ok bool) {
 	return stored, true
 }
 
-// begin marks an input as unfinished, and clears the findings of an earlier run. Files that the user has added stay.
+// begin marks an input as unfinished, and clears the findings of an earlier run. Those that the user has made or edited stay.
 func (s store) begin(in campaign.Input) error {
-	if err := os.MkdirAll(s.Path(in.Folder), 0o777); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(s.Path(in.Folder))
-	if err = errors.Join(err, removeIfThere(s.Path(in.Folder, stateFile))); err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		if folder := s.Path(in.Folder, entry.Name()); entry.IsDir() {
-			if err := errors.Join(removeIfThere(filepath.Join(folder, campaign.CaseFile)), removeIfThere(filepath.Join(folder, campaign.CaseProgram))); err != nil {
-				return err
-			}
-			_ = os.Remove(folder) // fails if it is not empty
+	folder := s.FolderOf(in)
+	// A folder from before there were ledgers has no proof for its findings, so they stay too.
+	var older state
+	if !folder.HasLedger() && campaign.ReadJSON(folder.Path(stateFile), &older) == nil {
+		if err := folder.Adopt(stateFile, campaign.DigestAsWritten(older)); err != nil {
+			return err
 		}
 	}
-	return nil
-}
-
-func removeIfThere(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+	if err := folder.Remove(stateFile); err != nil {
 		return err
 	}
-	return nil
+	return folder.Clear()
 }
 
 func (s store) finish(in campaign.Input, done state) error {
-	return campaign.WriteJSON(s.Path(in.Folder, stateFile), done)
+	return campaign.WriteJSON(s.FolderOf(in), stateFile, done)
 }
 
 // describedCase is a case.json with what a person wants to know of it.
@@ -98,14 +89,12 @@ type describedCase struct {
 	Function string               `json:"function,omitempty"`
 }
 
-func (s store) writeFinding(f Finding, c campaign.Case, source, program string) error {
-	if err := os.MkdirAll(s.Path(f.Folder), 0o777); err != nil {
+func (s store) writeFinding(in campaign.Input, f Finding, c campaign.Case, source, program string) error {
+	folder, name := s.FolderOf(in), filepath.Base(f.Folder)
+	if err := folder.Write(filepath.Join(name, campaign.CaseProgram), program); err != nil {
 		return err
 	}
-	if err := finding.WriteFile(s.Path(f.Folder, campaign.CaseProgram), program); err != nil {
-		return err
-	}
-	return campaign.WriteJSON(s.Path(f.Folder, campaign.CaseFile), describedCase{c, f.Verdict, source, f.Line, f.Function})
+	return campaign.WriteJSON(folder, filepath.Join(name, campaign.CaseFile), describedCase{c, f.Verdict, source, f.Line, f.Function})
 }
 
 var unfitForName = regexp.MustCompile(`[^a-z0-9_.=-]+|^\.`)

@@ -8,6 +8,7 @@ import (
 
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 func TestASuspectThatCouldNotBeCheckedIsNotCleared(t *testing.T) {
@@ -18,7 +19,7 @@ func TestASuspectThatCouldNotBeCheckedIsNotCleared(t *testing.T) {
 	assert.Equal(t, suspects[1:], entry.Inconclusive)
 
 	in := campaign.Input{Name: "a", Folder: "a"}
-	s, err := openStore(t.TempDir(), []campaign.Input{in})
+	s, err := openStore(outfile.Folder{Dir: t.TempDir()}, []campaign.Input{in})
 	require.NoError(t, err)
 	require.NoError(t, s.begin(in))
 	for _, written := range []Entry{entry, {Name: "a", Programs: 1, Cleared: suspects}} {

@@ -10,9 +10,12 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/sourcegraph/conc/panics"
 
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/reduce/abandon"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/report"
@@ -31,7 +34,7 @@ type job struct {
 // process returns the record of an input: the stored one if it still stands, or else a new one.
 // It returns ctx's error, and stores nothing, if ctx ends first.
 func (c Config) process(ctx context.Context, s store, in campaign.Input) (r record, reused bool, err error) {
-	j := &job{Config: c, store: s, record: record{Input: in, state: state{Version: stateVersion}}}
+	j := &job{Config: c, store: s, record: record{Input: in, state: state{Version: stateVersion, Reads: campaign.Reads{}}}}
 	for _, t := range c.Options.Toolchains {
 		j.Toolchains = append(j.Toolchains, strings.Join(append([]string{t.String(), t.Opt}, t.Missing()...), ", "))
 	}
@@ -39,7 +42,7 @@ func (c Config) process(ctx context.Context, s store, in campaign.Input) (r reco
 	j.Fingerprint = j.fingerprint(readErr)
 	stored, ok := s.load(in)
 	switch {
-	case ok && j.satisfiedBy(stored):
+	case ok && j.satisfiedBy(ctx, stored):
 		return stored, true, nil
 	case ctx.Err() != nil:
 		return r, false, ctx.Err()
@@ -76,13 +79,24 @@ func (j *job) fail(err error) {
 
 func machineFault(err error) bool {
 	_, fromSystem := errors.AsType[syscall.Errno](err)
-	return fromSystem || errors.Is(err, exec.ErrNotFound) || errors.Is(err, errNotInstalled)
+	return fromSystem || errors.Is(err, exec.ErrNotFound) || errors.Is(err, errNotInstalled) || errors.Is(err, toolchain.ErrMachine)
 }
 
 // satisfiedBy reports whether doing the job could only repeat a stored record.
-func (j *job) satisfiedBy(stored record) bool {
-	otherTools := !stored.reproduced() && !slices.Equal(stored.Toolchains, j.Toolchains)
-	return stored.Fingerprint == j.Fingerprint && !stored.Retry && !campaign.MoreTime(stored.RanOutOf, j.MaxTime) && !otherTools
+func (j *job) satisfiedBy(ctx context.Context, stored record) bool {
+	switch {
+	case stored.Fingerprint != j.Fingerprint, stored.Retry, campaign.MoreTime(stored.RanOutOf, j.MaxTime):
+		return false
+	case !stored.reproduced() && !slices.Equal(stored.Toolchains, j.Toolchains):
+		return false
+	case stored.Reads != nil:
+		return !j.store.Changed(stored.Reads)
+	}
+	// An older state has no stamps, and may have taken a full disk for a verdict.
+	if stored.result != nil && strings.Contains(stored.result.Reason, "No space left on device") {
+		return false
+	}
+	return !j.store.ReadsOf(ctx, j.Shared, j.Options).NewerThan(j.store.FolderOf(j.Input).Path(stateFile))
 }
 
 func (j *job) read() (err error) {
@@ -146,13 +160,21 @@ func (j *job) request() (request finding.Request, err error) {
 
 // work reproduces, reduces and explains the finding within its budget.
 func (j *job) work(ctx context.Context) error {
-	request, err := j.request()
+	started := time.Now()
+	reading, cancel := abandon.Within(ctx, j.MaxTime)
+	defer cancel()
+	request, err := abandon.OnCancel(reading, j.request)
+	if errors.Is(err, abandon.ErrOutOfTime) {
+		j.RanOutOf = j.MaxTime.Seconds()
+	}
 	if err != nil {
 		return err
 	}
-	options := j.Options
+	j.Reads = j.store.ReadsOf(ctx, request, j.Options)
+	options, folder := j.Options, j.store.FolderOf(j.Input)
+	options.Started = started
 	options.MaxTime, options.File, options.Thorough = j.MaxTime, programFile, true // it writes a report
-	options.Save = func(program string) error { return finding.WriteFile(j.store.Path(j.Folder, programFile), program) }
+	options.Save = func(program string) error { return folder.Write(programFile, program) }
 	result, err := finding.Run(ctx, request, options, finding.Reducing, finding.Explaining)
 	if result.Stopped == finding.StoppedByMaxTime || result.Unexplained == finding.StoppedByMaxTime {
 		j.RanOutOf = j.MaxTime.Seconds()
@@ -161,7 +183,7 @@ func (j *job) work(ctx context.Context) error {
 		result.Stats.Stages = nil // they are the pool's, which all findings share
 	}
 	if other := result.OtherBug; other != nil && err == nil {
-		other.File, err = otherFile, finding.WriteFile(j.store.Path(j.Folder, otherFile), other.Program)
+		other.File, err = otherFile, folder.Write(otherFile, other.Program)
 	}
 	if err == nil || result.After != nil {
 		j.result = &result

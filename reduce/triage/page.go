@@ -10,6 +10,7 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/irdiff"
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 //go:embed page.html
@@ -54,7 +55,7 @@ type outputView struct {
 	Spans []span
 }
 
-func writePage(path string, summary Summary, groups []group) error {
+func writePage(folder outfile.Folder, summary Summary, groups []group) error {
 	p := page{Findings: len(summary.Findings) + len(summary.Left), Left: summary.Left}
 	for _, entry := range summary.Findings {
 		switch {
@@ -76,7 +77,7 @@ func writePage(path string, summary Summary, groups []group) error {
 	if err := pageTemplate.Execute(&text, p); err != nil {
 		return err
 	}
-	return finding.WriteFile(path, text.String())
+	return folder.Write(pageFile, text.String())
 }
 
 func viewOf(g group) groupView {

@@ -13,6 +13,7 @@ import (
 
 	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 func marked(spans []span) (words []string) {
@@ -74,7 +75,7 @@ func TestPageInChromium(t *testing.T) {
 	}
 	groups := groupRecords(records)
 	path := filepath.Join(t.TempDir(), pageFile)
-	require.NoError(t, writePage(path, summarize(records, groups, []string{markup}), groups))
+	require.NoError(t, writePage(outfile.Folder{Dir: filepath.Dir(path)}, summarize(records, groups, []string{markup}), groups))
 
 	document := inChromium(t, path, `
 		const shown = selector => Array.from(document.querySelectorAll(selector)).filter(e => e.checkVisibility());

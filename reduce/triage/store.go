@@ -2,16 +2,12 @@ package triage
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"slices"
 
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/report"
 )
 
@@ -39,14 +35,16 @@ type state struct {
 	// Fingerprint is a hash of the input and the commands.
 	Fingerprint string   `json:"fingerprint"`
 	Toolchains  []string `json:"toolchains"`
+	// Reads is nil in an older state.
+	Reads campaign.Reads `json:"reads,omitzero"`
 	// RanOutOf is the budget in seconds, if it was not enough.
 	RanOutOf  float64 `json:"ran_out_of,omitempty"`
 	HasResult bool    `json:"has_result"`
 	Error     string  `json:"error,omitempty"`
 	// Retry is set if the error is the machine's and not the finding's.
 	Retry bool `json:"retry,omitempty"`
-	// Digests has the SHA-256 of each of the finding's other files. An older state has none.
-	Digests map[string]string `json:"digests,omitempty"`
+	// Digests has those of the finding's other files. An older state has none.
+	Digests map[string]outfile.Digest `json:"digests,omitempty"`
 }
 
 // record is what became of an input. It has a result, an error, or both.
@@ -67,85 +65,94 @@ func (r record) size() finding.Size { return *cmp.Or(r.result.After, &r.result.B
 // store has a folder for each finding, and the files that sum them up.
 type store struct{ campaign.Store }
 
-func openStore(dir string, inputs []campaign.Input) (store, error) {
-	s := store{campaign.Store(dir)}
-	claim := campaign.Claim{Command: "triage", Marker: markerFile, Names: []string{summaryFile, pageFile}, Versions: map[string]int{s.Path(summaryFile): summaryVersion}}
+func openStore(folder outfile.Folder, inputs []campaign.Input) (store, error) {
+	s := store{campaign.NewStore(folder)}
+	claim := campaign.Claim{
+		Command: "triage", Marker: markerFile, Names: []string{summaryFile, pageFile},
+		Versions: map[string]int{s.Path(summaryFile): summaryVersion},
+	}
 	for _, in := range inputs {
 		claim.Names = append(claim.Names, in.Folder)
-		claim.Versions[s.Path(in.Folder, stateFile)], claim.Versions[s.Path(in.Folder, resultFile)] = stateVersion, finding.ResultVersion
+		claim.Versions[s.FolderOf(in).Path(stateFile)] = stateVersion
+		claim.Versions[s.FolderOf(in).Path(resultFile)] = finding.ResultVersion
 	}
 	if err := s.Open(claim); err != nil {
 		return s, err
 	}
-	return s, finding.Writable(s.Path(summaryFile))
+	if err := finding.Writable(s.Path(summaryFile)); err != nil {
+		return s, err
+	}
+	return s, s.adoptOlderSummary()
 }
 
-// load returns the record of a finished input. A damaged one counts as none.
+// load returns the record of a finished input. One whose state or result is damaged counts as none.
+// The program and the report are there to be worked on, so they only have to be there.
 func (s store) load(in campaign.Input) (record, bool) {
-	r := record{Input: in}
-	if campaign.ReadJSON(s.Path(in.Folder, stateFile), &r.state) != nil || r.Version == 0 {
+	r, folder := record{Input: in}, s.FolderOf(in)
+	if campaign.ReadJSON(folder.Path(stateFile), &r.state) != nil || r.Version == 0 {
 		return r, false
 	}
-	if r.Digests != nil && !maps.Equal(r.Digests, s.digests(in)) {
+	if r.Digests != nil && r.Digests[resultFile] != outfile.DigestAt(folder.Path(resultFile)) && r.HasResult {
 		return r, false
 	}
 	if !r.HasResult {
 		return r, r.Error != ""
 	}
 	r.result = &finding.Result{}
-	if campaign.ReadJSON(s.Path(in.Folder, resultFile), r.result) != nil || !whole(*r.result) {
+	if campaign.ReadJSON(folder.Path(resultFile), r.result) != nil || !whole(*r.result) {
 		return r, false
 	}
-	if !r.reproduced() {
-		return r, true
-	}
-	program, programErr := os.ReadFile(s.Path(in.Folder, programFile))
-	report, reportErr := os.ReadFile(s.Path(in.Folder, reportFile))
-	return r, programErr == nil && reportErr == nil && string(program) == r.result.Program && len(report) > 0
+	return r, !r.reproduced() || hasText(folder.Path(programFile)) && hasText(folder.Path(reportFile))
+}
+
+func hasText(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > 0
 }
 
 // whole reports whether a result that was read has all that one which was written has.
 func whole(r finding.Result) bool {
-	return r.Version > 0 && slices.Contains(verdicts, r.Verdict) && (r.After == nil && !r.Verdict.Reproduced() || r.Program != "" && r.Baseline != nil && r.Variant != nil)
+	if r.Version == 0 || !slices.Contains(verdicts, r.Verdict) {
+		return false
+	}
+	return r.After == nil && !r.Verdict.Reproduced() || r.Program != "" && r.Baseline != nil && r.Variant != nil
 }
 
 // begin marks an input as unfinished, and clears what an earlier run made of it.
 func (s store) begin(in campaign.Input) error {
-	for _, name := range []string{stateFile, resultFile, reportFile, programFile, otherFile} {
-		if err := os.Remove(s.Path(in.Folder, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	if err := s.adoptOlderFinding(in); err != nil {
+		return err
 	}
-	return os.MkdirAll(s.Path(in.Folder), 0o777)
+	folder := s.FolderOf(in)
+	if err := folder.Remove(stateFile); err != nil {
+		return err
+	}
+	return folder.Clear()
 }
 
 // finish writes all of a record but a reduced program, which is saved as it shrinks.
 func (s store) finish(r record) error {
+	folder := s.FolderOf(r.Input)
 	if r.reproduced() && r.result.After == nil {
-		if err := finding.WriteFile(s.Path(r.Folder, programFile), r.result.Program); err != nil {
+		if err := folder.Write(programFile, r.result.Program); err != nil {
 			return err
 		}
 	}
 	if r.reproduced() {
-		if err := finding.WriteFile(s.Path(r.Folder, reportFile), report.Markdown(*r.result)); err != nil {
+		if err := folder.Write(reportFile, report.Markdown(*r.result)); err != nil {
 			return err
 		}
 	}
 	if r.HasResult = r.result != nil; r.HasResult {
-		if err := campaign.WriteJSON(s.Path(r.Folder, resultFile), *r.result); err != nil {
+		if err := campaign.WriteJSON(folder, resultFile, *r.result); err != nil {
 			return err
 		}
 	}
-	r.Digests = s.digests(r.Input)
-	return campaign.WriteJSON(s.Path(r.Folder, stateFile), r.state)
-}
-
-func (s store) digests(in campaign.Input) map[string]string {
-	digests := map[string]string{}
+	r.Digests = map[string]outfile.Digest{}
 	for _, name := range []string{resultFile, reportFile, programFile} {
-		if data, err := os.ReadFile(s.Path(in.Folder, name)); err == nil {
-			digests[name] = fmt.Sprintf("%x", sha256.Sum256(data))
+		if folder.Owns(name) {
+			r.Digests[name] = outfile.DigestAt(folder.Path(name))
 		}
 	}
-	return digests
+	return campaign.WriteJSON(folder, stateFile, r.state)
 }

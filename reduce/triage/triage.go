@@ -13,6 +13,7 @@ import (
 
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 // Config says what to triage, and how.
@@ -34,6 +35,8 @@ type Config struct {
 	Shard   Shard
 	// Progress, if set, is called for each finding that is done, one call at a time.
 	Progress func(Progress)
+	// SetAside, if set, is told of each file that is not ours and has had to make room.
+	SetAside func(from, to string)
 }
 
 // Progress tells of one more finding that is done.
@@ -51,7 +54,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	s, err := openStore(config.Dir, found)
+	s, err := openStore(outfile.Folder{Dir: config.Dir, SetAside: config.SetAside}, found)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -65,8 +68,8 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	groups := groupRecords(records)
 	summary := summarize(records, groups, left)
 	if config.Shard.Whole() {
-		if err = campaign.WriteJSON(s.Path(summaryFile), summary); err == nil {
-			err = writePage(s.Path(pageFile), summary, groups)
+		if err = campaign.WriteJSON(s.Folder, summaryFile, summary); err == nil {
+			err = writePage(s.Folder, summary, groups)
 		}
 	}
 	return summary, cmp.Or(err, ctx.Err())

@@ -45,7 +45,9 @@ func (r Runner) Observe(ctx context.Context, lowered string, probes map[string]s
 	program := *m
 	program.Body = &mlirtext.Block{}
 	program.Body.Append(slices.DeleteFunc(m.Top().Ops, func(op *mlirtext.Op) bool { _, isProbe := probes[op.Symbol()]; return isProbe })...)
-	command := r.command(definitions.String() + program.String())
+	text := program.String()
+	command := r.command(definitions.String() + text)
+	command.Executes = []string{text}
 	// Memory that was never written then holds the same on both sides.
 	command.Env, command.Collect = slices.Concat(command.Env, pipeline.ZeroedHeap()), []string{eventsFile}
 	run, err := r.Pool.Run(ctx, command)

@@ -68,6 +68,7 @@ func (r Runner) asOne(ctx context.Context, programs []string) ([]toolchain.Resul
 		return nil, nil
 	}
 	command := r.command(merged)
+	command.Executes = programs
 	command.Timeout = r.Timeout * time.Duration(len(programs)+1)
 	for i := range programs {
 		command.Collect = append(command.Collect, strconv.Itoa(i))

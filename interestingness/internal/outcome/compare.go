@@ -1,9 +1,9 @@
 package outcome
 
 import (
+	"hash/maphash"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -23,15 +23,17 @@ var (
 
 // MaskAddresses replaces the addresses in a runner's output, which change on every run.
 func MaskAddresses(output string) string {
-	return rewriteHeaders(output, func(header string) string { return address.ReplaceAllString(header, "base@ = ADDR") })
+	return rewriteHeaders(output, maskAddress)
 }
+
+func maskAddress(header string) string { return address.ReplaceAllString(header, "base@ = ADDR") }
 
 // values leaves out of an output what does not depend on the program's values alone.
 func values(output string) string {
 	if strings.HasPrefix(output, "EXEC @") {
 		return resultNumber.ReplaceAllString(output, "")
 	}
-	return rewriteHeaders(MaskAddresses(output), func(header string) string { return layout.ReplaceAllString(header, "") })
+	return rewriteHeaders(output, func(header string) string { return layout.ReplaceAllString(maskAddress(header), "") })
 }
 
 // OnlyZeros reports whether an output has no number but zero, apart from the headers of memrefs.
@@ -41,15 +43,24 @@ func OnlyZeros(output string) bool {
 
 // rewriteHeaders changes the line above each printed memref. Outputs can be too long for a regexp.
 func rewriteHeaders(output string, change func(string) string) string {
+	if !strings.Contains(output, "base@ = ") {
+		return output
+	}
 	var out strings.Builder
+	out.Grow(len(output))
+	var previous, changed string // a loop prints the same header over and over
 	for {
 		start := strings.Index(output, "base@ = ")
 		if start < 0 {
-			return out.String() + output
+			out.WriteString(output)
+			return out.String()
 		}
 		header, _, _ := strings.Cut(output[start:], "\n")
+		if header != previous {
+			previous, changed = header, change(header)
+		}
 		out.WriteString(output[:start])
-		out.WriteString(change(header))
+		out.WriteString(changed)
 		output = output[start+len(header):]
 	}
 }
@@ -67,35 +78,48 @@ func WithinRounding(a, b string) bool {
 
 // Reordered reports whether two outputs have the same lines, in whatever order.
 func Reordered(a, b string) bool {
-	return slices.Equal(slices.Sorted(strings.Lines(values(a))), slices.Sorted(strings.Lines(values(b))))
+	seed := maphash.MakeSeed()
+	// A sum does not depend on the order, and needs no memory.
+	sumOfLines := func(output string) (sum uint64) {
+		for line := range strings.Lines(values(output)) {
+			sum += maphash.String(seed, line)
+		}
+		return sum
+	}
+	return sumOfLines(a) == sumOfLines(b)
 }
 
 // differ compares word by word, and applies the tolerance to the pairs that numeric accepts.
 func differ(a, b string, t Tolerance, numeric func(x, y string) bool) bool {
+	if a == b {
+		return false
+	}
 	a, b = values(a), values(b)
 	if a == b || t == (Tolerance{}) {
 		return a != b
 	}
-	wordsA, wordsB := strings.FieldsFunc(a, isSeparator), strings.FieldsFunc(b, isSeparator)
-	if len(wordsA) != len(wordsB) || !slices.Equal(integerResults(a), integerResults(b)) {
-		return true
+	for x, y := range pairs(a, b, cutWord) {
+		if x != y && (!numeric(x, y) || !t.close(x, y)) {
+			return true
+		}
 	}
-	for i, x := range wordsA {
-		if y := wordsB[i]; x != y && (!numeric(x, y) || !t.close(x, y)) {
+	for x, y := range pairs(a, b, cutIntegerResult) {
+		if x != y {
 			return true
 		}
 	}
 	return false
 }
 
-// integerResults returns the lines that say that they hold integers. No rounding explains a difference in those.
-func integerResults(output string) (lines []string) {
-	for line := range strings.Lines(output) {
-		if integers.MatchString(line) {
-			lines = append(lines, strings.TrimSpace(line))
+// cutIntegerResult returns the first line that says that it holds integers. No rounding explains a difference in those.
+func cutIntegerResult(output string) (line, rest string) {
+	for rest = output; rest != ""; {
+		line, rest = cutLine(rest)
+		if strings.Contains(line, "=") && integers.MatchString(line) {
+			return strings.TrimSpace(line), rest
 		}
 	}
-	return lines
+	return "", ""
 }
 
 func (t Tolerance) close(a, b string) bool {

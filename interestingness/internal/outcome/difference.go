@@ -24,57 +24,91 @@ type Difference struct {
 
 var sizesInHeader = regexp.MustCompile(`base@.* sizes = \[([^\]]*)\]`)
 
-func isSeparator(r rune) bool { return strings.ContainsRune(" \n,[]()=", r) }
-
 // Compare returns how two outputs differ. It reports false if they do not, or in more than their numbers.
 func Compare(baseline, variant string) (d Difference, ok bool) {
-	first, second := strings.Split(values(baseline), "\n"), strings.Split(values(variant), "\n")
-	if len(first) != len(second) {
+	baseline, variant = values(baseline), values(variant)
+	alike := eachNumber(baseline, variant, func(n numberPair) {
+		d.Numbers++
+		if n.baseline == n.variant {
+			return
+		}
+		d.Differing++
+		if d.Differing == 1 || n.distance > d.Worst {
+			d.Worst, d.Baseline, d.Variant = n.distance, n.baseline, n.variant
+			d.Line, d.Index = n.line, indexOf(n.place, n.sizes)
+		}
+	})
+	if !alike || d.Differing == 0 {
 		return d, false
 	}
-	var sizes []int
-	var errors []float64
-	place := 0 // in the array
-	for i, line := range first {
-		if header := sizesInHeader.FindStringSubmatch(line); header != nil && line == second[i] {
-			sizes, place = parseSizes(header[1]), 0
-			continue
-		}
-		a, b := strings.FieldsFunc(line, isSeparator), strings.FieldsFunc(second[i], isSeparator)
-		if len(a) != len(b) {
-			return d, false
-		}
-		for j := range a {
-			distance, numeric := distanceOf(a[j], b[j])
-			switch {
-			case !numeric && a[j] != b[j]:
-				return d, false
-			case !numeric:
-				continue
-			case a[j] != b[j]:
-				if d.Differing++; strings.ContainsAny(a[j]+b[j], ".en") {
-					errors = append(errors, distance)
-				}
-				if d.Differing == 1 || distance > d.Worst {
-					d.Worst, d.Line, d.Index, d.Baseline, d.Variant = distance, i+1, indexOf(place, sizes), a[j], b[j]
-				}
-			}
-			d.Numbers, place = d.Numbers+1, place+1
-		}
-	}
-	const muchCloser = 100
-	if noise := slices.DeleteFunc(errors, func(x float64) bool { return x >= d.Worst/muchCloser }); len(noise) > 1 {
-		d.Noise = slices.Max(noise)
-	}
-	return d, d.Differing > 0
+	d.Noise = noiseBelow(d.Worst, baseline, variant)
+	return d, true
 }
 
-func parseSizes(list string) (sizes []int) {
-	for word := range strings.FieldsFuncSeq(list, isSeparator) {
+// noiseBelow returns the greatest distance among the floats that are much closer than the worst, or 0 if there are not several.
+func noiseBelow(worst float64, baseline, variant string) (noise float64) {
+	const muchCloser = 100
+	count := 0
+	eachNumber(baseline, variant, func(n numberPair) {
+		if n.baseline != n.variant && n.distance < worst/muchCloser && strings.ContainsAny(n.baseline+n.variant, ".en") {
+			noise = max(noise, n.distance)
+			count++
+		}
+	})
+	if count < 2 {
+		return 0
+	}
+	return noise
+}
+
+// numberPair is what two outputs have in one place.
+type numberPair struct {
+	baseline, variant string
+	distance          float64
+	line              int   // from 1
+	sizes             []int // of the array that was last announced
+	place             int   // in that array
+}
+
+// eachNumber visits the numbers of two outputs, and reports whether all else in them is the same.
+func eachNumber(baseline, variant string, visit func(numberPair)) bool {
+	if strings.Count(baseline, "\n") != strings.Count(variant, "\n") {
+		return false
+	}
+	var n numberPair
+	for first, second := range pairs(baseline, variant, cutLine) {
+		n.line++
+		if sizes, isHeader := sizesOf(first); isHeader && first == second {
+			n.sizes, n.place = sizes, 0
+			continue
+		}
+		for n.baseline, n.variant = range pairs(first, second, cutWord) {
+			var numeric bool
+			if n.distance, numeric = distanceOf(n.baseline, n.variant); numeric {
+				visit(n)
+				n.place++
+			} else if n.baseline != n.variant {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// sizesOf reads the line above a printed memref.
+func sizesOf(line string) (sizes []int, isHeader bool) {
+	if !strings.Contains(line, "base@") {
+		return nil, false
+	}
+	header := sizesInHeader.FindStringSubmatch(line)
+	if header == nil {
+		return nil, false
+	}
+	for word, rest := cutWord(header[1]); word != ""; word, rest = cutWord(rest) {
 		size, _ := strconv.Atoi(word)
 		sizes = append(sizes, size)
 	}
-	return sizes
+	return sizes, true
 }
 
 // indexOf returns the index of a place in row-major order, or nil if that lies beyond the array.

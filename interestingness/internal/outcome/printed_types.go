@@ -2,7 +2,6 @@ package outcome
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
@@ -42,13 +41,16 @@ func recodes(from, to mlirtext.Type) bool {
 
 // Regrouped reports whether two outputs have as many lines, and one of those has vectors of another rank. A program that is [Recoded] prints such.
 func Regrouped(a, b string) bool {
-	ranks := func(output string) (ranks []int) {
-		for line := range strings.Lines(output) {
-			opening := strings.TrimSuffix(line, strings.TrimLeft(line, "( "))
-			ranks = append(ranks, strings.Count(opening, "("))
-		}
-		return ranks
+	rank := func(line string) int {
+		opening := strings.TrimSuffix(line, strings.TrimLeft(line, "( "))
+		return strings.Count(opening, "(")
 	}
-	first, second := ranks(a), ranks(b)
-	return len(first) == len(second) && !slices.Equal(first, second)
+	regrouped := false
+	for first, second := range pairs(a, b, cutLine) {
+		if first == "" || second == "" {
+			return false
+		}
+		regrouped = regrouped || rank(first) != rank(second)
+	}
+	return regrouped
 }

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 )
@@ -110,7 +109,7 @@ func (p prediction) stretchedTo(count int) []line {
 	}
 	head := lines[:strings.Count(p.output[:p.gap.start], "\n")]
 	var tail []line
-	if after := slices.IndexFunc(lines, func(l line) bool { return l.start > p.gap.end }); after >= 0 && !p.gap.endless {
+	if after := slices.IndexFunc(lines, func(l line) bool { return l.start > p.gap.end }); after >= 0 && !p.gap.endless && count <= mostLines {
 		tail = lines[after:]
 	}
 	return slices.Concat(head, slices.Repeat([]line{{unknown: true}}, max(0, count-len(head)-len(tail))), tail)
@@ -160,39 +159,44 @@ func (c *comparison) compare(a, b []line) {
 }
 
 func (c *comparison) wordByWord(a, b string, reference line) {
-	first, second, predicted := wordingOf(a), wordingOf(b), wordingOf(reference.text)
-	linesUp := bytes.Equal(first.frame, second.frame)
-	unknown := reference.unknown || c.gap != nil && len(predicted.words) != len(first.words)
-	switch {
-	case !linesUp && (unknown || c.gap != nil):
+	count := countWords(a)
+	asPredicted := countWords(reference.text) == count
+	unknown := reference.unknown || c.gap != nil && !asPredicted
+	switch aligned := linesUp(a, b); {
+	case !aligned && (unknown || c.gap != nil):
 		c.finds(c.inUnknown(a, b))
 		return
-	case !linesUp || !unknown && len(predicted.words) != len(first.words):
+	case !aligned || !unknown && !asPredicted:
 		c.legality = Illegal
 		return
 	}
-	samples := c.sampledWords(reference, len(first.words))
-	for i := 0; i < len(first.words) && c.legality != Illegal; i++ {
-		switch x, y := first.words[i], second.words[i]; {
+	first, second, predicted := wordReader{text: a}, wordReader{text: b}, wordReader{text: reference.text}
+	samples := c.sampledLines(reference, count)
+	for first.next() && second.next() && c.legality != Illegal {
+		predicted.next()
+		for _, sample := range samples {
+			sample.next()
+		}
+		at := reference.start + predicted.start
+		switch x, y := first.word(), second.word(); {
 		case x == y:
-		case unknown || c.unknown[reference.start+predicted.starts[i]]:
+		case unknown || c.unknown[at]:
 			c.finds(c.inUnknown(x, y))
 		default:
-			number := c.numbers[reference.start+predicted.starts[i]]
-			sampled := mapped(samples, func(words []string) string { return words[i] })
+			number, sampled := c.numbers[at], mapped(samples, (*wordReader).word)
 			c.finds(min(number.judgeWord(x, sampled), number.judgeWord(y, sampled)), number.rule)
 		}
 	}
 }
 
-// sampledWords returns the words of a predicted line in each sample that has as many.
-func (c *comparison) sampledWords(reference line, count int) (all [][]string) {
+// sampledLines returns a predicted line as it is in each sample that has as many words there.
+func (c *comparison) sampledLines(reference line, words int) (all []*wordReader) {
 	for _, sample := range c.samples {
 		if reference.unknown || reference.number >= len(sample) {
 			continue
 		}
-		if words := wordingOf(sample[reference.number].text).words; len(words) == count {
-			all = append(all, words)
+		if text := sample[reference.number].text; countWords(text) == words {
+			all = append(all, &wordReader{text: text})
 		}
 	}
 	return all

@@ -51,6 +51,7 @@ type machine struct {
 	sample       *sampler // nil in a run that works out bounds
 
 	output     []byte
+	lines      int // in the output
 	prediction prediction
 	probes     *probes // may be nil
 	effects    int     // counts stores and prints

@@ -55,10 +55,7 @@ func (c *comparison) reorder(s stretch, original, a, b, reference []line) {
 	}
 	if !whole {
 		// The iterations share lines, so only their words can be told apart.
-		words := func(lines []line) []string {
-			return slices.Sorted(slices.Values(wordingOf(strings.Join(textsOf(lines[from:to]), " ")).words))
-		}
-		if slices.Equal(words(a), words(b)) {
+		if maps.Equal(wordCounts(a[from:to]), wordCounts(b[from:to])) {
 			c.finds(Legal, s.rule)
 			copy(b[from:to], a[from:to])
 		} else if len(c.numbers) > 0 {
@@ -80,6 +77,16 @@ func (c *comparison) reorder(s stretch, original, a, b, reference []line) {
 			c.finds(interleaves(printed, iterations), s.rule)
 		}
 	}
+}
+
+func wordCounts(lines []line) map[string]int {
+	counts := map[string]int{}
+	for _, l := range lines {
+		for r := (wordReader{text: l.text}); r.next(); {
+			counts[r.word()]++
+		}
+	}
+	return counts
 }
 
 // interleaves says whether some lines can be shared out among iterations so that each has its own in order.

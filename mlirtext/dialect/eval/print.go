@@ -16,9 +16,11 @@ const mostOutput = 16 << 20
 
 func (m *machine) print(text string) {
 	m.effects++
-	if m.output = append(m.output, text...); len(m.output) > mostOutput {
-		giveUp("it prints more than %d MiB", mostOutput>>20)
+	m.lines += strings.Count(text, "\n")
+	if len(m.output)+len(text) > mostOutput || m.lines >= mostLines {
+		giveUp("it prints more than %d MiB or %d lines", mostOutput>>20, mostLines)
 	}
+	m.output = append(m.output, text...)
 }
 
 func (n *node) printScalar(c cell, t number) {

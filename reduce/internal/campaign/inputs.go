@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 // Input is one file or finding folder, as it lies on disk.
@@ -65,7 +67,7 @@ func (s walk) visit(path string, explicit bool) {
 		return
 	}
 	target := resolved(path)
-	marks := func(name string) bool { return Exists(filepath.Join(path, name)) }
+	marks := func(name string) bool { return outfile.Exists(filepath.Join(path, name)) }
 	switch {
 	case within(target, s.store) || s.entered[target] || !explicit && slices.ContainsFunc(s.Markers, marks):
 		return
@@ -156,10 +158,4 @@ func resolved(path string) string {
 func within(path, folder string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
-}
-
-// Exists reports whether there is anything at a path, be it a broken link.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -4,17 +4,23 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 // Store is an output folder. Shards share it without locks, since each writes only its own inputs' folders.
-type Store string
+type Store struct {
+	outfile.Folder
+	*Stamper
+}
 
-// Path returns that of a file in the store.
-func (s Store) Path(elements ...string) string {
-	return filepath.Join(string(s), filepath.Join(elements...))
+// NewStore returns the store in a folder, which is yet to be opened.
+func NewStore(folder outfile.Folder) Store { return Store{folder, NewStamper()} }
+
+// FolderOf returns the folder for an input's results.
+func (s Store) FolderOf(in Input) outfile.Folder {
+	return outfile.Folder{Dir: s.Path(in.Folder), SetAside: s.SetAside}
 }
 
 // Claim is what a command is going to write in a store.
@@ -29,7 +35,7 @@ type Claim struct {
 func (s Store) Open(c Claim) error {
 	for _, name := range c.Names {
 		// In this order, because another shard may be starting: it makes the marker before all else.
-		if Exists(s.Path(name)) && !Exists(s.Path(c.Marker)) {
+		if outfile.Exists(s.Path(name)) && !outfile.Exists(s.Path(c.Marker)) {
 			return fmt.Errorf("%s is in the way, and no %s wrote it; name another output folder", s.Path(name), c.Command)
 		}
 	}
@@ -39,8 +45,11 @@ func (s Store) Open(c Claim) error {
 			return err
 		}
 	}
-	if err := os.MkdirAll(string(s), 0o777); err != nil {
+	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
 		return fmt.Errorf("cannot make the output folder: %w", err)
+	}
+	if outfile.Exists(s.Path(c.Marker)) {
+		return nil
 	}
 	return finding.WriteFile(s.Path(c.Marker), "")
 }
@@ -54,11 +63,22 @@ func ReadJSON[T any](path string, value *T) error {
 	return json.Unmarshal(data, value)
 }
 
-// WriteJSON writes a value as [finding.WriteFile] does a text.
-func WriteJSON[T any](path string, value T) error {
-	data, err := json.MarshalIndent(value, "", "  ")
+// WriteJSON writes a value as a file of a folder.
+func WriteJSON[T any](folder outfile.Folder, name string, value T) error {
+	text, err := jsonText(value)
 	if err != nil {
 		return err
 	}
-	return finding.WriteFile(path, string(data)+"\n")
+	return folder.Write(name, text)
+}
+
+// DigestAsWritten returns the digest of the file that [WriteJSON] would write. A file from which the value was read has that, unless a user has added to it.
+func DigestAsWritten[T any](value T) outfile.Digest {
+	text, _ := jsonText(value)
+	return outfile.DigestOf(text)
+}
+
+func jsonText[T any](value T) (string, error) {
+	data, err := json.MarshalIndent(value, "", "  ")
+	return string(data) + "\n", err
 }
