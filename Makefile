@@ -9,7 +9,7 @@ SEED ?= 1
 TRIALS ?= 1000
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
 
-.PHONY: build demo test lint api toolchains bench bench-truth bench-iree bench-memory bench-options bench-functions bench-scan bench-parts fuzz dist
+.PHONY: build demo test lint api toolchains bench bench-truth bench-iree bench-memory bench-confinement bench-options bench-functions bench-scan bench-parts fuzz dist
 
 build:
 	go build -o $(BIN) ./cmd/mlir-reduce-diff
@@ -50,6 +50,9 @@ bench-options: build toolchains
 bench-memory: toolchains
 	$(BENCH) -bench Memory ./cmd/mlir-reduce-diff
 
+bench-confinement: toolchains
+	$(BENCH) -bench Confinement ./cmd/mlir-reduce-diff
+
 bench-functions: build toolchains
 	$(BENCH) -bench 'Model$$' ./examples
 	$(BENCH) -bench Corpus ./interestingness/harness
@@ -62,7 +65,7 @@ bench-parts: toolchains
 
 FUZZTIME ?= 5m
 fuzz:
-	for package in mlirtext interestingness/pipeline reduce/report; do \
+	for package in mlirtext interestingness/harness interestingness/pipeline reduce/report; do \
 		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./$$package || exit 1; done
 
 dist:

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
@@ -90,18 +91,18 @@ return
 
 // peakMemory runs the command, and returns the most bytes that its own process had resident.
 // It has to watch, since the figure that comes with the exit status is the greatest among the tools too.
-func peakMemory(b *testing.B, args ...string) (peak int) {
-	b.Helper()
+func peakMemory(tb testing.TB, want exitStatus, args ...string) (peak int) {
+	tb.Helper()
 	var output bytes.Buffer
-	cmd := exec.CommandContext(b.Context(), program, args...)
+	cmd := exec.CommandContext(tb.Context(), program, args...)
 	cmd.Stdout, cmd.Stderr = &output, &output
-	require.NoError(b, cmd.Start())
+	require.NoError(tb, cmd.Start())
 	ended := make(chan error)
 	go func() { ended <- cmd.Wait() }()
 	for {
 		select {
-		case err := <-ended:
-			require.NoError(b, err, "%.2000s", &output)
+		case <-ended:
+			require.EqualValues(tb, want, cmd.ProcessState.ExitCode(), "%.2000s", &output)
 			return peak
 		case <-time.After(10 * time.Millisecond):
 			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
@@ -110,6 +111,34 @@ func peakMemory(b *testing.B, args ...string) (peak int) {
 			_, _ = fmt.Sscan(highWaterMark, &kibibytes)
 			peak = max(peak, kibibytes<<10)
 		}
+	}
+}
+
+func TestEndlessPrintingAndDamagedInputsTakeLittleMemory(t *testing.T) {
+	t.Parallel()
+	const gigabyte = 1_000_000_000
+	prefix := examples.Prefix(t, 22)
+	for name, printing := range map[string]string{
+		"lines": "vector.print %one : i32",
+		"words": "vector.print %one : i32 punctuation <comma>",
+	} {
+		t.Run(name, func(t *testing.T) {
+			input := tempFile(t, "input.mlir", `func.func @main() {
+  %yes = arith.constant true
+  %one = arith.constant 1 : i32
+  scf.while : () -> () { scf.condition(%yes) } do {
+    `+printing+`
+    scf.yield
+  }
+  return
+}`)
+			assert.Less(t, peakMemory(t, inconclusive, "check", input, "--flag=-canonicalize", "--max-time=40s", "-j1", "--mlir", prefix), gigabyte)
+		})
+	}
+	function := tempFile(t, "f.mlir", "func.func @f(%a: tensor<?xf32>) -> tensor<?xf32> { return %a : tensor<?xf32> }")
+	hugeHeader := tempFile(t, "x.npy", "\x93NUMPY\x02\x00\xff\xff\xff\xff")
+	for _, input := range []string{"@/dev/zero", "4xf32=@/dev/zero", "99999999999xf32=@/dev/zero", "@" + hugeHeader} {
+		assert.Less(t, peakMemory(t, badUsage, "sanitize", function, "--input="+input, "--mlir", prefix), gigabyte)
 	}
 }
 
@@ -130,7 +159,7 @@ func BenchmarkMemory(b *testing.B) {
 				require.NoError(b, os.WriteFile(input, []byte(text), 0o600))
 				peak := 0
 				for b.Loop() {
-					peak = max(peak, peakMemory(b, input, "--flag="+bug.flag, "--mlir", examples.Prefix(b, bug.release), "-j2"))
+					peak = max(peak, peakMemory(b, reproduced, input, "--flag="+bug.flag, "--mlir", examples.Prefix(b, bug.release), "-j2"))
 				}
 				b.ReportMetric(float64(peak)/1e6, "peak-MB")
 				b.ReportMetric(float64(peak)/float64(len(text)), "peak/input")

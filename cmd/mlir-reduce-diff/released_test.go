@@ -83,3 +83,59 @@ func TestAReleasedReportOpens(t *testing.T) {
 		assert.Equal(t, stored.After.Ops, result.Before.Ops, path)
 	}
 }
+
+// releasedCampaign holds programs, what release 3226c4c's scan found in them, and what its triage made of that. Its files are never regenerated.
+const releasedCampaign = "testdata/released-3226c4c"
+
+func enterReleasedCampaign(t *testing.T) {
+	t.Helper()
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(releasedCampaign)))
+	t.Chdir(dir)
+}
+
+// filesBelow returns the text of each file that a pattern matches.
+func filesBelow(t *testing.T, pattern string) map[string]string {
+	t.Helper()
+	paths, err := filepath.Glob(pattern)
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	texts := map[string]string{}
+	for _, path := range paths {
+		texts[path] = readFile(t, path)
+	}
+	return texts
+}
+
+func TestAReleasedTriageOfAScanOpens(t *testing.T) {
+	enterReleasedCampaign(t)
+	summary, findings := readFile(t, "triaged/summary.json"), filesBelow(t, "triaged/*/*")
+	o := invoke(t, "", "triage", "scanned", "-o", "triaged")
+	require.Equal(t, reproduced, o.status, o)
+	assert.Equal(t, "Done in an earlier run: 2.\n", o.stderr)
+	assertKeeps(t, json.RawMessage(summary), json.RawMessage(readFile(t, "triaged/summary.json")), "summary")
+	assert.Equal(t, findings, filesBelow(t, "triaged/*/*"))
+}
+
+// Naming a toolchain has the findings done again.
+func TestOfAReleasedTriageOnlyEditedFilesAreKept(t *testing.T) {
+	prefix := examples.Prefix(t, 22)
+	enterReleasedCampaign(t)
+	require.NoError(t, os.WriteFile("triaged/affine-loop-coalescing/report.md", []byte("My own words."), 0o600))
+	o := invoke(t, "", "triage", "scanned", "-o", "triaged", "--mlir", prefix)
+	require.Equal(t, reproduced, o.status, o)
+	assert.Contains(t, o.stdout, "Findings: 2.")
+	assert.Equal(t, map[string]string{"triaged/affine-loop-coalescing/report.kept.md": "My own words."}, filesBelow(t, "triaged/*/*.kept*"))
+}
+
+// The tools here are not the very files that the release ran, so the programs are scanned again.
+func TestAReleasedScanFolderOpens(t *testing.T) {
+	prefix := examples.Prefix(t, 22)
+	enterReleasedCampaign(t)
+	findings := filesBelow(t, "scanned/*/*/*")
+	o := invoke(t, "", "scan", "programs", "-o", "scanned", "--mlir", prefix,
+		"--flag=-scf-for-loop-peeling=peel-front=true", "--flag=-affine-loop-coalescing")
+	require.Equal(t, reproduced, o.status, o)
+	assert.Contains(t, o.stdout, "Findings: 2.")
+	assert.Equal(t, findings, filesBelow(t, "scanned/*/*/*"))
+}

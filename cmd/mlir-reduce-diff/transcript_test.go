@@ -31,6 +31,10 @@ func TestTranscriptsOfWitnesses(t *testing.T) {
 	})
 }
 
+func TestTranscriptsOnFiles(t *testing.T) {
+	runTranscripts(t, "testdata/files", map[string]string{"MLIR22": examples.Prefix(t, 22)})
+}
+
 func TestTranscriptsOnFlang(t *testing.T) {
 	runTranscripts(t, "testdata/flang", map[string]string{"FLANG": examples.Flang(t)})
 }
@@ -50,6 +54,13 @@ func runTranscripts(t *testing.T, dir string, variables map[string]string) {
 				env.Setenv(name, value)
 			}
 			return nil
+		},
+		Condition: func(condition string) (bool, error) {
+			name, ok := strings.CutPrefix(condition, "env:")
+			if !ok {
+				return false, fmt.Errorf("unknown condition %q", condition)
+			}
+			return variables[name] != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) { exits(ts, variables, args) },

@@ -29,3 +29,15 @@ func TestASuspectThatCouldNotBeCheckedIsNotCleared(t *testing.T) {
 		assert.Equal(t, entry, stored.Entry)
 	}
 }
+
+func TestAReleasedStateLoadsWhole(t *testing.T) {
+	const released = "../../cmd/mlir-reduce-diff/testdata/released-3226c4c/scanned"
+	s := store{campaign.NewStore(outfile.Folder{Dir: released})}
+	for name, findings := range map[string]int{"count.mlir": 1, "dead.mlir": 1, "negate.mlir": 0} {
+		in := campaign.Input{Name: name, Folder: name}
+		stored, ok := s.load(in)
+		require.True(t, ok, name)
+		assert.Len(t, stored.Findings, findings)
+		assert.Equal(t, outfile.DigestAt(s.FolderOf(in).Path(stateFile)), campaign.DigestAsWritten(stored), name)
+	}
+}

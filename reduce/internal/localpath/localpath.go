@@ -26,7 +26,7 @@ var (
 	anyPath       = regexp.MustCompile(`(` + beforePath + `)(` + unixPath + `|` + windowsPath + `)`)
 	absoluteStart = regexp.MustCompile(`(?:` + beforePath + `)/`)
 	inLLVMSources = regexp.MustCompile(`^.*/((?:mlir|llvm)/(?:lib|include)/.*\.(?:cpp|h|inc))$`)
-	lastNameEnd   = regexp.MustCompile(`^(?:` + name + `/+)*(?:` + name + `)?`)
+	restOfPath    = regexp.MustCompile(`^(?:` + folder + `/+)*(?:` + name + `)?`)
 )
 
 // shortened returns what is left of a path.
@@ -96,7 +96,7 @@ func withoutOwnFolders(text string) string {
 	done := 0
 	for _, at := range spansIn(text) {
 		if at.start >= done {
-			end := at.rest + len(lastNameEnd.FindString(text[at.rest:]))
+			end := at.rest + len(restOfPath.FindString(text[at.rest:]))
 			out.WriteString(text[done:at.start] + shortened(text[at.start:end]))
 			done = end
 		}
