@@ -128,12 +128,13 @@ func TestABugBetweenProcessesTurnsShortcutsOff(t *testing.T) {
 
 func TestAnUnstableBaselineIsUndefinedWhereTheSanitizerCannotTell(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
-	program := truncation(70123, `%now = func.call @rtclock() : () -> f64
-		%m = memref.alloc() : memref<999xi64>
-		%i = arith.constant 500 : index
-		%v = memref.load %m[%i] : memref<999xi64>
+	program := truncation(70123, `%id = func.call @getuid() : () -> i32
+		%size = arith.constant 8000 : i64
+		%memory = llvm.call @malloc(%size) : (i64) -> !llvm.ptr
+		%middle = llvm.getelementptr %memory[500] : (!llvm.ptr) -> !llvm.ptr, i64
+		%v = llvm.load %middle : !llvm.ptr -> i64
 		vector.print %v : i64
-		return } func.func private @rtclock() -> f64 func.func @unused() {`)
+		return } func.func private @getuid() -> i32 llvm.func @malloc(i64) -> !llvm.ptr func.func @unused() {`)
 	c, _ := examine(t, interestingness.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), program)
 	assert.Equal(t, interestingness.UndefinedInput, c.Kind)
 	assert.Contains(t, c.Reason, "the baseline's output changes")

@@ -181,8 +181,8 @@ func TestUndefinedInputIsTracedAndKept(t *testing.T) {
 	assert.Equal(t, "tosa.logical_left_shift", result.Baseline.Fault.Op)
 
 	assert.Contains(t, invoke(t, "", "sanitize", examples.Dir("llvm-90238", "input.mlir"), "--mlir", f.Prefix).stdout, ": clean")
-	clock := "func.func private @rtclock() -> f64\nfunc.func @main() { %t = call @rtclock() : () -> f64\nreturn }"
-	o = invoke(t, clock, "sanitize", "-", "--mlir", f.Prefix)
+	external := "func.func private @getuid() -> i32\nfunc.func @main() { %id = call @getuid() : () -> i32\nreturn }"
+	o = invoke(t, external, "sanitize", "-", "--mlir", f.Prefix)
 	assert.Equal(t, reproduced, o.status)
 	assert.Contains(t, o.stdout, "unknown: ")
 }
