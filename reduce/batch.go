@@ -15,13 +15,12 @@ import (
 
 // state is a module with what the search needs to know about it.
 type state struct {
-	module  *mlirtext.Module
-	text    string
-	bytes   int // of the text in full
-	size    size
-	digest  [sha256.Size]byte
-	hazards int
-	runOps  int
+	module *mlirtext.Module
+	text   string
+	bytes  int // of the text in full
+	size   size
+	digest [sha256.Size]byte
+	runOps int
 }
 
 // cost estimates, in ops of small candidates, what testing the module takes. Many of MLIR's passes take more than linear time.
@@ -77,10 +76,8 @@ func (s *search) build(from *state, deadCode deadCodeRemover, p proposal) (c can
 		limit.length = 0 // the same program built anew is no gain
 	}
 	if size := sizeOf(m); size.compare(limit) < 0 {
-		if hazards := s.Hazards(m); hazards <= from.hazards {
-			c.state = newState(m, size)
-			c.hazards, c.runOps = hazards, s.RunOps(m)
-		}
+		c.state = newState(m, size)
+		c.runOps = s.RunOps(m)
 	}
 	return c
 }

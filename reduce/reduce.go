@@ -48,9 +48,6 @@ type Pass struct {
 	Alternatives bool
 	// Last says that the edits are tried only when no others gain anything.
 	Last bool
-
-	// Deprecated: Use Expensive.
-	Dear bool
 }
 
 // Options configure a search. Test and Passes are required.
@@ -60,10 +57,6 @@ type Options struct {
 	// Removable says whether an op goes when an edit takes its last use. By
 	// default those with results and no regions do.
 	Removable func(*mlirtext.Op) bool
-	// Hazards counts what may make a module meaningless in ways that the test
-	// cannot see. A candidate that has more than the best module is dropped.
-	// It is for a test that does not run programs as they are written.
-	Hazards func(*mlirtext.Module) int
 	// BatchOps is how many ops of small candidates cost the test as much as taking a batch at all.
 	BatchOps int
 	// RunOps, if set, estimates what running a module costs the test, in those ops.

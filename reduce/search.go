@@ -35,22 +35,19 @@ func newSearch(m *mlirtext.Module, opts Options) *search {
 	if opts.Removable == nil {
 		opts.Removable = func(op *mlirtext.Op) bool { return len(op.Regions) == 0 }
 	}
-	if opts.Hazards == nil {
-		opts.Hazards = func(*mlirtext.Module) int { return 0 }
-	}
 	if opts.RunOps == nil {
 		opts.RunOps = func(*mlirtext.Module) int { return 0 }
 	}
 	opts.BatchOps = cmp.Or(opts.BatchOps, defaultBatchOps)
 	start := newState(m.Clone(), sizeOf(m))
-	start.hazards, start.runOps = opts.Hazards(m), opts.RunOps(m)
+	start.runOps = opts.RunOps(m)
 	s := &search{
 		Options: opts, merge: &editQueue{stats: PassStats{Name: "merge"}},
 		best: start, saved: start, confirmed: []*state{start},
 		uninteresting: map[[sha256.Size]byte]bool{}, lastSave: time.Now(),
 	}
 	for _, pass := range opts.Passes {
-		s.queues = append(s.queues, &editQueue{Pass: pass.upToDate(), stats: PassStats{Name: pass.Name}})
+		s.queues = append(s.queues, &editQueue{Pass: pass, stats: PassStats{Name: pass.Name}})
 	}
 	return s
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -109,7 +110,7 @@ func returnInsteadOfPrinting(entry *mlirtext.Op, users map[*value][]*mlirtext.Op
 		}
 	}
 	body.Ops = slices.DeleteFunc(body.Ops, func(op *mlirtext.Op) bool { return dropped[op] })
-	body.Append(mlirtext.NewOp("func.return", returned))
-	entry.SetAttr("function_type", string(mlirtext.FunctionType(nil, types))).SetAttr("sym_name", `"computed"`)
+	body.Append(build.Return(returned...))
+	build.WithSignature(entry, "computed", nil, types)
 	return len(returned) > 0
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 )
 
 var arrayPrinters = map[mlirtext.Type]string{"i32": "I32", "i64": "I64", "index": "Ind", "f32": "F32", "f64": "F64"}
@@ -41,7 +42,7 @@ func (w *writer) printWhole(b block, v *value, p parameter) bool {
 		return false
 	}
 	name, unranked := "printMemref"+arrayPrinters[p.element], mlirtext.Shaped{Kind: shape.Kind, Unranked: true, Element: p.element}.Type()
-	declaration := newFunction(name, []mlirtext.Type{unranked}, nil).SetAttr("sym_visibility", `"private"`)
+	declaration := build.Function(name, []mlirtext.Type{unranked}, nil).SetAttr("sym_visibility", `"private"`)
 	declaration.Regions = []*mlirtext.Region{{Parent: declaration}}
 	if shape.Kind == "tensor" {
 		declaration.SetAttr("arg_attrs", `[{bufferization.access = "read"}]`) // or it may need a copy, which an unranked tensor cannot have

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -95,7 +96,7 @@ func (s *subject) rename(from, base string) {
 // standIn returns a definition of an external function, which prints its name and its arguments and returns ones.
 func (w *writer) standIn(declaration *mlirtext.Op) *mlirtext.Op {
 	inputs, results, _ := mlirtext.Type(declaration.Attr("function_type")).Function()
-	function := newFunction(declaration.Symbol(), inputs, results)
+	function := build.Function(declaration.Symbol(), inputs, results)
 	b := block{function.AddRegion(inputs...)}
 	b.add("vector.print", nil).SetAttr("stringLiteral", mlirtext.Quote("call of "+mlirtext.SymbolRef(w.external[declaration])+"\n"))
 	for _, v := range b.Args {

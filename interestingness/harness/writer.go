@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -42,13 +43,9 @@ func (w *writer) freshName(base string) string {
 	return name
 }
 
-func newFunction(name string, inputs, results []mlirtext.Type) *mlirtext.Op {
-	return mlirtext.NewOp("func.func", nil).SetAttr("function_type", string(mlirtext.FunctionType(inputs, results))).SetAttr("sym_name", mlirtext.Quote(name))
-}
-
 // function adds one without results, and returns its body.
 func (w *writer) function(name string, inputs ...mlirtext.Type) block {
-	w.added = append(w.added, newFunction(name, inputs, nil))
+	w.added = append(w.added, build.Function(name, inputs, nil))
 	return block{w.added[len(w.added)-1].AddRegion(inputs...)}
 }
 
@@ -57,10 +54,9 @@ func (w *writer) global(b block, base string, contents mlirtext.Constant) *value
 	shape, _ := contents.Type.Shaped()
 	shape.Kind = "memref"
 	name := w.freshName(base)
-	global := mlirtext.NewOp("memref.global", nil).SetAttr("initial_value", contents.String()).
-		SetAttr("sym_name", mlirtext.Quote(name)).SetAttr("sym_visibility", `"private"`).SetAttr("type", string(shape.Type()))
+	global := build.Global(name, shape.Type(), contents.String())
 	w.added = slices.Insert(w.added, 0, w.aligned(global))
-	return b.add("memref.get_global", nil, shape.Type()).SetAttr("name", mlirtext.SymbolRef(name)).Results[0]
+	return b.put(build.GetGlobal(name, shape.Type())).Results[0]
 }
 
 // aligned gives an op that makes a buffer the alignment that the subject expects of any.
@@ -116,7 +112,10 @@ func (e Entry) moduleOf(ops []*mlirtext.Op) *mlirtext.Module {
 type block struct{ *mlirtext.Block }
 
 func (b block) add(name string, operands []*value, results ...mlirtext.Type) *mlirtext.Op {
-	op := mlirtext.NewOp(name, operands, results...)
+	return b.put(mlirtext.NewOp(name, operands, results...))
+}
+
+func (b block) put(op *mlirtext.Op) *mlirtext.Op {
 	op.Location = "loc(unknown)" // or it would be given a line that the user's file has too
 	b.Append(op)
 	return op
@@ -135,7 +134,7 @@ func (b block) cast(name string, t mlirtext.Type, v *value) *value {
 }
 
 func (b block) constant(c mlirtext.Constant) *value {
-	return b.add("arith.constant", nil, c.Type).SetAttr("value", c.String()).Results[0]
+	return b.put(build.Constant(c.Type, c.String())).Results[0]
 }
 
 func (b block) integer(t mlirtext.Type, n int64) *value {
@@ -151,19 +150,16 @@ func (b block) affine(a, x, y *value) *value {
 }
 
 func (b block) call(name string, arguments ...*value) {
-	b.add("func.call", arguments).SetAttr("callee", mlirtext.SymbolRef(name))
+	b.put(build.Call(name, arguments))
 }
 
 func (w *writer) alloc(b block, t mlirtext.Type, sizes ...*value) *value {
-	return w.aligned(b.add("memref.alloc", sizes, t)).SetAttr("operandSegmentSizes", mlirtext.IntArray("i32", []int{len(sizes), 0})).Results[0]
+	return w.aligned(b.put(build.Alloc(t, sizes...))).Results[0]
 }
 
 // loop runs a body some times, and returns the values that it carries.
 func (b block) loop(times *value, start []*value, body func(b block, i *value, carried []*value) []*value) []*value {
-	var types []mlirtext.Type
-	for _, v := range start {
-		types = append(types, v.Type)
-	}
+	types := build.TypesOf(start)
 	loop := b.add("scf.for", append([]*value{b.index(0), times, b.index(1)}, start...), types...)
 	inner := block{loop.AddRegion(append([]mlirtext.Type{"index"}, types...)...)}
 	inner.add("scf.yield", body(inner, inner.Args[0], inner.Args[1:]))

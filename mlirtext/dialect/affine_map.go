@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/affine"
 )
 
 // AffineMap is an affine map as mlir-opt prints it, with its results left as text.
@@ -16,17 +17,15 @@ type AffineMap struct {
 	Results       []string
 }
 
-var (
-	affineMapText  = regexp.MustCompile(`^affine_map<\(([d\d, ]*)\)(?:\[([s\d, ]*)\])? -> \((.*)\)>$`)
-	affineVariable = regexp.MustCompile(`\b[ds]\d+\b`)
-)
+var affineVariable = regexp.MustCompile(`\b[ds]\d+\b`)
 
-func parseAffineMap(text string) (AffineMap, bool) {
-	match := affineMapText.FindStringSubmatch(text)
-	if match == nil {
+func parseAffineMap(attribute string) (AffineMap, bool) {
+	text, ok := affine.Split(attribute)
+	m := AffineMap{len(text.Dims), len(text.Symbols), text.Results}
+	if !ok || text.IsSet || !slices.Equal(slices.Concat(text.Dims, text.Symbols), m.inputs()) {
 		return AffineMap{}, false
 	}
-	return AffineMap{strings.Count(match[1], "d"), strings.Count(match[2], "s"), mlirtext.Split(match[3])}, true
+	return m, true
 }
 
 func variables(prefix string, count int) []string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 )
 
 // Confine changes an access so that it stays within bounds and still depends on its indices.
@@ -31,7 +32,7 @@ func Confine(op *mlirtext.Op) (before []*mlirtext.Op, ok bool) {
 		return nil, true
 	}
 	for i, size := range shape.Dims {
-		index, limit := &op.Operands[buffer+1+i], indexConstant(size)
+		index, limit := &op.Operands[buffer+1+i], build.Index(size)
 		wrapped := mlirtext.NewOp("arith.remui", []*value{*index, limit.Results[0]}, "index")
 		before, *index = append(before, limit, wrapped), wrapped.Results[0]
 	}
@@ -49,13 +50,9 @@ func RunOnce(op *mlirtext.Op) (before []*mlirtext.Op, ok bool) {
 		return nil, true
 	}
 	steps, first := segment(op, 2)
-	step := indexConstant(beyond)
+	step := build.Index(beyond)
 	for i := range steps {
 		op.Operands[first+i] = step.Results[0]
 	}
 	return []*mlirtext.Op{step}, true
-}
-
-func indexConstant(n int) *op {
-	return mlirtext.NewOp("arith.constant", nil, "index").SetAttr("value", fmt.Sprintf("%d : index", n))
 }

@@ -168,18 +168,3 @@ func TestShrinkingAConstantWithoutElements(t *testing.T) {
 	require.NoError(t, shapes.Apply())
 	assert.Equal(t, "dense<> : tensor<1x0xi32>", constant.Attr("value"))
 }
-
-func TestHazards(t *testing.T) {
-	for _, c := range []struct{ upper, step, want int }{{3, 1, 0}, {4, 1, 1}, {4, 2, 0}, {3, 0, 1}} {
-		m := parse(t, fmt.Sprintf(`%%m = "memref.alloc"() : () -> memref<3xindex>
-%%lower = "arith.constant"() <{value = 0 : index}> : () -> index
-%%upper = "arith.constant"() <{value = %d : index}> : () -> index
-%%step = "arith.constant"() <{value = %d : index}> : () -> index
-"scf.for"(%%lower, %%upper, %%step) ({
-^bb0(%%i: index):
-  "memref.store"(%%i, %%m, %%i) : (index, memref<3xindex>, index) -> ()
-  "scf.yield"() : () -> ()
-}) : (index, index, index) -> ()`, c.upper, c.step))
-		assert.Equal(t, c.want, dialect.Hazards(m), "to %d step %d", c.upper, c.step)
-	}
-}

@@ -3,8 +3,8 @@ package dialect
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
+
+	"mlir-reduce-diff/mlirtext/affine"
 )
 
 // interval is the range of an integer. Floats make room for infinities; it is empty if low > high.
@@ -40,43 +40,25 @@ func (a interval) apply(operator string, b interval) interval {
 	return anything
 }
 
-// rangeOf evaluates an affine expression.
-func rangeOf(expression string, variable map[string]interval) interval {
-	tokens := strings.Fields(strings.NewReplacer("(", " ( ", ")", " ) ", "-", " - ").Replace(expression))
-	take := func(wanted ...string) string {
-		if len(tokens) == 0 || wanted != nil && !slices.Contains(wanted, tokens[0]) {
-			return ""
-		}
-		token := tokens[0]
-		tokens = tokens[1:]
-		return token
+// rangeOf returns the range of an affine expression, given those of its variables.
+func rangeOf(expression string, variables map[string]interval) interval {
+	names := affineVariable.FindAllString(expression, -1)
+	parsed, _, err := affine.Parse(expression, names)
+	if err != nil {
+		return anything
 	}
-	chain := func(operand func() interval, operators ...string) interval {
-		result := operand()
-		for operator := take(operators...); operator != ""; operator = take(operators...) {
-			result = result.apply(operator, operand())
+	var evaluate func(e *affine.Expr) interval
+	evaluate = func(e *affine.Expr) interval {
+		if e.Operator != "" {
+			return evaluate(e.Left).apply(e.Operator, evaluate(e.Right))
 		}
-		return result
-	}
-	var sum, factor func() interval
-	sum = func() interval {
-		return chain(func() interval { return chain(factor, "*", "mod", "floordiv", "ceildiv") }, "+", "-")
-	}
-	factor = func() interval {
-		token := take()
-		if n, err := strconv.Atoi(token); err == nil {
-			return interval{float64(n), float64(n)}
+		if e.Input < 0 {
+			return interval{float64(e.Constant), float64(e.Constant)}
 		}
-		switch known, ok := variable[token]; {
-		case ok:
+		if known, ok := variables[names[e.Input]]; ok {
 			return known
-		case token == "-":
-			return interval{}.apply("-", factor())
-		case token == "(":
-			defer take(")")
-			return sum()
 		}
 		return anything
 	}
-	return sum()
+	return evaluate(parsed)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -75,11 +76,10 @@ func hasConstants(t mlirtext.Type) bool {
 }
 
 func (b *builder) constant(c mlirtext.Constant) *value {
-	name, attr := "arith.constant", "value"
 	if b.tosaConstant != "" && isKind(c.Type, "tensor") && c.Type.Element() != "index" {
-		name, attr = "tosa.const", b.tosaConstant
+		return b.add(mlirtext.NewOp("tosa.const", nil, c.Type).SetAttr(b.tosaConstant, c.String()))
 	}
-	return b.add(mlirtext.NewOp(name, nil, c.Type).SetAttr(attr, c.String()))
+	return b.add(build.Constant(c.Type, c.String()))
 }
 
 // number returns a constant of which every element is n, or nil if the type has none.
@@ -112,14 +112,6 @@ func (b *builder) frozen(v *value) *value {
 	return b.add(mlirtext.NewOp("llvm.freeze", []*value{v}, v.Type))
 }
 
-func (b *builder) sum(x, y *value) *value {
-	name := "arith.addi"
-	if scalar, _ := x.Type.Element().Scalar(); scalar.Float {
-		name = "arith.addf"
-	}
-	return b.add(mlirtext.NewOp(name, []*value{x, y}, x.Type))
-}
-
 // copyInLoops returns a tensor by way of a loop nest that reads and writes each element.
 func (b *builder) copyInLoops(v *value) *value {
 	shape, _ := v.Type.Shaped()
@@ -145,33 +137,18 @@ func (b *builder) when(condition *value, ops []*op) {
 
 // effect adds the plainest op that no pass may remove.
 func (b *builder) effect() {
-	b.add(mlirtext.NewOp("vector.print", nil).SetAttr("punctuation", "#vector.punctuation<newline>"))
+	b.add(build.Print())
 }
 
 func (b *builder) alloc(t mlirtext.Type) *value {
-	return b.add(mlirtext.NewOp("memref.alloc", nil, t).SetAttr("operandSegmentSizes", "array<i32: 0, 0>"))
-}
-
-func newFunction(name string, inputs, results []mlirtext.Type) *op {
-	return mlirtext.NewOp("func.func", nil).
-		SetAttr("function_type", string(mlirtext.FunctionType(inputs, results))).SetAttr("sym_name", mlirtext.Quote(name))
-}
-
-func newDeclaration(name string, input mlirtext.Type) *op {
-	declaration := newFunction(name, []mlirtext.Type{input}, nil).SetAttr("sym_visibility", `"private"`)
-	declaration.Regions = []*mlirtext.Region{{Parent: declaration}}
-	return declaration
-}
-
-func newCall(name string, args ...*value) *op {
-	return mlirtext.NewOp("func.call", args).SetAttr("callee", mlirtext.SymbolRef(name))
+	return b.add(build.Alloc(t))
 }
 
 func (b *builder) callRunner(name string, arg *value) {
 	if !slices.ContainsFunc(b.declarations, func(o *op) bool { return o.Symbol() == name }) {
-		b.declarations = append(b.declarations, newDeclaration(name, arg.Type))
+		b.declarations = append(b.declarations, build.Declaration(name, arg.Type))
 	}
-	b.add(newCall(name, arg))
+	b.add(build.Call(name, []*value{arg}))
 }
 
 var memrefPrinters = map[mlirtext.Type]string{"i32": "I32", "i64": "I64", "f32": "F32", "f64": "F64", "index": "Ind"}
@@ -204,7 +181,7 @@ func (b *builder) print(v *value) bool {
 func (b *builder) printScalar(v *value, scalar mlirtext.Scalar, vector bool) bool {
 	switch {
 	case b.vectorPrint:
-		b.add(mlirtext.NewOp("vector.print", []*value{v}).SetAttr("punctuation", "#vector.punctuation<newline>"))
+		b.add(build.Print(v))
 	case vector || !hasConstants(v.Type):
 		return false
 	case scalar.Float && scalar.Bits == 64:

@@ -11,6 +11,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 )
@@ -265,10 +266,9 @@ func (n *cutting) supplyBuffer(buffer *value, ops []*op) bool {
 	shape, _ := buffer.Type.Shaped()
 	shape.Kind = "tensor"
 	name := n.freshSymbol("g", len(n.globals))
-	n.globals = append(n.globals, mlirtext.NewOp("memref.global", nil).
-		SetAttr("initial_value", mlirtext.Constant{Type: shape.Type(), Data: before.data}.String()).
-		SetAttr("sym_name", mlirtext.Quote(name)).SetAttr("sym_visibility", `"private"`).SetAttr("type", string(buffer.Type)))
-	n.mapped[buffer] = n.inner.add(mlirtext.NewOp("memref.get_global", nil, buffer.Type).SetAttr("name", mlirtext.SymbolRef(name)))
+	contents := mlirtext.Constant{Type: shape.Type(), Data: before.data}
+	n.globals = append(n.globals, build.Global(name, buffer.Type, contents.String()))
+	n.mapped[buffer] = n.inner.add(build.GetGlobal(name, buffer.Type))
 	return true
 }
 
@@ -329,11 +329,11 @@ func (n *cutting) assemble() *block {
 	}
 	if n.opaque {
 		name := n.freshSymbol("f", 0)
-		symbols[name] = newFunction(name, typesOf(n.arguments), nil)
+		symbols[name] = build.Function(name, typesOf(n.arguments), nil)
 		body := symbols[name].AddRegion()
 		body.Args = n.arguments
-		body.Append(append(n.inner.ops, mlirtext.NewOp("func.return", nil))...)
-		n.main.add(newCall(name, n.inputs...))
+		body.Append(append(n.inner.ops, build.Return())...)
+		n.main.add(build.Call(name, n.inputs))
 	}
 	_, results, _ := mlirtext.Type(n.symbols[n.entry].Attr("function_type")).Function()
 	var returned []*value
@@ -342,8 +342,8 @@ func (n *cutting) assemble() *block {
 			return nil
 		}
 	}
-	symbols[n.entry] = newFunction(n.entry, nil, results)
-	symbols[n.entry].AddRegion().Append(append(n.main.ops, mlirtext.NewOp("func.return", returned))...)
+	symbols[n.entry] = build.Function(n.entry, nil, results)
+	symbols[n.entry].AddRegion().Append(append(n.main.ops, build.Return(returned...))...)
 	return n.moduleOf(symbols, symbols[n.entry])
 }
 

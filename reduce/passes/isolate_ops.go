@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 )
@@ -60,6 +61,6 @@ func functionAround(ops []*op) *op {
 	for _, v := range returned {
 		results = append(results, v.Type)
 	}
-	body.Append(mlirtext.NewOp("func.return", returned))
-	return f.SetAttr("function_type", string(mlirtext.FunctionType(inputs, results))).SetAttr("sym_name", `"test"`)
+	body.Append(build.Return(returned...))
+	return build.WithSignature(f, "test", inputs, results)
 }

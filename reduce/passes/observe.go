@@ -9,6 +9,7 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/reduce"
@@ -137,7 +138,7 @@ func (p *program) instrument(sites []site, prefix string, probes map[string]sani
 		shape, _ := v.Type.Shaped()
 		scalar, _ := v.Type.Element().Scalar()
 		probes[name] = sanitize.Probe{Memref: shape.Kind == "memref" || shape.Kind == "tensor", Rank: len(shape.Dims), ElementBytes: scalar.Bytes()}
-		declaration := newDeclaration(name, v.Type)
+		declaration := build.Declaration(name, v.Type)
 		if shape.Kind == "tensor" {
 			declaration.SetAttr("arg_attrs", `[{bufferization.access = "read"}]`) // or it would be given a copy
 		}
@@ -149,7 +150,7 @@ func (p *program) instrument(sites []site, prefix string, probes map[string]sani
 		if s.after || s.statement == nil && v.Def != nil {
 			side = after
 		}
-		side[at] = append(side[at], newCall(name, v))
+		side[at] = append(side[at], build.Call(name, []*value{v}))
 	}
 	for _, o := range ops {
 		for b := range o.Blocks() {

@@ -16,7 +16,6 @@ func pairs(p *program, e *edits) {
 	for v := range p.usedValues() {
 		if _, scalar := v.Type.Scalar(); scalar && isConstant(v) && !p.isParameter(v) {
 			p.countInstead(e, v)
-			p.doubleInstead(e, v)
 		}
 	}
 }
@@ -39,24 +38,6 @@ func (p *program) countInstead(e *edits, constant *value) {
 				return replace(d, d.Value(constant), d.Value(counter))
 			})
 		}
-	}
-}
-
-// doubleInstead adds a value to itself where an op combines it with a constant. That changes it too, unless it is zero.
-func (p *program) doubleInstead(e *edits, constant *value) {
-	user := p.users[constant][0]
-	if len(p.users[constant]) > 1 || len(user.Operands) != 2 || len(user.Results) != 1 || len(user.Regions) > 0 {
-		return
-	}
-	other := 1 - slices.Index(user.Operands, constant)
-	if v := user.Operands[other]; !dialect.Is(v.Def, dialect.Loads) || v.Type != user.Results[0].Type {
-		return
-	}
-	for _, fill := range p.fillings() {
-		e.onValue(user.Results[0], fill.key, func(d *draft, result *value) bool {
-			fill.apply(d)
-			return p.replaceByNew(d, result, func(b *builder) *value { return b.sum(result.Def.Operands[other], result.Def.Operands[other]) })
-		})
 	}
 }
 

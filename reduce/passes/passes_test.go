@@ -2,7 +2,6 @@ package passes_test
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -87,27 +86,5 @@ func TestCandidatesVerify(t *testing.T) {
 			assert.Greater(t, len(all.programs), 10)
 			assert.GreaterOrEqual(t, 100*valid, 95*len(all.programs), "%.3000s", &stderr)
 		})
-	}
-}
-
-func TestHazards(t *testing.T) {
-	needsToolchain(t)
-	for body, want := range map[string]int{
-		"affine.for %i = 0 to 2 { affine.store %c1, %m[0, %i * 2] : memref<2x3xindex> }":                      0,
-		"affine.for %i = 0 to 3 { affine.store %c1, %m[0, %i * 2] : memref<2x3xindex> }":                      1,
-		"affine.for %i = 0 to 9 { affine.store %c1, %m[%i mod 2, -(%i mod 3) + 2] : memref<2x3xindex> }":      0,
-		"affine.for %i = 3 to 3 { affine.store %c1, %m[%i, 0] : memref<2x3xindex> }":                          0,
-		"scf.for %i = %c0 to %c3 step %c1 { memref.store %c1, %m[%i, %c0] : memref<2x3xindex> }":              1,
-		"scf.for %i = %c0 to %c3 step %c0 { }":                                                                1,
-		"scf.parallel (%i) = (%c0) to (%c3) step (%c1) { memref.store %i, %m[%c0, %i] : memref<2x3xindex> }":  0,
-		"scf.parallel (%i) = (%c0) to (%c3) step (%c1) { memref.store %i, %m[%c0, %c1] : memref<2x3xindex> }": 1,
-	} {
-		m := genericForm(t, 19, fmt.Sprintf(`func.func @main(%%m: memref<2x3xindex>) {
-			%%c0 = arith.constant 0 : index
-			%%c1 = arith.constant 1 : index
-			%%c3 = arith.constant 3 : index
-			%s
-			return }`, body))
-		assert.Equal(t, want, passes.Hazards(m), body)
 	}
 }

@@ -2,32 +2,19 @@ package eval
 
 import (
 	"math/bits"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/affine"
 )
 
 // affineMap is a map, or a set whose constraints are its results.
 type affineMap struct {
 	dims, inputs int
-	results      []*expression
+	results      []*affine.Expr
 	equalities   []bool // of a set: whether each result must be zero, rather than at least that
 }
-
-// expression is an operator on two others, or else an input, or a constant if input is negative.
-type expression struct {
-	operator        string
-	left, right     *expression
-	input, constant int
-}
-
-var (
-	affineText  = regexp.MustCompile(`^affine_(?:map|set)<\(([^)]*)\)(?:\[([^\]]*)\])? *(?:->|:) *\((.*)\)>$`)
-	affineToken = regexp.MustCompile(`\w+|\S`)
-)
 
 // maps reads an attribute that is a map, a set or a list of maps.
 func (n *node) maps(name string) []affineMap {
@@ -45,89 +32,33 @@ func (n *node) maps(name string) []affineMap {
 	return parsed
 }
 
-func parseAffine(text string) affineMap {
-	match := affineText.FindStringSubmatch(text)
-	if match == nil {
-		giveUp("the map %.60s cannot be read", text)
+func parseAffine(attribute string) affineMap {
+	text, ok := affine.Split(attribute)
+	if !ok {
+		giveUp("the map %.60s cannot be read", attribute)
 	}
-	dims := mlirtext.Split(match[1])
-	p := expressionParser{names: append(dims, mlirtext.Split(match[2])...), tokens: affineToken.FindAllString(match[3], -1)}
-	m := affineMap{dims: len(dims), inputs: len(p.names)}
-	for len(p.tokens) > 0 {
-		e, isEquality := p.sum(), false
-		if relation := p.take(">", "<", "="); relation != "" {
-			p.take("=")
-			if e, isEquality = (&expression{operator: "-", left: e, right: p.sum()}), relation == "="; relation == "<" {
-				e.left, e.right = e.right, e.left
-			}
+	inputs := slices.Concat(text.Dims, text.Symbols)
+	m := affineMap{dims: len(text.Dims), inputs: len(inputs)}
+	for _, result := range text.Results {
+		e, isEquality, err := affine.Parse(result, inputs)
+		if err != nil {
+			giveUp("%s", err)
 		}
-		m.results, m.equalities = append(m.results, e), append(m.equalities, isEquality)
-		p.take(",")
+		m.results = append(m.results, e)
+		m.equalities = append(m.equalities, isEquality)
 	}
 	return m
 }
 
-type expressionParser struct{ names, tokens []string }
-
-func (p *expressionParser) take(wanted ...string) string {
-	if len(p.tokens) == 0 || !slices.Contains(wanted, p.tokens[0]) {
-		return ""
-	}
-	token := p.tokens[0]
-	p.tokens = p.tokens[1:]
-	return token
-}
-
-func (p *expressionParser) chain(operand func() *expression, operators ...string) *expression {
-	e := operand()
-	for operator := p.take(operators...); operator != ""; operator = p.take(operators...) {
-		e = &expression{operator: operator, left: e, right: operand()}
-	}
-	return e
-}
-
-func (p *expressionParser) sum() *expression {
-	return p.chain(func() *expression { return p.chain(p.factor, "*", "mod", "floordiv", "ceildiv") }, "+", "-")
-}
-
-func (p *expressionParser) factor() *expression {
-	switch token := p.take(p.tokens[0]); token {
-	case "-":
-		return &expression{operator: "-", left: &expression{input: -1}, right: p.factor()}
-	case "(":
-		defer p.take(")")
-		return p.sum()
-	default:
-		constant, err := strconv.Atoi(token)
-		if input := slices.Index(p.names, token); err == nil || input >= 0 {
-			return &expression{input: input, constant: constant}
-		}
-		giveUp("%q cannot be read in an affine map", token)
-		return nil
-	}
-}
-
-// dim returns the input that the expression is, or -1 if it is anything else.
-func (e *expression) dim() int {
-	if e.operator != "" {
-		return -1
-	}
-	return e.input
-}
-
-func (e *expression) uses(input int) bool {
-	return e.dim() == input || e.operator != "" && (e.left.uses(input) || e.right.uses(input))
-}
-
-func (e *expression) at(n *node, inputs []int) int {
+func (n *node) evaluate(e *affine.Expr, inputs []int) int {
 	switch {
-	case e.operator == "" && e.input < 0:
-		return e.constant
-	case e.operator == "":
-		return inputs[e.input]
+	case e.Operator == "" && e.Input < 0:
+		return e.Constant
+	case e.Operator == "":
+		return inputs[e.Input]
 	}
-	x, y := e.left.at(n, inputs), e.right.at(n, inputs)
-	switch e.operator {
+	x, y := n.evaluate(e.Left, inputs), n.evaluate(e.Right, inputs)
+	switch e.Operator {
 	case "+":
 		return checkedSum(n, x, y)
 	case "-":
@@ -136,9 +67,9 @@ func (e *expression) at(n *node, inputs []int) int {
 		return checkedProduct(n, x, y)
 	}
 	if y <= 0 {
-		n.fail(Division, "computes %d %s %d, but the divisor of an affine expression must be positive", x, e.operator, y)
+		n.fail(Division, "computes %d %s %d, but the divisor of an affine expression must be positive", x, e.Operator, y)
 	}
-	switch quotient := int(floorDiv(int64(x), int64(y))); e.operator {
+	switch quotient := int(floorDiv(int64(x), int64(y))); e.Operator {
 	case "floordiv":
 		return quotient
 	case "mod":
@@ -167,7 +98,7 @@ func checkedProduct(n *node, x, y int) int {
 func (m affineMap) apply(n *node, inputs, into []int) []int {
 	into = into[:0]
 	for _, e := range m.results {
-		into = append(into, e.at(n, inputs))
+		into = append(into, n.evaluate(e, inputs))
 	}
 	return into
 }
@@ -176,7 +107,7 @@ func (m affineMap) apply(n *node, inputs, into []int) []int {
 func dimsMap(dims int, picked []int) affineMap {
 	m := affineMap{dims: dims, inputs: dims}
 	for _, dim := range picked {
-		m.results = append(m.results, &expression{input: dim})
+		m.results = append(m.results, &affine.Expr{Input: dim})
 	}
 	return m
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/affine"
 )
 
 // linalg.generic and most named ops show their maps and their body in generic form, and need no entry; see [machine.ruleFor].
@@ -153,7 +154,7 @@ func (s *nest) loopSizes() []int {
 			s.cannotFollow("the maps of %s have symbols", s.Name)
 		}
 		for j, e := range m.results {
-			switch loop, size := e.dim(), s.operands[i].shape[j]; {
+			switch loop, size := e.Dim(), s.operands[i].shape[j]; {
 			case loop < 0:
 			case sizes[loop] < 0:
 				sizes[loop], from[loop] = size, i
@@ -173,7 +174,7 @@ func (s *nest) parallelDims() []int {
 		if len(kinds) > 0 {
 			return !strings.Contains(kinds[dim], "parallel")
 		}
-		return !slices.ContainsFunc(s.maps[s.inputs].results, func(e *expression) bool { return e.uses(dim) })
+		return !slices.ContainsFunc(s.maps[s.inputs].results, func(e *affine.Expr) bool { return e.Uses(dim) })
 	})
 }
 
@@ -181,7 +182,7 @@ func (s *nest) parallelDims() []int {
 func (s *nest) mayRace(parallel, sizes []int) bool {
 	for i := s.inputs; i < len(s.maps); i++ {
 		for _, dim := range parallel {
-			if sizes[dim] > 1 && !slices.ContainsFunc(s.maps[i].results, func(e *expression) bool { return e.dim() == dim }) {
+			if sizes[dim] > 1 && !slices.ContainsFunc(s.maps[i].results, func(e *affine.Expr) bool { return e.Dim() == dim }) {
 				return true
 			}
 		}

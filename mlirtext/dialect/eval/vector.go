@@ -221,7 +221,7 @@ func contractVectors(n *node) {
 	space := make([]int, maps[0].dims)
 	for i, operand := range []*array{left, right} {
 		for j, e := range maps[i].results {
-			space[e.dim()] = operand.shape[j]
+			space[e.Dim()] = operand.shape[j]
 		}
 	}
 	accumulate(n, space, n.arg(2), maps[2], func(index []int) cell {

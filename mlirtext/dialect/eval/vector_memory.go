@@ -157,8 +157,8 @@ func transfer(n *node, a *array, shape []int, indices int, visit func(lane []int
 	// moved has, for each dimension of the memref, the dimension of the vector that runs along it, or -1.
 	moved := repeated(-1, len(a.shape))
 	for i, e := range m.results {
-		if e.dim() >= 0 {
-			moved[e.dim()] = i
+		if e.Dim() >= 0 {
+			moved[e.Dim()] = i
 		}
 	}
 	n.m.spend(2 * count(shape))

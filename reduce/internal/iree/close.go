@@ -8,6 +8,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -48,7 +49,7 @@ func Close(m *mlirtext.Module, call Call) (*mlirtext.Module, error) {
 			return nil, err
 		}
 	}
-	body.Append(mlirtext.NewOp("func.return", nil))
+	body.Append(build.Return())
 	function.SetAttr("function_type", string(mlirtext.FunctionType(nil, nil)))
 	function.RemoveAttr("arg_attrs")
 	function.RemoveAttr("res_attrs")
@@ -101,7 +102,7 @@ func constantFor(argument *mlirtext.Value, text string) ([]*mlirtext.Op, error) 
 	if err != nil {
 		return nil, err
 	}
-	constant := mlirtext.NewOp("arith.constant", nil, c.Type).SetAttr("value", c.String())
+	constant := build.Constant(c.Type, c.String())
 	if !isTensorConstant(constant) {
 		mark(constant, inputMark)
 	}
@@ -117,18 +118,15 @@ func printResult(m *mlirtext.Module, body *mlirtext.Block, result *mlirtext.Valu
 	case !isNumber || shaped && shape.Kind != "tensor":
 		return errors.New("a result is of the type " + string(result.Type))
 	case !shaped:
-		body.Append(mlirtext.NewOp("vector.print", []*mlirtext.Value{result}))
+		body.Append(build.Print(result))
 		return nil
 	}
 	unranked := mlirtext.Shaped{Kind: "tensor", Unranked: true, Element: shape.Element}.Type()
 	printer := "printMemref" + strings.ToUpper(string(shape.Element))
 	if m.Symbols()[printer] == nil {
-		declaration := mlirtext.NewOp("func.func", nil).SetAttr("function_type", string(mlirtext.FunctionType([]mlirtext.Type{unranked}, nil))).
-			SetAttr("sym_name", mlirtext.Quote(printer)).SetAttr("sym_visibility", `"private"`)
-		declaration.Regions = []*mlirtext.Region{{Parent: declaration}}
-		m.Top().Insert(0, declaration)
+		m.Top().Insert(0, build.Declaration(printer, unranked))
 	}
 	cast := mlirtext.NewOp("tensor.cast", []*mlirtext.Value{result}, unranked)
-	body.Append(cast, mlirtext.NewOp("func.call", cast.Results).SetAttr("callee", mlirtext.SymbolRef(printer)))
+	body.Append(cast, build.Call(printer, cast.Results))
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
@@ -38,7 +39,7 @@ func Open(closed *mlirtext.Module, entry string, probes map[string]sanitize.Prob
 		op.RemoveAttr(inputMark)
 		op.RemoveAttr(constantMark)
 	}
-	o.function.SetAttr("function_type", string(mlirtext.FunctionType(typesOf(o.body.Args), typesOf(o.body.Last().Operands))))
+	o.function.SetAttr("function_type", string(mlirtext.FunctionType(build.TypesOf(o.body.Args), build.TypesOf(o.body.Last().Operands))))
 	o.Program = o.String()
 	return o.Opened, true
 }
@@ -50,13 +51,6 @@ type opener struct {
 	symbols  map[string]*mlirtext.Op
 	function *mlirtext.Op
 	body     *mlirtext.Block
-}
-
-func typesOf(values []*mlirtext.Value) (types []mlirtext.Type) {
-	for _, v := range values {
-		types = append(types, v.Type)
-	}
-	return types
 }
 
 func (o *opener) isProbe(op *mlirtext.Op) bool {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/reduce"
@@ -103,7 +104,7 @@ func replacing(place func(d *reduce.Draft, before, constant *mlirtext.Op) *mlirt
 				attr = fault.Wrapped
 				fallthrough
 			default:
-				d.Replace(result, place(d, op, mlirtext.NewOp("arith.constant", nil, result.Type).SetAttr("value", attr)))
+				d.Replace(result, place(d, op, build.Constant(result.Type, attr)))
 			}
 		}
 		d.Erase(op)
@@ -136,22 +137,23 @@ func asCall(d *reduce.Draft, before, constant *mlirtext.Op) *mlirtext.Value {
 	if shape, _ := t.Shaped(); shape.Kind == "tensor" { // bufferization lets the caller write to a constant that is returned
 		return asConstant(d, before, constant)
 	}
-	function := mlirtext.NewOp("func.func", nil).SetAttr("function_type", string(mlirtext.FunctionType(nil, []mlirtext.Type{t})))
-	function.AddRegion().Append(constant, mlirtext.NewOp("func.return", constant.Results[:1:1]))
-	return asConstant(d, before, mlirtext.NewOp("func.call", nil, t).SetAttr("callee", define(d, function)))
+	name := freshSymbol(d)
+	function := build.Function(name, nil, []mlirtext.Type{t}).SetAttr("sym_visibility", `"private"`)
+	function.AddRegion().Append(constant, build.Return(constant.Results[0]))
+	d.Top().Insert(0, function)
+	return asConstant(d, before, build.Call(name, nil, t))
 }
 
 func asGlobal(d *reduce.Draft, before *mlirtext.Op, t mlirtext.Type, attr string) *mlirtext.Value {
-	global := mlirtext.NewOp("memref.global", nil).SetAttr("type", string(t)).SetAttr("initial_value", attr)
-	return asConstant(d, before, mlirtext.NewOp("memref.get_global", nil, t).SetAttr("name", define(d, global)))
+	name := freshSymbol(d)
+	d.Top().Insert(0, build.Global(name, t, attr))
+	return asConstant(d, before, build.GetGlobal(name, t))
 }
 
-// define adds a symbol to the module under a new name, and returns the reference to it.
-func define(d *reduce.Draft, op *mlirtext.Op) string {
+func freshSymbol(d *reduce.Draft) string {
 	name := "value"
 	for i, taken := 2, d.Symbols(); taken[name] != nil; i++ {
 		name = fmt.Sprint("value", i)
 	}
-	d.Top().Insert(0, op.SetAttr("sym_name", mlirtext.Quote(name)).SetAttr("sym_visibility", `"private"`))
-	return mlirtext.SymbolRef(name)
+	return name
 }
