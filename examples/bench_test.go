@@ -17,6 +17,7 @@ import (
 
 	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/outfile"
 )
 
 // unreduced returns the findings that $FINDINGS lists, or else the unreduced ones among the examples.
@@ -117,7 +118,7 @@ func BenchmarkPeers(b *testing.B) {
 			fmt.Printf("%-28s %-17s %5d %5d %7d %8.1f  %s\n", filepath.Base(f.Dir), reducer, ours.Before.Ops, judged.Before.Ops, checks, seconds, truth)
 		}
 		file := filepath.Join(b.TempDir(), "ours.mlir")
-		require.NoError(b, finding.WriteFile(file, ours.Program))
+		require.NoError(b, outfile.Replace(file, ours.Program))
 		row("mlir-reduce-diff", file, ours.Checks, seconds)
 		c := peerCase{f.Text(b), f.Line(f.Baseline, `"$1"`), f.Line(f.Variant, `"$1"`), f.Kind}
 		file, checks, seconds := runPeer(b, c, limit, 0, 1, f.Prefix+"/bin/mlir-reduce", "input.mlir", "-o", "out.mlir", "-reduction-tree=traversal-mode=0 test=./test.sh")

@@ -15,6 +15,8 @@ import (
 
 	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/outfile"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // BenchmarkIREE reduces the models that IREE gets wrong, and then gives C-Vise as much time.
@@ -40,7 +42,7 @@ func BenchmarkIREE(b *testing.B) {
 		require.NotEqual(b, outputs[0], outputs[1])
 		row("mlir-reduce-diff", ours.After.Ops, ours.Checks, seconds, string(ours.Verdict))
 
-		onArgument := strings.NewReplacer(finding.PortableFile, `"$1"`).Replace
+		onArgument := strings.NewReplacer(task.PortableFile, `"$1"`).Replace
 		c := peerCase{strings.TrimLeft(model.Program, "\n"), onArgument(model.Baseline.Command), onArgument(model.Variant.Command), "wrong-code"}
 		file, checks, seconds := runPeer(b, c, fmt.Sprintf("%.0f", seconds), 1, 0, "cvise", "--not-c", "--n", jobs, "test.sh", "input.mlir")
 		judged, _ := productWith(b, "check", file, "--baseline="+model.Baseline.Command, "--variant="+model.Variant.Command)
@@ -51,7 +53,7 @@ func BenchmarkIREE(b *testing.B) {
 // paste runs a result's commands in a folder that holds only its program, and returns what they print and the seconds that they take.
 func paste(b *testing.B, dir, program string, r finding.Result) (outputs []string, seconds float64) {
 	b.Helper()
-	require.NoError(b, finding.WriteFile(filepath.Join(dir, finding.PortableFile), program))
+	require.NoError(b, outfile.Replace(filepath.Join(dir, task.PortableFile), program))
 	start := time.Now()
 	for _, side := range []*finding.Side{r.Baseline, r.Variant} {
 		shell := exec.CommandContext(b.Context(), "bash", "-c", side.Portable)

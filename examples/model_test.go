@@ -14,8 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // trigger is a layer that scales each element by a number which goes through an i16. Canonicalization drops that step: llvm-project 90238.
@@ -62,11 +63,11 @@ func BenchmarkModel(b *testing.B) {
 	run := func(command string) (result finding.Result, seconds float64) {
 		out, seconds := timed(examples.Dir("..", "bin", "mlir-reduce-diff"), command, "model.mlir", "--flag=-canonicalize", "--mlir", examples.Prefix(b, 22), "--json=-")
 		require.NoError(b, json.Unmarshal(out, &result))
-		require.Equal(b, interestingness.WrongCode, result.Verdict)
+		require.Equal(b, verdict.WrongCode, result.Verdict)
 		return result, seconds
 	}
 	checked, _ := run("check")
-	require.NoError(b, os.WriteFile(filepath.Join(dir, finding.PortableFile), []byte(checked.Program), 0o600))
+	require.NoError(b, os.WriteFile(filepath.Join(dir, task.PortableFile), []byte(checked.Program), 0o600))
 	_, replay := timed("bash", "-c", checked.Baseline.Command+"\n"+checked.Variant.Command)
 	reduced, seconds := run("reduce")
 	b.ReportMetric(float64(reduced.Before.Ops), "ops")

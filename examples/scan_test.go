@@ -15,11 +15,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/compilers"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/scan"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // scanLoop is what a user would write in place of scan. Its arguments are programs, and it prints each that a pass
@@ -103,7 +105,7 @@ func BenchmarkScan(b *testing.B) {
 	var programs []examples.Finding
 	var folders, inputs []string
 	for _, path := range cases {
-		if f := examples.Load(b, filepath.Dir(path)); f.Release == release && f.Kind != string(interestingness.UndefinedInput) {
+		if f := examples.Load(b, filepath.Dir(path)); f.Release == release && f.Kind != string(verdict.UndefinedInput) {
 			programs, folders, inputs = append(programs, f), append(folders, f.Dir), append(inputs, f.Input)
 		}
 	}
@@ -113,15 +115,15 @@ func BenchmarkScan(b *testing.B) {
 	blamed := scanned(b, dir, programs)
 
 	// A second scan has nothing left to do, and tells the passes.
-	options := finding.Options{Pool: toolchain.NewPool(1)}
-	options.Toolchains, err = toolchain.Find(b.Context(), options.Pool, []string{prefix})
+	options := task.Options{Pool: toolchain.NewPool(1)}
+	options.Toolchains, err = compilers.FindToolchains(b.Context(), options.Pool, []string{prefix})
 	require.NoError(b, err)
 	summary, err := scan.Run(b.Context(), scan.Config{Paths: folders, Dir: dir, Options: options})
 	require.NoError(b, err)
 	fmt.Printf("%d programs, %d passes\nscan: %.1f s, %.1f s of CPU, %d failures\n", len(programs), len(summary.Passes), ours.elapsed.Seconds(), ours.cpu.Seconds(), len(blamed))
 
 	t := summary.Toolchain
-	plain := pipeline.PlainLowering(pipeline.Stage{}, pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}})
+	plain := lowering.PlainLowering(pipeline.Stage{}, pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}})
 	require.NoError(b, os.WriteFile(filepath.Join(dir, "lower"), []byte("#!/bin/sh\nexec "+plain.Lowering().On(t, true).Shell("")+"\n"), 0o700))
 	for _, loop := range []struct{ name, skip string }{{"loop", ""}, {"skipping-loop", "yes"}} {
 		cmd := exec.CommandContext(b.Context(), "bash", slices.Concat([]string{"-c", scanLoop, "loop"}, inputs)...)

@@ -335,3 +335,6 @@ func (p *printer) header(b *Block) {
 	}
 	p.put(":")
 }
+
+// SplitMarker stands between the programs of a file for --split-input-file.
+const SplitMarker = "// -----\n"

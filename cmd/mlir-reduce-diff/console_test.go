@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/task"
 )
 
 func TestColourOnlyOnATerminal(t *testing.T) {
@@ -38,7 +38,7 @@ func TestProgressInALog(t *testing.T) {
 		p.tick(start.Add(time.Duration(seconds * float64(time.Second))))
 		return log.String()
 	}
-	p.status(finding.Status{Step: finding.Reproducing, Detail: "on MLIR 22"})
+	p.status(task.Status{Step: task.Reproducing, Detail: "on MLIR 22"})
 	assert.Empty(t, after(0.5), "a quick job says nothing")
 	assert.Equal(t, "   1.0 s  Reproducing on MLIR 22\n", after(1))
 	assert.Empty(t, after(5))

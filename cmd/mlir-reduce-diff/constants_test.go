@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/interestingness/verdict"
 )
 
 func canonicalizeOn19(t *testing.T) []string {
@@ -21,7 +22,7 @@ func TestResourcesTakeTheSameShortcutsAsDense(t *testing.T) {
 	t.Parallel()
 	input := tempFile(t, "model.mlir", model{bytes: 20_000, layers: 2, resources: true}.miscompiled())
 	o, checked := invokeJSON(t, append([]string{"check", input}, canonicalizeOn19(t)...)...)
-	assert.Subset(t, checked.Evidence.Passed, []interestingness.Check{interestingness.Rules, interestingness.Interpreted}, o)
+	assert.Subset(t, checked.Evidence.Passed, []symptom.Check{symptom.Rules, symptom.Interpreter}, o)
 	assert.Equal(t, readFile(t, input), checked.Program)
 	assert.Equal(t, len(checked.Program), checked.Before.Bytes)
 
@@ -47,7 +48,7 @@ func TestABugThatNeedsAResource(t *testing.T) {
 	t.Parallel()
 	for resource, want := range map[string]string{"w": `w: "0x020000000+"\n`, "__elided__": `dense_resource<__elided__>`} {
 		o, result := reduceFile(t, tempFile(t, "input.mlir", extractsFrom(resource)), canonicalizeOn19(t)...)
-		require.Equal(t, interestingness.Crash, result.Verdict, o)
+		require.Equal(t, verdict.Crash, result.Verdict, o)
 		assert.Regexp(t, want, result.Program)
 		assert.Regexp(t, `tensor<i\d+>`, result.Program)
 		assert.NotContains(t, result.Program, "other")

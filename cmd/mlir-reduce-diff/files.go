@@ -11,6 +11,7 @@ import (
 
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/outfile"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // standardStream is the file name that stands for stdin or stdout.
@@ -18,7 +19,7 @@ const standardStream = "-"
 
 func (c console) read(path string) (name, text string, err error) {
 	if path == standardStream {
-		text, err = finding.ReadText("stdin", c.stdin)
+		text, err = task.ReadText("stdin", c.stdin)
 		paceCollectorFor(text)
 		return "stdin", text, err
 	}
@@ -27,7 +28,7 @@ func (c console) read(path string) (name, text string, err error) {
 		return "", "", err
 	}
 	defer func() { _ = file.Close() }()
-	text, err = finding.ReadText(path, file)
+	text, err = task.ReadText(path, file)
 	paceCollectorFor(text)
 	return path, text, err
 }
@@ -56,7 +57,7 @@ func writeJSON[T finding.Result | finding.Sanitized](c console, path string, res
 }
 
 // planFor returns a plan with all that a job reads.
-func (c console) planFor(input string, request finding.Request, options finding.Options) *outfile.Plan {
+func (c console) planFor(input string, request task.Request, options task.Options) *outfile.Plan {
 	plan := &outfile.Plan{}
 	if input != standardStream {
 		plan.Reads("the input", input)
@@ -66,7 +67,7 @@ func (c console) planFor(input string, request finding.Request, options finding.
 			plan.ReadsOpen("the input", info)
 		}
 	}
-	plan.Reads("a tool or the test script", finding.Tools(request, options)...)
+	plan.Reads("a tool or the test script", task.Tools(request, options)...)
 	plan.Reads("a file that the command reads", request.Files()...)
 	return plan
 }

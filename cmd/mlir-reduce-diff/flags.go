@@ -10,11 +10,12 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/mlirtext/output"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // toolFlags say which tools run, and within what limits.
@@ -46,7 +47,7 @@ type functionFlags struct {
 	Inputs repeated `name:"input" placeholder:"VALUE" group:"The function" help:"One argument, as in 2x2xi32=1 2 3 4, 4xf32=0.5 or @x.npy; may repeat. Default: generated."`
 }
 
-func (f functionFlags) addTo(request *finding.Request) error {
+func (f functionFlags) addTo(request *task.Request) error {
 	request.Entry = strings.TrimPrefix(f.Entry, "@")
 	for _, text := range f.Inputs {
 		input, err := harness.ParseInput(text)
@@ -85,22 +86,22 @@ func (d *duration) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (t toolFlags) options(ctx context.Context) (finding.Options, error) {
+func (t toolFlags) options(ctx context.Context) (task.Options, error) {
 	pool := toolchain.NewPool(int(t.Jobs))
-	toolchains, err := toolchain.Find(ctx, pool, t.MLIR)
-	return finding.Options{Pool: pool, Toolchains: toolchains, Opt: t.Opt, Runner: t.Runner, Timeout: time.Duration(t.Timeout)}, err
+	toolchains, err := compilers.FindToolchains(ctx, pool, t.MLIR)
+	return task.Options{Pool: pool, Toolchains: toolchains, Opt: t.Opt, Runner: t.Runner, Timeout: time.Duration(t.Timeout)}, err
 }
 
-func (b bugFlags) options(ctx context.Context, tools toolFlags) (finding.Options, error) {
+func (b bugFlags) options(ctx context.Context, tools toolFlags) (task.Options, error) {
 	if !(b.Rtol >= 0 && b.Atol >= 0) {
-		return finding.Options{}, errors.New("--rtol and --atol cannot be negative")
+		return task.Options{}, errors.New("--rtol and --atol cannot be negative")
 	}
 	options, err := tools.options(ctx)
-	options.Tolerance, options.Exact = interestingness.Tolerance{Relative: b.Rtol, Absolute: b.Atol}, b.Exact
+	options.Tolerance, options.Exact = output.Tolerance{Relative: b.Rtol, Absolute: b.Atol}, b.Exact
 	if options.Diagnostic = b.Diagnostic; err != nil || b.Good == "" {
 		return options, err
 	}
-	good, err := toolchain.Find(ctx, options.Pool, []string{b.Good})
+	good, err := compilers.FindToolchains(ctx, options.Pool, []string{b.Good})
 	if err != nil {
 		return options, fmt.Errorf("--good: %w", err)
 	}
@@ -109,7 +110,7 @@ func (b bugFlags) options(ctx context.Context, tools toolFlags) (finding.Options
 }
 
 // request returns the flags as a request for the program of that name, without its text.
-func (b bugFlags) request(name string) (request finding.Request, err error) {
+func (b bugFlags) request(name string) (request task.Request, err error) {
 	request.Name, request.Seed = name, b.Seed
 	for _, text := range b.Flag {
 		passes, err := pipeline.ParseFlags(text)
@@ -119,12 +120,12 @@ func (b bugFlags) request(name string) (request finding.Request, err error) {
 		request.Flags = append(request.Flags, passes...)
 	}
 	if b.Baseline != "" {
-		if request.Baseline, err = pipeline.Parse(b.Baseline, name); err != nil {
+		if request.Baseline, err = compilers.Parse(b.Baseline, name); err != nil {
 			return request, fmt.Errorf("--baseline: %w", err)
 		}
 	}
 	if b.Variant != "" {
-		if request.Variant, err = pipeline.Parse(b.Variant, name); err != nil {
+		if request.Variant, err = compilers.Parse(b.Variant, name); err != nil {
 			return request, fmt.Errorf("--variant: %w", err)
 		}
 	}

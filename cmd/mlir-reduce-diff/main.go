@@ -15,18 +15,21 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/alecthomas/kong"
+
+	"mlir-reduce-diff/interestingness/verdict"
 )
 
 // exitStatus is how the command ends. Any status but success travels as an error.
 type exitStatus int
 
 const (
-	reproduced     exitStatus = 0
-	notReproduced  exitStatus = 1
-	badUsage       exitStatus = 2
-	undefinedInput exitStatus = 3
-	inconclusive   exitStatus = 4
-	interrupted    exitStatus = 130
+	reproduced     = exitStatus(verdict.Bug)
+	notReproduced  = exitStatus(verdict.NoBug)
+	undefinedInput = exitStatus(verdict.NotABug)
+	inconclusive   = exitStatus(verdict.NoVerdict)
+
+	badUsage    exitStatus = 2
+	interrupted exitStatus = 130
 )
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }

@@ -1,11 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"mlir-reduce-diff/mlirtext/output"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -14,68 +15,54 @@ func printOutputs(s screen, columns []finding.Column) {
 	if !slices.ContainsFunc(columns, func(c finding.Column) bool { return c.Runs() }) {
 		return
 	}
-	const mostLines, context = 8, 2
 	width := (s.width - len("   | ")) / 2
-	left, right := linesOf(columns[0].Side), linesOf(columns[len(columns)-1].Side)
 	row := func(in style, a, mark, b string) {
 		text := fmt.Sprintf("  %-*.*s %s %.*s", width, width, a, mark, width, b)
 		if len(columns) == 1 {
-			text = fmt.Sprintf("  %.*s", 2*width, a)
+			text = "  " + a
 		}
 		s.paintf(in, "%s", strings.TrimRight(text, " "))
 		s.printf("\n")
 	}
-	total := max(len(left), len(right), 1)
-	at := func(lines []string, i int) string {
-		switch {
-		case i < len(lines):
-			return lines[i]
-		case i == 0:
-			return "(nothing)"
-		}
-		return ""
-	}
-	first := 0
-	for first < total && at(left, first) == at(right, first) {
-		first++
-	}
-	if first -= context; total <= mostLines || first < 0 || first == total-context {
-		first = 0
-	}
+	window := output.Window{Rows: 8, Context: 2, Width: 2 * width / len(columns)}
+	first, last := columns[0], columns[len(columns)-1]
+	left := window.Excerpt(condensed(first.Side), condensed(last.Side))
+	right := window.Excerpt(condensed(last.Side), condensed(first.Side))
+	rows := max(len(left.Lines), len(right.Lines))
 	s.printf("\n")
-	row(bold, columns[0].Heading, " ", columns[len(columns)-1].Heading)
-	for i := first; i < min(total, first+mostLines); i++ {
-		a, b, mark, in := at(left, i), at(right, i), " ", plain
-		if a != b {
-			mark, in = "|", yellow
+	row(bold, first.Heading, " ", last.Heading)
+	for i := range rows {
+		if a, b := lineOf(left, i), lineOf(right, i); a == b {
+			row(plain, a, " ", b)
+		} else {
+			row(yellow, a, "|", b)
 		}
-		// Long lines are shown from near their first difference.
-		same := 0
-		for same < min(len(a), len(b)) && a[same] == b[same] {
-			same++
-		}
-		if skip := same - width/2; a != b && skip > 0 && max(utf8.RuneCountInString(a), utf8.RuneCountInString(b)) > width {
-			a, b = "..."+a[skip:], "..."+b[skip:]
-		}
-		row(in, a, mark, b)
 	}
-	if total > mostLines {
-		s.printf("  (lines %d to %d of %d)\n", first+1, min(total, first+mostLines), total)
+	if after := max(left.After, right.After); left.Before+after > 0 {
+		s.printf("  (lines %d to %d of %d)\n", left.Before+1, left.Before+rows, left.Before+rows+after)
 	}
 }
 
-func linesOf(side *finding.Side) []string {
-	var lines []string
+func lineOf(e output.Excerpt, i int) string {
+	if i < len(e.Lines) {
+		return e.Lines[i]
+	}
+	return ""
+}
+
+// condensed returns what a side has printed and how it has failed, in as few columns as that takes.
+func condensed(side *finding.Side) string {
+	var text strings.Builder
 	for line := range strings.Lines(side.Output) {
 		// The header of a memref is long and says little but the sizes.
 		if _, sizes, ok := strings.Cut(line, " sizes = "); ok && strings.Contains(line, "base@") {
 			sizes, _, _ = strings.Cut(sizes, " strides")
 			line = "memref of sizes " + sizes
 		}
-		lines = append(lines, strings.Join(strings.Fields(line), " "))
+		text.WriteString(strings.Join(strings.Fields(line), " ") + "\n")
 	}
-	if failure, _, _ := strings.Cut(side.Failure, "\n"); failure != "" {
-		lines = append(lines, "("+strings.TrimSuffix(failure, ":")+")")
+	if side.Failure != "" {
+		text.WriteString("(" + strings.TrimSuffix(firstLine(side.Failure), ":") + ")\n")
 	}
-	return lines
+	return cmp.Or(text.String(), "(nothing)\n")
 }

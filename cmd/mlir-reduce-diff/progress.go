@@ -9,7 +9,7 @@ import (
 
 	"github.com/sourcegraph/conc"
 
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // progress shows what a job is doing: on a terminal in one line that is redrawn,
@@ -94,15 +94,15 @@ func (p *progress) sayf(format string, args ...any) {
 	p.shown, p.shownAt = p.activity, time.Now()
 }
 
-func (p *progress) status(s finding.Status) {
-	if p.doing(strings.TrimSpace(string(s.Step) + " " + s.Detail)); s.Step == finding.Reducing && s.Detail != "" {
+func (p *progress) status(s task.Status) {
+	if p.doing(strings.TrimSpace(string(s.Step) + " " + s.Detail)); s.Step == task.Reducing && s.Detail != "" {
 		p.sayf("%s %s.\n", s.Step, s.Detail)
-	} else if s.Step == finding.Reducing {
-		p.sayf("%s: %s. Reducing %d ops with %d jobs.\n", s.Result.Input, headline(s.Result), s.Result.Before.Ops, p.jobs)
+	} else if s.Step == task.Reducing {
+		p.sayf("%s: %s. Reducing %d ops with %d jobs.\n", s.Input, headline(s.Verdict, s.On, s.Against), s.Ops, p.jobs)
 	}
 }
 
-func (p *progress) round(r finding.Progress) {
+func (p *progress) round(r task.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.activity = fmt.Sprintf("%5d ops  %5d checks  %s", r.Ops, r.Checks, r.Pass); r.Ops != p.ops {

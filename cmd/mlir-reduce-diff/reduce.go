@@ -11,10 +11,13 @@ import (
 	"time"
 
 	"mlir-reduce-diff/reduce/abandon"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/issue"
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/passes"
 	"mlir-reduce-diff/reduce/report"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // inputFlags are what reduce and check have in common.
@@ -50,8 +53,8 @@ type reduceCommand struct {
 
 // job is what reduce and check have made of their flags.
 type job struct {
-	request finding.Request
-	options finding.Options
+	request task.Request
+	options task.Options
 	plan    *outfile.Plan
 }
 
@@ -68,7 +71,7 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (j j
 	started := time.Now()
 	reading, cancel := abandon.Within(ctx, time.Duration(in.MaxTime))
 	defer cancel()
-	if j.request, err = abandon.OnCancel(reading, func() (finding.Request, error) { return in.read(c) }); err != nil {
+	if j.request, err = abandon.OnCancel(reading, func() (task.Request, error) { return in.read(c) }); err != nil {
 		return j, err
 	}
 	if j.options, err = in.bugFlags.options(ctx, in.toolFlags); err != nil {
@@ -83,7 +86,7 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (j j
 }
 
 // read reads all the files that make up the request.
-func (in inputFlags) read(c console) (request finding.Request, err error) {
+func (in inputFlags) read(c console) (request task.Request, err error) {
 	name, text, err := c.read(in.Input)
 	if err != nil {
 		return request, err
@@ -98,8 +101,8 @@ func (in inputFlags) read(c console) (request finding.Request, err error) {
 	if in.Test != "" {
 		request.Script = append([]string{in.Test}, in.TestArg...)
 	}
-	if report.Is(name, text) {
-		if request, err = report.Read(report.WithOpt(text, in.Opt), request, in.Trust); err != nil {
+	if issue.Is(name, text) {
+		if request, err = issue.Read(issue.WithOpt(text, in.Opt), request, in.Trust); err != nil {
 			return request, err
 		}
 	}
@@ -114,7 +117,7 @@ func (in inputFlags) read(c console) (request finding.Request, err error) {
 }
 
 // runSteps runs a finding, and shows its progress meanwhile.
-func runSteps(ctx context.Context, c console, request finding.Request, options finding.Options, steps []finding.Step) (finding.Result, error) {
+func runSteps(ctx context.Context, c console, request task.Request, options task.Options, steps []task.Step) (finding.Result, error) {
 	progress := startProgress(c.stderr, options.Pool.Jobs())
 	defer progress.stop()
 	options.Status, options.Progress = progress.status, progress.round
@@ -122,26 +125,26 @@ func runSteps(ctx context.Context, c console, request finding.Request, options f
 }
 
 // conclude prints the result and writes the files that were asked for.
-func (in inputFlags) conclude(c console, request finding.Request, r finding.Result, output string) error {
+func (in inputFlags) conclude(c console, request task.Request, r finding.Result, output string) error {
 	s := newScreen(c.stdout)
 	if slices.Contains([]string{output, in.JSON, in.Report, in.Lit}, standardStream) {
 		s = newScreen(c.stderr)
 	}
 	printResult(s, r, output)
 	if inNoFile := r.After == nil && (request.Embedded || r.Program != request.Program && r.Verdict.Reproduced()) || r.After != nil && output == standardStream; inNoFile && r.Baseline != nil {
-		s.printf("Save the program as %s to run this.\n", finding.PortableFile)
+		s.printf("Save the program as %s to run this.\n", task.PortableFile)
 	}
 	if shown := r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines; r.After == nil && r.Harness != nil && r.Baseline != nil && !shown {
-		s.printf("%s is @%s with a @main, which --json and --report write out.\n", finding.PortableFile, r.Harness.Entry)
+		s.printf("%s is @%s with a @main, which --json and --report write out.\n", task.PortableFile, r.Harness.Entry)
 	}
 	// One file that cannot be written does not cost the others.
 	if err := errors.Join(writeJSON(c, in.JSON, r), in.writeReport(c, r), in.writeLit(c, r)); err != nil {
 		return err
 	}
-	if r.Stopped == finding.StoppedByInterrupt {
+	if r.Stopped == task.StoppedByInterrupt {
 		return interrupted
 	}
-	return verdicts[r.Verdict].status
+	return statusOf(r.Verdict)
 }
 
 func (in inputFlags) writeReport(c console, r finding.Result) error {
@@ -159,7 +162,7 @@ func (in inputFlags) writeLit(c console, r finding.Result) error {
 	switch {
 	case err == nil:
 		return c.write(in.Lit, test)
-	case verdicts[r.Verdict].status == reproduced:
+	case statusOf(r.Verdict) == reproduced:
 		return fmt.Errorf("--lit: no test was written: %w", err)
 	}
 	// The verdict is the reason, so its status says more than that of bad usage would.
@@ -173,9 +176,9 @@ func (cmd *checkCommand) Run(ctx context.Context, c console) error {
 		return err
 	}
 	request, options := j.request, j.options
-	var steps []finding.Step
+	var steps []task.Step
 	if cmd.Explain || options.Thorough {
-		steps = append(steps, finding.Explaining)
+		steps = append(steps, task.Explaining)
 	}
 	result, err := runSteps(ctx, c, request, options, steps)
 	if err != nil {
@@ -200,13 +203,13 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 		return err
 	}
 	request, options := j.request, j.options
-	options.Passes, options.SkipPasses, options.File = cmd.Passes, cmd.SkipPasses, finding.PortableFile
+	options.Passes, options.SkipPasses, options.File = cmd.Passes, cmd.SkipPasses, task.PortableFile
 	if output != standardStream {
 		options.File, options.Save = output, func(program string) error { return outfile.Write(output, program) }
 	}
-	steps := []finding.Step{finding.Reducing}
+	steps := []task.Step{task.Reducing}
 	if cmd.Explain || options.Thorough {
-		steps = append(steps, finding.Explaining)
+		steps = append(steps, task.Explaining)
 	}
 	result, err := runSteps(ctx, c, request, options, steps)
 	if result.After != nil && output == standardStream {
@@ -219,7 +222,7 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	}
 	switch {
 	case err != nil && result.After != nil && ctx.Err() != nil:
-		result.Stopped = finding.StoppedByInterrupt
+		result.Stopped = task.StoppedByInterrupt
 	case err != nil && result.After != nil && output != standardStream:
 		return fmt.Errorf("%w\nThe best result so far, of %d ops, is in %s", err, result.After.Ops, output)
 	case err != nil:
@@ -231,7 +234,7 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	return cmd.conclude(c, request, result, output)
 }
 
-func saveBeside(plan *outfile.Plan, output string, other *finding.OtherBug) error {
+func saveBeside(plan *outfile.Plan, output string, other *explain.OtherBug) error {
 	beside, err := plan.Unnamed(strings.TrimSuffix(output, filepath.Ext(output)) + ".other.mlir")
 	if err != nil {
 		return err

@@ -13,8 +13,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/output"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -32,7 +34,7 @@ func reduceFile(t *testing.T, input string, args ...string) (outcome, finding.Re
 func inBash(t *testing.T, line string) (string, error) {
 	t.Helper()
 	out, err := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-c", line).Output()
-	return interestingness.MaskAddresses(string(out)), err
+	return output.MaskAddresses(string(out)), err
 }
 
 // requireReproducer checks without the product's help that a file shows a wrong-code finding.
@@ -103,7 +105,7 @@ func TestFlagAloneFindsThePipelines(t *testing.T) {
 			o, result := invokeJSON(t, "check", f.Input, "--flag="+f.Flag, "--mlir", f.Prefix)
 			require.EqualValues(t, f.Kind, result.Verdict, o)
 			assert.Contains(t, unwrapped(o.stdout), result.Variant.Command)
-			if result.Verdict == interestingness.WrongCode {
+			if result.Verdict == verdict.WrongCode {
 				baseline, err := inBash(t, result.Baseline.Command)
 				require.NoError(t, err)
 				assert.Equal(t, result.Baseline.Output, baseline)
@@ -138,7 +140,7 @@ func TestTheToolchainThatReproducesIsChosen(t *testing.T) {
 	assert.Contains(t, o.stdout, "wrong code on MLIR 21")
 	assert.NotContains(t, result.Program, "3x5")
 	require.NotNil(t, result.Explanation)
-	assert.Equal(t, []finding.Release{{Release: 19, Outcome: "does not parse"}, {Release: 21, Outcome: "reproduces"}, {Release: 22, Outcome: "same output"}},
+	assert.Equal(t, []explain.Release{{Release: 19, Outcome: "does not parse"}, {Release: 21, Outcome: "reproduces"}, {Release: 22, Outcome: "same output"}},
 		result.Explanation.Releases)
 	assert.True(t, result.Explanation.Folding)
 	assert.Contains(t, result.Explanation.Touched, "tosa.cast")
@@ -160,7 +162,7 @@ func TestACrashIsReducedAndExplained(t *testing.T) {
 	t.Parallel()
 	f := examples.Load(t, "crash-dead-values-450")
 	o, result := reduceFile(t, f.Input, append(f.Args(), "--mlir", f.Prefix)...)
-	assert.Equal(t, interestingness.Crash, result.Verdict, o)
+	assert.Equal(t, verdict.Crash, result.Verdict, o)
 	assert.LessOrEqual(t, result.After.Ops, f.BestOps*3/2)
 	assert.Equal(t, []string{f.Flag}, result.Explanation.VariantPasses)
 	out, _ := inBash(t, "{ "+result.Variant.Command+"; } 2>&1")
@@ -217,7 +219,7 @@ func TestScripts(t *testing.T) {
 	f := examples.Load(t, "affine-fusion-update-50")
 	script := tempFile(t, "has.sh", "#!/bin/sh\ngrep -q \"$1\" \"$2\"\n")
 	o, result := reduceFile(t, f.Input, "--test", script, "--test-arg", "arith.remsi", "--mlir", f.Prefix)
-	assert.Equal(t, interestingness.Accepted, result.Verdict, o)
+	assert.Equal(t, verdict.Accepted, result.Verdict, o)
 	assert.LessOrEqual(t, result.After.Ops, 4, result.Program)
 	examples.Opt(t, f.Release, result.Program)
 
@@ -294,7 +296,7 @@ func.func @main() {
 	checkUntilItVaries := func(args ...string) (o outcome, result finding.Result) {
 		for try := 0; try < 5 && !result.Varies; try++ {
 			o, result = invokeJSON(t, append([]string{"check", on19}, args...)...)
-			require.Equal(t, interestingness.WrongCode, result.Verdict, o)
+			require.Equal(t, verdict.WrongCode, result.Verdict, o)
 		}
 		require.True(t, result.Varies, o)
 		return o, result

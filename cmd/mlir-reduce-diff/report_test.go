@@ -15,9 +15,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
-	"mlir-reduce-diff/reduce/finding"
-	"mlir-reduce-diff/reduce/report"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/mlirtext/output"
+	"mlir-reduce-diff/reduce/issue"
+	"mlir-reduce-diff/reduce/task"
 )
 
 func TestReportsThatPeopleSend(t *testing.T) {
@@ -33,11 +34,11 @@ func TestReportsThatPeopleSend(t *testing.T) {
 			assert.Equal(t, fields[2], strconv.Itoa(int(o.status)), o)
 
 			// The same request gives the same verdict, so the tools need not run again.
-			read := func(saved string) (finding.Request, error) {
+			read := func(saved string) (task.Request, error) {
 				_, decoded, err := console{stdin: strings.NewReader(saved)}.read(standardStream)
 				require.NoError(t, err)
-				require.True(t, report.Is("stdin", decoded))
-				return report.Read(decoded, finding.Request{}, true)
+				require.True(t, issue.Is("stdin", decoded))
+				return issue.Read(decoded, task.Request{}, true)
 			}
 			want, wantErr := read(text)
 			text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
@@ -98,7 +99,7 @@ func TestWrittenReportsAndTests(t *testing.T) {
 			input := tempFile(t, "input.mlir", f.Text(t))
 			o, result := invokeJSON(t, append([]string{c.command, input, "--mlir", f.Prefix, "--report", issue, "--lit", lit}, f.Args()...)...)
 			require.EqualValues(t, f.Kind, result.Verdict, o)
-			require.Equal(t, verdicts[result.Verdict].status, o.status, o)
+			require.Equal(t, statusOf(result.Verdict), o.status, o)
 			text := readFile(t, issue)
 			for _, local := range []string{filepath.Dir(dir), f.Prefix} {
 				assert.NotContains(t, text, local)
@@ -107,22 +108,22 @@ func TestWrittenReportsAndTests(t *testing.T) {
 			o, again := invokeJSON(t, "check", issue, "--mlir", f.Prefix)
 			assert.Equal(t, result.Verdict, again.Verdict, o)
 
-			if result.Verdict == interestingness.UndefinedInput {
+			if result.Verdict == verdict.UndefinedInput {
 				assert.NoFileExists(t, lit)
 				return
 			}
 			blocks := func(language string) [][]string {
 				return regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(text, -1)
 			}
-			require.NoError(t, os.WriteFile(filepath.Join(dir, finding.PortableFile), []byte(blocks("mlir")[0][1]), 0o600))
+			require.NoError(t, os.WriteFile(filepath.Join(dir, task.PortableFile), []byte(blocks("mlir")[0][1]), 0o600))
 			variant, err := pasteIntoBash(t, dir, f.Prefix, blocks("sh variant")[0][1])
-			assert.Equal(t, result.Verdict == interestingness.Crash, err != nil, err)
-			if result.Verdict == interestingness.WrongCode {
+			assert.Equal(t, result.Verdict == verdict.Crash, err != nil, err)
+			if result.Verdict == verdict.WrongCode {
 				baseline, err := pasteIntoBash(t, dir, f.Prefix, blocks("sh baseline")[0][1])
 				require.NoError(t, err)
-				assert.Equal(t, result.Baseline.Output, interestingness.MaskAddresses(baseline))
+				assert.Equal(t, result.Baseline.Output, output.MaskAddresses(baseline))
 				// Memory that was never written may hold the right answer by chance.
-				assert.True(t, result.Variant.Fault != nil || interestingness.Tolerance{}.Differ(baseline, variant))
+				assert.True(t, result.Variant.Fault != nil || output.Tolerance{}.Differ(baseline, variant))
 			}
 
 			assert.False(t, passesAsLitTest(t, lit, f.Prefix))
@@ -139,7 +140,7 @@ func TestReproducerFromMLIROpt(t *testing.T) {
 	_, err := pasteIntoBash(t, f.Dir, f.Prefix, "mlir-opt input.mlir "+f.Flag+" --mlir-pass-pipeline-crash-reproducer="+path)
 	require.Error(t, err)
 	o, result := invokeJSON(t, "check", path, "--mlir", f.Prefix)
-	assert.Equal(t, interestingness.Crash, result.Verdict, o)
+	assert.Equal(t, verdict.Crash, result.Verdict, o)
 	assert.NotContains(t, result.Program, "mlir_reproducer")
 }
 

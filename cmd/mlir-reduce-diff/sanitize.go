@@ -6,6 +6,7 @@ import (
 
 	"mlir-reduce-diff/reduce/abandon"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/task"
 )
 
 type sanitizeCommand struct {
@@ -17,10 +18,10 @@ type sanitizeCommand struct {
 	toolFlags
 }
 
-func (cmd *sanitizeCommand) read(c console) (finding.Request, error) {
+func (cmd *sanitizeCommand) read(c console) (task.Request, error) {
 	name, text, err := c.read(cmd.Input)
 	if err != nil {
-		return finding.Request{}, err
+		return task.Request{}, err
 	}
 	request, err := bugFlags{Baseline: cmd.Baseline, Seed: cmd.Seed}.request(name)
 	request.Program = text
@@ -29,7 +30,7 @@ func (cmd *sanitizeCommand) read(c console) (finding.Request, error) {
 }
 
 func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
-	request, err := abandon.OnCancel(ctx, func() (finding.Request, error) { return cmd.read(c) })
+	request, err := abandon.OnCancel(ctx, func() (task.Request, error) { return cmd.read(c) })
 	if err != nil {
 		return err
 	}

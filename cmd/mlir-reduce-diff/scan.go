@@ -105,7 +105,7 @@ func (cmd *scanCommand) conclude(c console, summary scan.Summary) error {
 	var total scanTotals
 	for _, entry := range summary.Inputs {
 		for _, f := range entry.Findings {
-			c.printf("%s: %s with %s\n", filepath.Join(cmd.Output, f.Folder), verdicts[f.Verdict].words, f.Flag)
+			c.printf("%s: %s with %s\n", filepath.Join(cmd.Output, f.Folder), f.Verdict.Meaning().Words, f.Flag)
 		}
 		if total.add(entry); entry.Error != "" {
 			c.printf("%s: error: %s\n", entry.Name, firstLine(entry.Error))
@@ -130,7 +130,7 @@ func (cmd *scanCommand) conclude(c console, summary scan.Summary) error {
 func scannedLine(e scan.Entry) string {
 	var remarks []string
 	for _, f := range e.Findings {
-		remarks = append(remarks, fmt.Sprintf("%s with %s", verdicts[f.Verdict].words, f.Flag))
+		remarks = append(remarks, fmt.Sprintf("%s with %s", f.Verdict.Meaning().Words, f.Flag))
 	}
 	const mostNamed = 3
 	switch {
@@ -143,8 +143,7 @@ func scannedLine(e scan.Entry) string {
 		remarks = append(remarks, fmt.Sprint(len(e.Inconclusive), " inconclusive"))
 	}
 	if e.Refused > 0 {
-		_, diagnostic, _ := strings.Cut(e.Refusal, "\n")
-		remarks = append(remarks, fmt.Sprintf("%d not accepted (%.160s)", e.Refused, firstLine(cmp.Or(strings.TrimSpace(diagnostic), e.Refusal))))
+		remarks = append(remarks, fmt.Sprintf("%d not accepted (%s)", e.Refused, cmp.Or(e.RefusalGist, e.Refusal)))
 	}
 	if e.RanOutOf > 0 {
 		remarks = append(remarks, "out of time")

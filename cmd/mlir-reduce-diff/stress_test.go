@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // processesIn lists the processes that work in a folder or below it.
@@ -76,7 +76,7 @@ func TestMaxTimeKeepsATrueResult(t *testing.T) {
 	args := faultyTool(t, f, `grep -q 'value = 0 :' $in && sleep 600`)
 	o, result := reduceFile(t, f.Input, append(args, "--max-time=12s", "--timeout=10m", "--passes=simplify-constants", "--report", issue)...)
 	assert.Equal(t, reproduced, o.status, o)
-	assert.Equal(t, finding.StoppedByMaxTime, result.Stopped)
+	assert.Equal(t, task.StoppedByMaxTime, result.Stopped)
 	assert.Contains(t, readFile(t, issue), "cut short")
 	requireReproducer(t, f, tempFile(t, "result.mlir", result.Program))
 }
@@ -173,7 +173,7 @@ func TestACompilerThatHangsOnTheInput(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
 	args := faultyTool(t, f, `case "$*" in *canonicalize*) grep -q index_castui $in && sleep 600; esac`)
 	o, result := invokeJSON(t, append([]string{"check", f.Input, "--timeout=2"}, args[:2]...)...)
-	assert.Equal(t, interestingness.Crash, result.Verdict, o)
+	assert.Equal(t, verdict.Crash, result.Verdict, o)
 	assert.Contains(t, result.Reason, "reached the time limit")
 }
 
@@ -185,7 +185,7 @@ func TestAFlakyScript(t *testing.T) {
 			script := tempFile(t, "flaky.sh", fmt.Sprintf(
 				"#!/bin/sh\necho >> %[1]s\n[ $(($(wc -l < %[1]s) %% 5)) = 0 ] && %s\ngrep -q arith.remsi \"$1\"\n", calls, wrong))
 			o, result := reduceFile(t, f.Input, "--test", script, "--mlir", f.Prefix, "-j1")
-			assert.Equal(t, interestingness.Accepted, result.Verdict)
+			assert.Equal(t, verdict.Accepted, result.Verdict)
 			assert.Contains(t, result.Program, "arith.remsi")
 			assert.LessOrEqual(t, result.After.Ops, 8)
 			assert.Contains(t, o.stdout, "different answers")
@@ -205,11 +205,11 @@ func TestOneRunIsNoEvidence(t *testing.T) {
 	fine := tempFile(t, "fine.mlir", strings.ReplaceAll(f.Text(t), "70123", "7"))
 	for _, signal := range []string{"KILL", "SEGV"} {
 		o, result := invokeJSON(t, append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$n = 1", "kill -"+signal+" $$"))[:2]...)...)
-		assert.Equal(t, interestingness.NotReproduced, result.Verdict, o)
+		assert.Equal(t, verdict.NotReproduced, result.Verdict, o)
 		assert.Equal(t, signal == "SEGV", strings.Contains(o.stdout, "is left out"), o)
 	}
 	o, result := invokeJSON(t, append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$((n % 2)) = 1", "kill -SEGV $$"))[:2]...)...)
-	assert.Equal(t, interestingness.Crash, result.Verdict, o)
+	assert.Equal(t, verdict.Crash, result.Verdict, o)
 	assert.Regexp(t, `showed in [2-7] of 8 runs`, o.stdout)
 }
 
@@ -228,6 +228,6 @@ func TestOneCrashWhileTheFlagIsPlacedLosesNothing(t *testing.T) {
 	for call := 2; call <= 7; call++ {
 		opt := tempFile(t, "mlir-opt", fmt.Sprintf("#!/bin/sh\necho >> $0.calls\n[ $(wc -l < $0.calls) = %d ] && kill -SEGV $$\nexec %s/bin/mlir-opt \"$@\"\n", call, f.Prefix))
 		o, result := invokeJSON(t, "check", f.Input, "--flag=-canonicalize", "--opt", opt, "--mlir", f.Prefix, "-j1")
-		assert.Equal(t, interestingness.WrongCode, result.Verdict, "call %d: %s", call, o)
+		assert.Equal(t, verdict.WrongCode, result.Verdict, "call %d: %s", call, o)
 	}
 }

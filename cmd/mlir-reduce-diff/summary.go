@@ -6,36 +6,36 @@ import (
 	"slices"
 	"strings"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/setup"
+	"mlir-reduce-diff/reduce/shrink"
+	"mlir-reduce-diff/reduce/task"
 )
 
-// verdicts has the words, the colour and the exit status of each verdict.
-var verdicts = map[interestingness.Kind]struct {
-	words  string
-	style  style
-	status exitStatus
-}{
-	interestingness.WrongCode:         {"wrong code", red, reproduced},
-	interestingness.Crash:             {"crash", red, reproduced},
-	interestingness.InvalidIR:         {"invalid IR", red, reproduced},
-	interestingness.CompileError:      {"compile error", red, reproduced},
-	interestingness.Accepted:          {"interesting to the test", red, reproduced},
-	interestingness.NotReproduced:     {"not reproduced", green, notReproduced},
-	interestingness.UndefinedInput:    {"undefined behaviour in the input", yellow, undefinedInput},
-	interestingness.AllowedDifference: {"allowed difference", yellow, undefinedInput},
-	interestingness.Inconclusive:      {"inconclusive", yellow, inconclusive},
+func statusOf(kind verdict.Kind) exitStatus { return exitStatus(kind.Meaning().Status) }
+
+func styleOf(kind verdict.Kind) style {
+	switch kind.Meaning().Status {
+	case verdict.Bug:
+		return red
+	case verdict.NoBug:
+		return green
+	case verdict.NotABug, verdict.NoVerdict:
+	}
+	return yellow
 }
 
-func headline(r finding.Result) string {
-	what := verdicts[r.Verdict].words
-	bad, good := r.Toolchains()
-	if bad != "" && r.Verdict != interestingness.Accepted {
-		what += " on " + bad
+// headline names a verdict with the toolchains of its variant and its baseline, of which either may be empty.
+func headline(kind verdict.Kind, on, against string) string {
+	what := kind.Meaning().Words
+	if on != "" && kind != verdict.Accepted {
+		what += " on " + on
 	}
-	if good != "" {
-		what += ", against " + good
+	if against != "" {
+		what += ", against " + against
 	}
 	return what
 }
@@ -50,7 +50,7 @@ func printResult(s screen, r finding.Result, output string) {
 	case r.Repaired != nil:
 		s.printf("The program without its undefined behaviour:\n\n%s\n", r.Program)
 	case r.Cut != nil:
-		s.printf("The part of the input that the verdict is on, as %s:\n\n%s\n", finding.PortableFile, clipped(r.Program))
+		s.printf("The part of the input that the verdict is on, as %s:\n\n%s\n", task.PortableFile, clipped(r.Program))
 	case r.Harness != nil && r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines:
 		s.printf("@%s with a @main:\n\n%s\n", r.Harness.Entry, clipped(r.Program))
 	}
@@ -119,29 +119,30 @@ func clipped(text string) string {
 
 func printVerdict(s screen, r finding.Result) {
 	s.paintf(bold, "Verdict: ")
-	s.paintf(verdicts[r.Verdict].style, "%s", headline(r))
+	on, against := r.Toolchains()
+	s.paintf(styleOf(r.Verdict), "%s", headline(r.Verdict, on, against))
 	s.printf("\n")
 	checked, defined := r.Definedness()
 	printIndented(s, r.Reason, r.Reliability(), checked)
-	if crashed, _ := r.Crash(); r.Verdict == interestingness.Crash && crashed != nil && crashed.StoppedAfter > 0 {
+	if crashed, _ := r.Crash(); r.Verdict == verdict.Crash && crashed != nil && crashed.StoppedAfter > 0 {
 		printIndented(s, "If it may only be slow, raise --timeout.")
 	}
 	switch {
-	case r.Verdict == interestingness.UndefinedInput:
+	case r.Verdict == verdict.UndefinedInput:
 		printIndented(s, "Such a program may print anything.")
-	case r.Verdict == interestingness.AllowedDifference, checked == "":
+	case r.Verdict == verdict.AllowedDifference, checked == "":
 	case r.Baseline.Fault != nil && r.Baseline.Fault.Harmless:
 		printIndented(s, "So the fault is the compiler's. The baseline's passes introduce some, which does no harm here:", r.Baseline.Fault.Message)
 	case r.Baseline.Fault != nil:
 		printIndented(s, "The baseline's own passes introduce some, so the fault is the compiler's:", r.Baseline.Fault.Message)
-	case r.Variant.Fault != nil && (defined || r.Baseline.Sanitizer == finding.SanitizerClean):
+	case r.Variant.Fault != nil && (defined || r.Baseline.Sanitizer == setup.Clean):
 		printIndented(s, "The variant's passes introduce some:", r.Variant.Fault.Message)
 	case defined && !r.MayBeTheSchedule():
 		printIndented(s, "So the fault is the compiler's.")
 	}
 }
 
-func printCause(s screen, x finding.Explanation) {
+func printCause(s screen, x explain.Explanation) {
 	const shownFrames = 3
 	var suspects, releases []string
 	for _, flag := range x.Suspects {
@@ -156,7 +157,7 @@ func printCause(s screen, x finding.Explanation) {
 	if x.ShowsRewrite() {
 		printRewrite(s, *x.Rewrite)
 	}
-	printField(s, "Wrong side", x.WrongSide)
+	printField(s, "Wrong side", string(x.WrongSide))
 	printIndented(s, x.Evidence...)
 	for _, row := range x.Releases {
 		releases = append(releases, fmt.Sprintf("%d %s", row.Release, row.Outcome))
@@ -166,7 +167,7 @@ func printCause(s screen, x finding.Explanation) {
 	}
 }
 
-func printRewrite(s screen, r finding.Rewrite) {
+func printRewrite(s screen, r explain.Rewrite) {
 	const mostLines = 24
 	printField(s, "Rewrite", r.String())
 	lines := slices.Collect(strings.Lines(clipped(r.Diff())))
@@ -195,7 +196,7 @@ func printCommands(s screen, r finding.Result) {
 	show("Variant", r.Variant)
 }
 
-func printStats(s screen, stats finding.Stats) {
+func printStats(s screen, stats shrink.Stats) {
 	s.printf("\n%-20s %7s %6s %8s %16s\n", "reduction pass", "checks", "wins", "invalid", "elapsed seconds")
 	for _, p := range stats.Passes {
 		s.printf("%-20s %7d %6d %8d %16.2f\n", p.Name, p.Checks, p.Wins, p.Invalid, p.Seconds)

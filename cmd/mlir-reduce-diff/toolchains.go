@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
@@ -13,7 +14,7 @@ type toolchainsCommand struct {
 }
 
 func (cmd *toolchainsCommand) Run(ctx context.Context, c console) error {
-	toolchains, err := toolchain.Find(ctx, toolchain.NewPool(0), cmd.MLIR)
+	toolchains, err := compilers.FindToolchains(ctx, toolchain.NewPool(0), cmd.MLIR)
 	if err != nil {
 		return err
 	}

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"mlir-reduce-diff/interestingness"
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/task"
 	"mlir-reduce-diff/reduce/triage"
 )
 
@@ -33,7 +34,7 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 	if cmd.Output == "" || cmd.Output == standardStream {
 		return fmt.Errorf("-o needs a folder, not %q", cmd.Output)
 	}
-	shared, err := cmd.request(finding.PortableFile)
+	shared, err := cmd.request(task.PortableFile)
 	if err != nil {
 		return err
 	}
@@ -42,7 +43,7 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 		return err
 	}
 	reused, progress := 0, startProgress(c.stderr, options.Pool.Jobs())
-	options.Status = func(s finding.Status) { progress.doing(string(s.Step) + " " + s.Result.Input) }
+	options.Status = func(s task.Status) { progress.doing(string(s.Step) + " " + s.Input) }
 	summary, err := triage.Run(ctx, triage.Config{
 		Paths: cmd.Paths, Dir: cmd.Output, Shared: shared, Trust: cmd.Trust, Options: options,
 		NamedToolchains: len(cmd.MLIR) > 0, MaxTime: time.Duration(cmd.MaxTime), Shard: cmd.Shard, SetAside: progress.setAside,
@@ -72,7 +73,7 @@ func (cmd *triageCommand) conclude(c console, summary triage.Summary) error {
 			c.printf("%3d. %s: %s\n     %s\n", i+1, group.Verdict, group.Title, firstNames(group.Findings))
 		}
 	}
-	failed, count := 0, map[interestingness.Kind]int{}
+	failed, count := 0, map[verdict.Kind]int{}
 	for _, entry := range summary.Findings {
 		if entry.Error != "" {
 			failed++
@@ -82,7 +83,7 @@ func (cmd *triageCommand) conclude(c console, summary triage.Summary) error {
 		}
 	}
 	c.printf("Findings: %d. Not reproduced: %d. Inconclusive: %d. Errors: %d. ",
-		len(summary.Findings), count[interestingness.NotReproduced], count[interestingness.Inconclusive], failed)
+		len(summary.Findings), count[verdict.NotReproduced], count[verdict.Inconclusive], failed)
 	if cmd.Shard.Whole() {
 		c.printf("Groups: %d, shown in %s\n", len(summary.Groups), filepath.Join(cmd.Output, "index.html"))
 	} else {
@@ -99,7 +100,8 @@ func entryLine(e triage.Entry) string {
 		first, _, _ := strings.Cut(e.Error, "\n")
 		return "error: " + first
 	}
-	line := headline(finding.Result{Verdict: e.Verdict, Release: e.Release})
+	on, _ := toolchain.Names(toolchain.Toolchain{Release: e.Release}, toolchain.Toolchain{})
+	line := headline(e.Verdict, on, "")
 	if e.Verdict.Reproduced() {
 		line += fmt.Sprintf(", %d -> %d ops in %.1f s", e.OpsBefore, e.OpsAfter, e.Seconds)
 	}

@@ -18,17 +18,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // rightVerdicts has those that are true of each truth. Inconclusive is neither true nor false.
-var rightVerdicts = map[truth][]interestingness.Kind{
-	miscompiled: {interestingness.WrongCode},
-	legal:       {interestingness.NotReproduced, interestingness.AllowedDifference},
-	undefined:   {interestingness.UndefinedInput},
+var rightVerdicts = map[truth][]verdict.Kind{
+	miscompiled: {verdict.WrongCode},
+	legal:       {verdict.NotReproduced, verdict.AllowedDifference},
+	undefined:   {verdict.UndefinedInput},
 }
 
 // judged is a trial with the product's answer.
@@ -38,7 +40,7 @@ type judged struct {
 	finding.Result
 }
 
-func (j judged) inconclusive() bool { return j.Verdict == interestingness.Inconclusive }
+func (j judged) inconclusive() bool { return j.Verdict == verdict.Inconclusive }
 
 func (j judged) isFalse() bool {
 	return !j.inconclusive() && !slices.Contains(rightVerdicts[j.truth], j.Verdict)
@@ -46,14 +48,14 @@ func (j judged) isFalse() bool {
 
 func judge(tb testing.TB, t trial, toolchains []toolchain.Toolchain) finding.Result {
 	var err error
-	request := finding.Request{Name: file, Program: t.program}
+	request := task.Request{Name: file, Program: t.program}
 	if t.flag != "" {
 		request.Flags, err = pipeline.ParseFlags(t.flag)
-	} else if request.Variant, err = pipeline.Parse(t.variant, file); err == nil && t.baseline != "" {
-		request.Baseline, err = pipeline.Parse(t.baseline, file)
+	} else if request.Variant, err = compilers.Parse(t.variant, file); err == nil && t.baseline != "" {
+		request.Baseline, err = compilers.Parse(t.baseline, file)
 	}
 	require.NoError(tb, err)
-	result, err := finding.Run(tb.Context(), request, finding.Options{Pool: toolchain.NewPool(1), Toolchains: toolchains})
+	result, err := finding.Run(tb.Context(), request, task.Options{Pool: toolchain.NewPool(1), Toolchains: toolchains})
 	if err != nil {
 		return finding.Result{Verdict: "error", Reason: err.Error()}
 	}
@@ -64,7 +66,7 @@ func judge(tb testing.TB, t trial, toolchains []toolchain.Toolchain) finding.Res
 func runTrials(tb testing.TB, seed uint64, numbers []int) []judged {
 	toolchains := map[int][]toolchain.Toolchain{}
 	for release := 19; release <= 22; release++ {
-		found, err := toolchain.Find(tb.Context(), toolchain.NewPool(1), []string{examples.Prefix(tb, release)})
+		found, err := compilers.FindToolchains(tb.Context(), toolchain.NewPool(1), []string{examples.Prefix(tb, release)})
 		require.NoError(tb, err)
 		toolchains[release] = found
 	}
@@ -131,8 +133,8 @@ func BenchmarkTruth(b *testing.B) {
 }
 
 func printTable(all []judged) {
-	columns := []interestingness.Kind{
-		interestingness.WrongCode, interestingness.AllowedDifference, interestingness.NotReproduced, interestingness.UndefinedInput, interestingness.Inconclusive,
+	columns := []verdict.Kind{
+		verdict.WrongCode, verdict.AllowedDifference, verdict.NotReproduced, verdict.UndefinedInput, verdict.Inconclusive,
 	}
 	rows := map[string][]judged{}
 	for _, j := range all {

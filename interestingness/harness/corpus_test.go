@@ -21,6 +21,7 @@ import (
 
 	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/interestingness/harness"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
 )
@@ -74,12 +75,12 @@ func whyNotRun(ctx context.Context, tools tools, f function) string {
 	}
 	program := h.Program(harness.Form{Bits: true})
 	command, err := tools.planner().Lowering(ctx, program)
-	if stuck, ok := errors.AsType[*pipeline.StuckError](err); ok {
+	if stuck, ok := errors.AsType[*lowering.StuckError](err); ok {
 		return "not lowered: " + stuck.Error()
 	}
 	run, err := command.Run(ctx, tools.pool, program, pipeline.Conditions{Timeout: 20 * time.Second})
 	if err != nil || !run.OK() {
-		return fmt.Sprint("not run: ", strings.Join(strings.Fields(run.Failure()), " "), err)
+		return fmt.Sprint("not run: ", strings.Join(strings.Fields(run.Failure().String()), " "), err)
 	}
 	return ""
 }

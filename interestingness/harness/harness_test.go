@@ -12,8 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/differential"
 	"mlir-reduce-diff/interestingness/harness"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
@@ -34,13 +35,13 @@ func toolsOf(tb testing.TB, release int) tools {
 
 func (t tools) reader() pipeline.Stage { return pipeline.Stage{Tool: t.Opt} }
 
-func (t tools) planner() pipeline.Planner {
-	return pipeline.Planner{Pool: t.pool, Toolchain: t.Toolchain}
+func (t tools) planner() lowering.Planner {
+	return lowering.Planner{Pool: t.pool, Toolchain: t.Toolchain}
 }
 
 func (t tools) options() harness.Options {
 	return harness.Options{Release: t.Release, Lower: func(ctx context.Context, program string) (string, error) {
-		return interestingness.Lower(ctx, t.pool, pipeline.PlainLowering(t.reader(), pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}}), program, 0)
+		return differential.Lower(ctx, t.pool, lowering.PlainLowering(t.reader(), pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}}), program, 0)
 	}}
 }
 

@@ -33,7 +33,7 @@ func (in Input) String() string { return in.text }
 
 var typedInput = regexp.MustCompile(`(?s)^((?:\d+x)*)(\w+|complex<\w+>)=(.*)$`)
 
-// ParseInput reads a value as IREE spells it: 7, 2x2xi32=1 2 3 4, 4xf32=0.5, 4xf32=@raw.bin or @array.npy.
+// ParseInput reads a value in one of these forms: 7, 2x2xi32=1 2 3 4, 4xf32=0.5, 4xf32=@raw.bin or @array.npy.
 func ParseInput(text string) (in Input, err error) {
 	text = strings.TrimSpace(text)
 	if path, ok := strings.CutPrefix(text, "@"); ok {

@@ -4,42 +4,52 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// compiler is a tool that is built on MLIR and compiles a program to a file.
-type compiler struct {
-	name *regexp.Regexp
-	// opt is the tool beside it that reads the same dialects. It may refer to the groups of name.
-	opt string
+// products are the compilers whose tools a command is known to be able to have.
+type products []toolchain.Product
+
+var (
+	// usualCompiler matches the names that go with an opt by convention, as acme-compile does with acme-opt.
+	usualCompiler = regexp.MustCompile(`^([\w.+-]+)-(?:compile|compiler|translate)$`)
+	usualRunner   = regexp.MustCompile(`^(lli(-\d+)?|qemu-\w+|wasmtime)$`)
+)
+
+// runsFiles reports whether a tool runs what a compiler has written.
+func (known products) runsFiles(name string) bool {
+	isRunner := func(p toolchain.Product) bool { return p.Runner != "" && p.Runner == name }
+	return usualRunner.MatchString(name) || slices.ContainsFunc(known, isRunner)
 }
 
-// compilers is searched in order.
-var compilers = []compiler{
-	{regexp.MustCompile(`^(?:flang|flang-new|tco)(-\d+)?$`), "fir-opt$1"},
-	{regexp.MustCompile(`^([\w.+-]+)-(?:compile|compiler|translate)(-\d+)?$`), "$1-opt$2"},
+// optNameFor returns the name of the *-opt that reads what a compiler does, or "".
+func (known products) optNameFor(compiler string) string {
+	name, suffix := toolchain.SplitSuffix(compiler)
+	for _, product := range known {
+		if slices.Contains(product.Compilers, name) {
+			return product.Opt + suffix
+		}
+	}
+	if match := usualCompiler.FindStringSubmatch(name); match != nil {
+		return match[1] + "-opt" + suffix
+	}
+	return ""
 }
-
-// runsFiles matches the tools that run what a compiler has written.
-var runsFiles = regexp.MustCompile(`^(iree-run-module|lli(-\d+)?|qemu-\w+|wasmtime)$`)
-
-// printsResults matches those of them that call a function and print its results.
-var printsResults = regexp.MustCompile(`^iree-run-module$`)
 
 // optBeside returns the absolute path of the *-opt that goes with a compiler, or "".
-func optBeside(tool string) string {
-	for _, c := range compilers {
-		path, err := exec.LookPath(tool)
-		if err != nil || !c.name.MatchString(filepath.Base(tool)) {
-			continue
-		}
-		// A link on PATH may be all that is there of a toolchain.
-		target, _ := filepath.EvalSymlinks(path)
-		for _, place := range []string{path, target} {
-			name := c.name.ReplaceAllString(filepath.Base(place), c.opt)
-			if opt, err := exec.LookPath(filepath.Join(filepath.Dir(place), name)); err == nil && optName.MatchString(name) {
-				opt, _ = filepath.Abs(opt)
-				return opt
-			}
+func (known products) optBeside(compiler string) string {
+	path, err := exec.LookPath(compiler)
+	if err != nil || known.optNameFor(compiler) == "" {
+		return ""
+	}
+	// A link on PATH may be all that is there of a toolchain.
+	target, _ := filepath.EvalSymlinks(path)
+	for _, tool := range []string{path, target} {
+		if opt := filepath.Join(filepath.Dir(tool), known.optNameFor(tool)); toolchain.IsProgram(opt) {
+			opt, _ = filepath.Abs(opt)
+			return opt
 		}
 	}
 	return ""

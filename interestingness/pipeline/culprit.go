@@ -7,13 +7,14 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // Culprit is the pass at which a command fails.
 type Culprit struct {
 	Pass
-	// Index is its place in [Line.Passes]. It is -1, with no pass, if a tool fails as it reads what no pass has broken.
+	// Index is its place in [Command.Passes]. It is -1, with no pass, if a tool fails as it reads what no pass has broken.
 	Index int
 	// LeavesInvalidIR says that the pass itself ends well, and the IR after it is then refused.
 	LeavesInvalidIR bool
@@ -21,9 +22,9 @@ type Culprit struct {
 
 // FindCulprit bisects a plain command that has failed on a program. Readable says that the tool
 // is known to read the program, and same whether another run fails in that way.
-func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Line, program string, c Conditions, failed Outcome, readable bool, same func(Outcome) bool) (Culprit, error) {
+func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Command, program string, c Conditions, failed Outcome, readable bool, same func(Outcome) bool) (Culprit, error) {
 	c.Reusable = true
-	earlier, stage := Line{Stages: l.Stages[:failed.Stage]}, l.Stages[failed.Stage]
+	earlier, stage := Command{Stages: l.Stages[:failed.Stage]}, l.Stages[failed.Stage]
 	if earlier.Plain() {
 		before, err := earlier.Run(ctx, pool, program, c)
 		if err != nil {
@@ -41,42 +42,41 @@ func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Line, program stri
 	run := func(passes int, args ...string) (Outcome, error) {
 		s := stage
 		s.Passes, s.Args = stage.Passes[:passes], slices.Concat(s.Args, args)
-		return Line{Stages: []Stage{s}}.Run(ctx, pool, program, c)
+		return Command{Stages: []Stage{s}}.Run(ctx, pool, program, c)
 	}
-	// So many passes are known to end well, where -1 is not even none, and so many to fail.
-	fine, failing := -1, len(stage.Passes)
-	if known && failing > 0 {
-		fine = 0
+	// Invariant: the first `good` passes succeed and the first `bad` fail. good is -1 until parsing is known to succeed.
+	good := -1
+	if known && len(stage.Passes) > 0 {
+		good = 0
 	}
-	for failing-fine > 1 {
-		middle := (fine + failing + 1) / 2
-		outcome, err := run(middle)
-		if err != nil {
-			return Culprit{}, err
-		}
+	_, bad, err := minimize.Boundary(good, len(stage.Passes), func(passes int) (minimize.Answer, error) {
+		outcome, err := run(passes)
 		if same(outcome) {
-			failing = middle
-		} else {
-			fine = middle
+			return minimize.Bad, err
 		}
+		return minimize.Good, err
+	})
+	if err != nil {
+		return Culprit{}, err
 	}
-	culprit := Culprit{Index: len(earlier.Passes()) + failing - 1}
+	culprit := Culprit{Index: len(earlier.Passes()) + bad - 1}
 	if culprit.Index < 0 {
 		return culprit, nil
 	}
 	// With no pass of its own, a later stage refuses what the one before it printed. It may only lack a dialect or an option.
-	if failing == 0 && !failed.Broke() {
-		writer := Line{Stages: []Stage{earlier.Stages[failed.Stage-1].Bare()}}
+	if bad == 0 && !failed.Broke() {
+		writer := Command{Stages: []Stage{earlier.Stages[failed.Stage-1].Bare()}}
 		if reread, err := writer.Run(ctx, pool, program, c); err != nil || reread.OK() {
 			return Culprit{Index: -1}, err
 		}
 	}
-	if culprit.Pass, culprit.LeavesInvalidIR = l.Passes()[culprit.Index], failing == 0; failing == 0 || failed.Broke() {
+	culprit.Pass, culprit.LeavesInvalidIR = l.Passes()[culprit.Index], bad == 0
+	if bad == 0 || failed.Broke() {
 		return culprit, nil
 	}
 	stage.Args = stage.Bare().Args
 	// IR that is broken enough, as by a null operand, crashes the printer.
-	unverified, err := run(failing, "--verify-each=false")
+	unverified, err := run(bad, "--verify-each=false")
 	culprit.LeavesInvalidIR = unverified.OK() || unverified.Signal != 0
 	return culprit, err
 }
@@ -89,7 +89,7 @@ func askForCulprit(ctx context.Context, pool *toolchain.Pool, stage Stage, progr
 	names, err := iter.MapErr([]string{"--verify-each=true", "--verify-each=false"}, func(verify *string) (string, error) {
 		s := stage
 		s.Args = slices.Concat(stage.Bare().Args, []string{*verify, "--mlir-print-ir-after-failure", "--mlir-disable-threading"})
-		outcome, err := Line{Stages: []Stage{s}}.Run(ctx, pool, program, c)
+		outcome, err := Command{Stages: []Stage{s}}.Run(ctx, pool, program, c)
 		return append(failedPass.FindStringSubmatch(outcome.Stderr), "", "")[1], err
 	})
 	if err != nil {

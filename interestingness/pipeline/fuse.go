@@ -22,14 +22,14 @@ var outputOption = regexp.MustCompile(`^--?(mlir-print-|mlir-elide-|mlir-disable
 	`emit-bytecode|elide-resource-data|verify-each|dump-pass-pipeline|split-input-file)`)
 
 // Fuse learns how the commands' passes nest. It returns nil if they cannot share a process.
-func Fuse(ctx context.Context, pool *toolchain.Pool, lines ...Line) (*Fusion, error) {
+func Fuse(ctx context.Context, pool *toolchain.Pool, commands ...Command) (*Fusion, error) {
 	f := &Fusion{anchors: map[string][]string{}}
 	var flags []Pass
-	for _, line := range lines {
-		if !line.Lowering().Plain() {
+	for _, command := range commands {
+		if !command.Lowering().Plain() {
 			return nil, nil
 		}
-		for _, stage := range line.Lowering().Stages {
+		for _, stage := range command.Lowering().Stages {
 			if f.Opt.Tool != "" && (f.Opt.Tool != stage.Tool || !slices.Equal(f.Opt.Env, stage.Env)) {
 				return nil, nil
 			}
@@ -64,7 +64,7 @@ func (f *Fusion) learn(ctx context.Context, pool *toolchain.Pool, flags []Pass) 
 	}
 	command.Args = append(command.Args, "--dump-pass-pipeline")
 	result, err := pool.Run(ctx, command)
-	_, dump, _ := strings.Cut(result.Stderr, moduleAnchor+"(")
+	_, dump, _ := strings.Cut(result.Stderr, ModuleAnchor+"(")
 	dump, _, _ = strings.Cut(dump, crashBanner)
 	parts := strings.Split(dump, separator)
 	for i, flag := range flags[:min(len(flags), len(parts))] {
@@ -87,8 +87,8 @@ func (f *Fusion) Text(passes []Pass) string {
 	anchored := slices.Clone(passes)
 	for i, pass := range anchored {
 		if pass.isFlag() {
-			anchored[i].Anchors = append([]string{moduleAnchor}, f.anchors[pass.Name]...)
+			anchored[i].Anchors = append([]string{ModuleAnchor}, f.anchors[pass.Name]...)
 		}
 	}
-	return pipelineText(anchored, 1)
+	return PassesText(anchored, 1)
 }

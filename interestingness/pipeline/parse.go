@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 var (
@@ -33,26 +35,26 @@ var (
 func IsRunner(tool string) bool { return runnerName.MatchString(filepath.Base(tool)) }
 
 // Parse reads one of the user's own shell commands. It may name the program by
-// input's name or any other, or read it from stdin.
-func Parse(text, input string) (Line, error) {
+// input's name or any other, or read it from stdin. It may have the tools of some known products.
+func Parse(text, input string, known ...toolchain.Product) (Command, error) {
 	source, file, err := parseShell(text)
 	if err != nil {
-		return Line{}, err
+		return Command{}, err
 	}
 	r := reader{expander: expander{source: source, local: true, variables: map[string]string{}}}
 	line, err := r.read(file)
 	if _, ok := errors.AsType[*NotPlainError](err); ok {
-		return Line{script: newScript(source, file, input)}, nil
+		return Command{script: newScript(source, file, input, known)}, nil
 	}
 	return line, err
 }
 
 // ParsePlain reads a stranger's shell command without looking at the environment
 // or at files. Anything but a pipe of upstream MLIR tools is a [*NotPlainError].
-func ParsePlain(text string) (Line, error) {
+func ParsePlain(text string) (Command, error) {
 	source, file, err := parseShell(text)
 	if err != nil {
-		return Line{}, err
+		return Command{}, err
 	}
 	r := reader{expander: expander{source: source, variables: map[string]string{}}}
 	return r.read(file)
@@ -60,7 +62,7 @@ func ParsePlain(text string) (Line, error) {
 
 // ParseFlags reads the user's own passes as they would be typed after mlir-opt, in this folder.
 func ParseFlags(text string) ([]Pass, error) {
-	text = strings.TrimSpace(pasted.Replace(text))
+	text = strings.TrimSpace(asTyped(text))
 	// The user's shell has already removed the quotes from -pass="a=1 b=2" if it
 	// stood alone, so words without a dash go on with the option before them.
 	var words []string
@@ -150,19 +152,19 @@ type command struct {
 	from, to string
 }
 
-func (r *reader) read(file *syntax.File) (Line, error) {
+func (r *reader) read(file *syntax.File) (Command, error) {
 	for _, stmt := range file.Stmts {
 		if err := r.statement(stmt, false); err != nil {
-			return Line{}, err
+			return Command{}, err
 		}
 	}
 	if len(r.stages) == 0 {
-		return Line{}, notPlain("no MLIR tool in it")
+		return Command{}, notPlain("no MLIR tool in it")
 	}
 	if slices.ContainsFunc(r.stages[:len(r.stages)-1], func(s Stage) bool { return s.Runner }) {
-		return Line{}, notPlain("a tool after the runner")
+		return Command{}, notPlain("a tool after the runner")
 	}
-	return Line{Stages: r.stages}, nil
+	return Command{Stages: r.stages}, nil
 }
 
 func (r *reader) statement(stmt *syntax.Stmt, piped bool) error {
@@ -344,7 +346,7 @@ func (r *reader) toolArguments(c *command, args []string) error {
 			c.Passes = append(c.Passes, r.anchoredPasses(passes)...)
 		}
 	}
-	if len(c.with(c.Passes)) > 1 {
+	if len(c.With(c.Passes)) > 1 {
 		return errors.New("mlir-opt does not take -pass-pipeline together with other passes")
 	}
 	return nil

@@ -16,7 +16,8 @@ type Pass struct {
 	Anchors []string
 }
 
-const moduleAnchor = "builtin.module"
+// ModuleAnchor is the outermost anchor of most pipelines.
+const ModuleAnchor = "builtin.module"
 
 // String returns the pass as a flag, without the shell's quotes.
 func (p Pass) String() string {
@@ -31,8 +32,17 @@ func (p Pass) Same(other Pass) bool { return p.Name == other.Name && p.Options =
 
 func (p Pass) isFlag() bool { return len(p.Anchors) == 0 }
 
-func (p Pass) onFunctions() Pass {
-	p.Anchors = []string{moduleAnchor, "func.func"}
+// Anchored returns the pass as it stands in a pipeline. A flag is taken to run on the module.
+func (p Pass) Anchored() Pass {
+	if p.isFlag() {
+		p.Anchors = []string{ModuleAnchor}
+	}
+	return p
+}
+
+// OnFunctions returns the pass nested so that it runs on each function.
+func (p Pass) OnFunctions() Pass {
+	p.Anchors = []string{ModuleAnchor, "func.func"}
 	return p
 }
 
@@ -71,8 +81,8 @@ func parseNest(text string, anchors []string) ([]Pass, error) {
 	return passes, nil
 }
 
-// pipelineText prints anchored passes, leaving out their first depth anchors.
-func pipelineText(passes []Pass, depth int) string {
+// PassesText prints anchored passes, leaving out their first depth anchors.
+func PassesText(passes []Pass, depth int) string {
 	var items []string
 	for len(passes) > 0 {
 		first, count := passes[0], 1
@@ -81,7 +91,7 @@ func pipelineText(passes []Pass, depth int) string {
 			for count < len(passes) && len(passes[count].Anchors) > depth && passes[count].Anchors[depth] == first.Anchors[depth] {
 				count++
 			}
-			items = append(items, first.Anchors[depth]+"("+pipelineText(passes[:count], depth+1)+")")
+			items = append(items, first.Anchors[depth]+"("+PassesText(passes[:count], depth+1)+")")
 		case first.Options != "":
 			items = append(items, first.Name+"{"+first.Options+"}")
 		default:

@@ -2,8 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -40,7 +38,7 @@ type Conditions struct {
 const maxPrinted = 64 << 20
 
 // Run passes a program through the command, stage by stage.
-func (l Line) Run(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
+func (l Command) Run(ctx context.Context, pool *toolchain.Pool, program string, c Conditions) (Outcome, error) {
 	if l.script != nil {
 		return l.script.run(ctx, pool, program, c)
 	}
@@ -89,22 +87,4 @@ var missingFile = regexp.MustCompile(`Symbols not found: |error while loading sh
 func (o Outcome) LacksFile() bool {
 	const shellCannotFind = 127
 	return o.Status == shellCannotFind || o.Status != 0 && missingFile.MatchString(o.Stderr)
-}
-
-// Failure says how the stage failed, with the start of its diagnostic.
-func (o Outcome) Failure() string {
-	const shownLines, shownWidth = 4, 300
-	text := fmt.Sprintf("%s (stage %d) %s", o.Tool, o.Stage+1, o.Ending())
-	if o.Limit == toolchain.TimeLimit && o.Elapsed >= time.Second {
-		text += fmt.Sprintf(" of %.0f s", math.Floor(o.Elapsed.Seconds()))
-	}
-	diagnostic, _, _ := strings.Cut(o.Stderr, crashBanner)
-	lines := strings.Split(strings.TrimSpace(diagnostic), "\n")
-	if lines[0] != "" {
-		text += ":"
-		for _, line := range lines[:min(len(lines), shownLines)] {
-			text += fmt.Sprintf("\n    %.*s", shownWidth, line)
-		}
-	}
-	return text
 }

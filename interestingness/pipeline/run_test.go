@@ -7,12 +7,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-func run(t *testing.T, command pipeline.Line, program string) pipeline.Outcome {
+func run(t *testing.T, command pipeline.Command, program string) pipeline.Outcome {
 	t.Helper()
 	outcome, err := command.Run(t.Context(), toolchain.NewPool(1), program, pipeline.Conditions{})
 	require.NoError(t, err)
@@ -48,37 +47,6 @@ func TestAWrappedCommandMeansTheSame(t *testing.T) {
 	assert.Equal(t, "-first\n-second=a | b -c\n-third=x -y\n-fourth\ndone", output(wrapped))
 	for line := range strings.SplitSeq(wrapped, "\n") {
 		assert.LessOrEqual(t, len(line), width, wrapped)
-	}
-}
-
-func TestOneCrashSaysNothingOfTheOtherPipelines(t *testing.T) {
-	f, pool := examples.Load(t, "llvm-216903"), toolchain.NewPool(2)
-	opt := pipeline.Stage{Tool: f.Prefix + "/bin/mlir-opt"}
-	generic, err := opt.Generic(t.Context(), pool, f.Text(t), 0)
-	require.NoError(t, err)
-	texts, err := opt.Each(t.Context(), pool, generic, 0, "cse", "func.func(affine-loop-coalescing)", "", "symbol-dce")
-	require.NoError(t, err)
-	for i, text := range texts {
-		assert.Equal(t, i == 1, text == "", i)
-	}
-}
-
-func TestThePlainLoweringRunsOnEachRelease(t *testing.T) {
-	const program = `func.func @main() {
-  %t = arith.constant dense<[1, 2]> : tensor<2xi32>
-  %sum = arith.addi %t, %t : tensor<2xi32>
-  affine.for %i = 0 to 2 {
-    %x = tensor.extract %sum[%i] : tensor<2xi32>
-    vector.print %x : i32
-  }
-  return
-}`
-	for _, release := range []int{19, 20, 21, 22} {
-		f := examples.Finding{Release: release, Prefix: examples.Prefix(t, release)}
-		like, err := pipeline.Parse(f.Line(nil, "in.mlir"), "in.mlir")
-		require.NoError(t, err)
-		outcome := run(t, pipeline.PlainLowering(like.Stages[0], like), program)
-		assert.Equal(t, "2\n4\n", outcome.Stdout, "MLIR %d: %s", release, outcome.Failure())
 	}
 }
 

@@ -27,6 +27,7 @@ type script struct {
 	runWords slot
 	// opt reads what its compiler does. It may be empty.
 	opt      string
+	products products
 	usersOwn bool
 }
 
@@ -99,30 +100,24 @@ func (s *script) on(t toolchain.Toolchain, all bool) *script {
 }
 
 // RunStep returns the tool and the arguments with which a command runs what it has compiled, if they are plain words.
-func (l Line) RunStep() []string {
+func (l Command) RunStep() []string {
 	if l.script == nil {
 		return nil
 	}
 	return slices.Clone(l.script.runWords.words)
 }
 
-// WithRunStep returns the command with other words for its [Line.RunStep], which it must have.
-func (l Line) WithRunStep(words []string) Line {
+// WithRunStep returns the command with other words for its [Command.RunStep], which it must have.
+func (l Command) WithRunStep(words []string) Command {
 	s := *l.script
 	s.runWords.words = words
 	s.slots = slices.DeleteFunc(slices.Clone(s.slots), func(at slot) bool { return at.start >= s.runWords.start && at.end <= s.runWords.end })
 	s.slots = append(s.slots, s.runWords)
 	slices.SortFunc(s.slots, byPlace)
-	return Line{script: &s}
+	return Command{script: &s}
 }
 
 func byPlace(a, b slot) int { return cmp.Or(a.start-b.start, a.end-b.end) }
-
-// PrintsResults reports whether a command's runner prints what a function returns, in a way of its own.
-func (l Line) PrintsResults() bool {
-	words := l.RunStep()
-	return len(words) > 0 && printsResults.MatchString(filepath.Base(words[0]))
-}
 
 // text returns the command for a program in a file, with some more text before the step that runs it.
 func (s *script) text(file, beforeRun string) string {

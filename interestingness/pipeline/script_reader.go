@@ -30,8 +30,8 @@ type scriptReader struct {
 	compiles bool                      // a tool has run that may write files without being told their names
 }
 
-func newScript(source string, file *syntax.File, input string) *script {
-	r := scriptReader{script: script{source: source}, scope: scopeOf(file), input: input, private: map[string]string{}, names: map[syntax.Command]string{}}
+func newScript(source string, file *syntax.File, input string, known products) *script {
+	r := scriptReader{script: script{source: source, products: known}, scope: scopeOf(file), input: input, private: map[string]string{}, names: map[syntax.Command]string{}}
 	r.expander = &expander{source: source, local: true, variables: map[string]string{}, unknown: r.scope.unknown}
 	var piped []*syntax.Stmt
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -109,8 +109,8 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 		}
 	default:
 		r.change(call.Args[first], r.anchored)
-		runs = r.compiles && runsFiles.MatchString(name)
-		r.opt = cmp.Or(r.opt, optBeside(r.onOwnPath(tool, env)))
+		runs = r.compiles && r.products.runsFiles(name)
+		r.opt = cmp.Or(r.opt, r.products.optBeside(r.onOwnPath(tool, env)))
 	}
 	for i := first + 1; i < len(words); i++ {
 		switch word := call.Args[i]; {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
@@ -35,7 +36,7 @@ func TestWhatIsWrittenIsPrivateAndWhatIsReadIsTheUsers(t *testing.T) {
 		"bin/cc in.mlir -o=m.vmfb && iree-run-module --module=./m.vmfb --input=@x.npy --input=2xi8=@x.npy": "DIR/bin/cc f.mlir -o=m.vmfb && " +
 			"iree-run-module --module=m.vmfb --input=@DIR/x.npy --input=2xi8=@DIR/x.npy",
 	} {
-		command, err := pipeline.Parse(text, "in.mlir")
+		command, err := compilers.Parse(text, "in.mlir")
 		require.NoError(t, err)
 		assert.Equal(t, want, strings.NewReplacer(dir, "DIR", "'", "").Replace(command.Shell("f.mlir")))
 		assert.True(t, command.CompilesThenRuns(), text)
@@ -59,7 +60,7 @@ func TestAFailureIsKnownToBeBeforeTheRunOrInIt(t *testing.T) {
 func TestTheOptBesideACompilerIsFound(t *testing.T) {
 	dir := inFolderWith(t, "bin/flang-new", "bin/fir-opt", "bin/acme-compile", "bin/acme-opt", "bin/lone-compile")
 	for compiler, opt := range map[string]string{"flang-new": dir + "/bin/fir-opt", "acme-compile": dir + "/bin/acme-opt", "lone-compile": ""} {
-		command, err := pipeline.Parse("bin/"+compiler+" in.mlir -o x && ./x", "in.mlir")
+		command, err := compilers.Parse("bin/"+compiler+" in.mlir -o x && ./x", "in.mlir")
 		require.NoError(t, err)
 		assert.Equal(t, opt, command.Opt())
 	}

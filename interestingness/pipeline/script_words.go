@@ -19,7 +19,7 @@ type Word struct {
 
 // Words returns the words of a command that is not plain. It leaves out the name of the
 // input, and any word that only the shell can work out.
-func (l Line) Words() (words []Word) {
+func (l Command) Words() (words []Word) {
 	for _, at := range l.script.spans() {
 		for i, text := range at.words {
 			words = append(words, Word{text, at.tool && i == 0})
@@ -28,8 +28,8 @@ func (l Line) Words() (words []Word) {
 	return words
 }
 
-// ReplaceWords returns the command with each of its [Line.Words] replaced by one or more others.
-func (l Line) ReplaceWords(replace func(Word) []string) Line {
+// ReplaceWords returns the command with each of its [Command.Words] replaced by one or more others.
+func (l Command) ReplaceWords(replace func(Word) []string) Command {
 	if l.script == nil {
 		return l
 	}
@@ -46,7 +46,7 @@ func (l Line) ReplaceWords(replace func(Word) []string) Line {
 			continue
 		}
 		if at.tool && words[0] != at.words[0] {
-			s.opt = cmp.Or(optBeside(words[0]), s.opt)
+			s.opt = cmp.Or(s.products.optBeside(words[0]), s.opt)
 		}
 		if at.value, at.words = words[0], words; len(words) > 1 {
 			at.kind = wordsSlot
@@ -55,7 +55,7 @@ func (l Line) ReplaceWords(replace func(Word) []string) Line {
 	}
 	s.slots = slices.SortedFunc(maps.Values(slots), func(a, b slot) int { return cmp.Compare(a.start, b.start) })
 	s.runWords.words = replaced(s.runWords.words, true)
-	return Line{script: &s}
+	return Command{script: &s}
 }
 
 func (s *script) slotsByStart() map[int]slot {

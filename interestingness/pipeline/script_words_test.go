@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"mlir-reduce-diff/interestingness/toolchain"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -24,9 +26,10 @@ func TestWordsAreReplacedWhole(t *testing.T) {
 		assert.Equal(t, want, line.ReplaceWords(onB).Shell("f.mlir"))
 	}
 
-	line, err := Parse("iree-compile in.mlir -o m && iree-run-module --module=m --input=1", "in.mlir")
+	product := toolchain.Product{Opt: "iree-opt", Compilers: []string{"iree-compile"}, Runner: "iree-run-module"}
+	line, err := Parse("iree-compile in.mlir -o m && iree-run-module --module=m --input=1", "in.mlir", product)
 	require.NoError(t, err)
-	for _, line := range []Line{line, line.WithRunStep(line.RunStep())} {
+	for _, line := range []Command{line, line.WithRunStep(line.RunStep())} {
 		line = line.ReplaceWords(onB)
 		assert.Equal(t, []string{"/b c/iree-run-module", "-x", "--module=m", "--input=1"}, line.RunStep())
 		assert.Equal(t, "'/b c/iree-compile' -x f.mlir -o m && '/b c/iree-run-module' -x --module=m --input=1", line.Shell("f.mlir"))

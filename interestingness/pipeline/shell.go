@@ -35,7 +35,7 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 	command := toolchain.Command{
 		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.marked().text(file, beforeRun)}, Env: c.Env, Shell: true,
 		Files: map[string]string{file: program}, Collect: append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
-		Starts: Line{script: s}.Tools(), UsersOwn: s.usersOwn,
+		Starts: Command{script: s}.Tools(), UsersOwn: s.usersOwn,
 	}
 	result, err := pool.Run(ctx, command)
 	stages := s.stageEndings(result.Files[statusFile])

@@ -11,6 +11,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"mlir-reduce-diff/mlirtext/paste"
 )
 
 // NotPlainError says why a command is more than a pipe of MLIR tools.
@@ -23,12 +25,15 @@ func notPlain(format string, args ...any) error {
 }
 
 var (
-	pasted = strings.NewReplacer("\r\n", "\n", "\u00a0", " ", "\ufeff", "", "“", `"`, "”", `"`, "‘", "'", "’", "'")
+	typography = strings.NewReplacer("\r\n", "\n", "“", `"`, "”", `"`, "‘", "'", "’", "'")
 	// Copying from a page leaves prompts, spaces after a backslash and pipes at the start of a line.
 	prompt            = regexp.MustCompile(`(?m)^[ \t]*\$ +`)
 	looseContinuation = regexp.MustCompile(`\\[ \t]+\n`)
 	leadingPipe       = regexp.MustCompile(`([^\\])\n\s*\|`)
 )
+
+// asTyped undoes what a page or a word processor has made of a command.
+func asTyped(text string) string { return typography.Replace(paste.PlainSpaces(text)) }
 
 // longestCommand keeps junk from exhausting the stack of the shell parser.
 const longestCommand = 64 << 10
@@ -37,7 +42,7 @@ func parseShell(text string) (string, *syntax.File, error) {
 	if len(text) > longestCommand {
 		return "", nil, fmt.Errorf("the command is longer than %d KiB", longestCommand>>10)
 	}
-	text = prompt.ReplaceAllString(pasted.Replace(text), "")
+	text = prompt.ReplaceAllString(asTyped(text), "")
 	text = leadingPipe.ReplaceAllString(looseContinuation.ReplaceAllString(text, "\\\n"), "$1 |")
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {

@@ -124,3 +124,6 @@ func Run(ctx context.Context, m *mlirtext.Module, opts Options) (result Result) 
 	vm.runEntry()
 	return result
 }
+
+// Observation is what was seen of one program on each side.
+type Observation struct{ Baseline, Variant Result }

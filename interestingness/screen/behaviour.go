@@ -4,27 +4,21 @@ import (
 	"context"
 	"slices"
 
-	"mlir-reduce-diff/interestingness/internal/outcome"
-	"mlir-reduce-diff/mlirtext/dialect/eval"
+	"mlir-reduce-diff/interestingness/outcome"
+	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/mlirtext/output"
 )
 
 // This file finds the variants that print something else than the level that they were made of.
 
-// behaviour is what a program was seen to do in one way of running it.
-type behaviour struct {
-	known  bool
-	output string
-	fault  string // why it did not get to the end
-}
-
-func (b behaviour) sound() bool { return b.known && b.fault == "" }
+// sound reports whether a program has been run to its end.
+func sound(o outcome.Outcome) bool { return o.Succeeded() && !o.Garbage }
 
 // observed is a program as it was run by the rules of its dialects, and after it was lowered.
 type observed struct {
 	text             string
-	trial            int // the first that makes it, if it is a variant
-	rules            eval.Result
-	written, lowered behaviour
+	trial            int             // the first that makes it, if it is a variant
+	written, lowered outcome.Outcome // one has not Ran if it is not known
 }
 
 // comparison is a level with its variants.
@@ -56,14 +50,14 @@ func (s *Screen) miscompiles(ctx context.Context, c compiled) (groups [][]int, r
 	for i, l := range c.levels {
 		var folded string // what -canonicalize gets wrong here
 		for j, v := range l.variants {
-			symptom := s.deviation(comparisons[0].baseline.rules, comparisons[i].baseline, comparisons[i].variants[j])
+			how := s.deviation(comparisons[0].baseline.written.Written, comparisons[i].baseline, comparisons[i].variants[j])
 			if slices.ContainsFunc(v.trials, s.folds) {
-				folded = symptom
+				folded = how
 			}
-			switch symptom {
+			switch how {
 			case "":
 			case folded: // most passes fold as they go
-				g.add(symptom, v.trials...)
+				g.add(how, v.trials...)
 			default:
 				g.add(v.text, v.trials...)
 			}
@@ -75,20 +69,22 @@ func (s *Screen) miscompiles(ctx context.Context, c compiled) (groups [][]int, r
 func (s *Screen) folds(trial int) bool { return s.config.Trials[trial].String() == "-canonicalize" }
 
 // deviation says how a variant differs from its baseline in a way that the rules do not allow, or is empty.
-func (s *Screen) deviation(rules eval.Result, baseline, variant *observed) string {
-	ways := [][2]behaviour{{baseline.written, variant.written}, {baseline.lowered, variant.lowered}}
-	if variant.written.fault != "" && baseline.lowered.sound() && variant.lowered.known {
+func (s *Screen) deviation(rules outcome.Written, baseline, variant *observed) string {
+	ways := [][2]outcome.Outcome{{baseline.written, variant.written}, {baseline.lowered, variant.lowered}}
+	if variant.written.Problem == outcome.Crashed && sound(baseline.lowered) && variant.lowered.Ran {
 		ways = ways[1:] // the exact commands will only see a fault that does harm
 	}
 	for _, way := range ways {
-		switch want, got := way[0], way[1]; {
-		case !want.sound() || !got.known:
-		case got.fault != "":
-			return "fails: " + got.fault
-		case s.config.Tolerance.Differ(want.output, got.output) && !outcome.Recoded(baseline.text, variant.text):
-			if legality, _ := rules.Compare(want.output, got.output); legality != eval.Legal {
-				return "prints: " + got.output
-			}
+		good, bad := way[0], way[1]
+		good.Written = rules
+		switch {
+		case !sound(good) || !symptom.Shows(symptom.Suspicious(s.config.Tolerance), good, bad):
+		case bad.Garbage:
+			return "prints memory that it never wrote"
+		case !sound(bad):
+			return "fails: " + bad.Crash.String()
+		case !outcome.Recoded(baseline.text, variant.text):
+			return "prints: " + output.MaskAddresses(bad.Stdout)
 		}
 	}
 	return ""

@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/batch"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 )
 
@@ -12,7 +13,7 @@ import (
 type compiled struct {
 	// levels starts with the program as it is. It is empty if the program cannot share a process.
 	levels   []level
-	lowering pipeline.Line // empty if the program cannot be run
+	lowering pipeline.Command // empty if the program cannot be run
 	// unscreened are the trials about which nothing is known.
 	unscreened []int
 }
@@ -32,11 +33,11 @@ type variant struct {
 
 type failure struct {
 	trial int
-	batch.Swept
+	batch.Output
 }
 
-func (s *Screen) planner() pipeline.Planner {
-	return pipeline.Planner{Pool: s.config.Pool, Toolchain: s.config.Toolchain, Timeout: s.config.Timeout}
+func (s *Screen) planner() lowering.Planner {
+	return lowering.Planner{Pool: s.config.Pool, Toolchain: s.config.Toolchain, Timeout: s.config.Timeout}
 }
 
 // survey returns the levels of a program, before any trial.
@@ -52,7 +53,7 @@ func (s *Screen) survey(ctx context.Context, program string) (compiled, error) {
 	}
 	tasks := []batch.Task{{Program: generic}}
 	converter := batch.Opt{Pool: s.config.Pool, Stage: s.opt(), Label: "mlir-opt, converting", Timeout: s.timeout()}
-	outputs, err := converter.Run(ctx, "", survey.Levels[1:])
+	outputs, err := converter.Run(ctx, batch.Tasks("", survey.Levels[1:]))
 	if err != nil {
 		return compiled{}, err
 	}
@@ -105,7 +106,7 @@ func (s *Screen) apply(ctx context.Context, c compiled, trials []int) (compiled,
 	return c, nil
 }
 
-func (l *level) record(trial int, result batch.Swept) {
+func (l *level) record(trial int, result batch.Output) {
 	switch same := slices.IndexFunc(l.variants, func(v variant) bool { return v.text == result.Text }); {
 	case result.Status != batch.Done:
 		l.failures = append(l.failures, failure{trial, result})

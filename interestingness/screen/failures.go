@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"slices"
 
-	"mlir-reduce-diff/interestingness/internal/batch"
-	"mlir-reduce-diff/interestingness/internal/outcome"
+	"mlir-reduce-diff/interestingness/batch"
+	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
 )
 
@@ -67,11 +67,11 @@ var placeInPage = regexp.MustCompile(`(?m)^\d+ +\S+ +0x[0-9a-f]+([0-9a-f]{3})\b`
 // Names are not enough for that, since a release build has none for most frames.
 func crashKey(f failure) string {
 	const handlerFrames, ownFrames = 4, 4
-	frames := placeInPage.FindAllStringSubmatch(f.Crash.Stderr, handlerFrames+ownFrames)
+	frames := placeInPage.FindAllStringSubmatch(f.Ending.Stderr, handlerFrames+ownFrames)
 	if len(frames) <= handlerFrames {
 		return fmt.Sprint(f.trial)
 	}
-	key := outcome.SignatureOf(pipeline.Outcome{Result: f.Crash}).String()
+	key := outcome.SignatureOf(pipeline.Outcome{Result: f.Ending}).String()
 	for _, frame := range frames {
 		key += " " + frame[1]
 	}
@@ -101,7 +101,7 @@ func (s *Screen) lackingDialects(ctx context.Context, l level) (trials []int, er
 		}
 		stage := s.opt()
 		stage.Args = []string{"--pass-pipeline=builtin.module(" + s.pipelines[trial] + ")"}
-		run, err := pipeline.Line{Stages: []pipeline.Stage{stage}}.Run(ctx, s.config.Pool, l.text, pipeline.Conditions{Label: "mlir-opt, one pass", Timeout: s.timeout()})
+		run, err := pipeline.Command{Stages: []pipeline.Stage{stage}}.Run(ctx, s.config.Pool, l.text, pipeline.Conditions{Label: "mlir-opt, one pass", Timeout: s.timeout()})
 		if err != nil {
 			return nil, err
 		}

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"slices"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/batch"
+	"mlir-reduce-diff/interestingness/differential"
 	"mlir-reduce-diff/interestingness/harness"
-	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/output"
 )
 
 // This file runs programs that have no @main, by giving each of their functions one.
@@ -112,11 +114,11 @@ func (s *Screen) harnessed(ctx context.Context, entry harness.Entry, classes [][
 	if s.config.Toolchain.Runner == "" || len(classes) == 0 {
 		return compiled{}, nil
 	}
-	plain := pipeline.PlainLowering(s.opt(), pipeline.Line{Stages: []pipeline.Stage{{Runner: true}}})
+	plain := lowering.PlainLowering(s.opt(), pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}})
 	h, err := harness.New(ctx, entry, harness.Options{
 		Seed: s.config.Seed, Release: s.config.Toolchain.Release, MayClear: true,
 		Lower: func(ctx context.Context, program string) (string, error) {
-			return interestingness.Lower(ctx, s.config.Pool, plain, program, s.timeout())
+			return differential.Lower(ctx, s.config.Pool, plain, program, s.timeout())
 		},
 	})
 	if _, unfit := errors.AsType[*harness.UnfitError](err); unfit {
@@ -124,9 +126,9 @@ func (s *Screen) harnessed(ctx context.Context, entry harness.Entry, classes [][
 	} else if err != nil {
 		return compiled{}, err
 	}
-	exactly := s.config.Tolerance == interestingness.Tolerance{}
+	exactly := s.config.Tolerance == output.Tolerance{}
 	c, err := s.survey(ctx, h.Program(harness.Form{Digits: !exactly, Bits: exactly}))
-	if _, refused := errors.AsType[*pipeline.StuckError](err); refused || err == nil && c.lowering.Empty() {
+	if _, refused := errors.AsType[*lowering.StuckError](err); refused || err == nil && c.lowering.Empty() {
 		return compiled{}, nil
 	} else if err != nil {
 		return compiled{}, err

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/batch"
 	"mlir-reduce-diff/interestingness/pipeline"
 )
 
@@ -73,7 +73,7 @@ func (s *Screen) anchorsOf(ctx context.Context, flags []pipeline.Pass) (map[stri
 	anchors := map[string][]string{}
 	for i, flag := range flags {
 		anchors[flag.String()] = []string{moduleName, "any"}
-		taken := func(probed batch.Swept) bool { return !strings.Contains(probed.Text, "arith.constant") }
+		taken := func(probed batch.Output) bool { return !strings.Contains(probed.Text, "arith.constant") }
 		if host := slices.IndexFunc(swept[i*len(hosts):][:len(hosts)], taken); host >= 0 {
 			anchors[flag.String()] = hosts[host].anchors
 		}
@@ -99,8 +99,8 @@ func (s *Screen) checkUnscheduled(ctx context.Context) error {
 }
 
 // alone returns the command that runs only a trial.
-func (s *Screen) alone(trial Trial) pipeline.Line {
+func (s *Screen) alone(trial Trial) pipeline.Command {
 	stage := s.opt()
 	stage.Passes = trial[:1]
-	return pipeline.Line{Stages: []pipeline.Stage{stage}}.Replace(func(int, pipeline.Pass) []pipeline.Pass { return trial })
+	return pipeline.Command{Stages: []pipeline.Stage{stage}}.Replace(func(int, pipeline.Pass) []pipeline.Pass { return trial })
 }

@@ -13,12 +13,13 @@ import (
 	"sync"
 	"time"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/batch"
 	"mlir-reduce-diff/interestingness/harness"
-	"mlir-reduce-diff/interestingness/internal/batch"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/output"
 )
 
 // Config says what is tried, and what counts.
@@ -28,7 +29,7 @@ type Config struct {
 	// Trials come in the order in which they are preferred, where several do the same.
 	Trials    []Trial
 	Timeout   time.Duration // for one pass, or one run of a program; zero is a default
-	Tolerance interestingness.Tolerance
+	Tolerance output.Tolerance
 	Seed      uint64 // for the inputs of functions
 	Errors    bool   // a pass that only gives an error is a suspect too
 }
@@ -39,7 +40,7 @@ const defaultTimeout = 10 * time.Second
 // Screen tries the same trials on any number of programs, also at the same time.
 type Screen struct {
 	config Config
-	sweep  batch.Sweep
+	sweep  batch.Opt
 	// pipelines has the inside of a pipeline for each trial, or "" if it cannot share a process.
 	pipelines []string
 	// loaded has the runs that are known to load the dialects that they need.
@@ -65,7 +66,7 @@ type Coverage struct {
 // New returns a screen for some trials. It is an error if the toolchain does not know one.
 func New(ctx context.Context, config Config) (*Screen, error) {
 	s := &Screen{config: config, pipelines: make([]string, len(config.Trials)), refusing: map[int]bool{}}
-	sweep, ok, err := batch.NewSweep(ctx, config.Pool, s.opt(), s.timeout())
+	sweep, ok, err := batch.Opt{Pool: config.Pool, Stage: s.opt(), Label: "mlir-opt, sweeping", Timeout: s.timeout(), Verify: true}.Streaming(ctx)
 	if s.sweep = sweep; ok {
 		err = s.schedule(ctx)
 	} else if err == nil {
@@ -82,7 +83,7 @@ func (s *Screen) opt() pipeline.Stage { return pipeline.Stage{Tool: s.config.Too
 func (s *Screen) timeout() time.Duration { return cmp.Or(s.config.Timeout, defaultTimeout) }
 
 // Run screens a program and hands over each suspect as it is found. If the
-// toolchain does not accept the program, the error is a [*pipeline.StuckError].
+// toolchain does not accept the program, the error is a [*lowering.StuckError].
 func (s *Screen) Run(ctx context.Context, program string, found func(Suspect) error) (Coverage, error) {
 	all := make([]int, len(s.pipelines))
 	for i := range all {
@@ -90,7 +91,7 @@ func (s *Screen) Run(ctx context.Context, program string, found func(Suspect) er
 	}
 	r := &report{found: found}
 	c, err := s.survey(ctx, program)
-	if why, ok := errors.AsType[*pipeline.StuckError](err); ok && why.Outcome.Broke() {
+	if why, ok := errors.AsType[*lowering.StuckError](err); ok && why.Outcome.Broke() {
 		return Coverage{}, found(Suspect{Program: program, Trials: all[:1]}) // it takes no pass to crash the tool
 	}
 	if err == nil {

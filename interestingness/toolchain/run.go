@@ -27,6 +27,9 @@ const (
 	defaultMaxMemory = 4 << 30
 )
 
+// TimeoutAfter returns the limit for later runs of a command, given how long the first took.
+func TimeoutAfter(first time.Duration) time.Duration { return max(3*time.Second, 10*first) }
+
 // keptStderr is how much of the start and of the end of stderr is kept.
 const keptStderr = 1 << 20
 

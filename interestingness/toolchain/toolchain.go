@@ -20,7 +20,7 @@ type Toolchain struct {
 	Release int    // the major version, or 0 if it is not known
 	Opt     string // path of mlir-opt
 	Runner  string // path of the runner; empty if there is none
-	// Product names a compiler that has releases of its own, as in "IREE 3.4.0". Release is then 0.
+	// Product names a compiler that has releases of its own, with its version. Release is then 0.
 	Product string
 	libDirs []string
 }
@@ -31,17 +31,17 @@ var runnerLibraries = []string{"libmlir_runner_utils", "libmlir_c_runner_utils"}
 var (
 	releaseInLibrary = regexp.MustCompile(`\.(\d+)\.\d`)
 	releaseInVersion = regexp.MustCompile(`LLVM version (\d+)`)
-	ireeVersion      = regexp.MustCompile(`compiler version (\d+\.\d+\.\d+)`)
 	versionedName    = regexp.MustCompile(`-\d+$`)
 )
 
 // Of returns the toolchain that the mlir-opt at a path belongs to.
-func Of(ctx context.Context, pool *Pool, opt string) Toolchain {
+func Of(ctx context.Context, pool *Pool, opt string, products ...Product) Toolchain {
 	t := Toolchain{Opt: opt}
-	if filepath.Base(opt) == "iree-opt" {
-		result, _ := pool.Run(ctx, Command{Label: "set-up", Path: filepath.Join(filepath.Dir(opt), "iree-compile"), Args: []string{"--version"}, Reusable: true})
-		t.Product = strings.TrimSpace("IREE " + append(ireeVersion.FindStringSubmatch(result.Stdout), "", "")[1])
-		return t
+	for _, product := range products {
+		if product.Name != "" && product.Opt == filepath.Base(opt) {
+			t.Product = product.release(ctx, pool, opt)
+			return t
+		}
 	}
 	suffix := versionedName.FindString(opt)
 	bins := []string{filepath.Dir(opt)}
@@ -71,14 +71,14 @@ func Of(ctx context.Context, pool *Pool, opt string) Toolchain {
 
 // Find returns the toolchains in the given install prefixes or build folders.
 // Given none, it looks at $MLIR_PREFIX, then PATH, then the usual places, newest first.
-func Find(ctx context.Context, pool *Pool, prefixes []string) ([]Toolchain, error) {
+func Find(ctx context.Context, pool *Pool, prefixes []string, products ...Product) ([]Toolchain, error) {
 	search := len(prefixes) == 0
 	if search {
 		prefixes = filepath.SplitList(os.Getenv("MLIR_PREFIX"))
 	}
 	var opts []string
 	for _, prefix := range prefixes {
-		opt := optIn(prefix)
+		opt := optIn(prefix, products)
 		if opt == "" {
 			return nil, fmt.Errorf("no mlir-opt in %s or its bin folder", prefix)
 		}
@@ -100,7 +100,7 @@ func Find(ctx context.Context, pool *Pool, prefixes []string) ([]Toolchain, erro
 			continue
 		}
 		seen[real] = true
-		found = append(found, Of(ctx, pool, opt))
+		found = append(found, Of(ctx, pool, opt, products...))
 		if i < preferred {
 			sortFrom = len(found)
 		}
@@ -109,8 +109,14 @@ func Find(ctx context.Context, pool *Pool, prefixes []string) ([]Toolchain, erro
 	return found, nil
 }
 
-func optIn(prefix string) string {
-	for _, tool := range []string{"bin/mlir-opt", "mlir-opt", "build/bin/mlir-opt", "bin/iree-opt", "iree-opt", "tools/iree-opt"} {
+func optIn(prefix string, products []Product) string {
+	tools := []string{"bin/mlir-opt", "mlir-opt", "build/bin/mlir-opt"}
+	for _, product := range products {
+		if product.Name != "" {
+			tools = append(tools, "bin/"+product.Opt, product.Opt, "tools/"+product.Opt)
+		}
+	}
+	for _, tool := range tools {
 		if path, err := filepath.Abs(filepath.Join(prefix, tool)); err == nil && IsProgram(path) {
 			return path
 		}
@@ -221,4 +227,18 @@ var versionLine = regexp.MustCompile(`(?m)^.*LLVM version.*$`)
 func (t Toolchain) Build(ctx context.Context, pool *Pool) (Build, error) {
 	result, err := pool.Run(ctx, Command{Label: "set-up", Path: t.Opt, Args: []string{"--version"}})
 	return Build{strings.TrimSpace(versionLine.FindString(result.Stdout)), strings.Contains(result.Stdout, "with assertions")}, err
+}
+
+// Names names a toolchain, and a second one if that is another. A name is empty if the release is not known.
+func Names(first, second Toolchain) (string, string) {
+	name := func(t Toolchain) string {
+		if t.Release == 0 {
+			return t.Product
+		}
+		return t.String()
+	}
+	if name(first) == name(second) {
+		return name(first), ""
+	}
+	return name(first), name(second)
 }

@@ -3,6 +3,9 @@ package finding
 import (
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/abbrev"
+	"mlir-reduce-diff/reduce/explain"
+	"mlir-reduce-diff/reduce/setup"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // abbreviated is a program whose large constants have given way to names, so that all texts made from it share their data.
@@ -27,41 +30,43 @@ func (a abbreviated) expand(text string) string {
 	return abbrev.Expand(text)
 }
 
-func (a abbreviated) expandResult(r Result) Result {
-	if r.Program = a.expand(r.Program); r.Explanation != nil {
-		x := *r.Explanation
-		x.Before, x.After = a.expand(x.Before), a.expand(x.After)
-		if x.Rewrite != nil {
-			x.Rewrite = new(a.expandRewrite(*x.Rewrite))
-		}
-		r.Explanation = &x
+func (a abbreviated) expandExplanation(x *explain.Explanation) *explain.Explanation {
+	if x == nil {
+		return nil
 	}
-	if other := r.OtherBug; other != nil {
-		r.OtherBug = &OtherBug{Program: a.expand(other.Program), Rewrite: a.expandRewrite(other.Rewrite)}
+	full := *x
+	full.Before, full.After = a.expand(x.Before), a.expand(x.After)
+	if x.Rewrite != nil {
+		full.Rewrite = new(a.expandRewrite(*x.Rewrite))
 	}
-	if r.Harness != nil {
-		h := *r.Harness
-		h.Before, h.After = a.expand(h.Before), a.expand(h.After)
-		r.Harness = &h
-	}
-	return r
+	return &full
 }
 
-func (a abbreviated) expandRewrite(r Rewrite) Rewrite {
+func (a abbreviated) expandOtherBug(other *explain.OtherBug) *explain.OtherBug {
+	if other == nil {
+		return nil
+	}
+	return &explain.OtherBug{Program: a.expand(other.Program), Rewrite: a.expandRewrite(other.Rewrite)}
+}
+
+func (a abbreviated) expandHarness(h *setup.Harness) *setup.Harness {
+	if h == nil {
+		return nil
+	}
+	full := *h
+	full.Before, full.After = a.expand(h.Before), a.expand(h.After)
+	return &full
+}
+
+func (a abbreviated) expandRewrite(r explain.Rewrite) explain.Rewrite {
 	r.Before, r.After = a.expand(r.Before), a.expand(r.After)
 	return r
 }
 
-// expanding returns options whose callbacks are given texts in full.
-func (a abbreviated) expanding(options Options) Options {
+// expanding returns options that save texts in full.
+func (a abbreviated) expanding(options task.Options) task.Options {
 	if save := options.Save; save != nil {
 		options.Save = func(program string) error { return save(a.expand(program)) }
-	}
-	if announce := options.Status; announce != nil {
-		options.Status = func(status Status) {
-			status.Result = a.expandResult(status.Result)
-			announce(status)
-		}
 	}
 	return options
 }

@@ -8,14 +8,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/task"
 )
 
 func TestAnInterruptKeepsWhatWasGainedBeforeTheFailingPass(t *testing.T) {
 	example, pool := examples.Load(t, "crash-dead-values-450"), toolchain.NewPool(2)
-	toolchains, err := toolchain.Find(t.Context(), pool, []string{example.Prefix})
+	toolchains, err := compilers.FindToolchains(t.Context(), pool, []string{example.Prefix})
 	require.NoError(t, err)
 	passes, err := pipeline.ParseFlags("-strip-debuginfo -remove-dead-values")
 	require.NoError(t, err)
@@ -23,15 +25,15 @@ func TestAnInterruptKeepsWhatWasGainedBeforeTheFailingPass(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	var saved string
-	result, err := finding.Run(ctx, finding.Request{Name: "in.mlir", Program: example.Text(t), Flags: passes}, finding.Options{
+	result, err := finding.Run(ctx, task.Request{Name: "in.mlir", Program: example.Text(t), Flags: passes}, task.Options{
 		Pool: pool, Toolchains: toolchains,
 		Save: func(program string) error { saved = program; return nil },
-		Progress: func(p finding.Progress) {
+		Progress: func(p task.Progress) {
 			if p.Ops < 200 {
 				interrupt()
 			}
 		},
-	}, finding.Reducing)
+	}, task.Reducing)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Less(t, result.After.Ops, 200)
 	assert.Equal(t, result.Program, saved)

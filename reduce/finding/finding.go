@@ -1,142 +1,108 @@
-// Package finding does the whole job for one finding, as a straight line of steps:
-// reproduce it, reduce it, confirm the result, drop needless passes, and explain it.
-// Each step takes a state and returns one, and [Result] is all that others read.
+// Package finding does the whole job for one finding, as a straight line of steps: find what a request shows,
+// reduce that, and explain it. [Result] is all that others read. It is no library API, and may change.
 package finding
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
-	"mlir-reduce-diff/interestingness"
-	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/interestingness/compilers"
+	"mlir-reduce-diff/reduce/explain"
+	"mlir-reduce-diff/reduce/judge"
+	"mlir-reduce-diff/reduce/setup"
+	"mlir-reduce-diff/reduce/shrink"
+	"mlir-reduce-diff/reduce/task"
 )
 
-// Step is a part of the job.
-type Step string
-
-// The steps.
-const (
-	Reproducing Step = "Reproducing"
-	Reducing    Step = "Reducing"
-	Explaining  Step = "Explaining"
-)
-
-// Status is what the job is doing.
-type Status struct {
-	Step   Step
-	Detail string // may be empty
-	Result Result // as it was when the step began
-}
-
-// Progress is the state of a reduction.
-type Progress struct {
-	Ops, Checks int
-	Pass        string // the last reduction pass to gain
-	Elapsed     time.Duration
-}
-
-// state is a finding between two steps.
-type state struct {
-	request Request
-	options Options
-	started time.Time
-
-	toolchain toolchain.Toolchain
-	subject   subject // nil until there is a verdict
-	lacking   []int   // the releases that have been seen not to have the flag
-	unsafe    bool    // the program may only be compiled
-	// beforeCulprit is the IR that a failing pass is given, if that has been reduced.
-	beforeCulprit string
-	generic       string // the result's program in generic form, or ""
-	// unreduced is the subject before the reduction, if the result is yet to be compared with it.
-	unreduced *commands
-	slip      *slip // set once a result has shown another bug than the input
-	result    Result
-}
-
-var errOutOfTime = errors.New("the time is up")
-
-// Run reproduces a request and, if it shows a bug, takes those of the steps [Reducing] and [Explaining] that are given.
+// Run reproduces a request and, if it shows a bug, takes those of the steps [task.Reducing] and [task.Explaining] that are given.
 //
 // That it does not reproduce, or could not be checked, is a verdict. An error is a fault in the
 // request, the input or the toolchain, or the end of ctx; the result then says how far the job got.
-func Run(ctx context.Context, request Request, options Options, steps ...Step) (Result, error) {
+func Run(ctx context.Context, request task.Request, options task.Options, steps ...task.Step) (Result, error) {
+	if err := shrink.CheckPassNames(options); err != nil {
+		return Result{}, err
+	}
 	input := abbreviate(request.Program)
 	defer input.release()
 	request.Program = input.short
+	options = input.expanding(options)
+	options.Started = cmp.Or(options.Started, time.Now())
 	if request.Guard != nil {
 		options.Pool = options.Pool.Guarded(*request.Guard)
 	}
-	s := newState(request, input.expanding(options))
-	ctx, cancel := s.withinBudget(ctx, 1)
+	ctx, cancel := options.WithinBudget(ctx, 1)
 	defer cancel()
-	s, err := forIREE(ctx, s)
+
+	j := job{options: options, input: input, reduces: slices.Contains(steps, task.Reducing), explains: slices.Contains(steps, task.Explaining)}
+	found, err := setup.Search{Judge: judge.Judge{Options: options}, Options: options, Compilers: compilers.All}.Find(ctx, request)
+	end := ending{Case: shrink.CaseOf(found)}
 	if err == nil {
-		s, err = reproduce(ctx, s)
+		end, err = j.finish(ctx, end.Case)
 	}
-	s = judgeCall(ctx, s)
-	reproduced := s
-	if c, ok := s.subject.(commands); ok {
-		s.unreduced = &c
-	}
-	if err == nil && slices.Contains(steps, Reducing) {
-		if s, err = shrink(ctx, s, slices.Contains(steps, Explaining)); s.result.Checks > 0 {
-			s = judgeCall(ctx, s)
-		}
-	}
-	if err == nil && slices.Contains(steps, Explaining) {
-		s, err = explain(ctx, s)
-	}
-	if err == nil {
-		s, err = returnToBug(ctx, reproduced, s)
-	}
-	return input.expandResult(s.noting(request.confinementNotes()...).finished()), err
+	return j.resultOf(end), err
 }
 
-func newState(request Request, options Options) state {
-	request.Program = withPlainSpaces(request.Program)
-	return state{request: request, options: options, started: cmp.Or(options.Started, time.Now()), result: Result{
-		Version: ResultVersion, Verdict: interestingness.NotReproduced, Input: request.Name, Program: request.Program,
-	}}
+// job is what stays the same through the steps.
+type job struct {
+	options           task.Options
+	input             abbreviated
+	reduces, explains bool
 }
 
-// withinBudget returns a context that ends when a share of the time that is left has passed.
-func (s state) withinBudget(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
-	if s.options.MaxTime == 0 {
-		return context.WithCancel(ctx)
+// ending is what the steps have made of a case.
+type ending struct {
+	shrink.Case
+	why      explain.Why
+	otherBug *explain.OtherBug
+}
+
+// finish reduces and explains a case. If the result shows another bug than the input, it does so again, and keeps the first beside the second.
+func (j job) finish(ctx context.Context, found shrink.Case) (ending, error) {
+	plan := shrink.Plan{Options: j.options, ThenExplain: j.explains}
+	first, err := j.reduceAndExplain(ctx, found, plan)
+	drift := first.why.Drift
+	if err != nil || drift == nil {
+		return first, err
 	}
-	left := s.options.MaxTime - time.Since(s.started)
-	return context.WithTimeoutCause(ctx, time.Duration(share*float64(left)), errOutOfTime)
-}
-
-// ranOutOfTime reports whether a step's error only says that the budget is spent.
-func ranOutOfTime(ctx context.Context, err error) bool {
-	return errors.Is(err, context.DeadlineExceeded) && errors.Is(context.Cause(ctx), errOutOfTime)
-}
-
-func (s state) announce(step Step, detail string) {
-	if s.options.Status != nil {
-		s.options.Status(Status{step, detail, s.result})
+	plan.Stricter, plan.Why = drift.Prevent, "again, since the result shows another bug than the input"
+	second, err := j.reduceAndExplain(ctx, found, plan)
+	if second.Reduction != nil {
+		second.Reduction.Checks += first.Reduction.Checks
 	}
-}
-
-func (s state) noting(notes ...string) state {
-	s.result.Notes = slices.Concat(s.result.Notes, notes)
-	return s
-}
-
-func (s state) finished() Result {
-	result := s.result
-	if result.Seconds = time.Since(s.started).Seconds(); result.Stats != nil {
-		stats := *result.Stats
-		stats.Stages = nil
-		for _, usage := range s.options.Pool.Usage() {
-			stats.Stages = append(stats.Stages, StageStats{usage.Label, usage.Runs, usage.Time.Seconds()})
-		}
-		result.Stats = &stats
+	if x := second.why.Explanation; x == nil || x.Rewrite == nil || *x.Rewrite != drift.To.Rewrite {
+		second.otherBug = &drift.To
 	}
-	return result
+	return second, err
+}
+
+func (j job) reduceAndExplain(ctx context.Context, found shrink.Case, plan shrink.Plan) (end ending, err error) {
+	end.Case = found
+	if j.reduces {
+		end.Case, err = shrink.Reduce(ctx, found, plan)
+	}
+	if j.explains && err == nil {
+		end.why, err = explain.Explainer{Options: j.options}.Explain(ctx, end.Case, found)
+	}
+	return end, err
+}
+
+// Sanitized is what the sanitizer says about a program. Its JSON form is what `sanitize --json` writes.
+type Sanitized struct {
+	Version int `json:"version"`
+	setup.Inspection
+	Release int `json:"release,omitempty"`
+}
+
+// Sanitize looks for undefined behaviour in a program as it is written, and once it is lowered: by the request's baseline if it has one.
+func Sanitize(ctx context.Context, request task.Request, options task.Options) (Sanitized, error) {
+	input := abbreviate(request.Program)
+	defer input.release()
+	request.Program = input.short
+	worst, err := setup.Search{Judge: judge.Inspector{Options: options}, Options: options, Compilers: compilers.All}.Inspect(ctx, request)
+	if err != nil {
+		return Sanitized{}, err
+	}
+	return Sanitized{Version: ResultVersion, Inspection: *worst.Inspection, Release: worst.Toolchain.Release}, nil
 }

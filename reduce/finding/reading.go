@@ -6,13 +6,17 @@ import (
 	"slices"
 	"strings"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/outcome"
+	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/setup"
 )
 
 // This file has what the terminal, reports and triage all read from a result, so that they cannot disagree.
 
 // Crash returns the side that crashes or hangs, and in what way. It returns nil if neither does.
-func (r Result) Crash() (*Side, interestingness.Signature) {
+func (r Result) Crash() (*Side, outcome.Signature) {
 	for _, side := range []*Side{r.Variant, r.Baseline} {
 		switch {
 		case side == nil:
@@ -22,37 +26,30 @@ func (r Result) Crash() (*Side, interestingness.Signature) {
 			return side, signatureFromWords(side.Signature)
 		}
 	}
-	return nil, interestingness.Signature{}
+	return nil, outcome.Signature{}
 }
 
 // signatureFromWords reads the signature of a stored result that has no "crash" key.
-func signatureFromWords(text string) interestingness.Signature {
-	if hang := (interestingness.Signature{Hang: true}); text == hang.String() {
+func signatureFromWords(text string) outcome.Signature {
+	if hang := (outcome.Signature{Hang: true}); text == hang.String() {
 		return hang
 	}
 	parts := strings.Split(strings.TrimPrefix(text, "was killed by "), ", in ")
 	signal, message, _ := strings.Cut(parts[0], ": ")
-	return interestingness.Signature{Signal: signal, Message: message, Frames: parts[1:]}
+	return outcome.Signature{Signal: signal, Message: message, Frames: parts[1:]}
 }
 
 // Toolchains names the variant's toolchain, and the baseline's if that is another. A name is empty if the release is not known.
 func (r Result) Toolchains() (variant, baseline string) {
-	name := func(release int, product string) string {
-		if release == 0 {
-			return product
-		}
-		return fmt.Sprint("MLIR ", release)
-	}
-	if variant, baseline = name(r.Release, r.Product), name(r.BaselineRelease, r.BaselineProduct); baseline == variant {
-		baseline = ""
-	}
-	return variant, baseline
+	return toolchain.Names(
+		toolchain.Toolchain{Release: r.Release, Product: r.Product},
+		toolchain.Toolchain{Release: r.BaselineRelease, Product: r.BaselineProduct})
 }
 
 // Failing returns the side whose passes give an error or invalid IR. It is nil for any other verdict.
 func (r Result) Failing() *Side {
 	switch {
-	case r.Verdict != interestingness.InvalidIR && r.Verdict != interestingness.CompileError:
+	case r.Verdict != verdict.InvalidIR && r.Verdict != verdict.CompileError:
 		return nil
 	case r.Variant.Failure == "":
 		return r.Baseline
@@ -84,33 +81,35 @@ func (r Result) Columns() []Column {
 	case r.Reference != "":
 		return []Column{{string(r.Reference), r.Baseline}, {"output", r.Variant}}
 	case good != "":
-		return []Column{{good, r.Baseline}, {cmp.Or(bad, VariantSide), r.Variant}}
+		return []Column{{good, r.Baseline}, {cmp.Or(bad, "variant"), r.Variant}}
 	case alone:
 		return []Column{{"output", side}}
 	}
-	return []Column{{BaselineSide, r.Baseline}, {VariantSide, r.Variant}}
+	return []Column{{"baseline", r.Baseline}, {"variant", r.Variant}}
 }
 
 // Runs reports whether the side's output is what its portable command prints.
 func (s Side) Runs() bool { return s.Sanitizer != "" && s.Reach != Reads && s.Reach != Compiles }
 
-var conditions = map[interestingness.Check]string{
-	interestingness.Repeated: "when it is run again", interestingness.DirtyHeap: "under MALLOC_PERTURB_", interestingness.Optimized: "under -O3",
-	interestingness.OtherStack: "with other junk on its stack",
+var conditions = map[symptom.Check]string{
+	symptom.Repeated: "when it is run again", symptom.DirtyHeap: "under MALLOC_PERTURB_", symptom.Optimized: "under -O3",
+	symptom.OtherStack: "with other junk on its stack",
 }
 
 // Definedness says, in whole sentences, which checks for undefined behaviour the program has passed. It
 // is empty where that has no bearing on the verdict. Defined is whether they leave no doubt.
 func (r Result) Definedness() (text string, defined bool) {
 	crashed, _ := r.Crash()
-	if r.Baseline == nil || r.Verdict != interestingness.WrongCode && r.Verdict != interestingness.AllowedDifference && (r.Verdict != interestingness.Crash || crashed == nil || crashed.Sanitizer == "") {
+	crashesAsItRuns := r.Verdict == verdict.Crash && crashed != nil && crashed.Sanitizer != ""
+	differs := r.Verdict == verdict.WrongCode || r.Verdict == verdict.AllowedDifference
+	if r.Baseline == nil || !differs && !crashesAsItRuns {
 		return "", false
 	}
-	var passed []interestingness.Check
+	var passed []symptom.Check
 	if r.Evidence != nil {
 		passed = r.Evidence.Passed
-	} else if r.Baseline.Sanitizer == SanitizerClean {
-		passed = []interestingness.Check{interestingness.Interpreted}
+	} else if r.Baseline.Sanitizer == setup.Clean {
+		passed = []symptom.Check{symptom.Interpreter}
 	}
 	because := "."
 	if r.Evidence != nil && r.Evidence.Unchecked != "" {
@@ -118,11 +117,11 @@ func (r Result) Definedness() (text string, defined bool) {
 	}
 	const but = " finds no undefined behaviour in it, but it was not checked against all rules of its dialects"
 	switch {
-	case slices.Contains(passed, interestingness.Rules):
+	case slices.Contains(passed, symptom.Rules):
 		return "Run as written, the program has no undefined behaviour by the rules of its dialects.", true
-	case slices.Contains(passed, interestingness.Interpreted):
+	case slices.Contains(passed, symptom.Interpreter):
 		return "Interpreting the lowered program" + but + because, false
-	case slices.Contains(passed, interestingness.PlainLowering):
+	case slices.Contains(passed, symptom.PlainLowering):
 		return "Interpreting a plain lowering of the program" + but + because, false
 	case len(passed) == 0:
 		return "The program could not be checked for undefined behaviour" + because, false
@@ -137,40 +136,9 @@ func (r Result) Definedness() (text string, defined bool) {
 // MayBeTheSchedule reports whether the fault may be in the program's own transform schedule, and not in the compiler.
 func (r Result) MayBeTheSchedule() bool {
 	if x := r.Explanation; x != nil && x.Rewrite != nil {
-		return x.Rewrite.Scheduled && r.Verdict == interestingness.WrongCode
+		return x.Rewrite.Scheduled && r.Verdict == verdict.WrongCode
 	}
-	return r.Verdict == interestingness.WrongCode && strings.Contains(r.Program, "transform.named_sequence")
-}
-
-// ShowsRewrite reports whether there is a rewrite that says more than that a suspect crashes.
-func (x Explanation) ShowsRewrite() bool {
-	r := x.Rewrite
-	return r != nil && (!r.Crashes() || r.Op != "" || !x.Suspected(r.Pass))
-}
-
-// Suspected reports whether a pass of some name is among the suspects.
-func (x Explanation) Suspected(pass string) bool { return hasPass(x.Suspects, pass) }
-
-func hasPass(flags []string, pass string) bool {
-	return slices.ContainsFunc(flags, func(flag string) bool {
-		name, _, _ := strings.Cut(flag, "=")
-		return name == "-"+pass
-	})
-}
-
-// Tally says in a sentence or two on what inputs the function was run.
-func (h Harness) Tally() string {
-	if h.Seed == nil {
-		return fmt.Sprintf("@%s was run.", h.Entry)
-	}
-	text := fmt.Sprintf("@%s was run on %d sets of inputs, from --seed=%d.", h.Entry, h.Sets, *h.Seed)
-	if h.Dropped > 0 {
-		text += fmt.Sprintf(" On %d more it is undefined or takes too long.", h.Dropped)
-	}
-	if h.Fault != "" {
-		text += fmt.Sprintf(" On one, %s.", h.Fault)
-	}
-	return text
+	return r.Verdict == verdict.WrongCode && strings.Contains(r.Program, "transform.named_sequence")
 }
 
 // Extent says in a sentence how many numbers differ, and which differ most. It is empty if that needs no saying.

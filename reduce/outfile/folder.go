@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"mlir-reduce-diff/reduce/finding"
 )
 
 // ledgerFile has a line of JSON for each file that has been written in its folder or below. It is only
@@ -50,7 +48,7 @@ func (f Folder) Write(name, text string) error {
 			return err
 		}
 	}
-	return finding.WriteFile(path, text)
+	return Replace(path, text)
 }
 
 func (f Folder) setAside(path string) error {

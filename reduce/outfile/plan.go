@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
-
-	"mlir-reduce-diff/reduce/finding"
 )
 
 // Plan holds the lone files that one command reads and writes, so that it finds a clash before any work is done.
@@ -46,7 +44,7 @@ func (p *Plan) Named(path string) error {
 		return err
 	}
 	p.outputs = append(p.outputs, resolved(path))
-	return finding.Writable(path)
+	return Writable(path)
 }
 
 // Unnamed adds an output whose name we have made up. If someone else's file has that, it returns the name with a number.
@@ -104,7 +102,7 @@ const digestAttribute = "user.mlir-reduce-diff.sha256.v1"
 
 // Write writes an output of a [Plan] in one step, and marks it as ours.
 func Write(path, text string) error {
-	if err := finding.WriteFile(path, text); err != nil {
+	if err := Replace(path, text); err != nil {
 		return err
 	}
 	// Where the file system has no attributes, the next run takes another name.

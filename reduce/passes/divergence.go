@@ -5,10 +5,10 @@ import (
 	"iter"
 	"slices"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
+	"mlir-reduce-diff/mlirtext/output"
 )
 
 // Divergence is what the values on the way say of two sides whose outputs differ within what the rules leave open.
@@ -34,7 +34,7 @@ type Outputs struct{ Baseline, Variant string }
 func FindDivergence(ctx context.Context, m *mlirtext.Module, config Config, rules eval.Options, printed Outputs) (Divergence, error) {
 	o := &observer{Config: config}
 	if config.Observe == nil {
-		o.Observe = func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error) {
+		o.Observe = func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error) {
 			observations, _ := asWritten(ctx, programs, probes, rules)
 			return observations, nil
 		}
@@ -88,8 +88,8 @@ func programsOf(cuts []cut) iter.Seq2[string, *op] {
 
 // prints reports whether the probes have left the outputs as they were.
 func (t *trace) prints(printed Outputs) bool {
-	same := func(r sanitize.Result, output string) bool {
-		return r.Status == sanitize.Clean && !(interestingness.Tolerance{}).Differ(r.Output, output)
+	same := func(r sanitize.Result, text string) bool {
+		return r.Status == sanitize.Clean && !(output.Tolerance{}).Differ(r.Output, text)
 	}
 	return same(t.observed.Baseline, printed.Baseline) && same(t.observed.Variant, printed.Variant)
 }
@@ -119,7 +119,7 @@ func (t *trace) replay(ctx context.Context, rules eval.Options) (_ eval.Legality
 		}
 		replayed := eval.Replay(ctx, m, rules, func(name string) bool { return t.sites[name].value != nil }, seen, side.Output)
 		if at := replayed.Sighting; at >= 0 && (worst == nil || replayed.Legality < legality) {
-			own := newTrace(t.program, interestingness.Observation{Baseline: side}, t.sites)
+			own := newTrace(t.program, sanitize.Observation{Baseline: side}, t.sites)
 			worst = &suspect{divergence{own.baseline[at].site, at, replayed.Element}, own}
 		}
 		legality = min(legality, replayed.Legality)

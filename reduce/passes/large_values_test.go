@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce"
@@ -35,8 +34,8 @@ func layers(t *testing.T, count int, typ string) *mlirtext.Module {
 func firstCut(t *testing.T, m *mlirtext.Module, variant func(layer int) float64, saw func(digests bool, layers []int)) string {
 	t.Helper()
 	f32, _ := mlirtext.Type("f32").Scalar()
-	observe := func(_ context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error) {
-		var seen interestingness.Observation
+	observe := func(_ context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error) {
+		var seen sanitize.Observation
 		var probed []int
 		instrumented, err := mlirtext.Parse("", programs[0])
 		require.NoError(t, err)
@@ -52,7 +51,7 @@ func firstCut(t *testing.T, m *mlirtext.Module, variant func(layer int) float64,
 		}
 		seen.Baseline.Status, seen.Variant.Status = sanitize.Clean, sanitize.Clean
 		saw(probes[seen.Baseline.Events[0].Probe].Digest, probed)
-		return []interestingness.Observation{seen}, nil
+		return []sanitize.Observation{seen}, nil
 	}
 	all := passes.All(passes.Config{Entry: "main", Observe: observe})
 	edits, err := all[slices.IndexFunc(all, func(p reduce.Pass) bool { return p.Name == "cut" })].Edits(t.Context(), m)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/build"
@@ -202,7 +201,7 @@ func (o *observer) record(ctx context.Context, p *program, sets [][]site, digest
 		probe.Digest = digests
 		probes[name] = probe
 	}
-	var observations []interestingness.Observation
+	var observations []sanitize.Observation
 	// By the time that a program has become this small, cuts at all its statements are few enough to do without the variant.
 	complete := false
 	if o.observed != nil && len(p.ops) <= tinyProgram && !digests {
@@ -221,8 +220,8 @@ func (o *observer) record(ctx context.Context, p *program, sets [][]site, digest
 // asWritten observes programs without a process, as if they were the baseline. Complete says that it could follow them all to the end.
 func asWritten(
 	ctx context.Context, programs []string, probes map[string]sanitize.Probe, rules eval.Options,
-) (_ []interestingness.Observation, complete bool) {
-	observations, complete := make([]interestingness.Observation, len(programs)), true
+) (_ []sanitize.Observation, complete bool) {
+	observations, complete := make([]sanitize.Observation, len(programs)), true
 	for i, text := range programs {
 		m, err := mlirtext.Parse("", text)
 		if err != nil {

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce"
@@ -43,8 +42,8 @@ func parseSightings(t *testing.T, lines []string) fakeRuns {
 }
 
 // observe passes each call of a probe once, in text order.
-func (runs fakeRuns) observe(_ context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error) {
-	observations := make([]interestingness.Observation, len(programs))
+func (runs fakeRuns) observe(_ context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error) {
+	observations := make([]sanitize.Observation, len(programs))
 	for i, program := range programs {
 		m, err := mlirtext.Parse("", program)
 		if err != nil {
@@ -64,7 +63,7 @@ func (runs fakeRuns) observe(_ context.Context, programs []string, probes map[st
 				calls[name]++
 			}
 		}
-		observations[i] = interestingness.Observation{Baseline: baseline, Variant: variant}
+		observations[i] = sanitize.Observation{Baseline: baseline, Variant: variant}
 	}
 	return observations, nil
 }
@@ -125,7 +124,7 @@ func TestATinyProgramIsObservedByAProcessOnlyOnce(t *testing.T) {
 	}) : () -> ()`)
 	require.NoError(t, err)
 	observing, runs := config, 0
-	observing.Observe = func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error) {
+	observing.Observe = func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error) {
 		runs++
 		return fakeRuns{}.observe(ctx, programs, probes)
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce"
@@ -22,7 +21,7 @@ type Config struct {
 	// Batched says that the test only compiles, and that a small candidate costs it next to nothing.
 	Batched bool
 	// Observe runs programs on both sides and records the calls of probes.
-	Observe func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]interestingness.Observation, error)
+	Observe func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error)
 	// Independent is told the ops at which the input's two sides diverge, if there are several.
 	Independent func(ops []string)
 	// Transform returns what each of some MLIR passes makes of a program, in generic form, or "".

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext/dialect"
 )
@@ -18,7 +17,7 @@ type trace struct {
 
 	program  string // with the probes
 	sites    map[string]site
-	observed interestingness.Observation
+	observed sanitize.Observation
 }
 
 type event struct {
@@ -27,7 +26,7 @@ type event struct {
 	undefined bool
 }
 
-func newTrace(program string, observation interestingness.Observation, sites map[string]site) *trace {
+func newTrace(program string, observation sanitize.Observation, sites map[string]site) *trace {
 	events := func(r sanitize.Result) []event {
 		list := make([]event, len(r.Events))
 		for i, e := range r.Events {

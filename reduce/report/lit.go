@@ -11,12 +11,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/localpath"
 	"mlir-reduce-diff/reduce/internal/source"
+	"mlir-reduce-diff/reduce/issue"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // longestChecked is the length at which a result may have cut an output short.
@@ -27,17 +31,16 @@ const longestChecked = 32 << 10
 // expects the output of the other, which is the baseline unless the explanation blames that.
 func Lit(r finding.Result) (string, error) {
 	switch {
-	case r.Verdict == interestingness.UndefinedInput:
+	case r.Verdict == verdict.UndefinedInput:
 		return "", errors.New("the program has undefined behaviour, so there is no right output to check for")
-	case r.Verdict == interestingness.AllowedDifference:
+	case r.Verdict == verdict.AllowedDifference:
 		return "", errors.New("both results are legal, so there is no one output to check for")
-	case r.Verdict != interestingness.WrongCode && r.Verdict != interestingness.Crash && r.Verdict != interestingness.InvalidIR &&
-		r.Verdict != interestingness.CompileError || r.Baseline == nil || r.Variant == nil:
+	case !r.Verdict.IsBug() || r.Baseline == nil || r.Variant == nil:
 		return "", errors.New("there is no miscompile or crash to test for")
 	}
 	right, wrong := r.Baseline, r.Variant
 	crashed, crash := r.Crash()
-	if r.Explanation != nil && r.Explanation.WrongSide == finding.BaselineSide || crashed == r.Baseline || r.Failing() == r.Baseline {
+	if r.Explanation != nil && r.Explanation.WrongSide == explain.BaselineSide || crashed == r.Baseline || r.Failing() == r.Baseline {
 		right, wrong = wrong, right
 	}
 	if r.Varies {
@@ -57,7 +60,7 @@ func Lit(r finding.Result) (string, error) {
 		return "", errors.New("the output is too long for CHECK lines; reduce the program first")
 	default:
 		checks = checksFor(right.Output)
-		if r.Verdict == interestingness.WrongCode && slices.Equal(checks, checksFor(wrong.Output)) {
+		if r.Verdict == verdict.WrongCode && slices.Equal(checks, checksFor(wrong.Output)) {
 			return "", errors.New("the outputs differ only in white space or unprintable bytes, which CHECK lines cannot tell apart")
 		}
 		if command += " | FileCheck %s --match-full-lines"; len(checks) == 1 {
@@ -65,7 +68,7 @@ func Lit(r finding.Result) (string, error) {
 		}
 	}
 	test := "// RUN: " + pipeline.Wrap(command, commandWidth, "// RUN:   ") + "\n\n" + withoutDirectives(printable(localpath.Locations(r.Program)))
-	if r.Verdict == interestingness.WrongCode && r.Reference == "" && (r.Explanation == nil || r.Explanation.WrongSide == finding.UnknownSide) {
+	if r.Verdict == verdict.WrongCode && r.Reference == "" && (r.Explanation == nil || r.Explanation.WrongSide == explain.UnknownSide) {
 		test += "\n// It is not known which pipeline is wrong. This expects the output of the other one; make sure that is right.\n"
 	}
 	if len(checks) > 0 {
@@ -78,7 +81,7 @@ var releaseSuffix = regexp.MustCompile(`-\d+$`)
 
 // litCommand returns a side's command for a RUN line, and whether it runs the program.
 func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err error) {
-	line, err := pipeline.Parse(strings.ReplaceAll(side.Portable, libraryFolder, ""), finding.PortableFile)
+	line, err := compilers.Parse(strings.ReplaceAll(side.Portable, localpath.LibraryFolder, ""), task.PortableFile)
 	if err != nil || !line.Plain() {
 		return "", false, errors.New("a RUN line needs a command that is a plain pipe of MLIR tools")
 	}
@@ -95,7 +98,7 @@ func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err 
 		}
 		var libraries []string
 		for _, library := range stage.Libraries {
-			if match := runnerLibrary.FindStringSubmatch(library); match != nil {
+			if match := issue.RunnerLibrary.FindStringSubmatch(library); match != nil {
 				library = "%mlir_" + match[1]
 			}
 			libraries = append(libraries, library)
@@ -107,7 +110,7 @@ func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err 
 		if i == 0 {
 			file = "%s"
 		}
-		text := pipeline.Line{Stages: []pipeline.Stage{stage}}.Shell(file)
+		text := pipeline.Command{Stages: []pipeline.Stage{stage}}.Shell(file)
 		if len(stage.Env) > 0 {
 			text = "env " + text // lit's own shell takes no bare assignment
 		}

@@ -1,3 +1,4 @@
+// Package report writes a result as a bug report or as a lit test. It is no library API, and may change.
 package report
 
 import (
@@ -5,8 +6,12 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/localpath"
+	"mlir-reduce-diff/reduce/issue"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // longestIssue is what GitHub takes. It counts characters, of which a text has no more than it has bytes.
@@ -31,7 +36,7 @@ var omissions = []parts{
 }
 
 // Markdown returns a result as an issue for llvm-project's tracker. Its first line is the title. It names no
-// local path, and [Read] takes it back in. Parts that would make it too long for the tracker are left out.
+// local path, and [issue.Read] takes it back in. Parts that would make it too long for the tracker are left out.
 func Markdown(r finding.Result) (text string) {
 	for _, without := range omissions {
 		w := issueWriter{Result: r, without: without}
@@ -39,7 +44,7 @@ func Markdown(r finding.Result) (text string) {
 			w.explanation = *r.Explanation
 		}
 		w.addf("# [mlir] %s", w.title())
-		w.verdict()
+		w.opening()
 		w.program()
 		w.commands()
 		w.rewrite()
@@ -55,7 +60,7 @@ func Markdown(r finding.Result) (text string) {
 
 type issueWriter struct {
 	finding.Result
-	explanation finding.Explanation // zero if there is none
+	explanation explain.Explanation // zero if there is none
 	without     parts
 	paragraphs  []string
 }
@@ -68,16 +73,16 @@ func (w *issueWriter) addf(format string, args ...any) {
 func (w *issueWriter) message(text string) string { return sentence(portableMessage(w.Result, text)) }
 
 func (w *issueWriter) output(text string) {
-	w.addf("%s", codeBlock("text "+outputMark, localpath.Message(text)))
+	w.addf("%s", codeBlock("text "+issue.OutputMark, localpath.Message(text)))
 }
 
 func (w *issueWriter) program() {
 	w.addf("## Program")
 	if w.without&programPart != 0 {
-		w.addf("At %d bytes it is too long for an issue, and has to be attached as %s.", len(w.Program), codeSpan(finding.PortableFile))
+		w.addf("At %d bytes it is too long for an issue, and has to be attached as %s.", len(w.Program), codeSpan(task.PortableFile))
 		return
 	}
-	w.addf("%s:", codeSpan(finding.PortableFile))
+	w.addf("%s:", codeSpan(task.PortableFile))
 	w.addf("%s", codeBlock("mlir", presentable(w.Program)))
 }
 
@@ -90,7 +95,7 @@ func (w *issueWriter) commands() {
 		w.addf("The commands are too long for an issue, and have to be attached.")
 		return
 	}
-	if strings.Contains(w.Baseline.Portable+" "+w.Variant.Portable, libraryFolder) {
+	if strings.Contains(w.Baseline.Portable+" "+w.Variant.Portable, localpath.LibraryFolder) {
 		w.addf("`$MLIR_LIB` is the `lib` folder of the build.")
 	}
 	if side, alone := w.OneCommand(); alone {
@@ -99,22 +104,22 @@ func (w *issueWriter) commands() {
 		if w.Reference != "" {
 			other = w.Baseline
 		}
-		if w.side(side, other, variantMark); w.Reference != "" && w.without&outputsPart == 0 {
+		if w.side(side, other, issue.VariantMark); w.Reference != "" && w.without&outputsPart == 0 {
 			w.addf("It should print:")
-			mark, right := outputMark, excerpt(other.Output, side.Output)
-			if w.Reference == finding.ExpectedOutput && strings.TrimSpace(right) == strings.TrimSpace(other.Output) {
-				mark = expectedMark
+			mark, right := issue.OutputMark, excerpt(other.Output, side.Output)
+			if w.Reference == symptom.ExpectedOutput && strings.TrimSpace(right) == strings.TrimSpace(other.Output) {
+				mark = issue.ExpectedMark
 			}
 			w.addf("%s", codeBlock("text "+mark, localpath.Message(right)))
 		}
 		return
 	}
-	baselineOn, variantOn, baseline, variant := "", "", baselineMark, variantMark
+	baselineOn, variantOn, baseline, variant := "", "", issue.BaselineMark, issue.VariantMark
 	if bad, good := w.Toolchains(); good != "" && bad != "" {
 		baselineOn, variantOn = ", on "+sentence(good), ", on "+sentence(bad)
 	}
 	if w.BaselineRelease != 0 && w.Release != 0 && w.BaselineRelease != w.Release {
-		baseline, variant = fmt.Sprint(baselineMark, " ", w.BaselineRelease), fmt.Sprint(variantMark, " ", w.Release)
+		baseline, variant = fmt.Sprint(issue.BaselineMark, " ", w.BaselineRelease), fmt.Sprint(issue.VariantMark, " ", w.Release)
 	}
 	w.addf("### Baseline%s", baselineOn)
 	w.side(w.Baseline, w.Variant, baseline)
@@ -166,7 +171,7 @@ func (w *issueWriter) rewrite() {
 		language = "mlir "
 		w.addf("This is what it is given:")
 	}
-	w.addf("%s", codeBlock(language+outputMark, presentable(r.Diff())))
+	w.addf("%s", codeBlock(language+issue.OutputMark, presentable(r.Diff())))
 }
 
 // function shows what a harness runs, which says all that the IR around the pass would.
@@ -177,9 +182,9 @@ func (w *issueWriter) function() {
 	}
 	w.addf("## The function")
 	w.addf("Before %s:", w.suspects())
-	w.addf("%s", codeBlock("mlir "+outputMark, presentable(h.Before)))
+	w.addf("%s", codeBlock("mlir "+issue.OutputMark, presentable(h.Before)))
 	w.addf("After:")
-	w.addf("%s", codeBlock("mlir "+outputMark, presentable(h.After)))
+	w.addf("%s", codeBlock("mlir "+issue.OutputMark, presentable(h.After)))
 	if len(h.Inputs) > 0 {
 		w.addf("Its arguments:")
 		w.output(strings.Join(h.Inputs, "\n") + "\n")
@@ -204,14 +209,14 @@ func (w *issueWriter) aroundPass() {
 		w.addf("The pass is given the program as it stands.")
 	} else {
 		const file = "before.mlir"
-		command = strings.Replace(command, finding.PortableFile, file, 1)
+		command = strings.Replace(command, task.PortableFile, file, 1)
 		w.addf("This is what the pass is given, as %s:", codeSpan(file))
 		w.addf("%s", codeBlock("mlir", presentable(x.Before)))
 	}
 	w.addf("%s", codeBlock("sh", pipeline.Wrap(command, commandWidth, "  ")))
 	if x.After != "" {
 		w.addf("After the pass:")
-		w.addf("%s", codeBlock("mlir "+outputMark, presentable(x.After)))
+		w.addf("%s", codeBlock("mlir "+issue.OutputMark, presentable(x.After)))
 	}
 }
 

@@ -9,9 +9,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"mlir-reduce-diff/mlirtext/output"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/localpath"
 	"mlir-reduce-diff/reduce/internal/source"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // visible spells what is not printable as the \XX escapes of MLIR's strings.
@@ -47,7 +49,7 @@ func presentable(program string) string { return printable(localpath.Program(pro
 
 var (
 	diagnosticAt = regexp.MustCompile(`(?m)^(\s*)\S.*?:(\d+):(\d+): (error|warning|note|remark):`)
-	lineNumber   = regexp.MustCompile(`(` + regexp.QuoteMeta(finding.PortableFile) + `:|at line )(\d+)`)
+	lineNumber   = regexp.MustCompile(`(` + regexp.QuoteMeta(task.PortableFile) + `:|at line )(\d+)`)
 )
 
 // portableMessage makes a message of a result speak of the program as [presentable] shows it, and of no local file.
@@ -61,10 +63,10 @@ func portableMessage(r finding.Result, message string) string {
 			place = fmt.Sprintf(":%d:%d: ", side.Fault.Line, side.Fault.Column)
 		}
 		if _, what, ok := strings.Cut(side.Fault.Message, place); ok {
-			message = strings.ReplaceAll(message, side.Fault.Message, finding.PortableFile+place+what)
+			message = strings.ReplaceAll(message, side.Fault.Message, task.PortableFile+place+what)
 		}
 	}
-	message = diagnosticAt.ReplaceAllString(message, "${1}"+finding.PortableFile+":$2:$3: $4:")
+	message = diagnosticAt.ReplaceAllString(message, "${1}"+task.PortableFile+":$2:$3: $4:")
 	if r.Input != "" { // a relative path looks like any other words
 		message = strings.ReplaceAll(message, r.Input, filepath.Base(r.Input))
 	}
@@ -117,6 +119,11 @@ func sentence(text string) string {
 
 // stageNumber is left out of a failure, since it counts the stages of a command that had more passes.
 var stageNumber = regexp.MustCompile(` \(stage \d+\)`)
+
+// excerpt returns as much of an output as an issue has room for.
+func excerpt(own, other string) string {
+	return output.Window{Rows: 40, Context: 3, Width: 400}.Excerpt(own, other).String()
+}
 
 // commandWidth is what a tracker shows of a code block without scrolling.
 const commandWidth = 100

@@ -12,13 +12,30 @@ import (
 	"github.com/yuin/goldmark"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/issue"
+	"mlir-reduce-diff/reduce/setup"
+	"mlir-reduce-diff/reduce/task"
 )
+
+const (
+	program = "func.func @main() {\n  %0 = arith.constant dense<1> : vector<2xi32>\n\n  vector.print %0 : vector<2xi32>\n  return\n}\n"
+	run     = "mlir-runner -e main -entry-point-result=void"
+	good    = "mlir-opt a.mlir -lower-a -lower-b | " + run
+	bad     = "mlir-opt a.mlir -cse -lower-a -lower-b | " + run
+)
+
+// passCounts tells the two commands above apart, once a report has been read back.
+func passCounts(r task.Request) [2]int {
+	return [2]int{len(r.Baseline.Passes()), len(r.Variant.Passes())}
+}
 
 func wrongCode(right, wrong string) finding.Result {
 	return finding.Result{
-		Verdict: interestingness.WrongCode, Release: 22, Program: program,
+		Verdict: verdict.WrongCode, Release: 22, Program: program,
 		Baseline: &finding.Side{Portable: good, Output: right, Sanitizer: "clean"},
 		Variant:  &finding.Side{Portable: bad, Output: wrong, Sanitizer: "clean"},
 	}
@@ -28,7 +45,7 @@ func TestMarkupStaysText(t *testing.T) {
 	const hostile = "```\n<b>bold</b></pre>\n$ mlir-opt x.mlir | tee log\n\x1b[31m\x00\xff\u202e````\n"
 	r := wrongCode(hostile, "~~~\n")
 	r.Program = "// ``` <pre><b>x</b></pre> \x1b\n" + strings.Replace(program, "return", "vector.print str \"```<b>\x07\"\n  return", 1)
-	r.Explanation = &finding.Explanation{Suspects: []string{"-cse"}, WrongSide: "variant", Evidence: []string{"<b>x</b> `\n# @someone"}}
+	r.Explanation = &explain.Explanation{Suspects: []string{"-cse"}, WrongSide: "variant", Evidence: []string{"<b>x</b> `\n# @someone"}}
 	text := Markdown(r)
 	assert.NotRegexp(t, "[\x00-\x08\x0b-\x1f\u202e\ufffd]", text)
 
@@ -37,9 +54,9 @@ func TestMarkupStaysText(t *testing.T) {
 	assert.NotContains(t, page.String(), "raw HTML omitted")
 	assert.Equal(t, 5, strings.Count(page.String(), "<pre>"))
 
-	back, err := Read(text, finding.Request{}, false)
+	back, err := issue.Read(text, task.Request{}, false)
 	require.NoError(t, err)
-	assert.Equal(t, both, outline(back))
+	assert.Equal(t, [2]int{2, 3}, passCounts(back))
 	assert.Contains(t, back.Program, "str \"```<b>\\07\"")
 }
 
@@ -50,8 +67,8 @@ func TestMarkdownNamesNoLocalPath(t *testing.T) {
 	r.Variant.Output = "/secret/printed.txt\n"
 	r.Variant.Failure = "mlir-opt (stage 1) was killed:\n    secret out/b.mlir:5:3: error: no\n    mlir-opt: /secret/mlir/lib/IR/A.cpp:7: Assertion\n" +
 		"    in /secret/libmlir_runner_utils.so"
-	r.Variant.Fault = &finding.Fault{Line: 5, Column: 3, Message: "my secret/b.mlir:5:3: a.b overflows; the result is printed at line 6"}
-	r.Explanation = &finding.Explanation{Evidence: []string{"In the variant " + r.Variant.Fault.Message + "."}}
+	r.Variant.Fault = &setup.Fault{Line: 5, Column: 3, Message: "my secret/b.mlir:5:3: a.b overflows; the result is printed at line 6"}
+	r.Explanation = &explain.Explanation{Evidence: []string{"In the variant " + r.Variant.Fault.Message + "."}}
 	r.Notes = []string{"See /secret/x."}
 	text := Markdown(r)
 	assert.NotContains(t, text, "secret")
@@ -63,9 +80,9 @@ func TestMarkdownNamesNoLocalPath(t *testing.T) {
 func TestSidesSurviveTheRoundTrip(t *testing.T) {
 	r := wrongCode("1\n", "2\n")
 	r.Baseline, r.Variant = r.Variant, r.Baseline
-	back, err := Read(Markdown(r), finding.Request{}, false)
+	back, err := issue.Read(Markdown(r), task.Request{}, false)
 	require.NoError(t, err)
-	assert.Equal(t, "baseline -cse -lower-a -lower-b; variant -lower-a -lower-b", outline(back))
+	assert.Equal(t, [2]int{3, 2}, passCounts(back))
 }
 
 func TestLongOutputsAreShownWhereTheyDiffer(t *testing.T) {
@@ -112,7 +129,7 @@ func TestChecksAcceptOnlyTheRightOutput(t *testing.T) {
 
 func TestLitRunsTheWrongSide(t *testing.T) {
 	r := wrongCode("1\n", "2\n")
-	r.Explanation = &finding.Explanation{WrongSide: "baseline"}
+	r.Explanation = &explain.Explanation{WrongSide: "baseline"}
 	test, err := Lit(r)
 	require.NoError(t, err)
 	assert.NotContains(t, test, "-cse")
@@ -121,8 +138,8 @@ func TestLitRunsTheWrongSide(t *testing.T) {
 
 func TestLitSaysWhyThereIsNoTest(t *testing.T) {
 	for want, r := range map[string]finding.Result{
-		"undefined behaviour": {Verdict: interestingness.UndefinedInput},
-		"no miscompile":       {Verdict: interestingness.NotReproduced},
+		"undefined behaviour": {Verdict: verdict.UndefinedInput},
+		"no miscompile":       {Verdict: verdict.NotReproduced},
 		"unprintable":         wrongCode("[\x01]\n", "[\x02]\n"),
 	} {
 		_, err := Lit(r)
@@ -134,7 +151,7 @@ func TestLitSaysWhyThereIsNoTest(t *testing.T) {
 func TestAReportFitsTheTracker(t *testing.T) {
 	huge, junk := strings.Repeat("// a line\n", 10_000), strings.Repeat(strings.Repeat("\x01", 400)+"\n", 40)
 	for lost, change := range map[string]func(*finding.Result){
-		"After the pass": func(r *finding.Result) { r.Explanation = &finding.Explanation{Before: program, After: huge} },
+		"After the pass": func(r *finding.Result) { r.Explanation = &explain.Explanation{Before: program, After: huge} },
 		"Output:":        func(r *finding.Result) { r.Baseline.Output, r.Variant.Output = junk, "1"+junk },
 		"```mlir":        func(r *finding.Result) { r.Program += huge },
 		"```sh":          func(r *finding.Result) { r.Variant.Portable += " -e=" + strings.Repeat("x", 70_000) },
@@ -150,7 +167,7 @@ func TestAReportFitsTheTracker(t *testing.T) {
 
 func TestAReportClaimsOnlyWhatWasChecked(t *testing.T) {
 	r := wrongCode("1\n", "2\n")
-	r.Evidence = &finding.Evidence{Runs: 8, Shown: 7, Passed: []interestingness.Check{interestingness.Repeated, interestingness.DirtyHeap}}
+	r.Evidence = &finding.Evidence{Runs: 8, Shown: 7, Passed: []symptom.Check{symptom.Repeated, symptom.DirtyHeap}}
 	text := Markdown(r)
 	assert.Contains(t, text, "showed in 7 of 8 runs")
 	assert.Contains(t, text, "MALLOC_PERTURB_")

@@ -14,12 +14,14 @@ import (
 	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/panics"
 
-	"mlir-reduce-diff/interestingness"
-	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/screen"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/setup"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // This file is the work on one input.
@@ -84,7 +86,7 @@ func (s *scanner) satisfiedBy(in campaign.Input, stored state) bool {
 // scanText scans each program of an input, within the budget.
 func (s *scanner) scanText(ctx context.Context, in campaign.Input, path, text string) Entry {
 	entry := Entry{Name: in.Name, Findings: []Finding{}}
-	texts, err := finding.Programs(path, text)
+	texts, err := setup.Programs(path, text)
 	if err != nil {
 		entry.Error = err.Error()
 		return entry
@@ -151,12 +153,13 @@ func (p *program) addTo(entry *Entry) {
 	entry.dismiss(p.dismissed)
 	entry.Functions.Run += p.coverage.Run
 	entry.Functions.NotRun += p.coverage.NotRun
-	switch why, refused := errors.AsType[*pipeline.StuckError](p.err); {
+	switch why, refused := errors.AsType[*lowering.StuckError](p.err); {
 	case p.err == nil:
 		entry.Programs++
 	case refused:
 		entry.Refused++
-		entry.Refusal = cmp.Or(entry.Refusal, strings.ReplaceAll(why.Error(), "<stdin>", p.path))
+		entry.Refusal = cmp.Or(entry.Refusal, why.Reason().In(p.path).String())
+		entry.RefusalGist = cmp.Or(entry.RefusalGist, why.Reason().In(p.path).Gist())
 	case errors.Is(p.err, context.DeadlineExceeded):
 		entry.RanOutOf = p.MaxTime.Seconds()
 	default:
@@ -167,7 +170,7 @@ func (p *program) addTo(entry *Entry) {
 // dismiss adds some suspects that are no findings.
 func (e *Entry) dismiss(suspects []Finding) {
 	for _, f := range suspects {
-		if f.Verdict == interestingness.Inconclusive {
+		if f.Verdict == verdict.Inconclusive {
 			e.Inconclusive = append(e.Inconclusive, f)
 		} else {
 			e.Cleared = append(e.Cleared, f)
@@ -184,7 +187,7 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 		return nil
 	}
 	p.judged = append(p.judged, key)
-	result, err := finding.Run(ctx, finding.Request{Name: p.path, Program: suspect.Program, Flags: trial, Seed: p.Seed}, p.Options)
+	result, err := finding.Run(ctx, task.Request{Name: p.path, Program: suspect.Program, Flags: trial, Seed: p.Seed}, p.Options)
 	if err != nil {
 		return err
 	}
@@ -205,9 +208,8 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 	return nil
 }
 
-func (s *scanner) counts(verdict interestingness.Kind) bool {
-	return verdict == interestingness.WrongCode || verdict == interestingness.Crash || verdict == interestingness.InvalidIR ||
-		verdict == interestingness.CompileError && s.Errors
+func (s *scanner) counts(kind verdict.Kind) bool {
+	return kind.IsBug() && (kind != verdict.CompileError || s.Errors)
 }
 
 // line returns where the program starts in its input. A part comes after the lines of the others, left empty.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/screen"
 	"mlir-reduce-diff/interestingness/toolchain"
@@ -22,7 +23,6 @@ var (
 	listedPass   = regexp.MustCompile(`(?m)^ {6}--([\w-]+) +- +(.*)$`)
 
 	testWord       = regexp.MustCompile(`(^|-)test(-|$)`)
-	loweringWord   = regexp.MustCompile(`(^|-)(convert|lower|lowering|conversion|finalize|codegen|bufferize|bufferization)(-|$)`)
 	inspectingWord = regexp.MustCompile(`(^|-)(print|dump|view|snapshot|debug|debuginfo|check|validate|verification|attach)(-|$)`)
 )
 
@@ -63,8 +63,5 @@ func passesIn(help string, tests bool) (trials []screen.Trial) {
 
 // optimises reports whether a pass is there neither to take a program to another dialect nor to look at it.
 func optimises(pass pipeline.Pass, dialects []string) bool {
-	_, target, _ := strings.Cut(pass.Name, "-to-")
-	first, _, _ := strings.Cut(target, "-")
-	toDialect := slices.Contains(dialects, first) || slices.Contains(dialects, strings.ReplaceAll(target, "-", ""))
-	return !toDialect && !loweringWord.MatchString(pass.Name) && !inspectingWord.MatchString(pass.Name)
+	return !lowering.Lowers(pass, dialects...) && !inspectingWord.MatchString(pass.Name)
 }

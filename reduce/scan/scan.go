@@ -10,13 +10,14 @@ import (
 	"slices"
 	"time"
 
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/screen"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
+	"mlir-reduce-diff/reduce/setup"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // Shard is one of several parts of a scan. The zero value is the whole.
@@ -36,7 +37,7 @@ type Config struct {
 	Except *regexp.Regexp
 	Seed   uint64 // for the inputs of functions
 	// Options give the toolchain, which is the first of theirs. Their pool is the one limit on jobs.
-	Options finding.Options
+	Options task.Options
 
 	MaxTime time.Duration // for each input; zero is no limit
 	Shard   Shard
@@ -68,10 +69,11 @@ type Entry struct {
 	// Programs counts the parts of the input that were screened to the end, and Refused those that the toolchain does not accept.
 	Programs int `json:"programs"`
 	Refused  int `json:"refused"`
-	// Refusal is the toolchain's reason for one of those.
-	Refusal   string          `json:"refusal,omitempty"`
-	Functions screen.Coverage `json:"functions"`
-	Findings  []Finding       `json:"findings"`
+	// Refusal is the toolchain's reason for one of those, and RefusalGist is that in one line.
+	Refusal     string          `json:"refusal,omitempty"`
+	RefusalGist string          `json:"refusal_gist,omitempty"`
+	Functions   screen.Coverage `json:"functions"`
+	Findings    []Finding       `json:"findings"`
 	// Cleared are the suspects in which the exact commands showed no bug, and
 	// Inconclusive those that they could not check. Neither has a folder.
 	Cleared      []Finding `json:"cleared,omitempty"`
@@ -83,10 +85,10 @@ type Entry struct {
 
 // Finding is the verdict on one program with one pass.
 type Finding struct {
-	Folder  string               `json:"folder,omitempty"` // within the output folder
-	Flag    string               `json:"flag"`
-	Verdict interestingness.Kind `json:"verdict"`
-	Reason  string               `json:"reason,omitempty"`
+	Folder  string       `json:"folder,omitempty"` // within the output folder
+	Flag    string       `json:"flag"`
+	Verdict verdict.Kind `json:"verdict"`
+	Reason  string       `json:"reason,omitempty"`
 	// Line is where the program starts in the input, and Function is set if only that one was run.
 	Line     int    `json:"line"`
 	Function string `json:"function,omitempty"`
@@ -123,7 +125,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	if s.store, err = openStore(outfile.Folder{Dir: config.Dir, SetAside: config.SetAside}, inputs); err != nil {
 		return Summary{}, err
 	}
-	s.reads = s.store.ReadsOf(ctx, finding.Request{Flags: slices.Concat(config.Flags...)}, s.Options)
+	s.reads = s.store.ReadsOf(ctx, task.Request{Flags: slices.Concat(config.Flags...)}, s.Options)
 	inputs = campaign.Part(inputs, config.Shard)
 	work := func(in campaign.Input) (Entry, bool, error) { return s.scanInput(ctx, in) }
 	entries, left := campaign.Each(inputs, config.Options.Pool.Jobs(), work, func(entry Entry, reused bool, done int) {
@@ -138,7 +140,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 func newScanner(ctx context.Context, config Config) (s *scanner, err error) {
 	o := config.Options
 	s = &scanner{Config: config, programs: make(chan struct{}, o.Pool.Jobs())}
-	if s.toolchain, err = o.Toolchain(ctx); err != nil {
+	if s.toolchain, err = setup.FirstToolchain(ctx, o); err != nil {
 		return nil, err
 	}
 	s.Options.Toolchains = []toolchain.Toolchain{s.toolchain}

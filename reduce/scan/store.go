@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
 )
@@ -83,10 +83,10 @@ func (s store) finish(in campaign.Input, done state) error {
 // describedCase is a case.json with what a person wants to know of it.
 type describedCase struct {
 	campaign.Case
-	Kind     interestingness.Kind `json:"kind"`
-	Source   string               `json:"source"`
-	Line     int                  `json:"line"`
-	Function string               `json:"function,omitempty"`
+	Kind     verdict.Kind `json:"kind"`
+	Source   string       `json:"source"`
+	Line     int          `json:"line"`
+	Function string       `json:"function,omitempty"`
 }
 
 func (s store) writeFinding(in campaign.Input, f Finding, c campaign.Case, source, program string) error {

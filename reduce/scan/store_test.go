@@ -6,13 +6,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
 )
 
 func TestASuspectThatCouldNotBeCheckedIsNotCleared(t *testing.T) {
-	suspects := []Finding{{Verdict: interestingness.NotReproduced}, {Verdict: interestingness.Inconclusive}}
+	suspects := []Finding{{Verdict: verdict.NotReproduced}, {Verdict: verdict.Inconclusive}}
 	entry := Entry{Name: "a"}
 	(&program{dismissed: suspects}).addTo(&entry)
 	assert.Equal(t, suspects[:1], entry.Cleared)

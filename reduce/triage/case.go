@@ -8,8 +8,8 @@ import (
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/task"
 )
 
 type findingCase struct{ campaign.Case }
@@ -25,7 +25,7 @@ func (c findingCase) toolchainAmong(toolchains []toolchain.Toolchain) (toolchain
 }
 
 // request returns the case's flags or commands, on a toolchain of its release unless the options name a tool.
-func (c findingCase) request(options finding.Options) (request finding.Request, err error) {
+func (c findingCase) request(options task.Options) (request task.Request, err error) {
 	if c.Release <= 0 && options.Opt == "" || len(c.Variant) == 0 && len(c.Flags) == 0 {
 		return request, fmt.Errorf(`%s needs "mlir", the release, and "variant", a list of stages, or "flags"`, campaign.CaseFile)
 	}
@@ -52,7 +52,7 @@ func (c findingCase) request(options finding.Options) (request finding.Request, 
 }
 
 // commandOf ends some stages in the runner. The command is plain, so no shell ever sees it.
-func commandOf(stages []string) (command pipeline.Line, err error) {
+func commandOf(stages []string) (command pipeline.Command, err error) {
 	if len(stages) == 0 {
 		return command, nil
 	}

@@ -7,7 +7,7 @@ import (
 
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/internal/irdiff"
 )
 
@@ -25,10 +25,10 @@ func (c change) like(other change) bool {
 }
 
 // changeTraits returns the traits of wrong code that is explained.
-func changeTraits(x *finding.Explanation) traits {
+func changeTraits(x *explain.Explanation) traits {
 	r := rewriteOf(x)
 	t := traits{basis: byChange, cause: nameOf(r)}
-	if r.Kind == finding.FoldRewrite || r.Scheduled {
+	if r.Kind == explain.FoldRewrite || r.Scheduled {
 		t.ops = set{r.Op}
 		return t
 	}
@@ -66,9 +66,9 @@ func changeTraits(x *finding.Explanation) traits {
 var opInLine = regexp.MustCompile(`^\s*(?:%[^=]* = )?"?([a-z_]\w*\.[\w.]+)`)
 
 // nameOf names a rewrite, and its pass only if no other pass can have it.
-func nameOf(r finding.Rewrite) string {
+func nameOf(r explain.Rewrite) string {
 	switch {
-	case r.Kind == finding.FoldRewrite:
+	case r.Kind == explain.FoldRewrite:
 		return "folding"
 	case r.Pattern != "":
 		return r.Pattern
@@ -77,16 +77,16 @@ func nameOf(r finding.Rewrite) string {
 }
 
 // rewriteOf returns an explanation's rewrite. If it names none, what the suspects do stands for that.
-func rewriteOf(x *finding.Explanation) finding.Rewrite {
+func rewriteOf(x *explain.Explanation) explain.Rewrite {
 	if x.Rewrite != nil {
 		return *x.Rewrite
 	}
 	pass, _, _ := strings.Cut(strings.TrimPrefix(x.Suspects[len(x.Suspects)-1], "-"), "=")
-	r := finding.Rewrite{Kind: finding.PassRewrite, Pass: pass}
+	r := explain.Rewrite{Kind: explain.PassRewrite, Pass: pass}
 	r.Before, r.After = irdiff.Changed(x.Before, x.After)
 	for _, op := range opsOf(x.Before) {
 		if x.Folding && slices.Contains(x.Touched, op) {
-			r.Kind, r.Op = finding.FoldRewrite, op // those before the last only feed it
+			r.Kind, r.Op = explain.FoldRewrite, op // those before the last only feed it
 		}
 	}
 	return r

@@ -1,10 +1,9 @@
 package triage
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
+	"mlir-reduce-diff/mlirtext/output"
 	"mlir-reduce-diff/reduce/internal/irdiff"
 )
 
@@ -37,40 +36,32 @@ type span struct {
 	Differs bool
 }
 
-var outputWord = regexp.MustCompile(`[^\s,()\[\]]+|[\s,()\[\]]+`)
-
-// markOutputs compares two outputs word by word, by place, since both print the
-// same things in the same order. Long ones are shown from near their first difference.
+// markOutputs compares two outputs word by word, by place, since both print the same things in the same order.
 func markOutputs(baseline, variant string) (left, right []span) {
-	const contextWords, mostWords = 120, 1200
-	a, b := outputWord.FindAllString(baseline, -1), outputWord.FindAllString(variant, -1)
-	first := 0
-	for first < min(len(a), len(b)) && (a[first] == b[first] || isPadding(a[first], b[first])) {
-		first++
-	}
-	start := 0
-	if first > mostWords/2 {
-		start = first - contextWords
-	}
-	mark := func(own, other []string) []span {
-		var spans []span
-		if start > 0 {
-			spans = append(spans, span{Text: ellipsis + " "})
-		}
-		for i := start; i < len(own); i++ {
-			if i == start+mostWords {
-				return append(spans, span{Text: " " + ellipsis})
-			}
-			differs := strings.TrimSpace(own[i]) != "" && (i >= len(other) || own[i] != other[i] && !isPadding(own[i], other[i]))
-			spans = append(spans, span{strings.ToValidUTF8(own[i], "\ufffd"), differs})
-		}
-		return spans
-	}
-	return mark(a, b), mark(b, a)
+	window := output.Window{Rows: mostLines, Width: mostLineBytes, Context: 10}
+	a, b := window.Excerpt(baseline, variant).String(), window.Excerpt(variant, baseline).String()
+	return marked(a, b), marked(b, a)
 }
 
-// isPadding reports whether two words differ only in the spaces that align columns.
-func isPadding(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
+// marked returns an output with the words set apart that another does not have in their place.
+func marked(own, other string) (spans []span) {
+	add := func(text string, differs bool) {
+		text = strings.ToValidUTF8(text, "\ufffd")
+		if last := len(spans) - 1; last >= 0 && !differs && !spans[last].Differs {
+			spans[last].Text += text
+		} else if text != "" {
+			spans = append(spans, span{text, differs})
+		}
+	}
+	words, others := output.WordsOf(own), output.WordsOf(other)
+	for words.Next() {
+		others.Next()
+		add(words.Separator(), false)
+		add(words.Word(), words.Word() != others.Word())
+	}
+	add(words.Separator(), false)
+	return spans
+}
 
 // shownDiff aligns as much of two texts as is shown.
 func shownDiff(before, after string) []irdiff.Line {

@@ -6,14 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/symptom"
 )
-
-// verdicts lists those that a finding can get here, in the order of their groups.
-var verdicts = []interestingness.Kind{
-	interestingness.WrongCode, interestingness.Crash, interestingness.InvalidIR, interestingness.CompileError,
-	interestingness.UndefinedInput, interestingness.AllowedDifference, interestingness.NotReproduced, interestingness.Inconclusive,
-}
 
 // group is a [Group] with its records, smallest first.
 type group struct {
@@ -60,7 +54,7 @@ func groupRecords(records []record) []group {
 		groups = append(groups, c.group())
 	}
 	slices.SortFunc(groups, func(a, b group) int {
-		return cmp.Or(cmp.Compare(slices.Index(verdicts, a.Verdict), slices.Index(verdicts, b.Verdict)),
+		return cmp.Or(cmp.Compare(a.Verdict.Order(), b.Verdict.Order()),
 			cmp.Compare(len(b.members), len(a.members)), strings.Compare(a.Title, b.Title), strings.Compare(a.Findings[0], b.Findings[0]))
 	})
 	return groups
@@ -114,11 +108,15 @@ func showsWithout(a, b traits) bool {
 
 func relatedCrashes(a, b traits) bool {
 	samePass, sameOps := a.cause == b.cause, overlap(a.ops, b.ops)
-	if located := a.crash.Message != "" || len(a.crash.NamedFrames()) > 0; located && interestingness.SameCrash(a.crash, b.crash, true) {
+	if located := a.crash.Message != "" || len(a.crash.NamedFrames()) > 0; located && symptom.SameCrash(a.crash, b.crash) {
 		// Not enough alone: without a stack, much code ends in the same failed cast.
 		return samePass || sameOps
 	}
-	return interestingness.SameCrash(a.crash, b.crash, a.release == b.release) && samePass && sameOps
+	sameCrash := symptom.SameCrashAcrossBuilds
+	if a.release == b.release {
+		sameCrash = symptom.SameCrash
+	}
+	return sameCrash(a.crash, b.crash) && samePass && sameOps
 }
 
 // overlap reports whether at least half of the smaller set is in the other. An empty set is like no other.

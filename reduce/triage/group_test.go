@@ -9,9 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/setup"
 )
 
 // programOf makes a program of some ops. Those whose names end in "for" get a region.
@@ -27,16 +29,16 @@ func programOf(ops string) string {
 	return text.String()
 }
 
-func resultOf(verdict interestingness.Kind, ops string) *finding.Result {
-	size := finding.Size{Ops: len(strings.Fields(ops))}
+func resultOf(verdict verdict.Kind, ops string) *finding.Result {
+	size := setup.Size{Ops: len(strings.Fields(ops))}
 	return &finding.Result{Verdict: verdict, Program: programOf(ops), Before: size, After: &size,
 		Baseline: &finding.Side{Command: "mlir-opt"}, Variant: &finding.Side{Command: "mlir-opt -p"}}
 }
 
 // rewritten is wrong code where a pass turns some ops into others. Its explanation names no rewrite.
 func rewritten(flag, before, after string) *finding.Result {
-	r := resultOf(interestingness.WrongCode, before)
-	r.Explanation = &finding.Explanation{Suspects: []string{flag}, Touched: strings.Fields(before), Before: r.Program, After: programOf(after + " t.const")}
+	r := resultOf(verdict.WrongCode, before)
+	r.Explanation = &explain.Explanation{Suspects: []string{flag}, Touched: strings.Fields(before), Before: r.Program, After: programOf(after + " t.const")}
 	return r
 }
 
@@ -50,39 +52,39 @@ func folded(flag, ops string) *finding.Result {
 func changedBy(flag, pattern, before, after string) *finding.Result {
 	r := rewritten(flag, before, after)
 	pass, _, _ := strings.Cut(flag[1:], "=")
-	r.Explanation.Rewrite = &finding.Rewrite{Kind: finding.PassRewrite, Pass: pass, Before: programOf(before), After: programOf(after)}
+	r.Explanation.Rewrite = &explain.Rewrite{Kind: explain.PassRewrite, Pass: pass, Before: programOf(before), After: programOf(after)}
 	if pattern != "" {
-		r.Explanation.Rewrite.Kind, r.Explanation.Rewrite.Pattern = finding.PatternRewrite, pattern
+		r.Explanation.Rewrite.Kind, r.Explanation.Rewrite.Pattern = explain.PatternRewrite, pattern
 	}
 	return r
 }
 
 func foldOf(flag, op string) *finding.Result {
 	r := changedBy(flag, "", op, "")
-	r.Explanation.Rewrite.Kind, r.Explanation.Rewrite.Op = finding.FoldRewrite, op
+	r.Explanation.Rewrite.Kind, r.Explanation.Rewrite.Op = explain.FoldRewrite, op
 	return r
 }
 
 func crashed(release int, flag, ops, signature string) *finding.Result {
-	r := resultOf(interestingness.Crash, ops)
-	r.Release, r.Variant.Signature, r.Explanation = release, signature, &finding.Explanation{Suspects: []string{flag}}
+	r := resultOf(verdict.Crash, ops)
+	r.Release, r.Variant.Signature, r.Explanation = release, signature, &explain.Explanation{Suspects: []string{flag}}
 	return r
 }
 
 func undefined(kind, op string) *finding.Result {
-	r := resultOf(interestingness.UndefinedInput, op)
-	r.Baseline.Fault = &finding.Fault{Kind: kind, Op: op}
+	r := resultOf(verdict.UndefinedInput, op)
+	r.Baseline.Fault = &setup.Fault{Kind: kind, Op: op}
 	return r
 }
 
 func unexplained(flag, ops string) *finding.Result {
-	r := resultOf(interestingness.WrongCode, ops)
+	r := resultOf(verdict.WrongCode, ops)
 	r.Baseline.Portable, r.Variant.Portable = "mlir-opt -lower", "mlir-opt "+flag+" -lower"
 	return r
 }
 
 func onReleases(r *finding.Result, affected, spared int) *finding.Result {
-	r.Explanation.Releases = []finding.Release{{Release: affected, Outcome: "reproduces"}, {Release: spared, Outcome: "same output"}}
+	r.Explanation.Releases = []explain.Release{{Release: affected, Outcome: "reproduces"}, {Release: spared, Outcome: "same output"}}
 	return r
 }
 
@@ -185,7 +187,7 @@ func TestGrouping(t *testing.T) {
 func TestGroupSaysWhatIsShared(t *testing.T) {
 	groups := groupRecords([]record{
 		recordOf("a", folded("-p", "t.equal t.cast")), recordOf("b", folded("-q", "t.cast")),
-		recordOf("absent", &finding.Result{Verdict: interestingness.NotReproduced}), recordOf("failed", nil),
+		recordOf("absent", &finding.Result{Verdict: verdict.NotReproduced}), recordOf("failed", nil),
 	})
 	require.Len(t, groups, 1)
 	assert.Equal(t, "folding of t.cast", groups[0].Title)

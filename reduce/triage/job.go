@@ -18,7 +18,8 @@ import (
 	"mlir-reduce-diff/reduce/abandon"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
-	"mlir-reduce-diff/reduce/report"
+	"mlir-reduce-diff/reduce/issue"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // job is the work on one input.
@@ -144,7 +145,7 @@ func (j *job) fingerprint(readErr error) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }
 
-func (j *job) request() (request finding.Request, err error) {
+func (j *job) request() (request task.Request, err error) {
 	if j.IsCase {
 		request, err = j.findingCase.request(j.Options)
 		request.Name, request.Program = j.programPath, j.text
@@ -152,8 +153,8 @@ func (j *job) request() (request finding.Request, err error) {
 	}
 	request = j.Shared
 	request.Name, request.Program = j.programPath, j.text
-	if report.Is(j.programPath, j.text) {
-		return report.Read(report.WithOpt(j.text, j.Options.Opt), request, j.Trust)
+	if issue.Is(j.programPath, j.text) {
+		return issue.Read(issue.WithOpt(j.text, j.Options.Opt), request, j.Trust)
 	}
 	return request, nil
 }
@@ -175,8 +176,8 @@ func (j *job) work(ctx context.Context) error {
 	options.Started = started
 	options.MaxTime, options.File, options.Thorough = j.MaxTime, programFile, true // it writes a report
 	options.Save = func(program string) error { return folder.Write(programFile, program) }
-	result, err := finding.Run(ctx, request, options, finding.Reducing, finding.Explaining)
-	if result.Stopped == finding.StoppedByMaxTime || result.Unexplained == finding.StoppedByMaxTime {
+	result, err := finding.Run(ctx, request, options, task.Reducing, task.Explaining)
+	if result.Stopped == task.StoppedByMaxTime || result.Unexplained == task.StoppedByMaxTime {
 		j.RanOutOf = j.MaxTime.Seconds()
 	}
 	if result.Stats != nil {

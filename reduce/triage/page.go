@@ -7,7 +7,8 @@ import (
 	"net/url"
 	"strings"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/irdiff"
 	"mlir-reduce-diff/reduce/outfile"
@@ -19,7 +20,7 @@ var pageText string
 var pageTemplate = template.Must(template.New(pageFile).Funcs(template.FuncMap{
 	"shown": func(text string) string { return strings.Join(shownLines(text), "\n") },
 	"link":  func(folder, file string) string { return "./" + url.PathEscape(folder) + "/" + file },
-	"words": func(verdict interestingness.Kind) string { return strings.ReplaceAll(string(verdict), "-", " ") },
+	"words": func(kind verdict.Kind) string { return kind.Meaning().Words },
 	"count": func(n int, noun string) string {
 		if n != 1 {
 			noun += "s"
@@ -61,9 +62,9 @@ func writePage(folder outfile.Folder, summary Summary, groups []group) error {
 		switch {
 		case entry.Error != "":
 			p.Failed = append(p.Failed, entry)
-		case entry.Verdict == interestingness.NotReproduced:
+		case entry.Verdict == verdict.NotReproduced:
 			p.NotReproduced = append(p.NotReproduced, entry)
-		case entry.Verdict == interestingness.Inconclusive:
+		case entry.Verdict == verdict.Inconclusive:
 			p.Inconclusive = append(p.Inconclusive, entry)
 		}
 	}
@@ -86,7 +87,7 @@ func viewOf(g group) groupView {
 	for _, member := range g.members {
 		view.Members = append(view.Members, member.entry())
 	}
-	wrongSide := ""
+	wrongSide := explain.UnknownSide
 	if x := result.Explanation; x != nil {
 		switch wrongSide = x.WrongSide; {
 		case x.ShowsRewrite() && x.Rewrite.Crashes():
@@ -101,7 +102,8 @@ func viewOf(g group) groupView {
 		columns := result.Columns()
 		left, right := markOutputs(columns[0].Output, columns[len(columns)-1].Output)
 		for i, column := range columns {
-			view.Outputs = append(view.Outputs, outputView{column, wrongSide == []string{finding.BaselineSide, finding.VariantSide}[i] && len(columns) > 1 && !result.Varies, [][]span{left, right}[i]})
+			isWrong := len(columns) > 1 && !result.Varies && wrongSide == []explain.Side{explain.BaselineSide, explain.VariantSide}[i]
+			view.Outputs = append(view.Outputs, outputView{column, isWrong, [][]span{left, right}[i]})
 		}
 	}
 	return view

@@ -12,11 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/outfile"
+	"mlir-reduce-diff/reduce/shrink"
 )
 
-func marked(spans []span) (words []string) {
+func differingWords(spans []span) (words []string) {
 	for _, s := range spans {
 		if s.Differs {
 			words = append(words, s.Text)
@@ -27,12 +27,12 @@ func marked(spans []span) (words []string) {
 
 func TestMarkOutputs(t *testing.T) {
 	left, right := markOutputs("[1,   2]\n3\n", "[1,  -2]\n3\n4\n")
-	assert.Equal(t, []string{"2"}, marked(left))
-	assert.Equal(t, []string{"-2", "4"}, marked(right))
+	assert.Equal(t, []string{"2"}, differingWords(left))
+	assert.Equal(t, []string{"-2", "4"}, differingWords(right))
 
 	long := strings.Repeat("0, ", 10_000)
 	left, _ = markOutputs(long+"1, "+long, long+"2, "+long)
-	assert.Equal(t, []string{"1"}, marked(left), "a late difference is shown")
+	assert.Equal(t, []string{"1"}, differingWords(left), "a late difference is shown")
 	assert.Less(t, len(left), 2000)
 }
 
@@ -63,7 +63,7 @@ func TestPageInChromium(t *testing.T) {
 	odd := folded("-p"+markup, "t.cast")
 	odd.Program += "// " + markup
 	odd.Baseline.Output, odd.Variant.Output = markup+" 1\n", markup+" -1\n"
-	odd.Seconds, odd.History = 2, []finding.Point{{Seconds: 0, Ops: 500}, {Seconds: 1, Ops: 1}}
+	odd.Seconds, odd.History = 2, []shrink.Point{{Seconds: 0, Ops: 500}, {Seconds: 1, Ops: 1}}
 	failed := recordOf("failed"+markup, nil)
 	failed.Error = markup
 	records := []record{recordOf(`a #1?".mlir`, odd), failed}

@@ -3,12 +3,12 @@ package triage
 import (
 	"cmp"
 	"os"
-	"slices"
 
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/report"
+	"mlir-reduce-diff/reduce/setup"
 )
 
 // The files of the output folder.
@@ -60,7 +60,7 @@ func (r record) reproduced() bool {
 }
 
 // size returns that of the result's program.
-func (r record) size() finding.Size { return *cmp.Or(r.result.After, &r.result.Before) }
+func (r record) size() setup.Size { return *cmp.Or(r.result.After, &r.result.Before) }
 
 // store has a folder for each finding, and the files that sum them up.
 type store struct{ campaign.Store }
@@ -79,7 +79,7 @@ func openStore(folder outfile.Folder, inputs []campaign.Input) (store, error) {
 	if err := s.Open(claim); err != nil {
 		return s, err
 	}
-	if err := finding.Writable(s.Path(summaryFile)); err != nil {
+	if err := outfile.Writable(s.Path(summaryFile)); err != nil {
 		return s, err
 	}
 	return s, s.adoptOlderSummary()
@@ -112,7 +112,7 @@ func hasText(path string) bool {
 
 // whole reports whether a result that was read has all that one which was written has.
 func whole(r finding.Result) bool {
-	if r.Version == 0 || !slices.Contains(verdicts, r.Verdict) {
+	if r.Version == 0 || r.Verdict.Order() < 0 {
 		return false
 	}
 	return r.After == nil && !r.Verdict.Reproduced() || r.Program != "" && r.Baseline != nil && r.Variant != nil

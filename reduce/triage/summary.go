@@ -1,7 +1,7 @@
 package triage
 
 import (
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/verdict"
 )
 
 const summaryVersion = 1
@@ -18,9 +18,9 @@ type Summary struct {
 
 // Group is some findings that seem to be one bug.
 type Group struct {
-	Findings []string             `json:"findings"`
-	Verdict  interestingness.Kind `json:"verdict"`
-	Smallest string               `json:"smallest"`
+	Findings []string     `json:"findings"`
+	Verdict  verdict.Kind `json:"verdict"`
+	Smallest string       `json:"smallest"`
 	// Title names the bug in a few words, and Shared says in a sentence what the members have in common.
 	Title  string `json:"title"`
 	Shared string `json:"shared"`
@@ -28,12 +28,12 @@ type Group struct {
 
 // Entry is one finding. It has a verdict, an error, or both.
 type Entry struct {
-	Name    string               `json:"name"`
-	Path    string               `json:"path"`
-	Folder  string               `json:"folder"` // within the output folder
-	Verdict interestingness.Kind `json:"verdict,omitempty"`
-	Reason  string               `json:"reason,omitempty"`
-	Error   string               `json:"error,omitempty"`
+	Name    string       `json:"name"`
+	Path    string       `json:"path"`
+	Folder  string       `json:"folder"` // within the output folder
+	Verdict verdict.Kind `json:"verdict,omitempty"`
+	Reason  string       `json:"reason,omitempty"`
+	Error   string       `json:"error,omitempty"`
 
 	Release   int     `json:"release,omitempty"`
 	OpsBefore int     `json:"ops_before,omitempty"`

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/outcome"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
 )
 
@@ -35,8 +37,8 @@ type traits struct {
 	// affected are the releases that show the bug, and spared those that run the program well.
 	affected, spared []int
 
-	crash      interestingness.Signature
-	verdict    interestingness.Kind
+	crash      outcome.Signature
+	verdict    verdict.Kind
 	diagnostic string
 	release    int
 }
@@ -58,16 +60,16 @@ func traitsOf(r *finding.Result) traits {
 	switch {
 	case r.Baseline == nil || r.Variant == nil:
 		t.basis = byProgram
-	case r.Verdict == interestingness.UndefinedInput:
+	case r.Verdict == verdict.UndefinedInput:
 		t.basis = byFault
 		if fault := r.Baseline.Fault; fault != nil {
 			if t.cause = fault.Kind; fault.Op != "" {
 				t.ops = set{fault.Op}
 			}
 		}
-	case r.Verdict == interestingness.AllowedDifference:
+	case r.Verdict == verdict.AllowedDifference:
 		t.basis, t.cause = byRule, r.Reason
-	case r.Verdict == interestingness.Crash || r.Failing() != nil:
+	case r.Verdict == verdict.Crash || r.Failing() != nil:
 		t.basis, t.cause, t.verdict = byCrash, extraWords(r), r.Verdict
 		if _, t.crash = r.Crash(); r.Failing() != nil {
 			t.basis, t.diagnostic = byError, r.Failing().Diagnostic
@@ -81,7 +83,7 @@ func traitsOf(r *finding.Result) traits {
 		if x != nil && x.Before != "" {
 			t.ops = setOf(opsOf(x.Before))
 		}
-		if x != nil && x.Rewrite != nil && x.Rewrite.Kind != finding.PassRewrite {
+		if x != nil && x.Rewrite != nil && x.Rewrite.Kind != explain.PassRewrite {
 			t.cause, t.ops = nameOf(*x.Rewrite), set{x.Rewrite.Op}
 		}
 	case x == nil || x.Rewrite == nil && (len(x.Suspects) == 0 || x.After == ""):
@@ -97,12 +99,12 @@ func traitsOf(r *finding.Result) traits {
 	return t
 }
 
-func releasesOf(x *finding.Explanation) (affected, spared []int) {
+func releasesOf(x *explain.Explanation) (affected, spared []int) {
 	for _, row := range x.Releases {
 		switch row.Outcome {
-		case finding.Reproduces:
+		case explain.Reproduces:
 			affected = append(affected, row.Release)
-		case finding.SameOutput, finding.RightOutput, finding.NoCrash, finding.NoError:
+		case explain.SameOutput, explain.RightOutput, explain.NoCrash, explain.NoError:
 			spared = append(spared, row.Release)
 		}
 	}

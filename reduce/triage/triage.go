@@ -11,9 +11,9 @@ import (
 	"context"
 	"time"
 
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // Config says what to triage, and how.
@@ -23,11 +23,11 @@ type Config struct {
 	Dir   string // for the results
 
 	// Shared holds the flags or commands for programs and reports. A case.json has its own.
-	Shared finding.Request
+	Shared task.Request
 	// Trust runs a report's program whatever it calls.
 	Trust bool
 	// Options apply to every finding. Their pool is the one limit on jobs.
-	Options finding.Options
+	Options task.Options
 	// NamedToolchains is set if the user chose the toolchains, so that results from others are out of date.
 	NamedToolchains bool
 

@@ -12,12 +12,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/outfile"
+	"mlir-reduce-diff/reduce/task"
 )
 
 func writeFile(t *testing.T, path, text string) {
@@ -29,14 +31,14 @@ func writeFile(t *testing.T, path, text string) {
 // configured returns the settings for the findings under "in", in a new working folder and with no toolchain.
 func configured(t *testing.T) Config {
 	t.Chdir(t.TempDir())
-	return Config{Paths: []string{"in"}, Dir: "out", Options: finding.Options{Pool: toolchain.NewPool(2)}}
+	return Config{Paths: []string{"in"}, Dir: "out", Options: task.Options{Pool: toolchain.NewPool(2)}}
 }
 
 // withExample copies an example into the campaign, and returns its toolchain.
 func withExample(t *testing.T, config Config, name string) []toolchain.Toolchain {
 	example := examples.Load(t, name)
 	require.NoError(t, os.CopyFS(filepath.Join("in", name), os.DirFS(example.Dir)))
-	toolchains, err := toolchain.Find(t.Context(), config.Options.Pool, []string{example.Prefix})
+	toolchains, err := compilers.FindToolchains(t.Context(), config.Options.Pool, []string{example.Prefix})
 	require.NoError(t, err)
 	return toolchains
 }
@@ -110,7 +112,7 @@ func TestInterruptionBudgetAndPanic(t *testing.T) {
 	rushed := config
 	rushed.MaxTime = time.Nanosecond
 	summary, _ := run(t, rushed)
-	assert.Equal(t, interestingness.Inconclusive, summary.Findings[0].Verdict)
+	assert.Equal(t, verdict.Inconclusive, summary.Findings[0].Verdict)
 	assert.Contains(t, summary.Findings[0].Reason, "--max-time")
 	_, done := run(t, rushed)
 	assert.Empty(t, done, "the same budget would end the same way")
@@ -118,18 +120,18 @@ func TestInterruptionBudgetAndPanic(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	interrupted := config
-	interrupted.Options.Progress = func(finding.Progress) { interrupt() }
+	interrupted.Options.Progress = func(task.Progress) { interrupt() }
 	summary, err := Run(ctx, interrupted)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, []string{name}, summary.Left)
 
 	// A plain program beside it panics.
 	writeFile(t, "in/a.mlir", examples.Load(t, name).Text(t))
-	config.Shared = finding.Request{Flags: []pipeline.Pass{{Name: "cse"}}, Vet: func(*mlirtext.Module) error { panic("oops") }}
+	config.Shared = task.Request{Flags: []pipeline.Pass{{Name: "cse"}}, Vet: func(*mlirtext.Module) error { panic("oops") }}
 	summary, done = run(t, config)
 	assert.ElementsMatch(t, []string{"a.mlir", name}, done)
 	assert.Contains(t, summary.Findings[0].Error, "oops")
-	assert.Equal(t, interestingness.WrongCode, summary.Findings[1].Verdict)
+	assert.Equal(t, verdict.WrongCode, summary.Findings[1].Verdict)
 
 	config.Options.Toolchains = nil
 	again, done := run(t, config)
@@ -167,7 +169,7 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 func TestAFindingThatCannotBeReducedIsShownAndKept(t *testing.T) {
 	prefix := examples.Prefix(t, 22)
 	config := configured(t)
-	toolchains, err := toolchain.Find(t.Context(), config.Options.Pool, []string{prefix})
+	toolchains, err := compilers.FindToolchains(t.Context(), config.Options.Pool, []string{prefix})
 	require.NoError(t, err)
 	config.Options.Toolchains = toolchains
 	writeFile(t, "in/a.md", strings.ReplaceAll(`~~~mlir

@@ -18,3 +18,12 @@ func Run(ctx context.Context, tasks ...Task) error {
 	}
 	return group.Wait()
 }
+
+// AtMost is [Run] with only so many tasks at a time.
+func AtMost(ctx context.Context, workers int, tasks ...Task) error {
+	group := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError().WithMaxGoroutines(workers)
+	for _, task := range tasks {
+		group.Go(task)
+	}
+	return group.Wait()
+}

@@ -3,6 +3,8 @@ package eval
 import (
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/mlirtext/output"
 )
 
 // Legality says whether the rules allow an output, or a difference between two. Of two the lesser counts.
@@ -159,10 +161,10 @@ func (c *comparison) compare(a, b []line) {
 }
 
 func (c *comparison) wordByWord(a, b string, reference line) {
-	count := countWords(a)
-	asPredicted := countWords(reference.text) == count
+	count := output.CountWords(a)
+	asPredicted := output.CountWords(reference.text) == count
 	unknown := reference.unknown || c.gap != nil && !asPredicted
-	switch aligned := linesUp(a, b); {
+	switch aligned := output.LineUp(a, b); {
 	case !aligned && (unknown || c.gap != nil):
 		c.finds(c.inUnknown(a, b))
 		return
@@ -170,33 +172,33 @@ func (c *comparison) wordByWord(a, b string, reference line) {
 		c.legality = Illegal
 		return
 	}
-	first, second, predicted := wordReader{text: a}, wordReader{text: b}, wordReader{text: reference.text}
+	first, second, predicted := output.WordsOf(a), output.WordsOf(b), output.WordsOf(reference.text)
 	samples := c.sampledLines(reference, count)
-	for first.next() && second.next() && c.legality != Illegal {
-		predicted.next()
+	for first.Next() && second.Next() && c.legality != Illegal {
+		predicted.Next()
 		for _, sample := range samples {
-			sample.next()
+			sample.Next()
 		}
-		at := reference.start + predicted.start
-		switch x, y := first.word(), second.word(); {
+		at := reference.start + predicted.Offset()
+		switch x, y := first.Word(), second.Word(); {
 		case x == y:
 		case unknown || c.unknown[at]:
 			c.finds(c.inUnknown(x, y))
 		default:
-			number, sampled := c.numbers[at], mapped(samples, (*wordReader).word)
+			number, sampled := c.numbers[at], mapped(samples, (*output.Words).Word)
 			c.finds(min(number.judgeWord(x, sampled), number.judgeWord(y, sampled)), number.rule)
 		}
 	}
 }
 
 // sampledLines returns a predicted line as it is in each sample that has as many words there.
-func (c *comparison) sampledLines(reference line, words int) (all []*wordReader) {
+func (c *comparison) sampledLines(reference line, words int) (all []*output.Words) {
 	for _, sample := range c.samples {
 		if reference.unknown || reference.number >= len(sample) {
 			continue
 		}
-		if text := sample[reference.number].text; countWords(text) == words {
-			all = append(all, &wordReader{text: text})
+		if text := sample[reference.number].text; output.CountWords(text) == words {
+			all = append(all, output.WordsOf(text))
 		}
 	}
 	return all

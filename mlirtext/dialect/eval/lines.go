@@ -2,9 +2,10 @@ package eval
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"mlir-reduce-diff/mlirtext/output"
 )
 
 // This file takes an output apart.
@@ -17,88 +18,24 @@ type line struct {
 	unknown bool
 }
 
-// layout matches what the compiler chooses in the line above a printed memref.
-var layout = regexp.MustCompile(`base@ = \S+|offset = \S+|strides = \[[^\]]*\]`)
-
 // mostLines bounds the lines of a prediction, and with that the memory for comparing outputs.
 const mostLines = 1 << 19
 
 // linesOf splits an output. All that follows the first [mostLines] counts as one line.
-func linesOf(output string) []line {
+func linesOf(printed string) []line {
 	var lines []line
 	start := 0
-	for text := range strings.Lines(output) {
+	for text := range strings.Lines(printed) {
 		if len(lines) == mostLines {
-			return append(lines, line{text: withoutLayout(output[start:]), number: len(lines), start: start})
+			return append(lines, line{text: output.Values(printed[start:]), number: len(lines), start: start})
 		}
-		lines = append(lines, line{text: withoutLayout(text), number: len(lines), start: start})
+		lines = append(lines, line{text: output.Values(text), number: len(lines), start: start})
 		start += len(text)
 	}
 	return lines
 }
 
-func withoutLayout(text string) string {
-	if !strings.Contains(text, "base@") {
-		return text
-	}
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		if strings.Contains(line, "base@") {
-			line = layout.ReplaceAllString(line, "")
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}
-
 func textsOf(lines []line) []string { return mapped(lines, func(l line) string { return l.text }) }
-
-// wordReader goes through a text without copying it, since a printed memref can have millions of words.
-type wordReader struct {
-	text       string
-	start, end int    // of the current word
-	separator  string // what stands before it, or after the last
-}
-
-// next moves to the next word, and reports whether there is one.
-func (r *wordReader) next() bool {
-	previous := r.end
-	for r.start = previous; r.start < len(r.text) && isSeparator(r.text[r.start]); {
-		r.start++
-	}
-	for r.end = r.start; r.end < len(r.text) && !isSeparator(r.text[r.end]); {
-		r.end++
-	}
-	r.separator = r.text[previous:r.start]
-	return r.start < r.end
-}
-
-func (r *wordReader) word() string { return r.text[r.start:r.end] }
-
-func countWords(text string) (count int) {
-	for r := (wordReader{text: text}); r.next(); {
-		count++
-	}
-	return count
-}
-
-// linesUp reports whether two texts differ in nothing but their words.
-func linesUp(a, b string) bool {
-	first, second := wordReader{text: a}, wordReader{text: b}
-	for {
-		more := first.next()
-		if more != second.next() || first.separator != second.separator {
-			return false
-		}
-		if !more {
-			return true
-		}
-	}
-}
-
-func isSeparator(c byte) bool {
-	return c <= ' ' || c == ',' || c == '(' || c == ')' || c == '[' || c == ']'
-}
 
 // printingBlur is the relative error of six digits.
 const printingBlur = 5e-6

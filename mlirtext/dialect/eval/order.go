@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/mlirtext/output"
 )
 
 // This file compares what the iterations of a parallel loop print.
@@ -82,8 +84,8 @@ func (c *comparison) reorder(s stretch, original, a, b, reference []line) {
 func wordCounts(lines []line) map[string]int {
 	counts := map[string]int{}
 	for _, l := range lines {
-		for r := (wordReader{text: l.text}); r.next(); {
-			counts[r.word()]++
+		for r := output.WordsOf(l.text); r.Next(); {
+			counts[r.Word()]++
 		}
 	}
 	return counts

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
@@ -130,7 +131,7 @@ func runNatively(t *testing.T, release int, text string) string {
 	pool := toolchain.NewPool(1)
 	toolchains, err := toolchain.Find(t.Context(), pool, []string{examples.Prefix(t, release)})
 	require.NoError(t, err)
-	command, err := pipeline.Planner{Pool: pool, Toolchain: toolchains[0]}.Lowering(t.Context(), text)
+	command, err := lowering.Planner{Pool: pool, Toolchain: toolchains[0]}.Lowering(t.Context(), text)
 	require.NoError(t, err)
 	ran, err := command.Run(t.Context(), pool, text, pipeline.Conditions{})
 	require.NoError(t, err)

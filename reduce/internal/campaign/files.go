@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // TriageMarker is an empty file which says that its folder holds the results of a triage, and not inputs.
@@ -68,7 +68,7 @@ func CheckVersion(path string, data []byte, newest int) error {
 	return nil
 }
 
-// ReadText reads a regular file as [finding.ReadText] does.
+// ReadText reads a regular file as [task.ReadText] does.
 func ReadText(path string) (string, error) {
 	// Opening a pipe would wait for ever.
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
@@ -79,5 +79,5 @@ func ReadText(path string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	return finding.ReadText(path, file)
+	return task.ReadText(path, file)
 }

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/outfile"
+	"mlir-reduce-diff/reduce/task"
 )
 
 // Reads has a stamp for each file, besides the input, that went into a result: tools, their libraries, and what the commands name.
@@ -36,9 +36,9 @@ func (s *Stamper) stamp(path string) string {
 func NewStamper() *Stamper { return &Stamper{stamps: map[string]string{}} }
 
 // ReadsOf stamps what a job is about to read.
-func (s *Stamper) ReadsOf(ctx context.Context, request finding.Request, options finding.Options) Reads {
+func (s *Stamper) ReadsOf(ctx context.Context, request task.Request, options task.Options) Reads {
 	paths := request.Files()
-	for _, tool := range finding.Tools(request, options) {
+	for _, tool := range task.Tools(request, options) {
 		paths = append(paths, options.Pool.Parts(ctx, tool)...)
 	}
 	reads := Reads{}

@@ -12,8 +12,8 @@ import (
 
 	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
+	"mlir-reduce-diff/reduce/task"
 )
 
 func TestARebuiltSharedLibraryIsAChange(t *testing.T) {
@@ -28,7 +28,7 @@ func TestARebuiltSharedLibraryIsAChange(t *testing.T) {
 		require.NoError(t, exec.CommandContext(t.Context(), "cp", from, to).Run())
 	}
 
-	reads := campaign.NewStamper().ReadsOf(t.Context(), finding.Request{}, finding.Options{Pool: toolchain.NewPool(1), Opt: opt})
+	reads := campaign.NewStamper().ReadsOf(t.Context(), task.Request{}, task.Options{Pool: toolchain.NewPool(1), Opt: opt})
 	assert.False(t, campaign.NewStamper().Changed(reads))
 	later := time.Now().Add(time.Minute)
 	require.NoError(t, os.Chtimes(library, later, later))

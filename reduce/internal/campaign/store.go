@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/outfile"
 )
 
@@ -51,7 +50,7 @@ func (s Store) Open(c Claim) error {
 	if outfile.Exists(s.Path(c.Marker)) {
 		return nil
 	}
-	return finding.WriteFile(s.Path(c.Marker), "")
+	return outfile.Replace(s.Path(c.Marker), "")
 }
 
 // ReadJSON reads a file that [WriteJSON] has written.

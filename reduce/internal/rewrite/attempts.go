@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/reduce/internal/minimize"
 )
 
 // attempt is one try at applying a pattern, whether or not it matched.
@@ -38,18 +38,18 @@ var (
 const logFile = "actions.log"
 
 func (s step) log(ctx context.Context) (actionLog, error) {
-	if text, logged := s.after.outcome.Files[logFile]; logged && s.after.text != "" && s.after.source == s.before.text {
+	if text, logged := s.after.ending.Files[logFile]; logged && s.after.text != "" && s.after.source == s.before.text {
 		log := readLog(text)
 		log.whole = true
 		return log, nil
 	}
 	program, options := s.before.text, []string{"--log-actions-to=-", "-o=/dev/null"}
-	if s.after.outcome.Broke() {
+	if s.after.ending.Broke() {
 		program, options = withLongLocations(s.before), append(options, "--mlir-print-debuginfo", "--mlir-print-local-scope")
 	}
 	made, err := s.run(ctx, program, []pipeline.Stage{s.stage}, options...)
-	log := readLog(made.outcome.Stdout)
-	log.whole = !made.outcome.Broke()
+	log := readLog(made.ending.Stdout)
+	log.whole = !made.ending.Broke()
 	return log, err
 }
 

@@ -6,16 +6,16 @@ import (
 
 	"github.com/sourcegraph/conc/pool"
 
-	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/reduce/internal/minimize"
+	"mlir-reduce-diff/interestingness/symptom"
 )
 
 // Failure is a pass that crashes on a valid program, or makes invalid IR of it.
 type Failure struct {
 	Tools
-	Program string        // in generic form
-	Command pipeline.Line // has just that pass
+	Program string           // in generic form
+	Command pipeline.Command // has just that pass
 }
 
 // Find returns the rewrite in which the pass fails, or nil if it does not fail again.
@@ -32,15 +32,15 @@ func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
 		return err
 	})
 	err := tasks.Wait()
-	if err != nil || s.after.outcome.OK() || s.after.outcome.Limit != "" {
+	if err != nil || s.after.ending.OK() || s.after.ending.Limit != "" {
 		return nil, err
 	}
-	failed := s.after.outcome
+	failed := s.after.ending
 	s.judge = func(_ context.Context, i ir) (minimize.Answer, error) {
 		switch {
-		case i.outcome.OK():
+		case i.ending.OK():
 			return minimize.Good, nil
-		case interestingness.SameFailure(failed, withoutCounter(i.outcome)):
+		case symptom.SameFailure(failed, withoutCounter(i.ending)):
 			return minimize.Bad, nil
 		}
 		return minimize.Unknown, nil
@@ -76,7 +76,7 @@ func (s step) failingPart(ctx context.Context, parts []pipeline.Pass) (step, err
 	if len(parts) <= 1 {
 		return s, nil
 	}
-	c := s.courseOf(pipeline.Line{Stages: []pipeline.Stage{with(s.stage, parts...)}}, s.before)
+	c := s.historyOf(pipeline.Command{Stages: []pipeline.Stage{with(s.stage, parts...)}}, s.before)
 	good, bad, err := c.boundary(ctx, 0, len(parts)+1, s.judge, nil)
 	if err != nil || bad != good+1 || bad > len(parts) {
 		return s, err

@@ -6,26 +6,26 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/reduce/internal/minimize"
 )
 
-// course is the IR that some passes make of a program, one after another. It is computed as it is asked for.
-type course struct {
+// history is the IR that some passes make of a program, one after another. It is computed as it is asked for.
+type history struct {
 	Tools
-	command pipeline.Line // has no runner
-	after   map[int]ir    // by the number of passes that have run
+	command pipeline.Command // has no runner
+	after   map[int]ir       // by the number of passes that have run
 	// logging has a pass that runs alone log what it does, which saves a process if it turns out to be at fault.
 	logging bool
 }
 
-func (t Tools) courseOf(command pipeline.Line, start ir) course {
-	return course{Tools: t, command: command.Lowering(), after: map[int]ir{0: start}}
+func (t Tools) historyOf(command pipeline.Command, start ir) history {
+	return history{Tools: t, command: command.Lowering(), after: map[int]ir{0: start}}
 }
 
-func (c course) length() int { return len(c.command.Passes()) }
+func (c history) length() int { return len(c.command.Passes()) }
 
-func (c course) at(ctx context.Context, place int) (ir, error) {
+func (c history) at(ctx context.Context, place int) (ir, error) {
 	if known, ok := c.after[place]; ok {
 		return known, nil
 	}
@@ -41,7 +41,7 @@ func (c course) at(ctx context.Context, place int) (ir, error) {
 	return made, err
 }
 
-func (c course) advance(ctx context.Context, program string, stages []pipeline.Stage, logged bool) (ir, error) {
+func (c history) advance(ctx context.Context, program string, stages []pipeline.Stage, logged bool) (ir, error) {
 	if logged { // a failure may be the logger's, which prints ops that are half rewritten
 		if made, err := c.run(ctx, program, stages, "--log-actions-to="+logFile); made.text != "" || err != nil {
 			return made, err
@@ -50,8 +50,8 @@ func (c course) advance(ctx context.Context, program string, stages []pipeline.S
 	return c.run(ctx, program, stages)
 }
 
-// boundary narrows a span of the course. Bad may lie one past its end.
-func (c course) boundary(ctx context.Context, good, bad int, judge judge, hints []int) (int, int, error) {
+// boundary narrows a span of the history. Bad may lie one past its end.
+func (c history) boundary(ctx context.Context, good, bad int, judge judge, hints []int) (int, int, error) {
 	return minimize.Boundary(good, bad, func(place int) (minimize.Answer, error) {
 		made, err := c.at(ctx, place)
 		if err != nil {
@@ -62,7 +62,7 @@ func (c course) boundary(ctx context.Context, good, bad int, judge judge, hints 
 }
 
 // stepAt returns the step that the pass after a place takes, which must have been reached.
-func (c course) stepAt(place int, judge judge) step {
+func (c history) stepAt(place int, judge judge) step {
 	return step{Tools: c.Tools, stage: stagesOf(c.command)[place], before: c.after[place], after: c.after[place+1], judge: judge}
 }
 
@@ -71,7 +71,7 @@ var dumpedPipeline = regexp.MustCompile(`(?s)Pass Manager with \d+ passes:\s*(bu
 // partsOf returns the passes that a named pipeline consists of, as far as the tool prints them.
 func (t Tools) partsOf(ctx context.Context, stage pipeline.Stage) ([]pipeline.Pass, error) {
 	dump, err := t.run(ctx, "", []pipeline.Stage{stage}, "--dump-pass-pipeline")
-	match := dumpedPipeline.FindStringSubmatch(dump.outcome.Stderr)
+	match := dumpedPipeline.FindStringSubmatch(dump.ending.Stderr)
 	if err != nil || match == nil {
 		return nil, err
 	}

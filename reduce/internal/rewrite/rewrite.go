@@ -15,10 +15,10 @@ import (
 	"slices"
 	"time"
 
+	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/reduce/internal/minimize"
 )
 
 // Kind says what does the rewriting.
@@ -69,7 +69,7 @@ type Tools struct {
 type ir struct {
 	text    string // in generic form; empty if they failed
 	invalid bool   // it does not verify
-	outcome pipeline.Outcome
+	ending  pipeline.Outcome
 	// The stages have made it of the source.
 	source string
 	stages []pipeline.Stage
@@ -100,17 +100,17 @@ func (t Tools) run(ctx context.Context, program string, stages []pipeline.Stage,
 		}
 	}
 	conditions := pipeline.Conditions{Label: "finding the rewrite", Timeout: t.Timeout, Reusable: true, Collect: []string{logFile}}
-	outcome, err := pipeline.Line{Stages: stages}.Run(ctx, t.Pool, program, conditions)
-	made := ir{outcome: outcome, source: program, stages: stages}
-	if err == nil && outcome.OK() {
-		made.text = outcome.Stdout
+	ending, err := pipeline.Command{Stages: stages}.Run(ctx, t.Pool, program, conditions)
+	made := ir{ending: ending, source: program, stages: stages}
+	if err == nil && ending.OK() {
+		made.text = ending.Stdout
 	}
 	return made, err
 }
 
 // unverified returns the IR of a run that has failed, if only the verifier has refused that. It returns any other as it is.
 func (t Tools) unverified(ctx context.Context, i ir) (ir, error) {
-	if i.text != "" || i.outcome.Broke() {
+	if i.text != "" || i.ending.Broke() {
 		return i, nil
 	}
 	again, err := t.run(ctx, i.source, i.stages, "--verify-each=false")
@@ -119,7 +119,7 @@ func (t Tools) unverified(ctx context.Context, i ir) (ir, error) {
 }
 
 // stagesOf returns a stage for each pass of a plain command.
-func stagesOf(command pipeline.Line) (stages []pipeline.Stage) {
+func stagesOf(command pipeline.Command) (stages []pipeline.Stage) {
 	for _, stage := range command.Lowering().Stages {
 		for _, pass := range stage.Passes {
 			stages = append(stages, with(stage, pass))

@@ -12,18 +12,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
-	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 var tools = Tools{Pool: toolchain.NewPool(0), Timeout: time.Minute}
 
-func commandOf(t *testing.T, release int, flags string) pipeline.Line {
+func commandOf(t *testing.T, release int, flags string) pipeline.Command {
 	t.Helper()
 	passes, err := pipeline.ParseFlags(flags)
 	require.NoError(t, err)
-	return pipeline.Line{Stages: []pipeline.Stage{{Tool: filepath.Join(examples.Prefix(t, release), "bin", "mlir-opt"), Passes: passes}}}
+	return pipeline.Command{Stages: []pipeline.Stage{{Tool: filepath.Join(examples.Prefix(t, release), "bin", "mlir-opt"), Passes: passes}}}
 }
 
 // mainOf wraps ops, to which @opaque gives its argument back in a way that no pass looks through.
@@ -105,10 +104,10 @@ vector.print %seen : index`, "-affine-loop-invariant-code-motion", "pass affine-
 func wrongCodeOf(t *testing.T, release int, program, flags string) WrongCode {
 	t.Helper()
 	variant := commandOf(t, release, flags)
-	baseline := pipeline.Line{Stages: []pipeline.Stage{variant.Stages[0].Bare()}}
+	baseline := pipeline.Command{Stages: []pipeline.Stage{variant.Stages[0].Bare()}}
 	variant.Stages = append(variant.Stages, pipeline.Stage{Runner: true, Args: []string{"-entry-point-result=void"}})
 	return WrongCode{
-		Tools: tools, Program: examples.Opt(t, release, program, "--mlir-print-op-generic"), Differ: interestingness.Tolerance{}.Differ,
+		Tools: tools, Program: examples.Opt(t, release, program, "--mlir-print-op-generic"),
 		Baseline: Side{Command: baseline}, Variant: Side{Command: variant, Fails: true},
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
-	"mlir-reduce-diff/reduce/internal/minimize"
 )
 
 // inSchedule finds the op of a transform schedule that does the harm, by carrying out only the first so many.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
-	"mlir-reduce-diff/reduce/internal/minimize"
 )
 
 // A shielded op has a name that no pass knows, so that nothing rewrites, moves or folds it. The name holds its number and its real name.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce/internal/irdiff"
-	"mlir-reduce-diff/reduce/internal/minimize"
 )
 
 // step is one pass that makes bad IR of good IR, or fails on it.
@@ -75,7 +75,7 @@ func (s step) narrow(ctx context.Context) (Rewrite, error) {
 	switch {
 	case err != nil:
 		return Rewrite{}, err
-	case found.attempt != nil && s.after.outcome.Broke():
+	case found.attempt != nil && s.after.ending.Broke():
 		return s.crashingPattern(ctx, found)
 	case found.attempt != nil:
 		return found.step.patternOrFold(ctx, *found.attempt)

@@ -4,9 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"mlir-reduce-diff/interestingness/minimize"
+	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/symptom"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
-	"mlir-reduce-diff/reduce/internal/minimize"
+	"mlir-reduce-diff/mlirtext/output"
 )
 
 // WrongCode is a defined program on which two plain commands disagree.
@@ -15,14 +19,14 @@ type WrongCode struct {
 	Program           string // in generic form
 	Baseline, Variant Side
 	Rules             eval.Options
-	Differ            func(a, b string) bool
+	Tolerance         output.Tolerance
 
 	endless int64 // steps; 0 if there is no telling
 }
 
 // Side is a command and what it made of the program.
 type Side struct {
-	Command pipeline.Line // need not run the program
+	Command pipeline.Command // need not run the program
 	Output  string
 	// Fails says that the program crashes, and Faulty that it has undefined behaviour once it is lowered.
 	Fails, Faulty bool
@@ -33,8 +37,20 @@ func (s Side) runs() bool {
 	return runs
 }
 
-func (s Side) deviates(right behaviour, differ func(a, b string) bool) bool {
-	return s.runs() && (s.Fails && !right.aborts || differ(right.output, s.Output) && (s.Faulty || right.refuses(s.Output)))
+// deviates reports whether the side does what a program with the right outcome may not.
+func (s Side) deviates(right outcome.Outcome, tolerance output.Tolerance) bool {
+	if !s.runs() || s.Fails && !right.Aborts() {
+		return s.runs()
+	}
+	isWrong := symptom.Miscompiled(tolerance)
+	if s.Faulty {
+		isWrong = symptom.Changed(tolerance)
+	}
+	seen := outcome.OfInterpreted(sanitize.Result{Status: sanitize.Clean, Output: s.Output})
+	if s.Fails {
+		seen.Problem, seen.Crash = right.Problem, right.Crash
+	}
+	return symptom.Shows(isWrong, right, seen)
 }
 
 // Change is a rewrite after which a program does something else.
@@ -62,10 +78,10 @@ func (c Change) Covers(reduced Change) bool {
 // Find returns the first rewrite that changes what the program does, or nil if that cannot be told.
 // Like, if not nil, is a rewrite to compare with. It is tried first, and the result is no more exact than [Rewrite.Same] needs.
 func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
-	sides := [2]inquest{{WrongCode: c, side: c.Variant, other: c.Baseline}, {WrongCode: c, side: c.Baseline, other: c.Variant, inBaseline: true}}
+	sides := [2]sideSearch{{WrongCode: c, side: c.Variant, other: c.Baseline}, {WrongCode: c, side: c.Baseline, other: c.Variant, inBaseline: true}}
 	for i := range sides {
-		sides[i].course, sides[i].like = c.courseOf(sides[i].side.Command, ir{text: c.Program}), like
-		sides[i].course.logging = like == nil || like.Kind != Pass
+		sides[i].history, sides[i].like = c.historyOf(sides[i].side.Command, ir{text: c.Program}), like
+		sides[i].history.logging = like == nil || like.Kind != Pass
 	}
 	// Passes that both sides begin with may lower what the rules do not know.
 	shared := 0
@@ -73,17 +89,17 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 		shared, _ = pipeline.Difference(c.Baseline.Command.Passes(), c.Variant.Command.Passes())
 	}
 	for _, start := range slices.Compact([]int{0, shared}) {
-		program, err := sides[0].course.at(ctx, start)
+		program, err := sides[0].history.at(ctx, start)
 		if err != nil {
 			return nil, err
 		}
-		sides[1].course.after[start] = program
+		sides[1].history.after[start] = program
 		right, err := c.asWritten(ctx, program)
-		if err != nil || right.fault != "" {
+		if err != nil || faultOf(right) != "" {
 			return nil, err
 		}
 		for _, q := range sides {
-			if q.fromSource = start == 0; right.known && q.side.deviates(right, c.Differ) {
+			if q.fromSource = start == 0; right.Ran && q.side.deviates(right, c.Tolerance) {
 				q.WrongCode = c.knowing(right)
 				return q.find(ctx, start, right)
 			}
@@ -92,10 +108,11 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 	if !c.Baseline.runs() || like != nil {
 		return nil, nil
 	}
-	right, err := c.onceLowered(c.Variant.Command)(ctx, sides[0].course.after[shared])
+	right, err := c.onceLowered(c.Variant.Command)(ctx, sides[0].history.after[shared])
 	for _, q := range sides {
-		if err == nil && right.known && right.fault == "" && !q.other.Fails && !c.Differ(right.output, q.other.Output) {
-			return q.findOnceLowered(ctx, shared, q.course.length()+1, right)
+		otherIsRight := !q.other.Fails && !c.Tolerance.Differ(right.Stdout, q.other.Output)
+		if err == nil && right.Ran && faultOf(right) == "" && otherIsRight {
+			return q.findOnceLowered(ctx, shared, q.history.length()+1, right)
 		}
 	}
 	return nil, err
@@ -112,19 +129,19 @@ func (c WrongCode) FindLike(ctx context.Context, like Change) (*Change, error) {
 	return c.Find(ctx, &like.Rewrite)
 }
 
-// inquest is the search along one side.
-type inquest struct {
+// sideSearch is the search along one side.
+type sideSearch struct {
 	WrongCode
 	side, other Side
 	inBaseline  bool
 	fromSource  bool
 	outOfOrder  bool
-	course      course
+	history     history
 	like        *Rewrite
 }
 
 // hints returns the places around the passes that are most likely at fault.
-func (q inquest) hints() (places []int) {
+func (q sideSearch) hints() (places []int) {
 	passes := q.side.Command.Passes()
 	suspects := pipeline.Extra(passes, q.other.Command.Passes())
 	if q.like != nil {
@@ -139,18 +156,18 @@ func (q inquest) hints() (places []int) {
 }
 
 // find searches from a place at which the IR is known to behave rightly.
-func (q inquest) find(ctx context.Context, good int, right behaviour) (*Change, error) {
+func (q sideSearch) find(ctx context.Context, good int, right outcome.Outcome) (*Change, error) {
 	judge := q.judgeBy(q.asWritten, right, q.side.Output)
-	good, bad, err := q.course.boundary(ctx, good, q.course.length()+1, judge, q.hints())
+	good, bad, err := q.history.boundary(ctx, good, q.history.length()+1, judge, q.hints())
 	switch {
-	case err != nil || good == q.course.length():
+	case err != nil || good == q.history.length():
 		return nil, err
 	case bad == good+1:
-		return q.narrow(ctx, q.course.stepAt(good, judge), right, q.asWritten, true)
+		return q.narrow(ctx, q.history.stepAt(good, judge), right, q.asWritten, true)
 	}
 	// In between, the IR is partly lowered and cannot be run. A pass from there may do its harm to the last IR that can.
-	for skipped, stage := range stagesOf(q.course.command)[good:min(bad, q.course.length())] {
-		s := step{Tools: q.Tools, stage: stage, before: q.course.after[good], judge: judge}
+	for skipped, stage := range stagesOf(q.history.command)[good:min(bad, q.history.length())] {
+		s := step{Tools: q.Tools, stage: stage, before: q.history.after[good], judge: judge}
 		var answer minimize.Answer
 		if s.after, answer, err = s.try(ctx, s.before.text); err != nil {
 			return nil, err
@@ -161,25 +178,25 @@ func (q inquest) find(ctx context.Context, good int, right behaviour) (*Change, 
 		}
 	}
 	lowered := q.judgeBy(q.onceLowered(q.side.Command), right, q.side.Output)
-	if answer, err := lowered(ctx, q.course.after[good]); err != nil || answer != minimize.Good {
+	if answer, err := lowered(ctx, q.history.after[good]); err != nil || answer != minimize.Good {
 		return nil, err
 	}
 	return q.findOnceLowered(ctx, good, bad, right)
 }
 
 // findOnceLowered is find for a span whose start is known to behave rightly under a plain lowering.
-func (q inquest) findOnceLowered(ctx context.Context, good, bad int, right behaviour) (*Change, error) {
+func (q sideSearch) findOnceLowered(ctx context.Context, good, bad int, right outcome.Outcome) (*Change, error) {
 	run := q.onceLowered(q.side.Command)
 	judge := q.judgeBy(run, right, q.side.Output)
-	good, bad, err := q.course.boundary(ctx, good, bad, judge, q.hints())
-	if err != nil || bad != good+1 || bad > q.course.length() {
+	good, bad, err := q.history.boundary(ctx, good, bad, judge, q.hints())
+	if err != nil || bad != good+1 || bad > q.history.length() {
 		return nil, err
 	}
-	return q.narrow(ctx, q.course.stepAt(good, judge), right, run, false)
+	return q.narrow(ctx, q.history.stepAt(good, judge), right, run, false)
 }
 
 // narrow looks into the pass at fault.
-func (q inquest) narrow(ctx context.Context, s step, right behaviour, run runner, asWritten bool) (*Change, error) {
+func (q sideSearch) narrow(ctx context.Context, s step, right outcome.Outcome, run runner, asWritten bool) (*Change, error) {
 	s.like = q.like
 	parts, err := s.parts(ctx)
 	if err != nil {
@@ -187,7 +204,7 @@ func (q inquest) narrow(ctx context.Context, s step, right behaviour, run runner
 	}
 	if len(parts) > 1 {
 		inner := q
-		inner.course = q.courseOf(pipeline.Line{Stages: []pipeline.Stage{with(s.stage, parts...)}}, s.before)
+		inner.history = q.historyOf(pipeline.Command{Stages: []pipeline.Stage{with(s.stage, parts...)}}, s.before)
 		inner.other.Command, inner.like = q.side.Command, nil // nothing hints at one of the parts
 		var change *Change
 		if asWritten {
@@ -206,6 +223,6 @@ func (q inquest) narrow(ctx context.Context, s step, right behaviour, run runner
 	wrong, err := run(ctx, rewrite.after)
 	return &Change{
 		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, FromSource: q.fromSource, OutOfOrder: q.outOfOrder,
-		Was: right.output, Is: wrong.output, Fault: wrong.fault, Aborts: wrong.aborts, Endless: wrong.endless, Invalid: rewrite.after.invalid,
+		Was: right.Stdout, Is: wrong.Stdout, Fault: faultOf(wrong), Aborts: wrong.Aborts(), Endless: wrong.Crash.Hang, Invalid: rewrite.after.invalid,
 	}, err
 }

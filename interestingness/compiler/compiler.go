@@ -1,0 +1,128 @@
+// Package compiler has the interface for all that is particular to one compiler. Each implementation is a
+// package below this one, and a row in package compilers. It is no library API, and may change.
+package compiler
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"time"
+
+	"mlir-reduce-diff/interestingness/harness"
+	"mlir-reduce-diff/interestingness/lowering"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/output"
+)
+
+// Job is a program on a toolchain.
+type Job struct {
+	Pool          *toolchain.Pool
+	Toolchain     toolchain.Toolchain
+	Timeout       time.Duration // for one run of a tool
+	Name, Program string
+}
+
+// Compiler is what every compiler can do. The other interfaces here are optional abilities.
+type Compiler interface {
+	// Product names its tools. A command that has one of them is this compiler's.
+	Product() toolchain.Product
+	// Placements yields commands without and with some passes of its *-opt, the likeliest first.
+	Placements(ctx context.Context, job Job, flags Flags) iter.Seq2[lowering.Placement, error]
+	// Plain returns a command that runs the program with no optimisation. It is empty if there is none.
+	Plain(ctx context.Context, job Job) (pipeline.Command, error)
+	// References yields commands that ought to print what another does, the most like it first.
+	References(ctx context.Context, job Job, command pipeline.Command) iter.Seq2[pipeline.Command, error]
+}
+
+// Flags are passes that are to be placed.
+type Flags struct {
+	Passes []pipeline.Pass
+	// Baseline is the command to place them in. If it is empty, one is worked out.
+	Baseline pipeline.Command
+	// Unscreened leaves every placement to the exact commands.
+	Unscreened bool
+}
+
+// Driver is a compiler that is used through tools of its own, and not through a pipe of its *-opt.
+type Driver interface {
+	// Commands returns those without and with some flags, for a function. Without flags there is only a variant.
+	Commands(ctx context.Context, job Job, flags []pipeline.Pass, function Function) (pipeline.Pair, Call, error)
+	// On returns a command with the tools of the release that an *-opt belongs to.
+	On(command pipeline.Command, opt string) pipeline.Command
+	// Printing returns a command that prints its results in full, in place of writing or checking them.
+	Printing(command pipeline.Command) pipeline.Command
+	// Tolerance is for comparing what it prints, unless the user gives one.
+	Tolerance() output.Tolerance
+}
+
+// Function says what to run. What it leaves open is worked out.
+type Function struct {
+	Entry  string
+	Inputs []harness.Input
+	Seed   uint64 // for inputs that are generated
+}
+
+// Call is a function with its inputs, as a command line has them.
+type Call struct {
+	Function string
+	Inputs   []string
+}
+
+// Caller is a compiler whose runner is given a function's inputs on the command line, and prints its results.
+// The reducer edits the closed form instead, which holds its inputs and prints.
+type Caller interface {
+	// CallOf reports false if a command makes no call.
+	CallOf(command pipeline.Command) (Call, bool)
+	// WithInputs returns a command with other inputs.
+	WithInputs(command pipeline.Command, inputs []string) pipeline.Command
+	// Close returns the closed form of a module in generic form.
+	Close(m *mlirtext.Module, call Call) (*mlirtext.Module, error)
+	// Open undoes Close for a program that has been edited since. Calls of probes become results too.
+	Open(closed *mlirtext.Module, entry string, probes map[string]sanitize.Probe) (Opened, bool)
+	// Observe runs an opened function, and returns the results that stand for probes as their events.
+	Observe(ctx context.Context, job Job, command pipeline.Command, function Opened) (sanitize.Result, error)
+	// Exact reports whether the compiler has to print the very numbers that a function gives when it is run as written.
+	Exact(m *mlirtext.Module, function string) bool
+}
+
+// Opened is a function as a [Caller] takes it.
+type Opened struct {
+	Program string // in generic form
+	Inputs  []string
+	// Probes names, for each result, the probe that it stands for, or is empty for one that was printed.
+	Probes []string
+}
+
+// Phased is a compiler that can be stopped after each of its phases. A phase is named by the flag for that, and is "" if it is not known.
+type Phased interface {
+	// FailingPhase returns where a command fails to compile the program, and the pass if that gives an error.
+	FailingPhase(ctx context.Context, job Job, command pipeline.Command) (phase, pass string, err error)
+	// DivergingPhase returns the first phase after which the IR of two commands differs.
+	DivergingPhase(ctx context.Context, job Job, pair pipeline.Pair) (string, error)
+	// OwnFlags returns the flags that one command has and another lacks.
+	OwnFlags(command, other pipeline.Command) []string
+}
+
+// IssueReader is a compiler whose commands may stand in a stranger's report.
+type IssueReader interface {
+	// ReadStep adds one simple command to those before it, or refuses it. What the user has given replaces the report's call.
+	ReadStep(before []Reported, words []string, given Call) ([]Reported, error)
+	// CommandFor puts a command together anew, for a program in a file.
+	CommandFor(reported Reported, file string) (pipeline.Command, error)
+	// LoadsFile reports whether an attribute or a type has the compiler load a file.
+	LoadsFile(text string) bool
+}
+
+// Reported is a compilation in a report, and a run of what that has written if the report has one.
+type Reported struct {
+	Compile, Run  []string // options
+	Input, Output string
+}
+
+// RefusedOption is the error for an option that a report may not use.
+func RefusedOption(option string) error {
+	return fmt.Errorf("refused the option %.160s, which is not among those that a report may use", option)
+}

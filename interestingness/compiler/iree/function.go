@@ -1,0 +1,102 @@
+package iree
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness/compiler"
+	"mlir-reduce-diff/interestingness/harness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext"
+)
+
+// Commands implements [compiler.Driver]. The flags are those of iree-compile.
+func (Compiler) Commands(
+	ctx context.Context, job compiler.Job, flags []pipeline.Pass, function compiler.Function,
+) (pair pipeline.Pair, call compiler.Call, err error) {
+	if call, err = callFor(ctx, job, function); err != nil {
+		return pair, call, err
+	}
+	var options []string
+	for _, flag := range flags {
+		options = append(options, "-"+flag.String())
+	}
+	pair.Variant, err = commandFor(job.Toolchain.Opt, options, call)
+	if err == nil && len(flags) > 0 {
+		pair.Baseline, err = commandFor(job.Toolchain.Opt, nil, call)
+	}
+	return pair, call, err
+}
+
+// callFor returns the function to run, with the user's inputs or generated ones.
+func callFor(ctx context.Context, job compiler.Job, function compiler.Function) (compiler.Call, error) {
+	m, err := read(ctx, job)
+	if err != nil {
+		return compiler.Call{}, err
+	}
+	entries := harness.Entries(m, function.Entry)
+	if len(entries) != 1 {
+		return compiler.Call{}, fmt.Errorf("%s has %d functions that could be run; name one with --entry", job.Name, len(entries))
+	}
+	call := compiler.Call{Function: entries[0].Name()}
+	for _, input := range function.Inputs {
+		call.Inputs = append(call.Inputs, input.String())
+	}
+	types, _, _ := mlirtext.Type(m.Symbols()[call.Function].Attr("function_type")).Function()
+	if len(function.Inputs) == 0 && len(types) > 0 {
+		call.Inputs, err = generatedInputs(ctx, entries[0], function.Seed)
+	}
+	for i, t := range types[:min(len(types), len(call.Inputs))] {
+		call.Inputs[i] = spelled(call.Inputs[i], t)
+	}
+	return call, err
+}
+
+// read returns the program in generic form.
+func read(ctx context.Context, job compiler.Job) (*mlirtext.Module, error) {
+	reader := pipeline.Stage{Tool: job.Toolchain.Opt}
+	generic, err := reader.Generic(ctx, job.Pool, job.Program, job.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	if generic != "" {
+		return mlirtext.Parse(job.Name, generic)
+	}
+	refusal, err := pipeline.Of(reader).Run(ctx, job.Pool, job.Program, pipeline.Conditions{Label: "set-up"})
+	return nil, cmp.Or(err, fmt.Errorf("IREE does not accept the program: %s", refusal.Failure().In(job.Name)))
+}
+
+func generatedInputs(ctx context.Context, entry harness.Entry, seed uint64) ([]string, error) {
+	const longestCommandLine = 16 << 10
+	h, err := harness.New(ctx, entry, harness.Options{Seed: seed})
+	if err != nil {
+		return nil, fmt.Errorf("@%s cannot be run: %w; give its arguments with --input", entry.Name(), err)
+	}
+	m, err := mlirtext.Parse("", h.Program(harness.Form{Plain: true, Digits: true}))
+	if err != nil {
+		return nil, err
+	}
+	_, inputs, ok := harness.Bare(m)
+	if !ok || len(strings.Join(inputs, " ")) > longestCommandLine {
+		return nil, fmt.Errorf("the arguments of @%s do not fit on a command line; give them with --input, as in @x.npy", entry.Name())
+	}
+	return inputs, nil
+}
+
+// Exact implements [compiler.Caller]. The runners spell narrow results differently, and the compiler may compute an f64 as an f32.
+func (Compiler) Exact(m *mlirtext.Module, function string) bool {
+	isF64 := func(v *mlirtext.Value) bool { return v.Type.Element() == "f64" }
+	for op := range m.Ops() {
+		if slices.ContainsFunc(op.Operands, isF64) || slices.ContainsFunc(op.Results, isF64) {
+			return false
+		}
+	}
+	isNarrow := func(v *mlirtext.Value) bool {
+		return !slices.Contains([]mlirtext.Type{"f32", "i32", "i64"}, v.Type.Element())
+	}
+	_, body := entryOf(m, function)
+	return body != nil && !slices.ContainsFunc(body.Last().Operands, isNarrow)
+}

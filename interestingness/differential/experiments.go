@@ -1,0 +1,173 @@
+package differential
+
+import (
+	"context"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"mlir-reduce-diff/interestingness/batch"
+	"mlir-reduce-diff/interestingness/internal/together"
+	"mlir-reduce-diff/interestingness/outcome"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/side"
+	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/interestingness/verdict"
+)
+
+// This file has what a [Test] can find out besides whether a candidate is interesting.
+
+// Observe lowers programs on both sides and runs them, recording the calls of probes. Where
+// the interpreter cannot follow a side, or would take too long, the runner takes both.
+func (t *Test) Observe(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error) {
+	d := t.diagnosis
+	opts := side.OptionsFor(d.Commands.Baseline)
+	steps, endless := stepBudget(d)
+	opts.Probes, opts.MaxSteps = probes, 8*steps // probes take steps too
+	// A shortcut without the interpreter is in use where that does not show the bug.
+	runnerOnly := t.filter.proven && !t.filter.method().Interpret && d.Kind == verdict.WrongCode
+	var lowered [2][]batch.Output
+	seen := [2][]sanitize.Result{make([]sanitize.Result, len(programs)), make([]sanitize.Result, len(programs))}
+	onBothSides := func(work func(ctx context.Context, role int) error) error {
+		return together.Run(ctx, func(ctx context.Context) error { return work(ctx, 0) }, func(ctx context.Context) error { return work(ctx, 1) })
+	}
+	err := onBothSides(func(ctx context.Context, role int) (err error) {
+		lowered[role], err = t.lower(ctx, role == 0, programs)
+		for i := 0; i < len(lowered[role]) && err == nil; i++ {
+			if lowered[role][i].Status == batch.Done && !runnerOnly {
+				seen[role][i], err = side.Interpret(ctx, d.config.Pool, lowered[role][i].Text, opts)
+			}
+		}
+		return err
+	})
+	observations := make([]sanitize.Observation, len(programs))
+	for i := 0; i < len(programs) && err == nil; i++ {
+		lost := func(r sanitize.Result) bool {
+			return r.Status == sanitize.Unknown && !r.NotLowered && !(endless && r.OutOfSteps)
+		}
+		if lowered[0][i].Status == batch.Done && lowered[1][i].Status == batch.Done && (lost(seen[0][i]) || lost(seen[1][i])) {
+			err = onBothSides(func(ctx context.Context, role int) (err error) {
+				stage, _ := []pipeline.Command{d.Commands.Baseline, d.Commands.Variant}[role].Runner()
+				seen[role][i], err = batch.Runner{Pool: d.config.Pool, Stage: stage, Timeout: d.Timeout}.Observe(ctx, lowered[role][i].Text, probes)
+				return err
+			})
+		}
+		observations[i] = sanitize.Observation{Baseline: seen[0][i], Variant: seen[1][i]}
+	}
+	return observations, err
+}
+
+func (t *Test) lower(ctx context.Context, inBaseline bool, programs []string) ([]batch.Output, error) {
+	command := t.diagnosis.Commands.Variant
+	if inBaseline {
+		command = t.diagnosis.Commands.Baseline
+	}
+	if b := t.filter.batchers; len(t.filter.shortcuts) > 0 && inBaseline {
+		return b.baseline.Lower(ctx, t.filter.method(), command.Passes(), programs)
+	} else if len(t.filter.shortcuts) > 0 {
+		return b.variant.Lower(ctx, t.filter.method(), command.Passes(), programs)
+	}
+	outputs := make([]batch.Output, len(programs))
+	for i, program := range programs {
+		lowered, err := side.LowerByStages(ctx, t.diagnosis.machine(), command, program)
+		if err != nil {
+			return nil, err
+		}
+		if outputs[i].Text = lowered.Stdout; !lowered.OK() {
+			outputs[i].Status = batch.Failed
+		}
+	}
+	return outputs, nil
+}
+
+// Try runs other commands on a program, exactly as they are, and reports whether they show
+// the bug. Known is what the diagnosis's commands make of the program.
+func (t *Test) Try(ctx context.Context, program string, commands pipeline.Pair, known Evidence) (Evidence, bool, error) {
+	run, reference := symptom.RunOf(program), pipeline.Command{}
+	if _, runs := commands.Baseline.Runner(); !runs {
+		reference = t.diagnosis.reference() // nothing else tells whether the program can end well
+	}
+	run.Baseline.Generic, run.Variant.Generic = known.generic, known.generic
+	reuseInterpreted(run, known.Baseline.Sanitized, known.Variant.Sanitized, true)
+	s := t.diagnosis.sidesFor(commands, reference)
+	if err := t.spareRunner(ctx, s, commands, run, known); err != nil {
+		return Evidence{}, false, err
+	}
+	result, evidence, err := t.attempt(ctx, s, t.bug, run)
+	return evidence, result.Wins(), err
+}
+
+// TryEach is [Test.Try] for many commands and a program in generic form. Like [Test.Check]
+// it may take shortcuts, so the commands may have no flags but the diagnosis's and -canonicalize.
+func (t *Test) TryEach(ctx context.Context, generic string, pairs []pipeline.Pair, known Evidence) ([]bool, error) {
+	if !t.nests() {
+		return iter.MapErr(pairs, func(pair *pipeline.Pair) (bool, error) {
+			_, shows, err := t.Try(ctx, generic, *pair, known)
+			return shows, err
+		})
+	}
+	runs, err := t.lowerEach(ctx, t.filter.batchers.variant.Fusion.Opt, generic, pairs)
+	if err != nil {
+		return nil, err
+	}
+	verdicts, err := t.filter.sides(t.bug, false).judge(ctx, t.bug, false, runs...)
+	shows := make([]bool, len(pairs))
+	for i, result := range verdicts {
+		shows[i] = result.Wins()
+	}
+	return shows, err
+}
+
+// nests reports whether one process can lower a program by several pipelines, as the filter would.
+func (t *Test) nests() bool {
+	return len(t.filter.shortcuts) > 0 && t.filter.method().Nested && !t.bug.Varies && t.filter.batchers.shared() && t.diagnosis.Commands.Baseline.MayRun()
+}
+
+// lowerEach returns a run for each pair of commands, with both sides compiled by one tool.
+func (t *Test) lowerEach(ctx context.Context, opt pipeline.Stage, generic string, pairs []pipeline.Pair) ([]*symptom.Run, error) {
+	runs := make([]*symptom.Run, len(pairs))
+	var commands []pipeline.Command
+	var outcomes []*outcome.Outcome
+	for i, pair := range pairs {
+		runs[i] = symptom.RunOf(generic)
+		commands, outcomes = append(commands, pair.Baseline, pair.Variant), append(outcomes, &runs[i].Baseline, &runs[i].Variant)
+	}
+	lower := func(from, to int) together.Task {
+		return func(ctx context.Context) error {
+			return t.filter.batchers.variant.LowerEach(ctx, opt, generic, commands[from:to], outcomes[from:to])
+		}
+	}
+	// Starting a second process takes as long as lowering this much, and the other parts of an explanation can use its job.
+	const bytesPerStart = 16 << 10
+	if len(pairs) == 1 || len(commands)*len(generic) <= 2*bytesPerStart {
+		return runs, lower(0, len(commands))(ctx)
+	}
+	return runs, together.Run(ctx, lower(0, len(pairs)), lower(len(pairs), len(commands)))
+}
+
+// TryElsewhere runs commands whose tools are another build's, and reports whether they show as much of the bug as
+// can be asked there. If generic, the same program in that form, is not empty, the interpreter may stand in for the runner.
+func (t *Test) TryElsewhere(ctx context.Context, program, generic string, commands pipeline.Pair) (Evidence, bool, error) {
+	bug := t.bug
+	bug.Symptom = bug.OnOtherBuilds
+	if generic != "" && t.nests() && t.filter.method().Interpret && t.diagnosis.Kind == verdict.WrongCode {
+		opt := t.filter.batchers.variant.Fusion.Opt
+		opt.Tool = commands.Variant.Opt()
+		runs, err := t.lowerEach(ctx, opt, generic, []pipeline.Pair{commands})
+		if err == nil {
+			err = t.filter.sides(bug, false).complete(ctx, runs[0], outcome.Interpret)
+		}
+		if run := runs[0]; err != nil || run.Baseline.Interpreted.Status == sanitize.Clean && run.Variant.Interpreted.Status == sanitize.Clean {
+			answer, _ := bug.Ask(run)
+			return evidenceOf(bug, symptom.Tally{}, run, t.diagnosis.config.Tolerance), answer.Yes(), err
+		}
+	}
+	there := t.diagnosis
+	there.Commands = commands
+	run, s := symptom.RunOf(program), there.sidesFor(commands, pipeline.Command{})
+	if _, runs := commands.Baseline.Runner(); !runs {
+		s = there.exact()
+	}
+	result, evidence, err := t.attempt(ctx, s, bug, run)
+	return evidence, result.Wins(), err
+}

@@ -1,0 +1,42 @@
+package localpath
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+)
+
+// libraryPlaceholder needs no quotes, unlike the variable that it stands for.
+const libraryPlaceholder = "@MLIR_LIB@"
+
+// Command returns a command that reads a file, finds its tools on PATH and its libraries in [LibraryFolder], and names no other folder.
+func Command(command pipeline.Command, file string) string {
+	command = command.Portable(libraryPlaceholder).ReplaceWords(func(word pipeline.Word) []string {
+		if word.Tool && filepath.IsAbs(word.Text) {
+			return []string{filepath.Base(word.Text)}
+		}
+		return []string{portableWord(word.Text)}
+	})
+	for i := range command.Stages {
+		stage := &command.Stages[i]
+		stage.Args, stage.Env = portableWords(stage.Args), portableWords(stage.Env)
+		stage.Passes = slices.Clone(stage.Passes)
+		for j, pass := range stage.Passes {
+			stage.Passes[j].Options = portableWord(pass.Options)
+		}
+	}
+	return strings.ReplaceAll(command.Shell(file), libraryPlaceholder+"/", LibraryFolder)
+}
+
+func portableWords(words []string) (changed []string) {
+	for _, word := range words {
+		changed = append(changed, portableWord(word))
+	}
+	return changed
+}
+
+func portableWord(word string) string {
+	return strings.ReplaceAll(Word(word), LibraryFolder, libraryPlaceholder+"/")
+}

@@ -1,0 +1,96 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"time"
+
+	"mlir-reduce-diff/interestingness/harness"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/mlirtext"
+)
+
+var errNoFunction = errors.New("--entry: there is no func.func with a body that is called")
+
+// plainMain spares most programs that have one a conversion to generic form.
+var plainMain = regexp.MustCompile(`(?m)^\s*func\.func\s+@main\s*\(\s*\)\s*(\{|attributes)`)
+
+// converter returns a program in generic form, or "".
+type converter func(context.Context, *toolchain.Pool, string, time.Duration) (string, error)
+
+// entries returns the functions of the program that need a harness.
+func (l *level) entries(ctx context.Context, convert converter) ([]harness.Entry, error) {
+	if l.Toolchain.Opt == "" || !l.callsMain() || !l.namesFunction() && plainMain.MatchString(l.Program.Text) {
+		return nil, nil
+	}
+	generic, err := convert(ctx, l.Options.Pool, l.Program.Text, l.Options.Timeout)
+	if generic == "" {
+		return nil, err
+	}
+	m, err := mlirtext.Parse(l.Program.Name, generic)
+	wantsMain := len(l.Function.Inputs) == 0 && cmp.Or(l.Function.Entry, "main") == "main"
+	if err != nil || wantsMain && !harness.Needed(m) {
+		return nil, err
+	}
+	entries := harness.Entries(m, l.Function.Entry)
+	if len(entries) == 0 && l.Function.Entry != "" {
+		return nil, fmt.Errorf("%w @%s in %s", errNoFunction, l.Function.Entry, l.Program.Name)
+	}
+	return entries, nil
+}
+
+// functions yields the program as it is, or else each of its functions, if it has no @main.
+func (l *level) functions(ctx context.Context) setups {
+	entries, err := l.entries(ctx, l.Reader().Generic)
+	switch {
+	case errors.Is(err, errNoFunction): // another part may have it
+		return only(l.unusable(err))
+	case err != nil:
+		return failing(err)
+	case len(entries) == 0, l.Toolchain.Runner == "" && !l.hasCommands():
+		return only(l.at(vettingStage))
+	}
+	return func(yield func(Setup, error) bool) {
+		// A failure of the compiler needs no harness, and neither does a flag that changes nothing.
+		if l.hasOnlyFlags() {
+			compiled := l.at(vettingStage)
+			compiled.CompileOnly, compiled.firstPlacementOnly = true, false
+			if !yield(compiled, nil) || l.latest().rank() != unchecked {
+				return
+			}
+			l.forget()
+		}
+		for _, entry := range entries {
+			s := l.Setup
+			s.function = &harnessed{entry: entry}
+			if !yield(s, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (s Setup) hasOnlyFlags() bool {
+	hasReference := s.hasCommands() || s.Good != nil || s.Request.Expected != nil
+	return len(s.Flags) > 0 && !hasReference && !s.namesFunction()
+}
+
+func (l *level) reviewFunctions(_ context.Context, chosen Attempt) (Attempt, error) {
+	if l.ended {
+		return chosen, nil
+	}
+	return l.sumUp(chosen, "function"), nil
+}
+
+// unrunnable is the attempt at a function for which there is no harness.
+func (s Setup) unrunnable(why verdict.Reason) Attempt {
+	why = why.After(fmt.Sprintf("@%s cannot be run: ", s.function.entry.Name()))
+	if len(s.Function.Inputs) > 0 {
+		return s.failed(errors.New(why.String()))
+	}
+	return Attempt{Setup: s, Verdict: verdict.Inconclusive, Reason: why.Advising("Add a @main that calls it, or give any arguments with --input.")}
+}

@@ -1,0 +1,110 @@
+package shrink
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
+	"mlir-reduce-diff/reduce/task"
+)
+
+// scripted is the subject for a test of the user's.
+type scripted struct{ Case }
+
+func (s scripted) start(ctx context.Context, options task.Options) (interestingness.Test, string, error) {
+	test := s.withoutFaults(ctx, options)
+	if s.Script.AcceptsGeneric {
+		return test, s.Program.Generic, ctx.Err()
+	}
+	m, err := mlirtext.Parse(s.Script.File, s.Program.Text)
+	if err != nil {
+		return test, "", err
+	}
+	// A program that is written in generic form needs no toolchain to be normalised.
+	m.Normalize()
+	m.DropComments()
+	accepted, err := s.Script.Confirm(ctx, m.String())
+	if accepted {
+		return test, m.String(), err
+	}
+	return test, s.Program.Text, err
+}
+
+func (s scripted) opt() pipeline.Stage { return s.Script.Verifier }
+
+func (scripted) patience() time.Duration { return 0 }
+
+func (s scripted) establish(ctx context.Context, program, _ string) (Case, bool, error) {
+	accepted, err := s.Script.Confirm(ctx, program)
+	return s.withText(program), accepted, err
+}
+
+func (s scripted) recall(program string) Case { return s.withText(program) }
+
+func (scripted) distrust() {} // the script has no shortcuts
+
+// withoutFaults returns the script's test, for only defined candidates if the input runs clean as it is written.
+// A script that compares outputs would take any candidate that prints junk, and the bug would be lost.
+func (s scripted) withoutFaults(ctx context.Context, options task.Options) interestingness.Test {
+	const spareSteps = 100_000
+	test := definedOnly{Test: s.Script.Test, options: options, reader: s.Script.Verifier, rules: eval.Options{Release: s.Toolchain.Release}}
+	input, _ := test.asWritten(ctx, cmp.Or(s.Program.Generic, s.Program.Text)) // only ctx can fail it, which the caller sees
+	if input.Status != eval.Clean {
+		return s.Script.Test
+	}
+	test.rules.MaxSteps = 2*input.Steps + spareSteps
+	return test
+}
+
+// definedOnly keeps candidates that break a rule as written from a test that cannot see that.
+type definedOnly struct {
+	interestingness.Test
+	options task.Options
+	reader  pipeline.Stage // may have no tool
+	rules   eval.Options
+}
+
+func (t definedOnly) asWritten(ctx context.Context, program string) (eval.Result, error) {
+	m, malformed := mlirtext.Parse("", program)
+	if malformed == nil && !m.Generic() && t.reader.Tool != "" {
+		generic, err := t.reader.Generic(ctx, t.options.Pool, program, t.options.Timeout)
+		if err != nil {
+			return eval.Result{}, err
+		}
+		m, malformed = mlirtext.Parse("", generic)
+	}
+	if malformed != nil {
+		return eval.Result{}, ctx.Err()
+	}
+	m.Normalize()
+	return eval.Run(ctx, m, t.rules), ctx.Err()
+}
+
+// Check implements [interestingness.Test].
+func (t definedOnly) Check(ctx context.Context, programs []string) ([]interestingness.Verdict, error) {
+	verdicts := make([]interestingness.Verdict, len(programs))
+	var places []int
+	var admitted []string
+	for i, program := range programs {
+		written, err := t.asWritten(ctx, program)
+		if err != nil {
+			return verdicts, err
+		}
+		verdicts[i] = interestingness.Uninteresting
+		if written.Status != eval.Faulty {
+			places, admitted = append(places, i), append(admitted, program)
+		}
+	}
+	if len(admitted) == 0 {
+		return verdicts, nil
+	}
+	found, err := t.Test.Check(ctx, admitted)
+	for i, verdict := range found {
+		verdicts[places[i]] = verdict
+	}
+	return verdicts, err
+}

@@ -1,0 +1,171 @@
+package shrink
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc"
+
+	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/batch"
+	"mlir-reduce-diff/interestingness/differential"
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/reduce"
+	"mlir-reduce-diff/reduce/passes"
+)
+
+// searchBestForm reduces the program in the form that makes its candidates cheapest, or lets most of it shrink.
+func (r *reducer) searchBestForm(ctx context.Context) error {
+	if r.best.Test == nil {
+		return r.search(ctx, 0)
+	}
+	if searched, err := r.searchWithInputs(ctx); searched || err != nil {
+		return err
+	}
+	return r.searchFromCulprit(ctx)
+}
+
+// search reduces the best program as it stands, for some rounds or with 0 to the end.
+func (r *reducer) search(ctx context.Context, maxRounds int) error {
+	test, text, err := subjectOf(r.best).start(ctx, r.plan.Options)
+	if err != nil {
+		return err
+	}
+	m, malformed := mlirtext.Parse(r.best.Program.Name, text)
+	if malformed != nil {
+		return r.searchLines(ctx, test, text)
+	}
+	m.Normalize()
+	switch {
+	case m.Generic():
+	case r.best.Program.Generic == "":
+		r.note(NoGenericForm)
+	default:
+		r.note(GenericFormDiffers)
+	}
+	if r.plan.Stricter != nil {
+		test = r.plan.Stricter(test)
+	}
+	r.start = m.String()
+	config := r.passConfig()
+	result, err := reduce.Reduce(ctx, m, reduce.Options{
+		Test: test, Passes: r.selectPasses(config), Removable: passes.Removable, RunOps: RunOps(config.Entry),
+		BatchOps: r.batchOps(), Jobs: r.plan.Pool.Jobs(), MaxRounds: maxRounds,
+		Save: r.save, Finish: r.confirm, Progress: r.progress,
+	})
+	r.record(result)
+	return err
+}
+
+// searchLines reduces a text that only crashes the parser, and that ours cannot take apart, by dropping ever shorter runs of lines.
+func (r *reducer) searchLines(ctx context.Context, test interestingness.Test, text string) error {
+	lines := slices.DeleteFunc(slices.Collect(strings.Lines(text)), func(line string) bool { return strings.TrimSpace(line) == "" })
+	for length := max(len(lines)/2, 1); length > 0; {
+		var candidates []string
+		for start := 0; start < len(lines) && length < len(lines); start += length {
+			kept := slices.Concat(lines[:start], lines[min(start+length, len(lines)):])
+			candidates = append(candidates, strings.Join(kept, ""))
+		}
+		verdicts, err := test.Check(ctx, candidates)
+		if err != nil {
+			return err
+		}
+		r.Checks += len(verdicts)
+		if i := slices.IndexFunc(verdicts, interestingness.Verdict.Wins); i >= 0 {
+			lines = slices.Collect(strings.Lines(candidates[i]))
+		} else {
+			length /= 2
+		}
+	}
+	seen, shows, err := subjectOf(r.best).establish(ctx, strings.Join(lines, ""), "")
+	if err != nil || !shows {
+		return err
+	}
+	return r.keep(seen)
+}
+
+// batchOps estimates how many of the program's ops are lowered in the time that
+// mlir-opt takes to start. It goes by sizes, since times would make results vary.
+func (r *reducer) batchOps() int {
+	const loweredPerStart, compiledPerStart, least, most = 4000, 1000, 150, 600
+	loweredLines := 1
+	if d := r.input.Diagnosis; d != nil && d.Compiling {
+		return compiledPerStart
+	} else if d != nil {
+		loweredLines = max(strings.Count(d.Baseline.Lowered, "\n"), 1)
+	}
+	return min(max(loweredPerStart*strings.Count(r.best.Program.Generic, "\n")/loweredLines, least), most)
+}
+
+// RunOps estimates the time that a candidate runs for, in ops that could be lowered meanwhile. It goes by sizes alone.
+func RunOps(entry string) func(*mlirtext.Module) int {
+	const workPerOp, most = 5000, 1 << 30
+	if entry == "" {
+		return nil
+	}
+	return func(m *mlirtext.Module) int { return int(min(dialect.Work(m, entry)/workPerOp, most)) }
+}
+
+// loweredBy has the pass that lets the reduction bring in ops of a dialect.
+var loweredBy = map[string]string{"vector": "convert-vector-to-llvm", "index": "convert-index-to-llvm", "affine": "lower-affine"}
+
+// PassConfig returns what the reduction passes can learn through a diagnosis and its test.
+func PassConfig(d differential.Diagnosis, test *differential.Test) (config passes.Config) {
+	if d.Compiling {
+		config.Batched = len(test.Shortcuts()) > 0
+		return config
+	}
+	command := d.Commands.Baseline
+	if _, runs := command.Runner(); runs {
+		config.Observe = test.Observe
+	} else if command.OnlyReads() {
+		command = d.Commands.Variant
+	}
+	runner, _ := command.Runner()
+	config.Entry = runner.Entry()
+	for dialect, pass := range loweredBy {
+		if slices.ContainsFunc(command.Passes(), func(p pipeline.Pass) bool { return p.Name == pass }) {
+			config.Dialects = append(config.Dialects, dialect)
+		}
+	}
+	return config
+}
+
+func (r *reducer) passConfig() (config passes.Config) {
+	if r.best.Test != nil {
+		config = PassConfig(*r.best.Diagnosis, r.best.Test)
+	}
+	config.Independent = func(ops []string) { r.note(IndependentDivergences{ops}) }
+	if subjectOf(r.best).opt().Tool != "" {
+		config.Transform = r.transform
+	}
+	// A function that was given inputs keeps them as arguments, which is how its report shows it.
+	if config.Entry != "" && r.best.Program.Harness == nil {
+		config.Dialects = append(config.Dialects, "llvm")
+	}
+	return config
+}
+
+func (r *reducer) selectPasses(config passes.Config) []reduce.Pass {
+	return slices.DeleteFunc(passes.All(config), func(p reduce.Pass) bool {
+		return slices.Contains(r.plan.SkipPasses, p.Name) || len(r.plan.Passes) > 0 && !slices.Contains(r.plan.Passes, p.Name)
+	})
+}
+
+// transform runs each of some pipelines on a program. The search only asks for that when it is about to
+// end, so a second job meanwhile prints the custom form, which the pool keeps for [reducer.confirm].
+func (r *reducer) transform(ctx context.Context, program string, pipelines ...string) ([]string, error) {
+	subject := subjectOf(r.best)
+	var printing conc.WaitGroup
+	defer printing.Wait()
+	printing.Go(func() { _, _ = subject.opt().Print(ctx, r.plan.Pool, program, r.plan.Timeout) })
+	opt := batch.Opt{
+		Pool: r.plan.Pool, Stage: subject.opt(), Label: "mlir-opt, trying passes",
+		Timeout: cmp.Or(subject.patience(), r.plan.Timeout), Layout: batch.Nested, Verify: true,
+	}
+	return opt.Texts(ctx, batch.Pipelines(program, pipelines))
+}
