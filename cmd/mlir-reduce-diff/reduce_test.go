@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -282,7 +283,7 @@ func undefinedUses(m *mlirtext.Module) int {
 }
 
 // MLIR 19 folds this op to whatever is in memory.
-func TestACompilerThatDisagreesWithItself(t *testing.T) {
+func TestAFolderThatReadsJunkIsBlamed(t *testing.T) {
 	const argmax = `func.func private @printMemrefI64(tensor<*xi64>)
 func.func @main() {
   %x = "tosa.const"() <{value = dense<0.0> : tensor<1x1x1x1xf32>}> : () -> tensor<1x1x1x1xf32>
@@ -292,18 +293,36 @@ func.func @main() {
   return
 }`
 	issue, on19 := filepath.Join(t.TempDir(), "issue.md"), "--mlir="+examples.Prefix(t, 19)
-	// On a busy machine one compilation in eight finds the same junk. If two in a row do, that is plain wrong code.
-	checkUntilItVaries := func(args ...string) (o outcome, result finding.Result) {
-		for try := 0; try < 5 && !result.Varies; try++ {
-			o, result = invokeJSON(t, append([]string{"check", on19}, args...)...)
-			require.Equal(t, verdict.WrongCode, result.Verdict, o)
-		}
-		require.True(t, result.Varies, o)
-		return o, result
+	o, result := invokeJSON(t, "check", tempFile(t, "in.mlir", argmax), "--flag=-canonicalize", on19, "--report", issue)
+	require.Equal(t, verdict.WrongCode, result.Verdict, o)
+	// Two compilations may well find the same junk. Either way, the lowering is blamed and the flag is not.
+	if result.Varies {
+		assert.Equal(t, []string{"-tosa-to-linalg"}, result.Explanation.Suspects, o)
+	} else {
+		assert.Equal(t, explain.BaselineSide, result.Explanation.WrongSide, o)
 	}
-	o, result := checkUntilItVaries(tempFile(t, "in.mlir", argmax), "--flag=-canonicalize", "--report", issue)
-	assert.Equal(t, []string{"-tosa-to-linalg"}, result.Explanation.Suspects)
-	assert.Equal(t, 1, strings.Count(o.stdout, "mlir-cpu-runner"), "one command is shown")
+}
 
-	checkUntilItVaries(issue)
+func TestACompilerThatDisagreesWithItself(t *testing.T) {
+	const program = "func.func @main() {\n  %0 = arith.constant 123456789 : i32\n  vector.print %0 : i32\n  return\n}\n"
+	// The injected fault: after -cse the constant is the process ID.
+	const wrapper = `#!/bin/sh
+case "$*" in *cse*) ;; *) exec %[1]s/bin/mlir-opt "$@" ;; esac
+out=$(%[1]s/bin/mlir-opt "$@") || exit
+printf '%%s\n' "$out" | sed "s/123456789/$$/"
+`
+	prefix := examples.Prefix(t, 22)
+	tools := []string{"--mlir", prefix, "--opt", tempFile(t, "varying-opt", fmt.Sprintf(wrapper, prefix))}
+	issue := filepath.Join(t.TempDir(), "issue.md")
+	const run = " -convert-vector-to-llvm -convert-to-llvm | mlir-runner -e main -entry-point-result=void -shared-libs=libmlir_c_runner_utils.so"
+	commands := []string{"--baseline", "mlir-opt in.mlir" + run, "--variant", "mlir-opt in.mlir -cse" + run}
+
+	o, result := invokeJSON(t, slices.Concat([]string{"check", tempFile(t, "in.mlir", program), "--report", issue}, commands, tools)...)
+	require.Equal(t, verdict.WrongCode, result.Verdict, o)
+	assert.True(t, result.Varies, o)
+	assert.Equal(t, []string{"-cse"}, result.Explanation.Suspects)
+	assert.Equal(t, 1, strings.Count(o.stdout, "mlir-runner"), "one command is shown")
+
+	o, result = invokeJSON(t, append([]string{"check", issue}, tools...)...)
+	assert.True(t, result.Varies, o)
 }

@@ -54,8 +54,8 @@ func (e *StuckError) Reason() verdict.Reason {
 // ErrNoEffect says that there is no place where the passes could make a difference.
 var ErrNoEffect = errors.New("the flag has no effect")
 
-// ErrNotRunnable says that the passes change the program, but that it cannot be run to see how.
-var ErrNotRunnable = errors.New("nothing crashes, and there is no @main or no runner to run it with")
+// ErrNotRunnable is the [ErrNoEffect] for passes that change the program, which cannot be run to see how.
+var ErrNotRunnable = fmt.Errorf("%w that shows: nothing crashes, and there is no @main or no runner to run it with", ErrNoEffect)
 
 // Lowering returns a command that lowers and runs the program with only the passes that it needs.
 func (p Planner) Lowering(ctx context.Context, program string) (pipeline.Command, error) {

@@ -87,7 +87,7 @@ func (s *search) conclude() error {
 	case s.lastResort != nil:
 		return s.offerFailure(*s.lastResort)
 	case s.runner == nil && s.changed:
-		return fmt.Errorf("%w that shows: %w", ErrNoEffect, ErrNotRunnable)
+		return ErrNotRunnable
 	case s.stuck != nil:
 		return s.stuck
 	}
