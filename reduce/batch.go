@@ -202,7 +202,8 @@ func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, err
 	for cost := 0; len(wave) < mostProposals; {
 		var turn *editQueue
 		for _, q := range s.queues {
-			if q.Last == last && !q.exhausted() && !q.hasHadItsShare(picked[q]) && (turn == nil || q.priority() < turn.priority()) {
+			isReady := q.Last == last && !q.exhausted() && !q.hasHadItsShare(picked[q])
+			if isReady && (turn == nil || q.priority() < turn.priority()) {
 				turn = q
 			}
 		}

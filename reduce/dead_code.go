@@ -61,7 +61,10 @@ func (r deadCodeRemover) remove(d *Draft) {
 		name := op.Symbol()
 		deadSymbol := name != "" && symbols[name] == op && references[name] == 0
 		deadOp := len(op.Results) > 0 && !r.spared[op.ID] && len(op.Successors) == 0
-		if !deadSymbol && !deadOp || d.kept[op] || !unused(op, uses) || !d.present(op) || !deadSymbol && !r.removable(op) {
+		if !deadSymbol && !deadOp || d.kept[op] || !unused(op, uses) {
+			continue
+		}
+		if !d.present(op) || !deadSymbol && !r.removable(op) {
 			continue
 		}
 		for inner := range op.Walk() {

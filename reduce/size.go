@@ -108,7 +108,8 @@ func numbersCost(text string) int {
 		case !isWordByte(c):
 			i++
 		default:
-			for i < len(text) && (isWordByte(text[i]) || (text[i] == '+' || text[i] == '-') && text[i-1] == 'e' && c <= '9') {
+			isExponentSign := func() bool { return (text[i] == '+' || text[i] == '-') && text[i-1] == 'e' && c <= '9' }
+			for i < len(text) && (isWordByte(text[i]) || isExponentSign()) {
 				i++
 			}
 			cost += wordCost(text[start:i], start > 0 && text[start-1] == '-')
@@ -118,7 +119,9 @@ func numbersCost(text string) int {
 }
 
 func isWordByte(c byte) bool {
-	return c == '.' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	isDigit := '0' <= c && c <= '9'
+	isLetter := 'a' <= c|0x20 && c|0x20 <= 'z'
+	return isDigit || isLetter || c == '.' || c == '_'
 }
 
 func wordCost(word string, negative bool) int {

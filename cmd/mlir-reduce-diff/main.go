@@ -104,8 +104,11 @@ func run(ctx context.Context, args []string, c console) exitStatus {
 
 // checkLastFlag refuses a last flag that lacks its value, which the parser takes for empty once values may start with a dash.
 func checkLastFlag(parsed *kong.Context, args []string) error {
+	last := args[max(len(args)-1, 0):]
 	for _, flag := range parsed.Flags() {
-		if last := args[max(len(args)-1, 0):]; flag.Set && flag.Target.IsZero() && !flag.IsBool() && (slices.Contains(last, "--"+flag.Name) || slices.Contains(last, "-"+string(flag.Short))) {
+		lacksValue := flag.Set && flag.Target.IsZero() && !flag.IsBool()
+		isLast := slices.Contains(last, "--"+flag.Name) || slices.Contains(last, "-"+string(flag.Short))
+		if lacksValue && isLast {
 			return fmt.Errorf("%s needs a value", last[0])
 		}
 	}

@@ -131,7 +131,11 @@ func (in inputFlags) conclude(c console, request task.Request, r finding.Result,
 		s = newScreen(c.stderr)
 	}
 	printResult(s, r, output)
-	if inNoFile := r.After == nil && (request.Embedded || r.Program != request.Program && r.Verdict.Reproduced()) || r.After != nil && output == standardStream; inNoFile && r.Baseline != nil {
+	inNoFile := output == standardStream
+	if r.After == nil {
+		inNoFile = request.Embedded || r.Program != request.Program && r.Verdict.Reproduced()
+	}
+	if inNoFile && r.Baseline != nil {
 		s.printf("Save the program as %s to run this.\n", task.PortableFile)
 	}
 	if shown := r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines; r.After == nil && r.Harness != nil && r.Baseline != nil && !shown {

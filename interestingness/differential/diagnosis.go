@@ -190,7 +190,8 @@ func (d Diagnosis) classify(ctx context.Context, first *symptom.Run) (Diagnosis,
 func (d Diagnosis) onDirtyHeap(ctx context.Context, run *symptom.Run) (dirty Diagnosis, differs bool, err error) {
 	baseline, baselineOK := side.OnDirtyHeap(d.Commands.Baseline)
 	variant, variantOK := side.OnDirtyHeap(d.Commands.Variant)
-	if !baselineOK || !variantOK || !run.Baseline.Succeeded() || !run.Variant.Succeeded() || run.Variant.Corroborated {
+	bothRan := run.Baseline.Succeeded() && run.Variant.Succeeded()
+	if !baselineOK || !variantOK || !bothRan || run.Variant.Corroborated {
 		return d, false, nil
 	}
 	d.Commands = pipeline.Pair{Baseline: baseline, Variant: variant}

@@ -120,7 +120,8 @@ func (t *Test) TryEach(ctx context.Context, generic string, pairs []pipeline.Pai
 
 // nests reports whether one process can lower a program by several pipelines, as the filter would.
 func (t *Test) nests() bool {
-	return len(t.filter.shortcuts) > 0 && t.filter.method().Nested && !t.bug.Varies && t.filter.batchers.shared() && t.diagnosis.Commands.Baseline.MayRun()
+	filterNests := len(t.filter.shortcuts) > 0 && t.filter.method().Nested && t.filter.batchers.shared()
+	return filterNests && !t.bug.Varies && t.diagnosis.Commands.Baseline.MayRun()
 }
 
 // lowerEach returns a run for each pair of commands, with both sides compiled by one tool.

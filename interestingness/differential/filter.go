@@ -120,7 +120,8 @@ func (f *filter) prove(ctx context.Context, bug symptom.Bug, control string, sta
 
 // inSteps reports whether a batch is lowered in steps, which the control has to bear out first.
 func (f *filter) inSteps(ctx context.Context, bug symptom.Bug, control string, programs []string) (bool, error) {
-	if bug.Compiling || f.stepsFailed || !f.batchers.shared() || !f.commands.Baseline.MayRun() || side.TotalBytes(programs) <= stagedBytes {
+	canBeStepped := !bug.Compiling && !f.stepsFailed && f.batchers.shared() && f.commands.Baseline.MayRun()
+	if !canBeStepped || side.TotalBytes(programs) <= stagedBytes {
 		return false, nil
 	}
 	if !f.stepsProven {

@@ -29,10 +29,13 @@ func firstRun(ctx context.Context, d Diagnosis, run *symptom.Run) (limits, error
 	slowest := func() time.Duration { return max(run.Baseline.Slowest, run.Variant.Slowest) }
 	longer := min(timesTheOther*slowest(), toolchain.DefaultTimeout)
 	// How long a program should run is not known from a side that does not run it.
-	if stopped(run.Baseline) && stopped(run.Variant) || run.Baseline.Ran != run.Variant.Ran && (run.Baseline.Ran && stopped(run.Baseline) || run.Variant.Ran && stopped(run.Variant)) {
+	stoppedAsItRan := run.Baseline.Ran && stopped(run.Baseline) || run.Variant.Ran && stopped(run.Variant)
+	onlyOneRan := run.Baseline.Ran != run.Variant.Ran
+	if stopped(run.Baseline) && stopped(run.Variant) || onlyOneRan && stoppedAsItRan {
 		longer = toolchain.DefaultTimeout
 	}
-	if err == nil && given == 0 && longer > 2*d.Timeout && (stopped(run.Baseline) || stopped(run.Variant)) {
+	eitherStopped := stopped(run.Baseline) || stopped(run.Variant)
+	if err == nil && given == 0 && longer > 2*d.Timeout && eitherStopped {
 		for _, o := range []*outcome.Outcome{&run.Baseline, &run.Variant} {
 			if stopped(*o) {
 				*o = o.Rewound()

@@ -22,8 +22,9 @@ func (s set) constants(w *writer, b block, parameters []parameter) []*value {
 // constant makes an argument with as few ops as its type allows.
 func (p parameter) constant(w *writer, b block, a argument) *value {
 	count, static := p.count(a.sizes), mlirtext.Shaped{Kind: "tensor", Dims: a.sizes, Element: p.element}
+	isTooLong := count > longestConstant && len(a.data) > p.numberBytes()
 	switch {
-	case count > longestConstant && len(a.data) > p.numberBytes() || p.isArray() && p.element != p.number || count == 0:
+	case isTooLong, p.isArray() && p.element != p.number, count == 0:
 	case !p.isArray() && p.signless() && p.parts == 1:
 		return b.constant(mlirtext.Constant{Type: p.typ, Data: p.cycled(a, count)})
 	case p.shape.Kind == "tensor" && p.signless():

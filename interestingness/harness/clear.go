@@ -38,7 +38,9 @@ func (s *subject) clear() {
 func fillWithZeros(op *mlirtext.Op) {
 	fresh := op.Results[0]
 	element := fresh.Type.Element()
-	if p, ok := parameterOf(fresh.Type); !ok || p.isSparse() || element != p.number || p.parts != 1 || !p.signless() {
+	p, ok := parameterOf(fresh.Type)
+	hasPlainNumbers := ok && element == p.number && p.parts == 1 && p.signless()
+	if !hasPlainNumbers || p.isSparse() {
 		return
 	}
 	added := block{&mlirtext.Block{}}

@@ -31,7 +31,8 @@ func Entries(m *mlirtext.Module, name string) []Entry {
 			}
 		}
 		for _, op := range scope.Ops {
-			if op.Name == "func.func" && !dialect.IsDeclaration(op) && (op.Symbol() == name || name == "" && !called[op.Symbol()]) {
+			isWanted := op.Symbol() == name || name == "" && !called[op.Symbol()]
+			if op.Name == "func.func" && !dialect.IsDeclaration(op) && isWanted {
 				entries = append(entries, Entry{m, op})
 			}
 		}

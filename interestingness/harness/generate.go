@@ -58,7 +58,8 @@ func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
 	var dropped drops
 	slow, numbers, steps := 0, 0, int64(0) // slow counts those among the unknown that take too long
 	seen := map[string]bool{}
-	for i := 0; i < mostTrials && len(clean) < mostSets && numbers < mostNumbers && steps < stepsOfAll && g.hasStepsLeft() && ctx.Err() == nil; i++ {
+	wantsMore := func() bool { return len(clean) < mostSets && numbers < mostNumbers && steps < stepsOfAll }
+	for i := 0; i < mostTrials && wantsMore() && g.hasStepsLeft() && ctx.Err() == nil; i++ {
 		candidate := g.vary(bases[i%len(bases)].set, i)
 		key := fmt.Sprint(candidate)
 		if seen[key] {
@@ -136,28 +137,28 @@ func (g *generator) weight(s set) (numbers int) {
 // vary returns the set of a turn. The first turns change all arrays alike. Most later ones
 // give one scalar an edge value and leave the others, since any of those may make the function undefined.
 func (g *generator) vary(base set, turn int) set {
-	firstMoods := []mood{small, random, tame, edgy}
+	firstDistributions := []distribution{small, random, tame, edgy}
 	s := slices.Clone(base)
-	if turn >= len(firstMoods) && turn%3 == 0 {
+	if turn >= len(firstDistributions) && turn%3 == 0 {
 		s = g.resized(s)
 	}
 	var scalars []int
 	for i, p := range g.parameters {
-		m := firstMoods[turn%len(firstMoods)]
+		m := firstDistributions[turn%len(firstDistributions)]
 		switch {
-		case turn >= len(firstMoods) && turn%2 == 0:
-			m = mood(g.IntN(int(moods)))
-		case turn >= len(firstMoods) && p.isArray() && !p.scalar.Float:
+		case turn >= len(firstDistributions) && turn%2 == 0:
+			m = distribution(g.IntN(int(distributions)))
+		case turn >= len(firstDistributions) && p.isArray() && !p.scalar.Float:
 			m = tame
 		}
 		if p.count(s[i].sizes) == 1 && !p.isArray() {
 			scalars = append(scalars, i)
 		}
-		if !p.isInteger() || turn%4 == 2 && turn >= len(firstMoods) {
+		if !p.isInteger() || turn%4 == 2 && turn >= len(firstDistributions) {
 			s[i].data = g.data(p, s[i].sizes, m)
 		}
 	}
-	if turn < len(firstMoods) || len(scalars) == 0 || turn%4 == 2 {
+	if turn < len(firstDistributions) || len(scalars) == 0 || turn%4 == 2 {
 		return s
 	}
 	// The turns that get here take the scalars in order, and for each the values of its pool.

@@ -66,7 +66,9 @@ func ParseInput(text string) (in Input, err error) {
 func (in Input) Constant(t mlirtext.Type) (mlirtext.Constant, error) {
 	p, ok := parameterOf(t)
 	shape, shaped := t.Shaped()
-	if _, isNumber := t.Element().Scalar(); !ok || !isNumber || shaped && (shape.Kind != "tensor" || shape.Extra != "") {
+	_, isNumber := t.Element().Scalar()
+	isScalarOrTensor := !shaped || shape.Kind == "tensor" && shape.Extra == ""
+	if !ok || !isNumber || !isScalarOrTensor {
 		return mlirtext.Constant{}, fmt.Errorf("there is no constant of the type %s", t)
 	}
 	a, err := in.argumentFor(&p)
@@ -105,8 +107,7 @@ func (in Input) argumentFor(p *parameter) (a argument, err error) {
 	if !slices.EqualFunc(shape.Dims, in.sizes, func(want, size int) bool { return want == size || want == mlirtext.Dynamic }) {
 		return a, fmt.Errorf("it has the sizes %v", in.sizes)
 	}
-	if given, ok := parameterOf(in.element); in.element != "" && (!ok || given.scalar.Bits != p.scalar.Bits || given.scalar.Float != p.scalar.Float ||
-		given.parts != p.parts || given.scalar.Float && in.element != p.number) {
+	if in.element != "" && !p.takesElements(in.element) {
 		return a, fmt.Errorf("its elements are of the type %s", in.element)
 	}
 	if a.data = in.data; p.isArray() {
@@ -195,4 +196,13 @@ func isRow(length int, sizes []int, parts int) bool {
 		parts *= size
 	}
 	return parts == length
+}
+
+// takesElements reports whether an input of some element type will do. Integers may differ in their signedness.
+func (p parameter) takesElements(element mlirtext.Type) bool {
+	given, ok := parameterOf(element)
+	if !ok || given.parts != p.parts || given.scalar.Bits != p.scalar.Bits || given.scalar.Float != p.scalar.Float {
+		return false
+	}
+	return !given.scalar.Float || element == p.number
 }

@@ -91,18 +91,18 @@ func (n *numbers) pool(s mlirtext.Scalar) [][]byte {
 	return pool
 }
 
-// mood is a way of choosing scalars.
-type mood int
+// distribution is a way of choosing scalars.
+type distribution int
 
 const (
-	tame   mood = iota // small and positive, which suits a divisor, a shift or an index
-	small              // of either sign
-	random             // any integer, or a float of any usual size
-	edgy               // from the pool
-	moods
+	tame   distribution = iota // small and positive, which suits a divisor, a shift or an index
+	small                      // of either sign
+	random                     // any integer, or a float of any usual size
+	edgy                       // from the pool
+	distributions
 )
 
-func (n *numbers) scalar(s mlirtext.Scalar, m mood) []byte {
+func (n *numbers) scalar(s mlirtext.Scalar, m distribution) []byte {
 	switch {
 	case m == edgy:
 		return n.pool(s)[n.IntN(len(n.pool(s)))]
@@ -125,7 +125,7 @@ func (n *numbers) scalar(s mlirtext.Scalar, m mood) []byte {
 // longestRow is how many numbers of an array are made before they repeat. As a prime it fits no usual size.
 const longestRow = 4099
 
-func (n *numbers) data(p parameter, sizes []int, m mood) []byte {
+func (n *numbers) data(p parameter, sizes []int, m distribution) []byte {
 	var data []byte
 	for range min(max(p.count(sizes), 1), longestRow) * p.parts {
 		// Edge values are mixed with plain ones, or a sum would be a NaN every time.

@@ -38,7 +38,9 @@ func (w *writer) print(b block, v *value) {
 func (w *writer) printWhole(b block, v *value, p parameter) bool {
 	shape, _ := v.Type.Shaped()
 	rest := stridedLayout.ReplaceAllString(shape.Extra, "")
-	if arrayPrinters[p.element] == "" || !shape.Static() && !shape.Unranked || rest != "" || p.scalar.Float && w.form.Bits && !shape.Unranked {
+	isDynamic := !shape.Static() && !shape.Unranked
+	needsBits := p.scalar.Float && w.form.Bits && !shape.Unranked
+	if arrayPrinters[p.element] == "" || isDynamic || rest != "" || needsBits {
 		return false
 	}
 	name, unranked := "printMemref"+arrayPrinters[p.element], mlirtext.Shaped{Kind: shape.Kind, Unranked: true, Element: p.element}.Type()

@@ -88,7 +88,8 @@ func (g *generator) fitSizes(ctx context.Context) (fitting []trial, failure tria
 	for _, values := range starts(unknowns) {
 		queue = append(queue, guess{values, len(order) + 1})
 	}
-	for len(queue) > 0 && len(fitting) < enough && len(seen) < mostRuns && g.hasStepsLeft() && ctx.Err() == nil {
+	wantsMore := func() bool { return len(fitting) < enough && len(seen) < mostRuns }
+	for len(queue) > 0 && wantsMore() && g.hasStepsLeft() && ctx.Err() == nil {
 		next := queue[0]
 		if queue = queue[1:]; seen[fmt.Sprint(next.values)] || len(fitting) > 0 && next.progress <= len(order) {
 			continue
@@ -124,7 +125,8 @@ func mended(unknowns []unknown, values []int, fault *eval.Fault) (guesses [][]in
 	for _, together := range []bool{true, false} {
 		for _, to := range wanted {
 			for i, from := range values {
-				if to == from || to > largestSize || to < 0 || to == 0 && unknowns[i].dim != itself || !slices.Contains(fault.Numbers, from) {
+				isSize := 0 < to && to <= largestSize || to == 0 && unknowns[i].dim == itself
+				if to == from || !isSize || !slices.Contains(fault.Numbers, from) {
 					continue
 				}
 				guess := slices.Clone(values)

@@ -50,7 +50,9 @@ func newScript(source string, file *syntax.File, input string, known products) *
 				r.output(node.Word, "")
 			}
 		case *syntax.Stmt:
-			if call, ok := node.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && r.call(call) && r.runStep == 0 && !slices.Contains(piped, node) {
+			call, ok := node.Cmd.(*syntax.CallExpr)
+			runsProgram := ok && len(call.Args) > 0 && r.call(call)
+			if runsProgram && r.runStep == 0 && !slices.Contains(piped, node) {
 				r.runStep = int(node.Pos().Offset())
 			}
 		}
@@ -277,7 +279,8 @@ func (r *scriptReader) place(path string) string {
 
 // folder anchors a path that is known to be one, whatever it looks like.
 func (r *scriptReader) folder(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() || filepath.IsAbs(path) || path == "." && len(r.private) > 0 {
+	isPrivateFolder := path == "." && len(r.private) > 0
+	if info, err := os.Stat(path); err != nil || !info.IsDir() || filepath.IsAbs(path) || isPrivateFolder {
 		return path
 	}
 	return r.anchored("./" + path)

@@ -51,7 +51,8 @@ func (c *compiler) compute(o *operation, f flags, result *layout, operands ...va
 	c.require(o.floats == (from.kind == floatKind))
 	p := params{width: uint16(from.bits), toWidth: uint16(to.bits), flags: f | o.implied, format: from.format, toFormat: to.format}
 	wide := from.cells > 1 || to.cells > 1
-	if from.kind == floatKind && from.format == 0 || to.kind == floatKind && to.format == 0 || wide && o.wide == nil {
+	hasUnknownFormat := from.kind == floatKind && from.format == 0 || to.kind == floatKind && to.format == 0
+	if hasUnknownFormat || wide && o.wide == nil {
 		panic(unknown("the op %s is not interpreted for %s", c.op.Name, c.op.Operands[0].Type))
 	}
 	v := c.newValue(result)
@@ -134,7 +135,8 @@ func (c *compiler) contract(o *operation) bool {
 	}
 	for i, product := range c.op.Operands {
 		factors, ok := definedBy(product, "llvm.fmul", 2)
-		if !ok || !allows(product.Def, "contract") || product.Def.Parent != c.op.Parent || c.users(product) != 1 || c.known[c.value(product).regs[0]] {
+		mayFuse := ok && allows(product.Def, "contract") && product.Def.Parent == c.op.Parent
+		if !mayFuse || c.users(product) != 1 || c.known[c.value(product).regs[0]] {
 			continue
 		}
 		terms := []value{c.value(factors[0]), c.value(factors[1]), c.operand(1 - i)}

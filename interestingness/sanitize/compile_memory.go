@@ -107,9 +107,9 @@ func (c *compiler) integerToPointer() {
 	for i, dst := range result.regs {
 		c.emit(instr{code: opToPointer, dst: dst, a: c.resized(address.lane(i), zeroExtend, c.m.layout("i64")).regs[0]})
 	}
-	if slack, ok := c.alignmentSlack(c.op.Operands[0]); ok {
+	if padding, ok := c.alignmentPadding(c.op.Operands[0]); ok {
 		m := c.m
-		c.closure(func(r []cell) { m.trim(r[result.regs[0]], slack) })
+		c.closure(func(r []cell) { m.trim(r[result.regs[0]], padding) })
 	}
 }
 
@@ -118,11 +118,11 @@ func isMalloc(op *mlirtext.Op) bool {
 	return len(op.Operands) == 1 && (callee == "@malloc" || callee == "@_mlir_memref_to_llvm_alloc")
 }
 
-// alignmentSlack recognises how memref.alloc aligns a buffer, and returns align:
+// alignmentPadding recognises how memref.alloc aligns a buffer, and returns align:
 //
 //	bumped  = ptrtoint(malloc(size + align)) + (align - 1)
 //	address = bumped - bumped % align
-func (c *compiler) alignmentSlack(address *mlirtext.Value) (uint64, bool) {
+func (c *compiler) alignmentPadding(address *mlirtext.Value) (uint64, bool) {
 	difference, ok := definedBy(address, "llvm.sub", 2)
 	if !ok {
 		return 0, false
@@ -141,8 +141,8 @@ func (c *compiler) alignmentSlack(address *mlirtext.Value) (uint64, bool) {
 		return 0, false
 	}
 	align, isKnown := c.sizeLiteral(remainder[1])
-	slack, _ := c.sizeLiteral(size[1])
-	return align, isKnown && slack == align
+	padding, _ := c.sizeLiteral(size[1])
+	return align, isKnown && padding == align
 }
 
 // sizeLiteral is like literal, and also reads the size of a type, which is

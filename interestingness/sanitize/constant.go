@@ -179,7 +179,8 @@ func (m *machine) initialiseFromAttribute(op *mlirtext.Op, l *layout, p cell) {
 	for element.kind == arrayKind {
 		element = element.element
 	}
-	if element.kind > floatKind || element.bits != d.scalar.Bits || element.size != uint64(d.scalar.Bytes()) || len(d.data) == 0 || l.size == 0 {
+	sameLayout := element.kind <= floatKind && element.bits == d.scalar.Bits && element.size == uint64(d.scalar.Bytes())
+	if !sameLayout || len(d.data) == 0 || l.size == 0 {
 		d.each(l, 0, func(part leaf, bits uint64) { m.writeLeaf(o, 0, part, cell{bits: bits}) })
 		return
 	}

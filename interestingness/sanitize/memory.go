@@ -128,11 +128,13 @@ func (m *machine) free(op *mlirtext.Op, p cell) {
 	}
 }
 
-// trim takes from a new heap object the slack that was added for aligning it.
-// Every object is aligned already, so the slack is all at its end.
-func (m *memory) trim(p cell, slack uint64) {
-	if o := m.objects[p.object]; o.kind == heap && !o.trimmed && o.data == nil && p.bits == p.object.base() && slack <= o.size {
-		o.size, o.trimmed = o.size-slack, true
+// trim takes from a new heap object the padding that was added for aligning it.
+// Every object is aligned already, so the padding is all at its end.
+func (m *memory) trim(p cell, padding uint64) {
+	o := m.objects[p.object]
+	isNew := o.kind == heap && !o.trimmed && o.data == nil
+	if isNew && p.bits == p.object.base() && padding <= o.size {
+		o.size, o.trimmed = o.size-padding, true
 		m.addressesTaken--
 	}
 }

@@ -82,11 +82,13 @@ func Survey(run *Run) Plan {
 	if !plan.Pending() && (refuses(baseline) || refuses(variant)) {
 		plan.Baseline, plan.Variant = baseline.Lacks(outcome.Locate), variant.Lacks(outcome.Locate)
 	}
-	if plan.Pending() || !baseline.Ran && !variant.Ran || crashesCompiling(baseline) || crashesCompiling(variant) || unusable(baseline) || unusable(variant) {
+	neverRuns := crashesCompiling(baseline) || crashesCompiling(variant) || unusable(baseline) || unusable(variant)
+	if plan.Pending() || !baseline.Ran && !variant.Ran || neverRuns {
 		return plan
 	}
 	plan.Baseline, plan.Variant = baseline.Lacks(outcome.Interpret|outcome.Examine|outcome.Reference), variant.Lacks(outcome.Interpret)
-	if !plan.Pending() && baseline.Succeeded() && baseline.Fault() == nil && !baseline.Written.Clean() && !determinate(baseline) {
+	mayBeUndefined := baseline.Fault() == nil && !baseline.Written.Clean() && !determinate(baseline)
+	if !plan.Pending() && baseline.Succeeded() && mayBeUndefined {
 		plan.Baseline = baseline.Lacks(outcome.Perturb)
 	}
 	if written := baseline.Written; !plan.Pending() && written.MayBeSampled() && baseline.Stdout != variant.Stdout {

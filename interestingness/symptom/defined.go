@@ -66,8 +66,15 @@ func (s defined) Match(good, _ outcome.Outcome) Answer {
 
 // determinate reports whether the interpreter has shown that the side prints the same on every run.
 func determinate(o outcome.Outcome) bool {
-	return o.Corroborated && !o.Interpreted.UsesAddresses || o.Reference.Predictable() && (!o.Ran || o.Agrees(o.Reference)) ||
-		o.Written.Clean() && (!o.Ran || o.Succeeded() && o.Written.Predicts() && !o.Written.Refuses(o.Stdout))
+	switch {
+	case o.Corroborated && !o.Interpreted.UsesAddresses:
+		return true
+	case o.Reference.Predictable() && (!o.Ran || o.Agrees(o.Reference)):
+		return true
+	case !o.Written.Clean():
+		return false
+	}
+	return !o.Ran || o.Succeeded() && o.Written.Predicts() && !o.Written.Refuses(o.Stdout)
 }
 
 // perturbations returns the conditions under which a side printed the same, and those

@@ -20,7 +20,10 @@ type passFailure struct {
 
 func detectPassFailure(e evidence, run *Run, badSide Role) (Bug, bool) {
 	good, bad := run.Sides(badSide)
-	if !refuses(*bad) || bad.Culprit == nil || bad.Culprit.Index < 0 || len(e.Named) > 0 && !slices.ContainsFunc(e.Named, bad.Culprit.Same) {
+	if !refuses(*bad) || bad.Culprit == nil || bad.Culprit.Index < 0 {
+		return Bug{}, false
+	}
+	if len(e.Named) > 0 && !slices.ContainsFunc(e.Named, bad.Culprit.Same) {
 		return Bug{}, false
 	}
 	s := passFailure{*bad.Culprit, outcome.Diagnostic(bad.Stderr), e.Diagnostic}

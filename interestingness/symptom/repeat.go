@@ -60,7 +60,9 @@ func inherit(o *outcome.Outcome, earlier outcome.Outcome, tolerance output.Toler
 		o.Interpreted, o.Done = earlier.Interpreted, o.Done|earlier.Done&outcome.Interpret
 	}
 	// A change that was seen once has to be seen again.
-	if _, changed := perturbations(earlier, tolerance); len(changed) == 0 && cutShort(earlier) == "" && earlier.Succeeded() && o.Succeeded() && !tolerance.Differ(o.Stdout, earlier.Stdout) {
+	_, changed := perturbations(earlier, tolerance)
+	printsTheSame := earlier.Succeeded() && o.Succeeded() && !tolerance.Differ(o.Stdout, earlier.Stdout)
+	if len(changed) == 0 && cutShort(earlier) == "" && printsTheSame {
 		o.Perturbed, o.Done = earlier.Perturbed, o.Done|earlier.Done&outcome.Perturb
 	}
 }

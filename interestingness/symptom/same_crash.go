@@ -35,7 +35,8 @@ func sameWildCrash(a, b outcome.Signature) bool {
 }
 
 func sameFailure(a, b outcome.Signature) bool {
-	return a.Hang == b.Hang && a.Signal == b.Signal && a.Message == b.Message && a.Place == b.Place && a.Function == b.Function
+	sameAssertion := a.Message == b.Message && a.Place == b.Place && a.Function == b.Function
+	return a.Hang == b.Hang && a.Signal == b.Signal && sameAssertion
 }
 
 // sameKindOfCrash tells only crashes from hangs, since what is an assertion in one build is a wild access in another.

@@ -132,5 +132,8 @@ func (b Bug) Attempts(input Tally) int {
 func (b Bug) MayShowAgain(run *Run) bool {
 	good, bad := run.Sides(b.Bad)
 	refused := func(o *outcome.Outcome) bool { return o.Problem != outcome.None && o.Problem != outcome.Crashed }
-	return !refused(good) && !refused(bad) && !good.Crash.Hang && !bad.Crash.Hang && (good.Fault() == nil || b.Verdict == verdict.UndefinedInput)
+	if refused(good) || refused(bad) || good.Crash.Hang || bad.Crash.Hang {
+		return false
+	}
+	return good.Fault() == nil || b.Verdict == verdict.UndefinedInput
 }

@@ -69,8 +69,15 @@ func (s differs) outputs(a, b string) bool {
 			return false
 		}
 	}
-	return s.tolerance.Differ(a, b) && (s.rounding || !output.WithinRounding(a, b)) && (s.reordering || !output.Reordered(a, b)) &&
-		(s.regrouping || !output.Regrouped(a, b))
+	switch {
+	case !s.tolerance.Differ(a, b):
+	case !s.rounding && output.WithinRounding(a, b):
+	case !s.reordering && output.Reordered(a, b):
+	case !s.regrouping && output.Regrouped(a, b):
+	default:
+		return true
+	}
+	return false
 }
 
 // sameCode reports whether two sides have come to the same IR, with the same left to do. They will agree to the end.

@@ -39,8 +39,10 @@ var affineOps = map[string]facts{
 
 // NeedsAffineIndex reports whether op takes v as a dimension or a symbol of an affine map or set. It knows custom form.
 func NeedsAffineIndex(op *mlirtext.Op, v *mlirtext.Value) bool {
-	return v.Type == "index" && op.Dialect() == "affine" && !EndsBlock(op) && slices.Contains(op.Operands, v) &&
-		(!Is(op, Stores) || slices.Contains(op.Operands[1:], v))
+	if v.Type != "index" || op.Dialect() != "affine" || EndsBlock(op) {
+		return false
+	}
+	return slices.Contains(op.Operands, v) && (!Is(op, Stores) || slices.Contains(op.Operands[1:], v))
 }
 
 // IsAffineIndex reports whether v is known to do where [NeedsAffineIndex] holds.

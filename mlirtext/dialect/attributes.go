@@ -84,9 +84,9 @@ func SetNumber(op *mlirtext.Op, attr, text string) bool {
 func OptionalAttrs(op *mlirtext.Op) []string {
 	names := slices.Clone(about(op).optional)
 	for _, attr := range op.Attributes {
+		namesFunction := attr.Name == "sym_name" || attr.Name == "llvm.emit_c_interface" && IsDeclaration(op)
 		// mlir-opt would only bring a memo back, and older dialects keep what they need here too.
-		if !strings.Contains(attr.Name, "memoized") && attr.Name != segmentsAttr && attr.Name != "sym_name" &&
-			(attr.Name != "llvm.emit_c_interface" || !IsDeclaration(op)) { // which says what function is meant
+		if !strings.Contains(attr.Name, "memoized") && attr.Name != segmentsAttr && !namesFunction {
 			names = append(names, attr.Name)
 		}
 	}

@@ -56,7 +56,9 @@ func (w *estimate) of(o *op) float64 {
 	}
 	counts := []float64{1, 1, 1}
 	for _, v := range slices.Concat(o.Operands, o.Results) {
-		if shape, shaped := v.Type.Shaped(); shaped && (shape.Kind != "memref" || len(Writes(o)) > 0 && !Is(o, Stores) || Is(o, Call)) {
+		shape, shaped := v.Type.Shaped()
+		usesWholeBuffers := len(Writes(o)) > 0 && !Is(o, Stores) || Is(o, Call)
+		if shaped && (shape.Kind != "memref" || usesWholeBuffers) {
 			counts = append(counts, float64(shape.Count()))
 		}
 	}

@@ -5,7 +5,8 @@ import "math"
 // Pow is the C library's. Go's multiplies step by step, and so loses a digit for each digit of the exponent.
 func Pow(x, y float64) float64 {
 	rough := math.Pow(x, y)
-	if x == 0 || math.IsInf(x, 0) || math.IsInf(y, 0) || math.IsNaN(rough) || y == 0 {
+	isSpecial := func(v float64) bool { return v == 0 || math.IsInf(v, 0) }
+	if isSpecial(x) || isSpecial(y) || math.IsNaN(rough) {
 		return rough
 	}
 	exponent := preciseLog(math.Abs(x)).times(pair{high: y})

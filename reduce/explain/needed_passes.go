@@ -78,7 +78,8 @@ func (s subject) showsAlike(ctx context.Context, shorter pipeline.Pair) (bool, e
 		return !now.Ran || !s.Tolerance.Differ(now.Stdout, before.Stdout)
 	}
 	garbage := seen.Variant.Sanitized.Status == sanitize.Faulty
-	return shows && (s.diagnosis.Varies || alike(seen.Baseline, s.diagnosis.Baseline) && (garbage || alike(seen.Variant, s.diagnosis.Variant))), err
+	printsTheSame := alike(seen.Baseline, s.diagnosis.Baseline) && (garbage || alike(seen.Variant, s.diagnosis.Variant))
+	return shows && (s.diagnosis.Varies || printsTheSame), err
 }
 
 func flagsOf(passes []pipeline.Pass) []string {

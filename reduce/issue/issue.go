@@ -106,6 +106,7 @@ func read(text string, given task.Request) ([]task.Request, error) {
 
 // complete reports whether the user's flags leave nothing to take from a report but its program.
 func complete(r task.Request) bool {
-	return len(r.Script) > 0 || !r.Baseline.Empty() && !r.Variant.Empty() ||
-		len(r.Flags) > 0 && (!r.Baseline.Empty() || !r.Variant.Empty())
+	hasBoth := !r.Baseline.Empty() && !r.Variant.Empty()
+	hasEither := !r.Baseline.Empty() || !r.Variant.Empty()
+	return len(r.Script) > 0 || hasBoth || len(r.Flags) > 0 && hasEither
 }

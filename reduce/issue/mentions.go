@@ -85,8 +85,9 @@ func commandsFor(flags []string) (commands []command, refusal error) {
 			continue
 		}
 		passes := line.Passes()
-		if len(passes) == 0 || slices.ContainsFunc(passes, func(p pipeline.Pass) bool { return runnerOptions[p.Name] != nil }) ||
-			len(passes) == 1 && passes[0].Options == "" && slices.Contains(seen, passes[0].Name) {
+		isForRunner := slices.ContainsFunc(passes, func(p pipeline.Pass) bool { return runnerOptions[p.Name] != nil })
+		isRepeated := len(passes) == 1 && passes[0].Options == "" && slices.Contains(seen, passes[0].Name)
+		if len(passes) == 0 || isForRunner || isRepeated {
 			continue
 		}
 		for _, pass := range passes {

@@ -62,7 +62,7 @@ func (s sides) alternatives(commands []command) []sides {
 	for _, c := range commands {
 		chosen := c.source == s.baseline.source || c.source == s.variant.source
 		switch {
-		case !c.line.Lowering().Plain() || c.replays || chosen && (c.runs() || s.baseline.empty()):
+		case !c.line.Lowering().Plain(), c.replays, chosen && (c.runs() || s.baseline.empty()):
 		case c.runs() && s.baseline.runs() && c.input == s.baseline.input:
 			all = append(all, order(s.baseline, c))
 		default:

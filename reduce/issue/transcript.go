@@ -101,7 +101,8 @@ func readTranscript(b block, label string) transcript {
 		}
 	}
 	// Code that is nothing but a program is taken whole, so that a mistake in it is reported as one.
-	if b.kind == fencedBlock && !relevant && !prompts && len(dumped) == 0 && isFaultyProgram(b, len(t.programs)) {
+	hasCommands := relevant || prompts || len(dumped) > 0
+	if b.kind == fencedBlock && !hasCommands && isFaultyProgram(b, len(t.programs)) {
 		return transcript{programs: []listing{{text: b.text, line: b.line, label: label}}}
 	}
 	t.statements, t.rest = append(t.statements, dumped...), rest.String()
@@ -178,7 +179,7 @@ func inQuotes(text string) bool {
 			i++
 		case c == quote:
 			quote = 0
-		case quote == 0 && (c == '"' || c == '\'') && (text[i-1] == '=' || text[i-1] == ' '):
+		case quote == 0 && (c == '"' || c == '\'') && strings.IndexByte("= ", text[i-1]) >= 0:
 			quote = c
 		}
 	}
@@ -192,8 +193,7 @@ func programEnd(lines []string, start int) int {
 	depth, end := 0, start
 	for i := start; i < len(lines); i++ {
 		line := strings.TrimSpace(lines[i])
-		if i > start && !startsProgram(line) &&
-			(depth <= 0 && !stillProgram.MatchString(line) || fenceLine.MatchString(line) || invokesTool(source.BareCode(line))) {
+		if i > start && !startsProgram(line) && endsProgram(line, depth) {
 			break
 		}
 		if depth += nesting(line); line != "" {
@@ -218,3 +218,8 @@ func nesting(text string) int {
 }
 
 var backticks = regexp.MustCompile("`+")
+
+// endsProgram reports whether a line is no more of a program that has some brackets open.
+func endsProgram(line string, depth int) bool {
+	return depth <= 0 && !stillProgram.MatchString(line) || fenceLine.MatchString(line) || invokesTool(source.BareCode(line))
+}

@@ -72,7 +72,10 @@ func hasConstants(t mlirtext.Type) bool {
 	shape, shaped := t.Shaped()
 	_, numeric := t.Element().Scalar()
 	signless := !strings.HasPrefix(string(t), "ui") && !strings.HasPrefix(string(t), "si")
-	return numeric && signless && (!shaped || shape.Kind != "memref" && shape.Static() && shape.Extra == "" && shape.Count() > 0)
+	if !numeric || !signless {
+		return false
+	}
+	return !shaped || shape.Kind != "memref" && isPlainShape(shape)
 }
 
 func (b *builder) constant(c mlirtext.Constant) *value {
@@ -106,7 +109,9 @@ func (b *builder) opaque(t mlirtext.Type) *value {
 
 // frozen returns a scalar constant by way of llvm.freeze, which keeps its value but hides it from folders. Every lowering leaves that op as it is.
 func (b *builder) frozen(v *value) *value {
-	if scalar, ok := v.Type.Scalar(); !ok || !hasConstants(v.Type) || v.Type == "index" || scalar.Float && scalar.Bits < 16 {
+	scalar, ok := v.Type.Scalar()
+	isSmallFloat := scalar.Float && scalar.Bits < 16
+	if !ok || !hasConstants(v.Type) || v.Type == "index" || isSmallFloat {
 		return nil
 	}
 	return b.add(mlirtext.NewOp("llvm.freeze", []*value{v}, v.Type))
@@ -258,4 +263,9 @@ func (b *builder) element(v *value, element int) *value {
 		load.Name = "tensor.extract"
 	}
 	return b.add(load)
+}
+
+// isPlainShape reports whether a shape is static, has no layout or encoding, and is not empty.
+func isPlainShape(shape mlirtext.Shaped) bool {
+	return shape.Static() && shape.Extra == "" && shape.Count() > 0
 }

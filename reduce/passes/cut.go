@@ -128,8 +128,10 @@ func (p *program) statements() []*op {
 }
 
 func (p *program) worthCuttingAt(o *op) bool {
-	return dialect.ConstantAttr(o) == "" && !dialect.Is(o, dialect.Allocates|dialect.Views) && !dialect.EndsBlock(o) && !p.isPrint(o) &&
-		(len(o.Results) != 1 || hasConstants(o.Results[0].Type))
+	if dialect.ConstantAttr(o) != "" || dialect.Is(o, dialect.Allocates|dialect.Views) || dialect.EndsBlock(o) || p.isPrint(o) {
+		return false
+	}
+	return len(o.Results) != 1 || hasConstants(o.Results[0].Type)
 }
 
 // slice returns the ops that the cut keeps, in text order, or nil if some input was not observed.
@@ -212,7 +214,10 @@ func (c cut) body() *block {
 	if c.bits {
 		n.printBits()
 	}
-	if !n.printOutputs() || c.opaque && len(n.inputs) == 0 || c.varied && !n.changed {
+	if !n.printOutputs() {
+		return nil
+	}
+	if c.opaque && len(n.inputs) == 0 || c.varied && !n.changed { // which would only repeat the plain cut
 		return nil
 	}
 	return n.assemble()

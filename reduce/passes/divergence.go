@@ -52,10 +52,11 @@ func FindDivergence(ctx context.Context, m *mlirtext.Module, config Config, rule
 		}
 		faithful := t.prints(printed)
 		legality, rulesUsed, suspect := t.replay(ctx, rules)
+		hasSuspect := suspect != nil && suspect.op() != nil
 		switch {
 		case legality == eval.Legal && faithful && len(rulesUsed) > 0:
 			found.Legal, found.Rules = true, rulesUsed
-		case suspect != nil && suspect.op() != nil && (legality == eval.Illegal || faithful && found.Suspect == nil):
+		case hasSuspect && (legality == eval.Illegal || faithful && found.Suspect == nil):
 			found.Suspect, cuts = suspect.op(), p.cutsAt(suspect.trace, suspect.divergence)
 			refuted = legality == eval.Illegal
 		}

@@ -34,7 +34,8 @@ func (p *program) surroundings(o *op, withProducers bool) []*op {
 	kept := []*op{o}
 	for i := 0; i < len(kept); i++ {
 		for _, v := range captured(kept[i]) {
-			if v.Def != nil && (isConstant(v) || i == 0 && withProducers) && !slices.Contains(kept, v.Def) {
+			isWanted := v.Def != nil && (isConstant(v) || i == 0 && withProducers)
+			if isWanted && !slices.Contains(kept, v.Def) {
 				kept = append(kept, v.Def)
 			}
 		}

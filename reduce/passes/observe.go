@@ -108,7 +108,7 @@ func buffersOf(o *op) []*value {
 
 func isPlainBuffer(v *value) bool {
 	shape, _ := v.Type.Shaped()
-	return shape.Kind == "memref" && shape.Static() && shape.Extra == "" && shape.Count() > 0 && hasConstants(shape.Element)
+	return shape.Kind == "memref" && isPlainShape(shape) && hasConstants(shape.Element)
 }
 
 func writesTo(o *op, buffer *value) bool {

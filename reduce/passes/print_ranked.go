@@ -27,7 +27,10 @@ func printRanked(p *program, e *edits) {
 
 // printedArray returns the array that an op has the runner print once it has lost its rank, or nil.
 func (p *program) printedArray(o *op) *value {
-	if !p.runs || !p.generic || !dialect.Is(o, dialect.Call) || !p.isPrint(o) || len(o.Operands) != 1 {
+	if !p.runs || !p.generic {
+		return nil
+	}
+	if !dialect.Is(o, dialect.Call) || !p.isPrint(o) || len(o.Operands) != 1 {
 		return nil
 	}
 	unranked := o.Operands[0]
@@ -41,7 +44,9 @@ func (p *program) printedArray(o *op) *value {
 // rankedPrinter names the runner's function for a type, if it has one: for rank 1, and for f32 up to rank 4.
 func rankedPrinter(t mlirtext.Type) string {
 	shape, shaped := t.Shaped()
-	if rank := len(shape.Dims); shaped && !shape.Unranked && memrefPrinters[shape.Element] != "" && (rank == 1 || rank <= 4 && shape.Element == "f32") {
+	rank := len(shape.Dims)
+	hasPrinter := rank == 1 || rank <= 4 && shape.Element == "f32"
+	if shaped && !shape.Unranked && memrefPrinters[shape.Element] != "" && hasPrinter {
 		return fmt.Sprintf("printMemref%dd%s", rank, memrefPrinters[shape.Element])
 	}
 	return ""

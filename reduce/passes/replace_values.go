@@ -11,7 +11,11 @@ import (
 
 // replace makes a value's users use another, and drops its op if that was all it was for.
 func replace(d *draft, v, with *value) bool {
-	if with == nil || v.Type != with.Type && v.Type != "" && with.Type != "" || !d.Replace(v, with) {
+	if with == nil {
+		return false
+	}
+	typesDiffer := v.Type != with.Type && v.Type != "" && with.Type != ""
+	if typesDiffer || !d.Replace(v, with) {
 		return false
 	}
 	if o := v.Def; o != nil && len(o.Results) == 1 {
@@ -24,7 +28,10 @@ func replace(d *draft, v, with *value) bool {
 func (p *program) replaceByNew(d *draft, v *value, build func(*builder) *value) bool {
 	b, anchor := p.builder(), anchorOf(v)
 	with := build(b)
-	return with != nil && anchor != nil && with.Type == v.Type && b.insert(d, anchor) && replace(d, v, with)
+	if with == nil || anchor == nil || with.Type != v.Type {
+		return false
+	}
+	return b.insert(d, anchor) && replace(d, v, with)
 }
 
 // forwardOperands replaces a result by an operand of the same type.
@@ -49,7 +56,10 @@ func forwardOperands(p *program, e *edits) {
 func constantValues(p *program, e *edits) {
 	for _, n := range []int64{1, 0} {
 		for v := range p.usedValues() {
-			if !hasConstants(v.Type) || isConstant(v) || p.isParameter(v) || n == 0 && p.mustBeNonzero(v) {
+			if !hasConstants(v.Type) || isConstant(v) || p.isParameter(v) {
+				continue
+			}
+			if n == 0 && p.mustBeNonzero(v) {
 				continue
 			}
 			e.onValue(v, fmt.Sprint(n), func(d *draft, v *value) bool {
@@ -147,10 +157,12 @@ func movable(v *value) bool {
 func (p *program) alternatives(v *value) []*value {
 	var others []*value
 	consider := func(other *value) {
+		if other == v || !p.fits(v, other) || slices.Contains(others, other) || p.isParameter(other) {
+			return
+		}
 		valid := !p.feedsAffineMap(v) || dialect.IsAffineIndex(other)
 		zero, _ := dialect.ConstantInts(other)
-		if other != v && p.fits(v, other) && valid && !slices.Contains(others, other) && !p.isParameter(other) &&
-			(!slices.Equal(zero, []int{0}) || !p.mustBeNonzero(v)) {
+		if valid && (!slices.Equal(zero, []int{0}) || !p.mustBeNonzero(v)) {
 			others = append(others, other)
 		}
 	}
@@ -192,8 +204,11 @@ func (p *program) fits(v, other *value) bool {
 	}
 	a, _ := v.Type.Shaped()
 	b, _ := other.Type.Shaped()
-	return a.Kind == "memref" && b.Kind == "memref" && a.Element == b.Element && len(a.Dims) == len(b.Dims) && !b.Unranked &&
-		!slices.ContainsFunc(p.users[v], func(user *op) bool { return !dialect.Is(user, dialect.Loads|dialect.Stores) })
+	if a.Kind != "memref" || b.Kind != "memref" || b.Unranked {
+		return false
+	}
+	needsWhole := func(user *op) bool { return !dialect.Is(user, dialect.Loads|dialect.Stores) }
+	return a.Element == b.Element && len(a.Dims) == len(b.Dims) && !slices.ContainsFunc(p.users[v], needsWhole)
 }
 
 // reaches reports whether one value can serve all the uses that another has now, to which earlier edits may have added.
@@ -210,7 +225,10 @@ func reaches(d *draft, original, originalUsed *value) bool {
 
 func reuse(d *draft, original, originalOther *value) bool {
 	v, other := d.Value(original), d.Value(originalOther)
-	if v == nil || other == nil || v.Type != original.Type || other.Type != originalOther.Type || v.Def == nil {
+	if v == nil || other == nil || v.Def == nil {
+		return false
+	}
+	if v.Type != original.Type || other.Type != originalOther.Type {
 		return false
 	}
 	if !d.Replace(v, other) {

@@ -138,8 +138,9 @@ func splats(text string, nonzero bool) []change {
 	var changes []change
 	for _, element := range elements {
 		key, splat := fmt.Sprintf(" %x", element), mlirtext.Constant{Type: c.Type, Data: element}
-		if (!nonzero || scalar.ToFloat(element) > 0 || scalar.ToFloat(element) < 0 && c.Type != "index") &&
-			!bytes.Equal(element, c.Data) && !slices.ContainsFunc(changes, func(other change) bool { return other.key == key }) {
+		isAllowed := !nonzero || scalar.ToFloat(element) > 0 || scalar.ToFloat(element) < 0 && c.Type != "index"
+		isNew := !bytes.Equal(element, c.Data) && !slices.ContainsFunc(changes, func(other change) bool { return other.key == key })
+		if isAllowed && isNew {
 			changes = append(changes, change{key, func() mlirtext.Constant { return splat }})
 		}
 	}
@@ -178,7 +179,10 @@ func simplerElements(text string, nonzero bool) []change {
 	const fewElements = 6
 	c, err := mlirtext.ParseConstant(text)
 	scalar, ok := c.Type.Element().Scalar()
-	if err != nil || !ok || nonzero || len(c.Data) == 0 || c.Splat() && !mlirtext.IsResource(text) {
+	if err != nil || !ok || nonzero {
+		return nil
+	}
+	if len(c.Data) == 0 || c.Splat() && !mlirtext.IsResource(text) {
 		return nil
 	}
 	elements := c.Elements()

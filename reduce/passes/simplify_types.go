@@ -20,7 +20,8 @@ func simplifyTypes(p *program, e *edits) {
 	indexed := slices.ContainsFunc(p.ops, dialect.NeedsIndex)
 	add := func(from, to mlirtext.Type) {
 		// Conditions and indices cannot be of any other type.
-		if from != to && from != "i1" && to != "i1" && (from != "index" || !indexed) && !slices.Contains(pairs, [2]mlirtext.Type{from, to}) {
+		isFixed := from == "i1" || to == "i1" || from == "index" && indexed
+		if from != to && !isFixed && !slices.Contains(pairs, [2]mlirtext.Type{from, to}) {
 			pairs = append(pairs, [2]mlirtext.Type{from, to})
 		}
 	}

@@ -10,7 +10,8 @@ import (
 // toolchainEdits offers what MLIR's own clean-up passes make of the module.
 func (c Config) toolchainEdits(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit, error) {
 	const leastOps = 6 // below which the other edits leave them nothing
-	if c.Transform == nil || m.CountOps() < leastOps || !m.Generic() || len(m.Definitions) > 0 || m.Top() == m.Body {
+	isPlainModule := m.Generic() && len(m.Definitions) == 0 && m.Top() != m.Body
+	if c.Transform == nil || m.CountOps() < leastOps || !isPlainModule {
 		return nil, nil
 	}
 	names := []string{"canonicalize", "cse", "inline", "symbol-dce"}

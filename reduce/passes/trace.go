@@ -91,8 +91,9 @@ func (t *trace) divergencesBy(differ func(a, b event) bool) []divergence {
 			continue
 		}
 		o := a.op()
-		fresh := o != nil && !slices.ContainsFunc(captured(o), isTainted) && (a.value.Def != nil || a.after) && !dialect.Is(o, dialect.Call) &&
-			!slices.ContainsFunc(found, func(other divergence) bool { return other.op() != nil && o.Contains(other.op()) })
+		holdsEarlier := func(other divergence) bool { return other.op() != nil && o.Contains(other.op()) }
+		isOpsOwn := o != nil && (a.value.Def != nil || a.after) && !dialect.Is(o, dialect.Call)
+		fresh := isOpsOwn && !slices.ContainsFunc(captured(o), isTainted) && !slices.ContainsFunc(found, holdsEarlier)
 		if fresh || len(tainted) == 0 {
 			found = append(found, divergence{a.site, i, worstElement(a, b)})
 		}

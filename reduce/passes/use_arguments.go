@@ -3,6 +3,7 @@ package passes
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
@@ -13,7 +14,7 @@ import (
 // uncalled returns the function that holds an op, if nothing refers to it and its signature can be changed.
 func (p *program) uncalled(o *op) *op {
 	f := functionOf(o)
-	if f == o || !dialect.Is(f, dialect.Function) || f.Custom() || f.Attr("function_type") == "" || f.Attr("function_type")[0] != '(' {
+	if f == o || !dialect.Is(f, dialect.Function) || f.Custom() || !strings.HasPrefix(f.Attr("function_type"), "(") {
 		return nil
 	}
 	if p.referenced == nil {
@@ -43,7 +44,10 @@ func useArguments(p *program, e *edits) {
 		return
 	}
 	for v := range p.usedValues() {
-		if v.Def == nil || p.isParameter(v) || p.uncalled(v.Def) == nil || v.Def.ParentOp() != functionOf(v.Def) && !acceptsConstantsFromOutside(v.Def) {
+		if v.Def == nil || p.isParameter(v) || p.uncalled(v.Def) == nil {
+			continue
+		}
+		if v.Def.ParentOp() != functionOf(v.Def) && !acceptsConstantsFromOutside(v.Def) {
 			continue
 		}
 		e.onValue(v, "", func(d *draft, v *value) bool {

@@ -200,7 +200,9 @@ func (w *issueWriter) function() {
 
 func (w *issueWriter) aroundPass() {
 	x := w.explanation
-	if x.Before == "" || w.Harness != nil && w.Harness.Before != "" || x.Before == w.Program && x.After == "" || w.without&aroundPart != 0 {
+	showsFunction := w.Harness != nil && w.Harness.Before != ""
+	saysNothingNew := x.Before == "" || x.Before == w.Program && x.After == ""
+	if showsFunction || saysNothingNew || w.without&aroundPart != 0 {
 		return
 	}
 	w.addf("## The IR around the pass")

@@ -68,7 +68,10 @@ func (w *issueWriter) needs() string {
 // title names the failure, and the rewrite at fault where that says more than the suspects do.
 func (w *issueWriter) title() string {
 	r := w.explanation.Rewrite
-	if r == nil || r.Lowered || r.Kind == explain.PassRewrite && !r.Scheduled && w.explanation.Suspected(r.Pass) {
+	if r == nil || r.Lowered {
+		return w.failure()
+	}
+	if r.Kind == explain.PassRewrite && !r.Scheduled && w.explanation.Suspected(r.Pass) {
 		return w.failure()
 	}
 	switch {

@@ -68,7 +68,8 @@ func bestCluster(clusters []*cluster, t traits) (best *cluster) {
 			continue
 		}
 		shared := c.ops.common(t.ops)
-		if len(shared) == 0 && len(c.ops) > 0 && t.basis != byCrash && t.basis != byError && t.basis != byRule { // these have a signature, an error or a rule in common
+		sharesMore := t.basis == byCrash || t.basis == byError || t.basis == byRule // a signature, an error or a rule
+		if len(shared) == 0 && len(c.ops) > 0 && !sharesMore {
 			continue
 		}
 		if len(shared) > bestScore {
@@ -91,7 +92,8 @@ func related(a, b traits) bool {
 	case a.basis == byChange:
 		return a.cause == b.cause && a.change.like(b.change)
 	case a.basis == byError:
-		return a.verdict == b.verdict && a.cause == b.cause && a.diagnostic == b.diagnostic && (a.diagnostic != "" || overlap(a.ops, b.ops))
+		sameError := a.verdict == b.verdict && a.cause == b.cause && a.diagnostic == b.diagnostic
+		return sameError && (a.diagnostic != "" || overlap(a.ops, b.ops))
 	case a.basis == byRule:
 		return a.cause == b.cause
 	case a.basis == byFault:

@@ -115,7 +115,8 @@ func whole(r finding.Result) bool {
 	if r.Version == 0 || r.Verdict.Order() < 0 {
 		return false
 	}
-	return r.After == nil && !r.Verdict.Reproduced() || r.Program != "" && r.Baseline != nil && r.Variant != nil
+	hasProgram := r.Program != "" && r.Baseline != nil && r.Variant != nil
+	return hasProgram || r.After == nil && !r.Verdict.Reproduced()
 }
 
 // begin marks an input as unfinished, and clears what an earlier run made of it.

@@ -101,7 +101,9 @@ func (o *opener) returnPrinted() bool {
 	o.body.Last().Operands = results
 	users := o.Users()
 	for _, op := range slices.Collect(o.Ops()) {
-		if op.Name == "tensor.cast" && len(users[op.Results[0]]) == 0 || op.Name == "func.func" && dialect.IsDeclaration(op) && !isReferenced(o.Module, op.Symbol()) {
+		isUnusedCast := op.Name == "tensor.cast" && len(users[op.Results[0]]) == 0
+		isUnusedDeclaration := op.Name == "func.func" && dialect.IsDeclaration(op) && !isReferenced(o.Module, op.Symbol())
+		if isUnusedCast || isUnusedDeclaration {
 			o.remove(op)
 		}
 	}
@@ -120,7 +122,8 @@ func uncast(v *mlirtext.Value) *mlirtext.Value {
 func isBuffer(t mlirtext.Type) bool {
 	shape, _ := t.Shaped()
 	scalar, isNumber := shape.Element.Scalar()
-	return shape.Kind == "tensor" && isNumber && shape.Element != "index" && (scalar.Bits == 1 || scalar.Bits%8 == 0)
+	hasKnownLayout := scalar.Bits == 1 || scalar.Bits%8 == 0
+	return shape.Kind == "tensor" && isNumber && shape.Element != "index" && hasKnownLayout
 }
 
 func (o *opener) takeInputs() {

@@ -92,7 +92,8 @@ func newMachine(ctx context.Context, module *mlirtext.Module, opts Options) *mac
 func (m *machine) runToEnd() (result Result) {
 	defer func() { result = m.result(recover()) }()
 	op := m.symbols[m.Entry]
-	if op == nil || op.Custom() || op.Name != "func.func" || !hasBody(op) || len(op.Regions[0].Blocks[0].Args) > 0 {
+	isFunction := op != nil && !op.Custom() && op.Name == "func.func" && hasBody(op)
+	if !isFunction || len(op.Regions[0].Blocks[0].Args) > 0 {
 		giveUp("there is no func.func @%s without arguments", m.Entry)
 	}
 	m.started = true

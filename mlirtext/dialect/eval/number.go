@@ -42,7 +42,8 @@ func (m *machine) readNumber(t mlirtext.Type) number {
 	if shape, shaped := t.Shaped(); shaped {
 		inner, nested := shape.Element.Shaped()
 		isEncoded := shape.Kind == "tensor" && shape.Extra != ""
-		if shape.Scalable != nil || isEncoded || nested && (shape.Kind != "memref" || inner.Kind != "vector") {
+		isBufferOfVectors := shape.Kind == "memref" && inner.Kind == "vector"
+		if shape.Scalable != nil || isEncoded || nested && !isBufferOfVectors {
 			return number{}
 		}
 		return m.numberOf(shape.Element)

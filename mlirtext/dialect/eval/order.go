@@ -46,7 +46,9 @@ func (c *comparison) reorder(s stretch, original, a, b, reference []line) {
 	whole := true
 	for _, cut := range s.cuts {
 		at, exact := lineAt(cut)
-		starts, whole = append(starts, at), whole && (exact || at == len(original) && len(original) > 0 && strings.HasSuffix(original[at-1].text, "\n"))
+		afterLastLine := at == len(original) && at > 0 && strings.HasSuffix(original[at-1].text, "\n")
+		starts = append(starts, at)
+		whole = whole && (exact || afterLastLine)
 	}
 	from, to := starts[0], starts[len(starts)-1]
 	if _, exact := lineAt(s.cuts[0]); !exact {

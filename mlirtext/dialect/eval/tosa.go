@@ -254,7 +254,13 @@ func comparing(accepted int) rule {
 		if n.from.Bits == 1 && accepted != equal {
 			n.m.raised = n.unknown("the TOSA specification does not have " + n.Name + " on i1").mark
 		}
-		return truth(accepted&less != 0 && x < y || accepted&equal != 0 && x == y || accepted&greater != 0 && x > y)
+		switch {
+		case x < y:
+			return truth(accepted&less != 0)
+		case x > y:
+			return truth(accepted&greater != 0)
+		}
+		return truth(accepted&equal != 0)
 	})
 	return broadcasting(2, byType(onInts, func(n *node, a, b, _ cell) cell { return n.compare(accepted, n.operand(a), n.operand(b)) }))
 }

@@ -74,7 +74,7 @@ func tosaPower(n *node, a, b, _ cell) cell {
 	switch {
 	case result.mark >= opaque:
 		return result
-	case x < 0 || x == 0 && y <= 0 || !isFinite(x) || !isFinite(y):
+	case x < 0, x == 0 && y <= 0, !isFinite(x), !isFinite(y):
 		n.unchecked("tosa.pow raises %g to the power %g, which some versions of the TOSA specification forbid", x, y)
 	}
 	if x == 0 || !isFinite(result.float()) || !isFinite(x) || !isFinite(y) {

@@ -128,7 +128,8 @@ func endingsOf(path string) []string {
 func (s Search) folderFor(name string, contested bool) string {
 	const longest = 200 // file systems allow 255 bytes
 	reserved := strings.HasPrefix(name, ".") || slices.Contains(s.Reserved, strings.ToLower(name))
-	if !contested && !reserved && !strings.Contains(name, "/") && len(name) <= longest && utf8.ValidString(name) {
+	isFileName := !strings.Contains(name, "/") && len(name) <= longest && utf8.ValidString(name)
+	if !contested && !reserved && isFileName {
 		return name
 	}
 	likeness := strings.ToValidUTF8(strings.ReplaceAll(name[:min(len(name), longest)], "/", "_"), "_")

@@ -151,8 +151,10 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 	gone, unknown := removed(s.before, s.after), 0
 	// To compare with another rewrite, it does not matter which of a row of attempts with its pattern does the harm.
 	alike := func(from, to int) bool {
-		return s.like != nil && s.like.Pattern != "" && from >= 0 && to <= all &&
-			!slices.ContainsFunc(log.attempts[from:to], func(a attempt) bool { return a.pattern != s.like.Pattern })
+		if s.like == nil || s.like.Pattern == "" || from < 0 || to > all {
+			return false
+		}
+		return !slices.ContainsFunc(log.attempts[from:to], func(a attempt) bool { return a.pattern != s.like.Pattern })
 	}
 	var withoutPatterns []int
 	if s.like != nil && s.like.Kind == Fold {
@@ -179,7 +181,8 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 		withoutPatterns,
 		log.around(func(i int, _ attempt) bool { return !log.whole && i+1 == all }),
 		log.around(func(i int, a attempt) bool {
-			return s.like != nil && s.like.Kind == Pattern && a.pattern == s.like.Pattern && a.op == s.like.Op && log.endsRun(i)
+			isLike := s.like != nil && s.like.Kind == Pattern && a.pattern == s.like.Pattern && a.op == s.like.Op
+			return isLike && log.endsRun(i)
 		}),
 		log.around(func(i int, a attempt) bool { return slices.Contains(gone, a.op) && log.endsRun(i) }),
 		[]int{0},

@@ -116,7 +116,8 @@ func (s step) patternOrFold(ctx context.Context, a attempt) (Rewrite, error) {
 	r := s.whole()
 	r.Kind, r.Pattern, r.Op = Pattern, a.pattern, a.op
 	others := slices.DeleteFunc(removed(s.before, s.after), func(op string) bool { return op == a.op })
-	if len(others) == 0 || s.after.text == "" || s.after.invalid || s.like != nil && s.like.Kind == Pattern && r.Same(*s.like) {
+	isLike := s.like != nil && s.like.Kind == Pattern && r.Same(*s.like)
+	if len(others) == 0 || s.after.text == "" || s.after.invalid || isLike {
 		return r, nil
 	}
 	part, err := s.firstOp(ctx)
