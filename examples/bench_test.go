@@ -143,9 +143,12 @@ func BenchmarkOptions(b *testing.B) {
 			result, seconds := reduceWith(b, f, args...)
 			fmt.Printf(" %7.1f s %3d ops", seconds, result.After.Ops)
 			t := &totals[i]
-			t.seconds, t.ops, t.checks = t.seconds+seconds, t.ops+result.After.Ops, t.checks+result.Checks
+			t.seconds = t.seconds + seconds
+			t.ops = t.ops + result.After.Ops
+			t.checks = t.checks + result.Checks
 			for _, stage := range result.Stats.Stages {
-				if t.cpu += stage.Seconds; stage.Name == "sanitizer" {
+				t.cpu += stage.Seconds
+				if stage.Name == "sanitizer" {
 					t.sanitizer += stage.Seconds
 				}
 			}
@@ -173,7 +176,8 @@ func BenchmarkExplaining(b *testing.B) {
 	for _, f := range unreduced(b) {
 		_, plain := reduceWith(b, f, "--no-explain")
 		_, explained := reduceWith(b, f)
-		without, with = append(without, plain), append(with, explained)
+		without = append(without, plain)
+		with = append(with, explained)
 	}
 	slices.Sort(without)
 	slices.Sort(with)
@@ -203,7 +207,8 @@ func BenchmarkNegativeCheck(b *testing.B) {
 		}
 		const replays = 3
 		_, all := costOf(b, "bash", "-c", strings.Repeat(result.Baseline.Command+"\n"+result.Variant.Command+"\n", replays))
-		wall, cpu = append(wall, replays*check.wall/all.wall), append(cpu, replays*check.cpu/all.cpu)
+		wall = append(wall, replays*check.wall/all.wall)
+		cpu = append(cpu, replays*check.cpu/all.cpu)
 		fmt.Printf("\n%-28s %5.1f replays, %5.1f by CPU time (%.1f s)", filepath.Base(f.Dir), wall[len(wall)-1], cpu[len(cpu)-1], check.cpu)
 	}
 	require.NotEmpty(b, wall)

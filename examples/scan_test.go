@@ -106,7 +106,9 @@ func BenchmarkScan(b *testing.B) {
 	var folders, inputs []string
 	for _, path := range cases {
 		if f := examples.Load(b, filepath.Dir(path)); f.Release == release && f.Kind != string(verdict.UndefinedInput) {
-			programs, folders, inputs = append(programs, f), append(folders, f.Dir), append(inputs, f.Input)
+			programs = append(programs, f)
+			folders = append(folders, f.Dir)
+			inputs = append(inputs, f.Input)
 		}
 	}
 	prefix, dir := examples.Prefix(b, release), b.TempDir()

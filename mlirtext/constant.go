@@ -86,7 +86,8 @@ func hexDigits(quoted string) (string, bool) {
 func parseResource(c Constant, body string, count int) (Constant, error) {
 	const alignmentDigits = 8
 	name, blob := (&lexer{src: body}).resource()
-	if c.resource = name; blob == "" {
+	c.resource = name
+	if blob == "" {
 		return c, fmt.Errorf("%s%s>, %w", resourceStart, name, ErrNoData)
 	}
 	digits, isHex := hexDigits(blob)

@@ -84,7 +84,8 @@ func TestCorpusAgainstMLIR(t *testing.T) {
 				if at := stdinLocation.FindStringSubmatch(op.Location); at != nil && at[1] != "0" {
 					line, _ := strconv.Atoi(at[1])
 					column, _ := strconv.Atoi(at[2])
-					if located++; starts[mlirtext.Position{Line: line, Column: column}] {
+					located++
+					if starts[mlirtext.Position{Line: line, Column: column}] {
 						agreed++
 					}
 				}

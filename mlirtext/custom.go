@@ -119,7 +119,8 @@ func (p *parser) bindArguments(s *customState) []*Value {
 			operand--
 			v := op.Operands[operand]
 			if uses := p.pending[v.Name]; len(uses) > 0 && uses[len(uses)-1].op == op {
-				if p.pending[v.Name] = uses[:len(uses)-1]; len(uses) == 1 {
+				p.pending[v.Name] = uses[:len(uses)-1]
+				if len(uses) == 1 {
 					delete(p.pending, v.Name)
 				}
 				bound = append(bound, &Value{Name: v.Name, group: 1})

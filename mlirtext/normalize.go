@@ -180,7 +180,8 @@ func (op *Op) References() iter.Seq[string] {
 				continue
 			}
 			for name := range Names(text, "@") {
-				if name = Unquote(name[1:]); name != own && !yield(name) {
+				name = Unquote(name[1:])
+				if name != own && !yield(name) {
 					return
 				}
 			}

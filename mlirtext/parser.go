@@ -128,7 +128,8 @@ func (p *parser) resultList(op *Op) {
 			count = p.integer()
 		}
 		// The second bound keeps memory linear in the size of the file.
-		if p.results += count; count < 1 || count > maxResults || p.results > maxResults+len(p.src) {
+		p.results += count
+		if count < 1 || count > maxResults || p.results > maxResults+len(p.src) {
 			p.fail(p.pos, "a group must have 1 to %d results", maxResults)
 			return
 		}
@@ -236,7 +237,8 @@ func (p *parser) signature(op *Op) {
 		}
 		results++
 	}
-	if p.expect("->"); p.accept("(") {
+	p.expect("->")
+	if p.accept("(") {
 		p.list(")", result)
 	} else {
 		result()
@@ -250,7 +252,8 @@ func (p *parser) signature(op *Op) {
 func (p *parser) region(op *Op, bound []*Value) {
 	p.trivia()
 	start := p.pos
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.fail(start, "regions are nested more than %d deep", maxNesting)
 	}
 	p.expect("{")

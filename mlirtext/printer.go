@@ -97,11 +97,14 @@ func (p *printer) newLine(indent int) {
 
 func (p *printer) freshName(prefix string) string {
 	if p.takenNames == nil {
-		p.takenNames, p.valueNames, p.blockNames = p.taken(), map[*Value]string{}, map[*Block]string{}
+		p.takenNames = p.taken()
+		p.valueNames = map[*Value]string{}
+		p.blockNames = map[*Block]string{}
 	}
 	for {
 		name := prefix + strconv.Itoa(p.nextName)
-		if p.nextName++; !p.takenNames[name] {
+		p.nextName++
+		if !p.takenNames[name] {
 			return name
 		}
 	}
@@ -280,7 +283,8 @@ func (p *printer) tail(op *Op) {
 func (p *printer) dict(d Dict) {
 	p.put("{")
 	each(p, d, func(a NamedAttr) {
-		if p.put(a.Name); a.Value != "" {
+		p.put(a.Name)
+		if a.Value != "" {
 			p.put(" = ")
 			p.attribute(a.Value)
 		}
@@ -294,7 +298,8 @@ func (p *printer) attribute(text string) {
 		p.put(text)
 		return
 	}
-	p.parts, p.out = append(p.parts, string(p.out), text), p.out[:0]
+	p.parts = append(p.parts, string(p.out), text)
+	p.out = p.out[:0]
 }
 
 func (p *printer) region(r *Region) {
@@ -327,7 +332,8 @@ func (p *printer) header(b *Block) {
 	if len(b.Args) > 0 {
 		p.put("(")
 		each(p, b.Args, func(v *Value) {
-			if p.put(p.valueName(v), ": ", string(v.Type)); v.location != "" {
+			p.put(p.valueName(v), ": ", string(v.Type))
+			if v.location != "" {
 				p.put(" ", v.location)
 			}
 		})

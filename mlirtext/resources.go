@@ -38,7 +38,8 @@ func (r *Resources) Detach(program string) string {
 			l.section(start)
 			rest.WriteString(program[done:start])
 			others := own.takeFrom(program[start:l.pos])
-			if rest.WriteString(others); l.next(l.pos) < len(program) {
+			rest.WriteString(others)
+			if l.next(l.pos) < len(program) {
 				rest.WriteString(strings.Repeat("\n", max(0, strings.Count(program[start:l.pos], "\n")-strings.Count(others, "\n"))))
 			}
 			done = l.pos
@@ -102,7 +103,8 @@ func (r *Resources) add(name, blob string) string {
 			return unique
 		}
 		stem, quoted := strings.CutSuffix(name, `"`)
-		if unique = stem + "_" + strconv.Itoa(n); quoted {
+		unique = stem + "_" + strconv.Itoa(n)
+		if quoted {
 			unique += `"`
 		}
 	}
@@ -163,7 +165,8 @@ func (l *lexer) resourceKey() string {
 	if l.at(start) == '"' {
 		return l.quoted()
 	}
-	if l.pos = l.span(start, bareChar); l.pos == start {
+	l.pos = l.span(start, bareChar)
+	if l.pos == start {
 		l.expected("the name of a resource")
 		return ""
 	}
@@ -172,7 +175,8 @@ func (l *lexer) resourceKey() string {
 
 // resource consumes what follows [resourceStart], up to its bracket. The blob is "" unless it has been inlined.
 func (l *lexer) resource() (name, blob string) {
-	if name = l.resourceKey(); l.accept("=") {
+	name = l.resourceKey()
+	if l.accept("=") {
 		blob = l.resourceKey()
 	}
 	return name, blob
@@ -196,7 +200,8 @@ func replaceResources(text string, replace func(name, blob string) string) strin
 				continue
 			}
 			if inside := replace(name, blob); inside != text[start:l.pos] {
-				parts, done = append(parts, text[done:start], inside), l.pos
+				parts = append(parts, text[done:start], inside)
+				done = l.pos
 			}
 		default:
 			l.pos++
@@ -222,7 +227,8 @@ func (m *Module) inlineResources() func(string) string {
 			return text
 		}
 		return replaceResources(text, func(name, blob string) string {
-			if blob = cmp.Or(blob, r.blobs[name]); blob == "" {
+			blob = cmp.Or(blob, r.blobs[name])
+			if blob == "" {
 				return name
 			}
 			return name + " = " + blob

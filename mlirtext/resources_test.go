@@ -24,7 +24,8 @@ func normalized(t *testing.T, text string) *mlirtext.Module {
 }
 
 func TestAResourceGoesWithItsOp(t *testing.T) {
-	first, second := holding("dense_resource<a> : tensor<2xi8>"), holding(`[dense_resource<"b c"> : tensor<1xi8>]`)
+	first := holding("dense_resource<a> : tensor<2xi8>")
+	second := holding(`[dense_resource<"b c"> : tensor<1xi8>]`)
 	m := normalized(t, first+second+sectionOf(`unused: "0x0100000007", "b c": "0x0100000003", a: "0x040000000102"`))
 	assert.Empty(t, m.Definitions)
 	assert.Equal(t, m.String(), normalized(t, m.String()).String())
@@ -64,7 +65,8 @@ func TestOtherResourcesStay(t *testing.T) {
 func TestDetachKeepsProgramsApart(t *testing.T) {
 	op := "// {-# dense_resource<w>\n" + holding(`["dense_resource<w>", dense_resource<w> : tensor<1xi8>]`)
 	var resources mlirtext.Resources
-	first, second := resources.Detach(op+sectionOf(`w: "0x0100000001"`)), resources.Detach(op+sectionOf(`w: "0x0100000002"`))
+	first := resources.Detach(op + sectionOf(`w: "0x0100000001"`))
+	second := resources.Detach(op + sectionOf(`w: "0x0100000002"`))
 	assert.Equal(t, op+sectionOf(`w: "0x0100000001"`), resources.Attach(first))
 	assert.Equal(t, "// {-# dense_resource<w>\n"+holding(`["dense_resource<w>", dense_resource<w_1> : tensor<1xi8>]`)+sectionOf(`w_1: "0x0100000002"`), resources.Attach(second))
 }

@@ -90,7 +90,8 @@ func (s Scalar) Format(value []byte) string {
 			text = strconv.FormatFloat(x, 'g', -1, 64)
 		}
 		if digits, exponent, scientific := strings.Cut(text, "e"); !strings.Contains(digits, ".") {
-			if text = digits + ".0"; scientific {
+			text = digits + ".0"
+			if scientific {
 				text += "e" + exponent
 			}
 		}

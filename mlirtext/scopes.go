@@ -32,7 +32,8 @@ func (s *scopes) number(name string) int {
 	}
 	n := 0
 	for i := 1; i < len(name); i++ {
-		if n = 10*n + int(name[i]-'0'); !is(name[i], digit) || n > s.mostNumbered {
+		n = 10*n + int(name[i]-'0')
+		if !is(name[i], digit) || n > s.mostNumbered {
 			return -1
 		}
 	}

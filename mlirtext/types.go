@@ -122,7 +122,8 @@ func (t Type) Function() (inputs, results []Type, ok bool) {
 	l := lexer{src: string(t)}
 	l.expect("(")
 	l.list(")", func() { inputs = append(inputs, l.typ()) })
-	if l.expect("->"); l.accept("(") {
+	l.expect("->")
+	if l.accept("(") {
 		l.list(")", func() { results = append(results, l.typ()) })
 	} else {
 		results = append(results, l.typ())

@@ -86,7 +86,8 @@ func (s *search) build(from *state, deadCode deadCodeRemover, p proposal) (c can
 func (p proposal) carryOut(m *mlirtext.Module, deadCode deadCodeRemover) *mlirtext.Module {
 	if body := p.edits[0].Body; body != nil {
 		fresh := *m
-		if fresh.Body = body(); fresh.Body == nil {
+		fresh.Body = body()
+		if fresh.Body == nil {
 			return nil
 		}
 		return &fresh
@@ -135,7 +136,8 @@ func (s *search) room(b *batch, count, cost int) bool {
 	if b.held >= mostHeldBytes {
 		return false
 	}
-	if count += len(b.candidates); s.serial {
+	count += len(b.candidates)
+	if s.serial {
 		return (count <= serialBatch || b.cost+cost <= s.BatchOps) && b.bytes < mostBatchBytes
 	}
 	return count <= 2 || b.cost+cost <= 2*s.BatchOps<<s.doublings && b.bytes < mostBatchBytes
@@ -145,7 +147,8 @@ func (s *search) room(b *batch, count, cost int) bool {
 func (s *search) fill(ctx context.Context, last bool) (*batch, error) {
 	b, merged := &batch{from: s.best, seen: map[[sha256.Size]byte]bool{}}, s.best
 	for _, c := range s.merges() {
-		if s.add(b, c); len(b.candidates) > 0 {
+		s.add(b, c)
+		if len(b.candidates) > 0 {
 			merged = b.candidates[len(b.candidates)-1].state
 		}
 	}
@@ -217,7 +220,9 @@ func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, err
 		if len(p.edits) > 0 {
 			wave = append(wave, p)
 			picked[turn]++
-			cost, planned[turn], turn.spent = cost+turn.guess, planned[turn]+turn.guess, turn.spent+turn.guess
+			cost = cost + turn.guess
+			planned[turn] = planned[turn] + turn.guess
+			turn.spent = turn.spent + turn.guess
 		}
 	}
 	return wave, nil

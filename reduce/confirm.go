@@ -27,7 +27,9 @@ const (
 
 // accept makes a winner the best module, and has it confirmed when that is due.
 func (s *search) accept(ctx context.Context, c candidate, verdict interestingness.Verdict) error {
-	s.best, s.doublings, s.progress.Pass = c.state, 0, c.queue.stats.Name
+	s.best = c.state
+	s.doublings = 0
+	s.progress.Pass = c.queue.stats.Name
 	s.winsUnconfirmed++
 	if verdict == interestingness.Confirmed {
 		if err := s.save(); err != nil {

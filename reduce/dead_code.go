@@ -72,12 +72,14 @@ func (r deadCodeRemover) remove(d *Draft) {
 				continue // its uses were given back when it was erased
 			}
 			for _, v := range inner.Operands {
-				if uses[v]--; uses[v] == 0 && v.Def != nil {
+				uses[v]--
+				if uses[v] == 0 && v.Def != nil {
 					work = append(work, v.Def)
 				}
 			}
 			for name := range inner.References() {
-				if references[name]--; references[name] == 0 && symbols[name] != nil {
+				references[name]--
+				if references[name] == 0 && symbols[name] != nil {
 					work = append(work, symbols[name])
 				}
 			}

@@ -51,7 +51,8 @@ func editedDraft(m *mlirtext.Module, edits ...Edit) *Draft {
 	for _, edit := range edits {
 		applied = edit.Apply(d) || applied
 	}
-	if d.Flush(); !applied || d.broken {
+	d.Flush()
+	if !applied || d.broken {
 		return nil
 	}
 	return d
@@ -91,7 +92,8 @@ func (d *Draft) Erase(op *mlirtext.Op) { d.erased[op] = true }
 
 // Replace makes all uses of old use another value. It returns false if that one is to be replaced by old.
 func (d *Draft) Replace(old, with *mlirtext.Value) bool {
-	if with = d.resolve(with); with == old {
+	with = d.resolve(with)
+	if with == old {
 		return false
 	}
 	d.replaced[old] = with

@@ -52,7 +52,8 @@ type batched struct {
 func (b *batched) Check(_ context.Context, programs []string) ([]interestingness.Verdict, error) {
 	verdicts := make([]interestingness.Verdict, len(programs))
 	for i, program := range programs {
-		if verdicts[i] = interestingness.Uninteresting; b.exact(program) || b.shortcut != nil && !b.shortcutRefuted && b.shortcut(program) {
+		verdicts[i] = interestingness.Uninteresting
+		if b.exact(program) || b.shortcut != nil && !b.shortcutRefuted && b.shortcut(program) {
 			verdicts[i] = interestingness.Interesting
 		}
 	}
@@ -123,7 +124,8 @@ func TestAnInterruptedSearchKeepsItsWins(t *testing.T) {
 	opts := options(&batched{exact: func(program string) bool { return hasAll(program, wanted) }})
 	best, saved := 0, 0
 	opts.Progress = func(p reduce.Progress) {
-		if best = p.Ops; best < m.CountOps() {
+		best = p.Ops
+		if best < m.CountOps() {
 			cancel()
 		}
 	}

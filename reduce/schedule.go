@@ -52,7 +52,8 @@ func (q *editQueue) startRound(best *state) {
 	if ops := best.size.ops; ops > largeModule && 4*ops < 3*q.opsAtStart {
 		q.tried, q.opsAtStart = map[string]int{}, ops
 	}
-	if q.guess = min(q.guess, best.cost()); q.Together > 1 || !q.Expensive {
+	q.guess = min(q.guess, best.cost())
+	if q.Together > 1 || !q.Expensive {
 		q.guess = best.cost()
 	}
 	if q.listedFor != nil && q.listedFor != best && (!q.Expensive || 2*best.size.ops < q.listedFor.size.ops) {
@@ -62,7 +63,8 @@ func (q *editQueue) startRound(best *state) {
 
 func (q *editQueue) startSweep(best *state) {
 	q.tried, q.spent, q.opsAtStart = map[string]int{}, 0, best.size.ops
-	if q.chunk, q.cursor = -1, 0; q.listedFor != best {
+	q.chunk, q.cursor = -1, 0
+	if q.listedFor != best {
 		q.listedFor = nil
 	}
 }
@@ -104,11 +106,13 @@ func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal
 		for ; q.cursor < len(q.edits) && len(p.edits) < q.chunk; q.cursor++ {
 			edit := q.edits[q.cursor]
 			if before := q.tried[edit.Key]; before == 0 || before > q.chunk {
-				p.edits, p.before = append(p.edits, edit), append(p.before, before)
+				p.edits = append(p.edits, edit)
+				p.before = append(p.before, before)
 			}
 		}
 		for _, edit := range p.edits {
-			if q.tried[edit.Key] = q.chunk; len(p.edits) == 1 {
+			q.tried[edit.Key] = q.chunk
+			if len(p.edits) == 1 {
 				q.tried[edit.Key] = 1
 			}
 		}

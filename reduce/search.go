@@ -92,7 +92,8 @@ func (s *search) exhaust(ctx context.Context, last bool) error {
 		if err := s.round(ctx, b); err != nil {
 			return err
 		}
-		if s.progress.Ops = s.best.size.ops; s.Progress != nil {
+		s.progress.Ops = s.best.size.ops
+		if s.Progress != nil {
 			s.Progress(s.progress)
 		}
 	}

@@ -98,7 +98,8 @@ func (b bugFlags) options(ctx context.Context, tools toolFlags) (task.Options, e
 	}
 	options, err := tools.options(ctx)
 	options.Tolerance, options.Exact = output.Tolerance{Relative: b.Rtol, Absolute: b.Atol}, b.Exact
-	if options.Diagnostic = b.Diagnostic; err != nil || b.Good == "" {
+	options.Diagnostic = b.Diagnostic
+	if err != nil || b.Good == "" {
 		return options, err
 	}
 	good, err := compilers.FindToolchains(ctx, options.Pool, []string{b.Good})

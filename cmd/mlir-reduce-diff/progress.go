@@ -64,7 +64,8 @@ func (p *progress) tick(now time.Time) {
 
 func (p *progress) show(now time.Time) {
 	line := fmt.Sprintf("%6.1f s  %s", now.Sub(p.started).Seconds(), p.activity)
-	if p.shown, p.shownAt = p.activity, now; p.columns == 0 {
+	p.shown, p.shownAt = p.activity, now
+	if p.columns == 0 {
 		writeText(p.out, line+"\n")
 		return
 	}
@@ -95,7 +96,8 @@ func (p *progress) sayf(format string, args ...any) {
 }
 
 func (p *progress) status(s task.Status) {
-	if p.doing(strings.TrimSpace(string(s.Step) + " " + s.Detail)); s.Step == task.Reducing && s.Detail != "" {
+	p.doing(strings.TrimSpace(string(s.Step) + " " + s.Detail))
+	if s.Step == task.Reducing && s.Detail != "" {
 		p.sayf("%s %s.\n", s.Step, s.Detail)
 	} else if s.Step == task.Reducing {
 		p.sayf("%s: %s. Reducing %d ops with %d jobs.\n", s.Input, headline(s.Verdict, s.On, s.Against), s.Ops, p.jobs)
@@ -105,7 +107,8 @@ func (p *progress) status(s task.Status) {
 func (p *progress) round(r task.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.activity = fmt.Sprintf("%5d ops  %5d checks  %s", r.Ops, r.Checks, r.Pass); r.Ops != p.ops {
+	p.activity = fmt.Sprintf("%5d ops  %5d checks  %s", r.Ops, r.Checks, r.Pass)
+	if r.Ops != p.ops {
 		p.ops = r.Ops
 		p.show(time.Now())
 	}

@@ -207,7 +207,9 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 		return err
 	}
 	request, options := j.request, j.options
-	options.Passes, options.SkipPasses, options.File = cmd.Passes, cmd.SkipPasses, task.PortableFile
+	options.Passes = cmd.Passes
+	options.SkipPasses = cmd.SkipPasses
+	options.File = task.PortableFile
 	if output != standardStream {
 		options.File, options.Save = output, func(program string) error { return outfile.Write(output, program) }
 	}

@@ -71,7 +71,8 @@ func (cmd *scanCommand) Run(ctx context.Context, c console) error {
 		}
 	}
 	summary, err := scan.Run(ctx, config)
-	if progress.stop(); reused > 0 {
+	progress.stop()
+	if reused > 0 {
 		c.sayf("Done in an earlier run: %d.\n", reused)
 	}
 	if summary.Left > 0 {
@@ -107,7 +108,8 @@ func (cmd *scanCommand) conclude(c console, summary scan.Summary) error {
 		for _, f := range entry.Findings {
 			c.printf("%s: %s with %s\n", filepath.Join(cmd.Output, f.Folder), f.Verdict.Meaning().Words, f.Flag)
 		}
-		if total.add(entry); entry.Error != "" {
+		total.add(entry)
+		if entry.Error != "" {
 			c.printf("%s: error: %s\n", entry.Name, firstLine(entry.Error))
 		}
 	}

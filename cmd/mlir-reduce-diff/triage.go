@@ -55,7 +55,8 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 			}
 		},
 	})
-	if progress.stop(); reused > 0 {
+	progress.stop()
+	if reused > 0 {
 		c.sayf("Done in an earlier run: %d.\n", reused)
 	}
 	if len(summary.Left) > 0 {

@@ -32,7 +32,8 @@ func triageArgs(t *testing.T, dir string, names ...string) []string {
 	args, flags := []string{"triage"}, []string{"-o", dir}
 	for _, name := range names {
 		example := examples.Load(t, name)
-		args, flags = append(args, example.Dir), append(flags, "--mlir", example.Prefix)
+		args = append(args, example.Dir)
+		flags = append(flags, "--mlir", example.Prefix)
 	}
 	return append(args, flags...)
 }

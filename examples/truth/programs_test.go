@@ -101,7 +101,9 @@ func writeModel(w *writer) {
 		return w.op("arith.constant dense<%s> : %s", body, typ)
 	}
 	weight := func() float64 { return w.NormFloat64() * math.Sqrt(1.5/float64(width)) }
-	x, zeros, weights := tensor(numbers([]int{1, 1, width}, w.NormFloat64), row), tensor("0.0", row), tensor(numbers([]int{1, width, width}, weight), matrix)
+	x := tensor(numbers([]int{1, 1, width}, w.NormFloat64), row)
+	zeros := tensor("0.0", row)
+	weights := tensor(numbers([]int{1, width, width}, weight), matrix)
 	for range 1 + w.IntN(6) {
 		activation := oneOf(w.Rand, "maximum", "tanh", "erf")
 		switch {

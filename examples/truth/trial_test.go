@@ -219,7 +219,8 @@ func (m maker) example(wanted truth) trial {
 			continue
 		}
 		t := trial{truth: wanted, source: "example", program: f.Text(m), release: f.Release}
-		if t.baseline, t.variant = f.Line(f.Baseline, file), f.Line(f.Variant, file); wanted == legal {
+		t.baseline, t.variant = f.Line(f.Baseline, file), f.Line(f.Variant, file)
+		if wanted == legal {
 			t.variant = t.baseline + " -O3"
 		}
 		if wanted != legal || m.isFixed(f) {

@@ -73,7 +73,8 @@ func (w *writer) global(size int, next func() float64) string {
 // offer returns a value as it is, but for the one at which a miscompile is planted.
 // MLIR 22's front peeling runs the body of that loop once.
 func (w *writer) offer(v, typ string) string {
-	if w.offered++; w.offered != w.planted {
+	w.offered++
+	if w.offered != w.planted {
 		return v
 	}
 	factor := literal(w.harm)

@@ -47,7 +47,8 @@ func optOf(t *testing.T, release int) batch.Opt {
 func assertOthersAreDone(t *testing.T, outputs []batch.Output, bad map[int]batch.Status) {
 	t.Helper()
 	for i, output := range outputs {
-		if assert.Equal(t, bad[i], output.Status, i); bad[i] == batch.Done {
+		assert.Equal(t, bad[i], output.Status, i)
+		if bad[i] == batch.Done {
 			assert.Contains(t, output.Text, fmt.Sprintf("value = %d : i32", i))
 		}
 	}
@@ -101,7 +102,9 @@ func TestAHangingCompilerCostsOnlyItsProgram(t *testing.T) {
 	wrapper := filepath.Join(t.TempDir(), "mlir-opt")
 	script := fmt.Sprintf("#!/bin/sh\ncat > in\nif grep -q 'value = 0 :' in; then sleep 600; fi\nexec %s \"$@\" < in\n", opt.Stage.Tool)
 	require.NoError(t, os.WriteFile(wrapper, []byte(script), 0o700))
-	opt.Stage.Tool, opt.Timeout, opt.Layout = wrapper, 3*time.Second, batch.Nested
+	opt.Stage.Tool = wrapper
+	opt.Timeout = 3 * time.Second
+	opt.Layout = batch.Nested
 	outputs, err := opt.Run(t.Context(), batch.Tasks(toLLVM, numbered(generic(t, 22, mainOf(printsNumber)), 5)))
 	require.NoError(t, err)
 	assertOthersAreDone(t, outputs, map[int]batch.Status{0: batch.Broke})

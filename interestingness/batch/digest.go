@@ -19,11 +19,13 @@ func DigestOf(text string) Digest {
 		if next < 0 {
 			return sha256.Sum256(append(canonical, text...))
 		}
-		canonical, text = append(canonical, text[:next+1]...), text[next:]
+		canonical = append(canonical, text[:next+1]...)
+		text = text[next:]
 		if text[0] == '"' {
 			// mlir-opt escapes a quote within a string as \22.
 			end := strings.IndexByte(text[1:], '"') + 2
-			canonical, text = append(canonical, text[1:end]...), text[end:]
+			canonical = append(canonical, text[1:end]...)
+			text = text[end:]
 			continue
 		}
 		rest := strings.TrimLeft(text[1:], "arg0123456789")

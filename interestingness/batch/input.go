@@ -162,6 +162,7 @@ func (w *inputWriter) write(texts ...string) {
 }
 
 func (w *inputWriter) writeProgram(program string, depth int) {
-	w.starts, w.depths = append(w.starts, w.line), append(w.depths, depth)
+	w.starts = append(w.starts, w.line)
+	w.depths = append(w.depths, depth)
 	w.write(program, "\n")
 }

@@ -63,10 +63,12 @@ func eventsIn(data []byte, names []string) (events []sanitize.Event) {
 	const header = 16
 	for len(data) >= header {
 		id, size := binary.LittleEndian.Uint64(data), binary.LittleEndian.Uint64(data[8:])
-		if data = data[header:]; id >= uint64(len(names)) || size > uint64(len(data)) {
+		data = data[header:]
+		if id >= uint64(len(names)) || size > uint64(len(data)) {
 			break
 		}
-		events, data = append(events, sanitize.Event{Probe: names[id], Data: data[:size:size], Undefined: size == 0}), data[size:]
+		events = append(events, sanitize.Event{Probe: names[id], Data: data[:size:size], Undefined: size == 0})
+		data = data[size:]
 	}
 	return events
 }

@@ -106,7 +106,8 @@ func (r Runner) merge(programs []string) (string, bool) {
 		if err != nil {
 			return "", false
 		}
-		if m.Normalize(); len(m.Definitions) > 0 {
+		m.Normalize()
+		if len(m.Definitions) > 0 {
 			return "", false
 		}
 		renamed := map[string]string{}

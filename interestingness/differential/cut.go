@@ -55,7 +55,10 @@ func Cut(ctx context.Context, d Diagnosis) (Diagnosis, bool, error) {
 	}
 	culprit := *d.Culprit
 	culprit.Index = 0
-	d.Commands, d.Generic, d.Culprit, d.previewed = d.Alone(command.Slice(at, at+1)), d.input, &culprit, nil
+	d.Commands = d.Alone(command.Slice(at, at+1))
+	d.Generic = d.input
+	d.Culprit = &culprit
+	d.previewed = nil
 	run := symptom.RunOf(d.input)
 	run.Baseline.Generic, run.Variant.Generic = d.input, d.input
 	verdicts, err := d.exact().judge(ctx, d.found.Bug, false, run)

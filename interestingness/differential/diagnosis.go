@@ -204,9 +204,15 @@ func (d Diagnosis) with(found symptom.Finding) Diagnosis {
 	if found.Typical == nil {
 		return d
 	}
-	d.found, d.Kind, d.Reason, d.Notes = found, found.Verdict, found.Reason, found.Notes
+	d.found = found
+	d.Kind = found.Verdict
+	d.Reason = found.Reason
+	d.Notes = found.Notes
 	d.Evidence = evidenceOf(found.Bug, found.Tally, found.Typical, d.config.Tolerance)
-	d.InBaseline, d.Blame, d.Compiling, d.Varies = found.Bad == symptom.Baseline, found.Blame, found.Compiling, found.Varies
+	d.InBaseline = found.Bad == symptom.Baseline
+	d.Blame = found.Blame
+	d.Compiling = found.Compiling
+	d.Varies = found.Varies
 	d.Unusable, d.Hopeless = found.Unusable, found.Hopeless
 	d.Disputed = found.Dispute != nil && d.Generic != ""
 	if _, bad := found.Typical.Sides(found.Bad); found.Compiling {

@@ -224,7 +224,9 @@ func BenchmarkCheck(b *testing.B) {
 }
 
 func TestCodeThatHasBeenRunIsNotRunAgain(t *testing.T) {
-	f, pool, program := examples.Load(t, "llvm-90238"), toolchain.NewPool(2), truncation(70000, "")
+	f := examples.Load(t, "llvm-90238")
+	pool := toolchain.NewPool(2)
+	program := truncation(70000, "")
 	baseline, variant := f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir")
 	c, _ := examine(t, differential.Config{Pool: pool}, baseline, variant, program)
 	try := func(variant string) (shows bool, processes int) {

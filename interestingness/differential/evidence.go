@@ -70,7 +70,8 @@ func evidenceOf(bug symptom.Bug, tally symptom.Tally, run *symptom.Run, toleranc
 	good, bad := run.Sides(bug.Bad)
 	e.FaultOf, e.UncheckedPromise = run.Baseline.Culpability(), good.Written.UncheckedPromise
 	if written := good.Written; written.Fault == nil {
-		if e.Unchecked = written.Reason; written.Predicts() {
+		e.Unchecked = written.Reason
+		if written.Predicts() {
 			e.Meaning = new(written.OutputLike(bad.Stdout))
 		}
 		for _, side := range []*Run{&e.Baseline, &e.Variant} {

@@ -73,7 +73,8 @@ func (t *Test) lower(ctx context.Context, inBaseline bool, programs []string) ([
 		if err != nil {
 			return nil, err
 		}
-		if outputs[i].Text = lowered.Stdout; !lowered.OK() {
+		outputs[i].Text = lowered.Stdout
+		if !lowered.OK() {
 			outputs[i].Status = batch.Failed
 		}
 	}
@@ -131,7 +132,8 @@ func (t *Test) lowerEach(ctx context.Context, opt pipeline.Stage, generic string
 	var outcomes []*outcome.Outcome
 	for i, pair := range pairs {
 		runs[i] = symptom.RunOf(generic)
-		commands, outcomes = append(commands, pair.Baseline, pair.Variant), append(outcomes, &runs[i].Baseline, &runs[i].Variant)
+		commands = append(commands, pair.Baseline, pair.Variant)
+		outcomes = append(outcomes, &runs[i].Baseline, &runs[i].Variant)
 	}
 	lower := func(from, to int) together.Task {
 		return func(ctx context.Context) error {

@@ -75,7 +75,8 @@ const leastSteps, slowSteps = 200_000, 4_000_000
 // stepBudget returns how long a candidate is interpreted, and whether one that takes longer is in an endless loop.
 func stepBudget(d Diagnosis) (steps int64, endless bool) {
 	good, bad := d.found.Typical.Sides(d.found.Bad)
-	if steps = good.Interpreted.Steps; bad.Succeeded() {
+	steps = good.Interpreted.Steps
+	if bad.Succeeded() {
 		steps = max(steps, bad.Interpreted.Steps)
 	}
 	if !good.Ran {
@@ -167,7 +168,8 @@ func (f *filter) check(ctx context.Context, bug symptom.Bug, inSteps bool, runs 
 		return s.judge(ctx, bug, false, runs...)
 	}
 	const mostShards, leastShard = 2, 4
-	verdicts, shards := make([]interestingness.Verdict, len(runs)), min(mostShards, (len(runs)+leastShard-1)/leastShard)
+	verdicts := make([]interestingness.Verdict, len(runs))
+	shards := min(mostShards, (len(runs)+leastShard-1)/leastShard)
 	var tasks []together.Task
 	for shard := range shards {
 		from, to := shard*len(runs)/shards, (shard+1)*len(runs)/shards

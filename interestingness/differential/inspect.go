@@ -15,7 +15,8 @@ import (
 // Inspect looks for undefined behaviour in a program as it is written, and as the baseline of a config lowers it. Nothing else of the commands is run.
 func Inspect(ctx context.Context, config Config, program string) (Evidence, error) {
 	config.Commands.Variant = config.Commands.Baseline
-	m, run := Diagnosis{Commands: config.Commands, Timeout: config.Timeout, config: config}.machine(), symptom.RunOf(program)
+	m := Diagnosis{Commands: config.Commands, Timeout: config.Timeout, config: config}.machine()
+	run := symptom.RunOf(program)
 	err := together.Run(ctx, func(ctx context.Context) (err error) {
 		run.Baseline.Written, err = side.Examine(ctx, m, program, "")
 		return err

@@ -21,7 +21,8 @@ type limits struct {
 func firstRun(ctx context.Context, d Diagnosis, run *symptom.Run) (limits, error) {
 	const leastLong, perLine, timesTheOther = 6 * time.Second, 20 * time.Millisecond, 50
 	given := d.config.Timeout
-	if d.Timeout = given; given == 0 {
+	d.Timeout = given
+	if given == 0 {
 		d.Timeout = min(max(leastLong, perLine*time.Duration(strings.Count(d.input, "\n"))), toolchain.DefaultTimeout)
 	}
 	err := d.exact().complete(ctx, run, outcome.Execute)

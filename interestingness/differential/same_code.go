@@ -23,7 +23,8 @@ func (t *Test) spareRunner(ctx context.Context, s sides, commands pipeline.Pair,
 		if !o.OK() {
 			continue
 		}
-		if o.Lowered = o.Stdout; o.Lowered == earlier.Lowered {
+		o.Lowered = o.Stdout
+		if o.Lowered == earlier.Lowered {
 			o.End(earlier.Outcome)
 			o.Done |= outcome.Execute
 		}

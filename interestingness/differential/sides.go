@@ -62,7 +62,8 @@ func (s sides) judge(ctx context.Context, bug symptom.Bug, first bool, runs ...*
 		for i, run := range runs {
 			if verdicts[i] == interestingness.Untested {
 				answer, plan := bug.Ask(run)
-				if verdicts[i] = verdictFor(answer, run); answer.Open() {
+				verdicts[i] = verdictFor(answer, run)
+				if answer.Open() {
 					plans = append(plans, plan)
 				}
 			}

@@ -59,7 +59,8 @@ func (t *Test) Start(ctx context.Context) (string, error) {
 
 func (t *Test) prove(ctx context.Context, started *symptom.Run) (err error) {
 	var run *symptom.Run
-	if t.bug, run, err = t.filter.prove(ctx, t.bug, t.control, started); run != nil {
+	t.bug, run, err = t.filter.prove(ctx, t.bug, t.control, started)
+	if run != nil {
 		t.remember(run)
 	}
 	return err
@@ -170,7 +171,10 @@ func (t *Test) Confirm(ctx context.Context, program string) (bool, error) {
 }
 
 // Distrust says that a program which [Test.Check] has accepted does not show the bug. From then on it takes more care.
-func (t *Test) Distrust() { t.misled, t.filter.verify = true, true }
+func (t *Test) Distrust() {
+	t.misled = true
+	t.filter.verify = true
+}
 
 // judge is the test without any shortcut.
 func (t *Test) judge(ctx context.Context, program string) (interestingness.Verdict, error) {
@@ -234,7 +238,9 @@ func (t *Test) Confirmation(program string) (Evidence, bool) {
 func (t *Test) Establish(ctx context.Context, program, known string) (Evidence, bool, error) {
 	patient := t.diagnosis
 	patient.long = patient.long && isLong(known, patient.Rules().Entry)
-	exact, bug, tolerance := patient.exact(), t.bug, t.diagnosis.config.Tolerance
+	exact := patient.exact()
+	bug := t.bug
+	tolerance := t.diagnosis.config.Tolerance
 	patient.Timeout = max(patient.Timeout, patient.limits.long)
 	run, forecast := symptom.RunOf(program), t.forecasts[known]
 	reuseInterpreted(run, forecast[0], forecast[1], false)

@@ -30,7 +30,8 @@ func Bare(m *mlirtext.Module) (function string, inputs []string, ok bool) {
 	case len(calls) == 1 && calls[0].ParentOp() == entry:
 		for _, v := range calls[0].Operands {
 			input, known := spell(v, calls[0], symbols, m.Users())
-			if inputs = append(inputs, input); !known {
+			inputs = append(inputs, input)
+			if !known {
 				return "", nil, false
 			}
 		}
@@ -99,14 +100,16 @@ func returnInsteadOfPrinting(entry *mlirtext.Op, users map[*value][]*mlirtext.Op
 		if op.Name != "func.call" && !dialect.Is(op, dialect.Prints) {
 			continue
 		}
-		if dropped[op] = true; op.Parent != body || len(op.Results) > 0 {
+		dropped[op] = true
+		if op.Parent != body || len(op.Results) > 0 {
 			return false
 		}
 		for _, v := range op.Operands {
 			for ; isCast(v.Def) && len(users[v]) == 1; v = v.Def.Operands[0] {
 				dropped[v.Def] = true
 			}
-			returned, types = append(returned, v), append(types, v.Type)
+			returned = append(returned, v)
+			types = append(types, v.Type)
 		}
 	}
 	body.Ops = slices.DeleteFunc(body.Ops, func(op *mlirtext.Op) bool { return dropped[op] })

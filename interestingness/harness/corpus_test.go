@@ -92,7 +92,8 @@ func BenchmarkCorpus(b *testing.B) {
 	rand.New(rand.NewPCG(13, 13)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	sample, counts := all[:min(len(all), sampleSize)], map[string]int{}
 	for i, why := range iter.Map(sample, func(f *function) string { return whyNotRun(b.Context(), tools, *f) }) {
-		if counts[fmt.Sprintf("%.100s", particulars.ReplaceAllString(why, "_"))]++; why != "" && testing.Verbose() {
+		counts[fmt.Sprintf("%.100s", particulars.ReplaceAllString(why, "_"))]++
+		if why != "" && testing.Verbose() {
 			fmt.Printf("%s @%s: %.300q\n", filepath.Base(sample[i].file), sample[i].Name(), why)
 		}
 	}

@@ -84,7 +84,8 @@ func (e Entry) alone() []*mlirtext.Op {
 		names := referencesIn(work[0])
 		for _, op := range scope.Ops {
 			if !needed[op] && names[op.Symbol()] {
-				needed[op], work = true, append(work, op)
+				needed[op] = true
+				work = append(work, op)
 			}
 		}
 	}

@@ -70,7 +70,8 @@ func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
 		case t.Status == eval.Clean:
 			clean, numbers, steps = append(clean, candidate), numbers+g.weight(candidate)+len(t.Output)/8, steps+t.Steps
 		case t.undefined():
-			if dropped.undefined++; dropped.fault == "" {
+			dropped.undefined++
+			if dropped.fault == "" {
 				dropped.fault = describe(t)
 			}
 			if s.readsUnwritten(t) {
@@ -79,7 +80,8 @@ func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
 		case t.Steps > stepsOfOne && !fits: // that is an edge value, and no large model
 			dropped.slow++
 		case t.Steps > stepsOfOne:
-			unknown, slow = append(unknown, candidate), slow+1
+			unknown = append(unknown, candidate)
+			slow = slow + 1
 		default:
 			unknown = append(unknown, candidate)
 		}
@@ -166,7 +168,8 @@ func (g *generator) vary(base set, turn int) set {
 	i, other := scalars[n%len(scalars)], scalars[g.IntN(len(scalars))]
 	p := g.parameters[i]
 	pool := g.pool(p.scalar)
-	if s[i].data = p.repeat(pool[n/len(scalars)%len(pool)]); other != i && g.parameters[other].typ == p.typ && g.IntN(4) == 0 {
+	s[i].data = p.repeat(pool[n/len(scalars)%len(pool)])
+	if other != i && g.parameters[other].typ == p.typ && g.IntN(4) == 0 {
 		s[other].data = s[i].data
 	}
 	return s
@@ -185,7 +188,8 @@ func (g *generator) judgeLowered(ctx context.Context, sets []set, dropped drops)
 		case sanitize.Clean:
 			clean = append(clean, s)
 		case sanitize.Unknown:
-			if unknown = append(unknown, s); r.OutOfSteps {
+			unknown = append(unknown, s)
+			if r.OutOfSteps {
 				slow++
 			}
 		case sanitize.Faulty:

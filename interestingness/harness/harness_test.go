@@ -89,7 +89,9 @@ func TestEachKindOfValueGoesInAndComesOut(t *testing.T) {
 		{"tensor<3xf32>", "3xf32=0.25", "0.25 0.25 0.25"}, {"tensor<?x2xi8>", "1x2xi8=65 -3", "1 65 -3"}, {"tensor<*xi32>", "2xi32=8 9", "8 9"},
 		{"memref<2x2xi32, strided<[?, 2], offset: ?>>", "2x2xi32=1 2 3 4", "1 2 3 4"}, {"memref<?xbf16, 1>", "2xbf16=1.5 2", "2 1.5 2"},
 	} {
-		types, inputs, want = append(types, c[0]), append(inputs, c[1]), append(want, c[2])
+		types = append(types, c[0])
+		inputs = append(inputs, c[1])
+		want = append(want, c[2])
 	}
 	var parameters, names []string
 	for i, typ := range types {

@@ -55,7 +55,8 @@ func ParseInput(text string) (in Input, err error) {
 	if path, ok := strings.CutPrefix(text, "@"); ok {
 		return fromFile(path, in.readRaw)
 	}
-	if in.words = strings.Fields(strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(text)); len(in.words) == 0 && !slices.Contains(in.sizes, 0) {
+	in.words = strings.Fields(strings.NewReplacer("[", " ", "]", " ", ",", " ").Replace(text))
+	if len(in.words) == 0 && !slices.Contains(in.sizes, 0) {
 		return in, errors.New("it has no numbers; write it like 2x2xi32=1 2 3 4")
 	}
 	in.rows, err = rowLengths(text)
@@ -110,7 +111,8 @@ func (in Input) argumentFor(p *parameter) (a argument, err error) {
 	if in.element != "" && !p.takesElements(in.element) {
 		return a, fmt.Errorf("its elements are of the type %s", in.element)
 	}
-	if a.data = in.data; p.isArray() {
+	a.data = in.data
+	if p.isArray() {
 		a.sizes = in.sizes
 	}
 	for _, word := range in.words {

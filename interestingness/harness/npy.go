@@ -64,7 +64,8 @@ func (in Input) readRaw(r io.Reader) (_ Input, err error) {
 	if err != nil {
 		return in, err
 	}
-	if in.data, err = io.ReadAll(io.LimitReader(r, int64(most)+1)); len(in.data) > most {
+	in.data, err = io.ReadAll(io.LimitReader(r, int64(most)+1))
+	if len(in.data) > most {
 		return in, fmt.Errorf("it has more than the %d bytes of its type", most)
 	}
 	return in, err
@@ -150,7 +151,9 @@ var (
 )
 
 func parseHeader(text string) (h npyHeader, err error) {
-	typ, order, shape := typeInHeader.FindStringSubmatch(text), orderInHeader.FindStringSubmatch(text), shapeInHeader.FindStringSubmatch(text)
+	typ := typeInHeader.FindStringSubmatch(text)
+	order := orderInHeader.FindStringSubmatch(text)
+	shape := shapeInHeader.FindStringSubmatch(text)
 	if typ == nil || order == nil || shape == nil {
 		return h, errors.New("its header is damaged, or is not that of an array of numbers")
 	}

@@ -31,7 +31,8 @@ func newNumbers(ops []*mlirtext.Op, seed uint64) *numbers {
 			}
 		}
 	}
-	n.integers, n.floats = n.integers[:min(len(n.integers), mostConstants)], n.floats[:min(len(n.floats), mostConstants)]
+	n.integers = n.integers[:min(len(n.integers), mostConstants)]
+	n.floats = n.floats[:min(len(n.floats), mostConstants)]
 	return n
 }
 
@@ -65,7 +66,8 @@ func (n *numbers) pool(s mlirtext.Scalar) [][]byte {
 	}
 	bits := mlirtext.Scalar{Bits: s.Bits}
 	around := func(scalar []byte) {
-		if add(scalar); s.Bits <= 64 {
+		add(scalar)
+		if s.Bits <= 64 {
 			add(bits.FromInt(bits.ToInt(scalar)-1), bits.FromInt(bits.ToInt(scalar)+1))
 		}
 	}

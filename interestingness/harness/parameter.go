@@ -36,13 +36,15 @@ const unrankedRank = 2
 func parameterOf(t mlirtext.Type) (parameter, bool) {
 	p := parameter{typ: t, element: t, parts: 1, lanes: 1}
 	if shape, shaped := t.Shaped(); shaped && shape.Kind != "vector" {
-		if p.shape, p.element = shape, shape.Element; shape.Unranked {
+		p.shape, p.element = shape, shape.Element
+		if shape.Unranked {
 			p.shape.Unranked, p.shape.Dims = false, slices.Repeat([]int{mlirtext.Dynamic}, unrankedRank)
 		}
 	}
 	p.number = p.element
 	if vector, shaped := p.element.Shaped(); shaped {
-		if p.number, p.lanes = vector.Element, vector.Count(); vector.Kind != "vector" || !vector.Static() {
+		p.number, p.lanes = vector.Element, vector.Count()
+		if vector.Kind != "vector" || !vector.Static() {
 			return p, false
 		}
 	}
@@ -134,7 +136,9 @@ func layoutFor(static layout, sizes []int) (l layout, allocated int) {
 				stride = extent + 1
 			}
 			reach := stride * max(sizes[dim]-1, 0)
-			l.strides[dim], extent, before = stride, extent+max(reach, -reach), before+max(0, -reach)
+			l.strides[dim] = stride
+			extent = extent + max(reach, -reach)
+			before = before + max(0, -reach)
 		}
 	}
 	if l.offset == dynamicValue {

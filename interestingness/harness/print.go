@@ -43,7 +43,8 @@ func (w *writer) printWhole(b block, v *value, p parameter) bool {
 	if arrayPrinters[p.element] == "" || isDynamic || rest != "" || needsBits {
 		return false
 	}
-	name, unranked := "printMemref"+arrayPrinters[p.element], mlirtext.Shaped{Kind: shape.Kind, Unranked: true, Element: p.element}.Type()
+	name := "printMemref" + arrayPrinters[p.element]
+	unranked := mlirtext.Shaped{Kind: shape.Kind, Unranked: true, Element: p.element}.Type()
 	declaration := build.Function(name, []mlirtext.Type{unranked}, nil).SetAttr("sym_visibility", `"private"`)
 	declaration.Regions = []*mlirtext.Region{{Parent: declaration}}
 	if shape.Kind == "tensor" {

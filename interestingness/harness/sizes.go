@@ -61,7 +61,8 @@ func starts(unknowns []unknown) (guesses [][]int) {
 	} {
 		values := make([]int, len(unknowns))
 		for i, u := range unknowns {
-			if values[i] = guess.size(i); u.dim == itself {
+			values[i] = guess.size(i)
+			if u.dim == itself {
 				values[i] = guess.integer(i)
 			}
 		}
@@ -91,7 +92,8 @@ func (g *generator) fitSizes(ctx context.Context) (fitting []trial, failure tria
 	wantsMore := func() bool { return len(fitting) < enough && len(seen) < mostRuns }
 	for len(queue) > 0 && wantsMore() && g.hasStepsLeft() && ctx.Err() == nil {
 		next := queue[0]
-		if queue = queue[1:]; seen[fmt.Sprint(next.values)] || len(fitting) > 0 && next.progress <= len(order) {
+		queue = queue[1:]
+		if seen[fmt.Sprint(next.values)] || len(fitting) > 0 && next.progress <= len(order) {
 			continue
 		}
 		seen[fmt.Sprint(next.values)] = true
@@ -157,7 +159,9 @@ func (g *generator) resized(s set) set {
 	if len(sizes) == 0 {
 		return s
 	}
-	from, to, integersToo := sizes[g.IntN(len(sizes))], 1+g.IntN(3*usualSize), g.IntN(2) == 0
+	from := sizes[g.IntN(len(sizes))]
+	to := 1 + g.IntN(3*usualSize)
+	integersToo := g.IntN(2) == 0
 	if len(g.integers) > 0 && g.IntN(3) == 0 {
 		to = int(min(max(g.integers[g.IntN(len(g.integers))]+g.Int64N(3)-1, 1), 128))
 	}

@@ -35,7 +35,8 @@ func newSubject(entry Entry) (*subject, error) {
 		p, _ := parameterOf(t)
 		if p.shape.Kind == "memref" {
 			var writes bool
-			if writes, p.freed = usesOf(entry.function, entry.function.Regions[0].Blocks[0].Args[i]); writes && !p.freed {
+			writes, p.freed = usesOf(entry.function, entry.function.Regions[0].Blocks[0].Args[i])
+			if writes && !p.freed {
 				s.written = append(s.written, i)
 			}
 		}

@@ -24,7 +24,8 @@ func likelySteps(f features, r route, from int) (groups [][]int) {
 	f = maps.Clone(f)
 	for chosen := nextSteps(f, r, from); len(chosen) > 0 && !steps[chosen[0]].rare; chosen = nextSteps(f, r, chosen[0]+1) {
 		s := steps[chosen[0]]
-		if groups = append(groups, chosen); s.final {
+		groups = append(groups, chosen)
+		if s.final {
 			break
 		}
 		if s.route == sparsifierRoute {

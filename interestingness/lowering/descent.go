@@ -95,7 +95,8 @@ func (p Planner) descend(ctx context.Context, from ir, r route) ([]state, error)
 			return append(path, state{at.ir, taken}), err
 		}
 		at = state{next, taken}
-		if path = append(path, at); steps[chosen[0]].final {
+		path = append(path, at)
+		if steps[chosen[0]].final {
 			break
 		}
 	}

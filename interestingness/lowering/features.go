@@ -59,7 +59,8 @@ func featuresOf(m *mlirtext.Module, text string) features {
 
 func (f features) add(op *mlirtext.Op) {
 	dialect := op.Dialect()
-	if f[dialect] = true; dialect == "llvm" {
+	f[dialect] = true
+	if dialect == "llvm" {
 		return
 	}
 	if calledFor[op.Name] {

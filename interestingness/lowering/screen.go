@@ -102,7 +102,9 @@ func (s screen) lower(ctx context.Context, candidates []candidate) error {
 	for _, c := range candidates {
 		for _, j := range []batch.Task{c.baseline, c.variant} {
 			if _, done := s.lowered[j]; !done && j.Program != "" {
-				s.lowered[j], tasks, size = nil, append(tasks, j), size+len(j.Program)
+				s.lowered[j] = nil
+				tasks = append(tasks, j)
+				size = size + len(j.Program)
 				runner, _ = c.Baseline.Runner()
 			}
 		}

@@ -125,7 +125,8 @@ func (s *search) followAll(ctx context.Context, start ir) error {
 		if err := s.follow(ctx, descents); err != nil {
 			return err
 		}
-		if routes = routes[count:]; len(descents[0].last().text) < largeIR {
+		routes = routes[count:]
+		if len(descents[0].last().text) < largeIR {
 			count = len(routes)
 		} else if err := s.flush(); err != nil {
 			return err
@@ -213,7 +214,8 @@ func (s *search) place(ctx context.Context, at state, flagged ir, d descent) err
 	all := d.last().taken
 	key := flagged.text
 	// What the passes make may only do harm on one route, so the earliest place is tried on all.
-	if s.earliest = cmp.Or(s.earliest, at.text); at.text == s.earliest {
+	s.earliest = cmp.Or(s.earliest, at.text)
+	if at.text == s.earliest {
 		key += fmt.Sprint(all)
 	}
 	if s.offered[key] {
@@ -257,7 +259,8 @@ func taskFor(program string, passes []pipeline.Pass) batch.Task {
 }
 
 func (s *search) offer(c candidate) error {
-	if s.pending = append(s.pending, c); s.found {
+	s.pending = append(s.pending, c)
+	if s.found {
 		return nil
 	}
 	return s.flush()
@@ -270,10 +273,12 @@ func (s *search) offerFailure(pair pipeline.Pair) error {
 
 func (s *search) flush() error {
 	candidates := s.pending
-	if s.pending = nil; len(candidates) == 0 {
+	s.pending = nil
+	if len(candidates) == 0 {
 		return nil
 	}
-	if s.found = true; !s.yield(candidates, nil) {
+	s.found = true
+	if !s.yield(candidates, nil) {
 		return errSatisfied
 	}
 	return nil

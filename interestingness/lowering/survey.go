@@ -42,7 +42,8 @@ func (p Planner) Survey(ctx context.Context, program string) (Survey, error) {
 				break
 			}
 			before := len(seen)
-			if maps.Copy(seen, constructsOf(at.text)); len(seen) > before {
+			maps.Copy(seen, constructsOf(at.text))
+			if len(seen) > before {
 				survey.Levels = append(survey.Levels, at.text)
 			}
 		}
@@ -58,7 +59,8 @@ func constructsOf(text string) map[string]bool {
 		return constructs
 	}
 	for op := range m.Ops() {
-		if constructs[op.Dialect()] = true; len(op.Regions) > 0 {
+		constructs[op.Dialect()] = true
+		if len(op.Regions) > 0 {
 			constructs[op.Name] = true
 		}
 	}

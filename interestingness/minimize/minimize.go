@@ -41,7 +41,8 @@ func List[T any](items []T, passes func(trials [][]T) ([]bool, error)) ([]T, err
 			}
 		}
 		// What could not go alone seldom can once others have gone, so it is only tried again in a round that is needed anyway.
-		if items = trials[best]; best == len(trials)-1 {
+		items = trials[best]
+		if best == len(trials)-1 {
 			break
 		}
 	}

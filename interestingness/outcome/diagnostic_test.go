@@ -20,7 +20,8 @@ func TestDiagnosticsKeepWhatAReductionDoesNotChange(t *testing.T) {
 		{"failed to legalize operation 't.add'", "failed to legalize operation 't.mul'", false},
 		{"operand #0 does not dominate this use", "operand #0 is null", false},
 	} {
-		a, b := outcome.Diagnostics("in.mlir:9:2: error: "+c.a+"\nin.mlir:9:2: note: see here\n"), outcome.Diagnostics("<stdin>:1:1: error: "+c.b)
+		a := outcome.Diagnostics("in.mlir:9:2: error: " + c.a + "\nin.mlir:9:2: note: see here\n")
+		b := outcome.Diagnostics("<stdin>:1:1: error: " + c.b)
 		if assert.Len(t, a, 1) && assert.Len(t, b, 1) {
 			assert.Equal(t, c.same, a[0] == b[0], "%q and %q", a[0], b[0])
 		}

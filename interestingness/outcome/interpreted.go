@@ -50,7 +50,11 @@ func (o *Outcome) endAt(fault *sanitize.Fault) {
 	o.Ran, o.Problem, o.Crash = true, Crashed, Signature{Message: fmt.Sprint(fault.Op, " ", fault.What)}
 }
 
-func (o *Outcome) abort() { o.Ran, o.Problem, o.Crash = true, Crashed, Signature{Signal: "SIGABRT"} }
+func (o *Outcome) abort() {
+	o.Ran = true
+	o.Problem = Crashed
+	o.Crash = Signature{Signal: "SIGABRT"}
+}
 
 // Aborts reports whether the program has ended itself, as by a failed assertion.
 func (o Outcome) Aborts() bool { return o.Ran && o.Crash.Signal == "SIGABRT" }

@@ -122,7 +122,9 @@ func (o Outcome) EndsWell() bool {
 func (o Outcome) Rewound() Outcome {
 	rewound := Of(o.Program)
 	if o.Lowered != "" {
-		rewound.Done, rewound.Lowered, rewound.Stage = Compile, o.Lowered, o.Stage
+		rewound.Done = Compile
+		rewound.Lowered = o.Lowered
+		rewound.Stage = o.Stage
 	}
 	return rewound
 }

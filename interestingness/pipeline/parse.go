@@ -251,7 +251,8 @@ func (r *reader) command(call *syntax.CallExpr, redirects []*syntax.Redirect) (c
 	if err != nil {
 		return c, err
 	}
-	if args = c.unwrap(args); len(args) == 0 {
+	args = c.unwrap(args)
+	if len(args) == 0 {
 		return c, notPlain("a step with no program")
 	}
 	name := args[0][strings.LastIndexAny(args[0], `/\`)+1:]

@@ -54,7 +54,8 @@ func Wrap(command string, width int, indent string) string {
 			continue
 		}
 		out.WriteString(strings.TrimSuffix(command[done:at], " ") + " \\\n" + indent)
-		if done = at; breaks[at] != pipe {
+		done = at
+		if breaks[at] != pipe {
 			out.WriteString("  ")
 		}
 	}

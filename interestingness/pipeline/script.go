@@ -93,7 +93,8 @@ func (s *script) on(t toolchain.Toolchain, all bool) *script {
 		}
 	}
 	moved := *s
-	if moved.slots = slots; all && !slices.ContainsFunc(slots, func(at slot) bool { return at.kind == toolSlot }) {
+	moved.slots = slots
+	if all && !slices.ContainsFunc(slots, func(at slot) bool { return at.kind == toolSlot }) {
 		moved.opt = t.Opt
 	}
 	return &moved

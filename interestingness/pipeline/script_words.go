@@ -48,7 +48,8 @@ func (l Command) ReplaceWords(replace func(Word) []string) Command {
 		if at.tool && words[0] != at.words[0] {
 			s.opt = cmp.Or(s.products.optBeside(words[0]), s.opt)
 		}
-		if at.value, at.words = words[0], words; len(words) > 1 {
+		at.value, at.words = words[0], words
+		if len(words) > 1 {
 			at.kind = wordsSlot
 		}
 		slots[at.start] = at.slot
@@ -80,7 +81,9 @@ func (s *script) spans() (spans []span) {
 	if err != nil {
 		return nil
 	}
-	e, slots, done := &expander{source: s.source, local: true, variables: map[string]string{}, unknown: scopeOf(file).unknown}, s.slotsByStart(), 0
+	e := &expander{source: s.source, local: true, variables: map[string]string{}, unknown: scopeOf(file).unknown}
+	slots := s.slotsByStart()
+	done := 0
 	// isTool has each word of a step.
 	isTool := map[*syntax.Word]bool{}
 	syntax.Walk(file, func(node syntax.Node) bool {

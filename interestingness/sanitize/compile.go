@@ -222,7 +222,8 @@ func (c *compiler) move(dst, src reg) { c.emit(instr{code: opMove, dst: dst, a: 
 
 func (c *compiler) newReg() reg {
 	c.m.reserve(cellBytes)
-	c.f.constants, c.known = append(c.f.constants, cell{}), append(c.known, false)
+	c.f.constants = append(c.f.constants, cell{})
+	c.known = append(c.known, false)
 	return reg(len(c.known) - 1)
 }
 

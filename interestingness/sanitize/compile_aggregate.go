@@ -58,12 +58,16 @@ func (c *compiler) extractElement() {
 		c.define(vector.lane(lane).regs)
 		return
 	}
-	m, op, index, result := c.m, c.op, c.scalarOperand(1, integerKind), c.result()
+	m := c.m
+	op := c.op
+	index := c.scalarOperand(1, integerKind)
+	result := c.result()
 	c.require(result.cells == vector.element.cells)
 	c.closure(func(r []cell) {
 		id := m.laneTaint(op, r[index], vector.count)
 		for i, dst := range result.regs {
-			if r[dst] = (cell{taint: id}); id == 0 {
+			r[dst] = (cell{taint: id})
+			if id == 0 {
 				r[dst] = r[vector.regs[int(r[index].bits)*result.cells+i]]
 			}
 		}
@@ -78,7 +82,10 @@ func (c *compiler) insertElement() {
 		c.define(slices.Concat(vector.regs[:lane*n], element.regs, vector.regs[(lane+1)*n:]))
 		return
 	}
-	m, op, index, result := c.m, c.op, c.scalarOperand(2, integerKind), c.result()
+	m := c.m
+	op := c.op
+	index := c.scalarOperand(2, integerKind)
+	result := c.result()
 	c.require(result.cells == vector.cells)
 	c.steps += uint64(vector.count)
 	c.closure(func(r []cell) {
@@ -148,7 +155,9 @@ func (c *compiler) stepVector() {
 }
 
 func (c *compiler) transpose() {
-	matrix, rows, columns := c.vectorOperand(0), c.index("rows", maxValueCells), c.index("columns", maxValueCells)
+	matrix := c.vectorOperand(0)
+	rows := c.index("rows", maxValueCells)
+	columns := c.index("columns", maxValueCells)
 	c.require(matrix.count == rows*columns)
 	var regs []reg
 	for row := range rows {
@@ -185,7 +194,8 @@ func (m *machine) regroup(r []cell, from, to value) {
 			if missing := m.taints.lost(c.taint) >> skip & lowBits(n); missing != 0 {
 				lost, origin = lost|missing<<done, m.taints.worst(origin, c.taint)
 			}
-			if done += n; skip+n == source.bits {
+			done += n
+			if skip+n == source.bits {
 				next++
 			}
 		}

@@ -273,7 +273,9 @@ func (c *compiler) reduce(o *operation) {
 // multiplyMatrices multiplies matrices that are stored column by column.
 func (c *compiler) multiplyMatrices() {
 	a, b := c.operand(0), c.operand(1)
-	rows, inner, columns := c.index("lhs_rows", maxValueCells), c.index("lhs_columns", maxValueCells), c.index("rhs_columns", maxValueCells)
+	rows := c.index("lhs_rows", maxValueCells)
+	inner := c.index("lhs_columns", maxValueCells)
+	columns := c.index("rhs_columns", maxValueCells)
 	c.require(a.lanes() == rows*inner && b.lanes() == inner*columns)
 	times, plus, element := mul, add, a.scalar()
 	if element.kind == floatKind {

@@ -27,7 +27,11 @@ func product(a, b uint64) uint64 {
 }
 
 func (c *compiler) alloca() {
-	m, op, size, count, dst := c.m, c.op, c.elementType().size, c.scalarOperand(0, integerKind), c.pointerResult()
+	m := c.m
+	op := c.op
+	size := c.elementType().size
+	count := c.scalarOperand(0, integerKind)
+	dst := c.pointerResult()
 	c.steps += allocationSteps
 	c.closure(func(r []cell) { r[dst] = m.allocate(op, stack, product(size, m.defined(r[count], op, asSize))) })
 }
@@ -171,7 +175,8 @@ func (c *compiler) checkAccess(mode accessMode, l *layout, pointer reg) {
 	}
 	m, op, size, align := c.m, c.op, l.accessSize(), uint64(1)
 	if l.kind == vectorKind {
-		if align = l.align; op.HasAttr("alignment") {
+		align = l.align
+		if op.HasAttr("alignment") {
 			align = uint64(c.index("alignment", math.MaxInt))
 		}
 	}
@@ -194,7 +199,8 @@ func (c *compiler) loadInto(v value, pointer reg) {
 	for i, part := range v.parts() {
 		in := leafAccess(opLoad, pointer, part)
 		in.dst = v.regs[i]
-		if c.emit(in); part.pointer {
+		c.emit(in)
+		if part.pointer {
 			c.emit(instr{code: opToPointer, dst: in.dst, a: in.dst})
 		}
 	}
@@ -242,7 +248,9 @@ func (c *compiler) readModifyWrite() {
 }
 
 func (c *compiler) compareExchange() {
-	pointer, expected, replacement := c.scalarOperand(0, pointerKind), c.operand(1), c.operand(2)
+	pointer := c.scalarOperand(0, pointerKind)
+	expected := c.operand(1)
+	replacement := c.operand(2)
 	old := c.newValue(expected.layout)
 	c.loadInto(old, pointer)
 	same := c.compute(equal, 0, c.m.layout("i1"), old, expected)
@@ -252,7 +260,11 @@ func (c *compiler) compareExchange() {
 
 // bulk compiles memcpy and its like.
 func (c *compiler) bulk(do func(m *machine, op *mlirtext.Op, to, from cell, size uint64)) {
-	m, op, to, from, size := c.m, c.op, c.scalarOperand(0, pointerKind), c.operand(1), c.scalarOperand(2, integerKind)
+	m := c.m
+	op := c.op
+	to := c.scalarOperand(0, pointerKind)
+	from := c.operand(1)
+	size := c.scalarOperand(2, integerKind)
 	c.require(from.cells == 1)
 	c.closure(func(r []cell) { do(m, op, r[to], r[from.regs[0]], m.defined(r[size], op, asSize)) })
 }
@@ -282,7 +294,8 @@ func (c *compiler) eachActiveLane(how addressing, v, pointers, mask value, acces
 				access(v.lane(i), pointers.regs[i])
 				return
 			}
-			if access(v.lane(i), cursor); how == compressed {
+			access(v.lane(i), cursor)
+			if how == compressed {
 				c.emit(advance)
 			}
 		})

@@ -134,7 +134,8 @@ func (m *machine) address(name string) cell {
 		}
 	}()
 	m.initialise(op, l, p)
-	if ready = true; op.HasAttr("constant") {
+	ready = true
+	if op.HasAttr("constant") {
 		m.objects[p.object].kind = constant
 	}
 	return p

@@ -63,7 +63,9 @@ func TestRunnablePrograms(t *testing.T) {
 	outOfBounds := map[string]bool{"buddy/MLIRVector__vector-gather.mlir": true, "buddy/MLIRVector__vector-scatter.mlir": true}
 	for i, row := range strings.Split(strings.TrimSpace(readFile(t, dir, "RUN.tsv")), "\n")[1:] {
 		columns := strings.Split(row, "\t")
-		file, pipeline, runnerArgs := columns[0], columns[2], columns[3]
+		file := columns[0]
+		pipeline := columns[2]
+		runnerArgs := columns[3]
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			lowered := opt(t, oldest+i%(newest-oldest+1), readFile(t, dir, file), pipeline)

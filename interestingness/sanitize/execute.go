@@ -204,7 +204,8 @@ func (m *machine) execute(f *function, r []cell) *exit {
 			if a.taint != 0 {
 				panic(m.misuse(a.taint, in.op, branchedOn))
 			}
-			if pc = in.c; a.bits != 0 {
+			pc = in.c
+			if a.bits != 0 {
 				pc = in.b
 			}
 			m.spend(int64(in.imm))
@@ -222,7 +223,11 @@ func (m *machine) execute(f *function, r []cell) *exit {
 
 // set copies field by field. One wide load of a cell that was just written in
 // parts would stall the processor.
-func (c *cell) set(from *cell) { c.bits, c.taint, c.object = from.bits, from.taint, from.object }
+func (c *cell) set(from *cell) {
+	c.bits = from.bits
+	c.taint = from.taint
+	c.object = from.object
+}
 
 func (c *cell) f32() float32 { return math.Float32frombits(uint32(c.bits)) }
 func (c *cell) f64() float64 { return math.Float64frombits(c.bits) }

@@ -124,7 +124,9 @@ func integerPower(p *params, a, b, _ uint64) (uint64, cause) {
 
 func toInteger(order flags) *operation {
 	whole := func(p *params, a uint64) (float64, bool) {
-		x, least, limit := math.Trunc(p.format.Decode(a)), 0.0, math.Ldexp(1, int(p.toWidth))
+		x := math.Trunc(p.format.Decode(a))
+		least := 0.0
+		limit := math.Ldexp(1, int(p.toWidth))
 		if order == signedOrder {
 			least, limit = -math.Ldexp(1, int(p.toWidth)-1), math.Ldexp(1, int(p.toWidth)-1)
 		}

@@ -71,7 +71,9 @@ func (m *machine) result(stop any) Result {
 	default:
 		r.Reason = fmt.Sprintf("the interpreter failed: %v", stop)
 	}
-	r.Output, r.Events, r.Steps = string(m.output), m.events, m.granted-m.fuel
+	r.Output = string(m.output)
+	r.Events = m.events
+	r.Steps = m.granted - m.fuel
 	r.UsesAddresses = m.addressesTaken > 0
 	return r
 }
@@ -90,7 +92,8 @@ func faulty(op *mlirtext.Op, kind FaultKind, format string, args ...any) Result 
 
 // Quotes inside a string are printed as \22, so this matches only after a file name.
 func (m *machine) spend(steps int64) {
-	if m.fuel -= steps; m.fuel < 0 {
+	m.fuel -= steps
+	if m.fuel < 0 {
 		m.refuel()
 	}
 }

@@ -69,7 +69,8 @@ type memory struct {
 }
 
 func (m *memory) reserve(bytes uint64) {
-	if m.used += bytes; m.used > maxMemoryBytes {
+	m.used += bytes
+	if m.used > maxMemoryBytes {
 		panic(unknown("the program needs more than %d MiB of memory", maxMemoryBytes>>20))
 	}
 }
@@ -86,7 +87,8 @@ func (m *memory) allocate(op *mlirtext.Op, kind objectKind, size uint64) cell {
 	m.objects = append(m.objects, &object{size: size, kind: kind, op: op})
 	if kind == stack {
 		m.stack = append(m.stack, id)
-		if m.stackBytes += size; m.stackBytes > maxStackBytes {
+		m.stackBytes += size
+		if m.stackBytes > maxStackBytes {
 			panic(unknown("the program needs more than %d MiB of stack", maxStackBytes>>20))
 		}
 	}

@@ -54,7 +54,8 @@ func (m *machine) record(probe Probe, e Event) {
 		_, _ = hash.Write(e.Data)
 		e.Data = hash.Sum(nil)
 	}
-	if m.eventBytes += len(e.Data); m.eventBytes <= maxEventBytes {
+	m.eventBytes += len(e.Data)
+	if m.eventBytes <= maxEventBytes {
 		m.events = append(m.events, e)
 	}
 }

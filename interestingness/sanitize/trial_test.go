@@ -143,7 +143,9 @@ func (tr trial) function(name string, rows [][]*big.Int) string {
 	line("%%zero = llvm.mlir.constant(0 : i64) : i64\n%%step = llvm.mlir.constant(%d : i64) : i64", step)
 	line("%%end = llvm.mlir.constant(%d : i64) : i64\nllvm.br ^loop(%%zero : i64)\n^loop(%%i: i64):", len(rows))
 	for i, t := range tr.operands {
-		v, stored, integer := "%"+string(rune('a'+i)), withElement(t, "i128"), withElement(t, integerType(scalarOf(t).Bits))
+		v := "%" + string(rune('a'+i))
+		stored := withElement(t, "i128")
+		integer := withElement(t, integerType(scalarOf(t).Bits))
 		line("%s0 = llvm.mlir.addressof @%s_%d : !llvm.ptr", v, name, i)
 		line("%s1 = llvm.getelementptr %[1]s0[%%i] : (!llvm.ptr, i64) -> !llvm.ptr, i128", v)
 		line("%s2 = llvm.load %[1]s1 {alignment = 1} : !llvm.ptr -> %s", v, stored)
@@ -220,7 +222,8 @@ func compare(t *testing.T, declarations string, trials []trial, runnerFlags ...s
 	text := opt(t, newest, declarations+showFunction+program.String()+"llvm.func @main() {\n"+calls.String()+"llvm.return\n}")
 	result := interpret(t, text, sanitize.Options{})
 	requireClean(t, result)
-	want, got := strings.Split(runNatively(t, newest, text, "void", runnerFlags...), "\n"), strings.Split(result.Output, "\n")
+	want := strings.Split(runNatively(t, newest, text, "void", runnerFlags...), "\n")
+	got := strings.Split(result.Output, "\n")
 	require.Equal(t, len(want), len(got))
 	for i, tr := range trials {
 		stride := lanesOf(tr.operands[len(tr.operands)-1]) / lanesOf(tr.result)

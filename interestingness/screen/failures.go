@@ -22,7 +22,8 @@ func (s *Screen) failures(ctx context.Context, c compiled) ([][]int, error) {
 			if f.Status == batch.Broke {
 				g.add(crashKey(f), f.trial)
 			} else {
-				refused, unverified = append(refused, f.trial), append(unverified, batch.Task{Program: l.text, Passes: s.pipelines[f.trial]})
+				refused = append(refused, f.trial)
+				unverified = append(unverified, batch.Task{Program: l.text, Passes: s.pipelines[f.trial]})
 			}
 		}
 	}

@@ -62,7 +62,8 @@ func (r *runner) establish(ctx context.Context, program *observed) (bool, error)
 		program.lowered = outcome.Outcome{}
 	}
 	r.machine.Rules.MaxSteps *= variantAllowance
-	if r.method.MaxSteps *= variantAllowance; interpreted.OutOfSteps {
+	r.method.MaxSteps *= variantAllowance
+	if interpreted.OutOfSteps {
 		r.method.MaxSteps = 1 // straight to the runner
 	}
 	return sound(program.written) || sound(program.lowered), nil
@@ -85,7 +86,8 @@ func (r *runner) observe(ctx context.Context, comparisons []comparison) error {
 			}
 		}
 		undecided := slices.DeleteFunc(slices.Clone(c.variants), func(v *observed) bool { return i > 0 && sound(v.written) })
-		if variants = append(variants, undecided...); i > 0 && len(undecided) > 0 {
+		variants = append(variants, undecided...)
+		if i > 0 && len(undecided) > 0 {
 			baselines = append(baselines, c.baseline)
 		}
 	}

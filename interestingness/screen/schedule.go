@@ -53,7 +53,8 @@ func (s *Screen) schedule(ctx context.Context) error {
 	}
 	swept, err := s.sweep.Run(ctx, tasks)
 	for i, result := range swept {
-		if s.refusing[i] = result.Status == batch.Failed; result.Status == batch.Invalid {
+		s.refusing[i] = result.Status == batch.Failed
+		if result.Status == batch.Invalid {
 			s.pipelines[i] = ""
 		}
 	}

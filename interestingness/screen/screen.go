@@ -67,7 +67,8 @@ type Coverage struct {
 func New(ctx context.Context, config Config) (*Screen, error) {
 	s := &Screen{config: config, pipelines: make([]string, len(config.Trials)), refusing: map[int]bool{}}
 	sweep, ok, err := batch.Opt{Pool: config.Pool, Stage: s.opt(), Label: "mlir-opt, sweeping", Timeout: s.timeout(), Verify: true}.Streaming(ctx)
-	if s.sweep = sweep; ok {
+	s.sweep = sweep
+	if ok {
 		err = s.schedule(ctx)
 	} else if err == nil {
 		_, err = s.planner().Survey(ctx, "module {}") // a tool that refuses this would refuse every program

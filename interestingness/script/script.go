@@ -96,7 +96,8 @@ func (s *Test) Confirm(ctx context.Context, program string) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if lead++; !result.OK() {
+		lead++
+		if !result.OK() {
 			lead -= 2
 		}
 		if lead != runs+1 && lead != -runs-1 {

@@ -67,7 +67,8 @@ func (s batched) lower(ctx context.Context, requests []Request) error {
 	requests = slices.DeleteFunc(requests, func(r Request) bool { return r.Steps != at })
 	programs := make([]string, len(requests))
 	for i, r := range requests {
-		if programs[i] = r.Lowered; at == 0 {
+		programs[i] = r.Lowered
+		if at == 0 {
 			programs[i] = r.Program
 		}
 	}
@@ -101,7 +102,8 @@ var problems = map[batch.Status]outcome.Problem{batch.Invalid: outcome.RejectedI
 
 // lowered records what a command's passes, but for the rest, have made of a program.
 func lowered(o *outcome.Outcome, output batch.Output, command pipeline.Command, rest string) {
-	if o.Problem = problems[output.Status]; o.Problem != outcome.None {
+	o.Problem = problems[output.Status]
+	if o.Problem != outcome.None {
 		o.Done |= outcome.Compile | outcome.Execute | outcome.Interpret
 		return
 	}

@@ -129,7 +129,8 @@ func (b *Batcher) interpret(ctx context.Context, code batch.Digest, lowered stri
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.cachedBytes += len(result.Output) + 256; b.cachedBytes > maxCachedBytes {
+	b.cachedBytes += len(result.Output) + 256
+	if b.cachedBytes > maxCachedBytes {
 		clear(b.interpreted)
 		b.cachedBytes = 0
 	}

@@ -33,10 +33,12 @@ func (s compiling) Advance(ctx context.Context, requests []Request) error {
 	endings, err := s.opt.UntilCrash(ctx, s.passes, programs)
 	for i, ending := range endings {
 		r := requests[i]
-		if r.End(pipeline.Outcome{Result: ending.Ending}); ending.Status != batch.Broke {
+		r.End(pipeline.Outcome{Result: ending.Ending})
+		if ending.Status != batch.Broke {
 			r.Problem = problems[ending.Status]
 		}
-		if r.Done |= outcome.Compile | outcome.Locate; ending.Status == batch.Failed {
+		r.Done |= outcome.Compile | outcome.Locate
+		if ending.Status == batch.Failed {
 			r.Culprit = s.culprit
 		}
 	}

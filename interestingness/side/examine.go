@@ -69,7 +69,8 @@ func evaluate(ctx context.Context, m Machine, text string, at func(*mlirtext.Op)
 	written.Reason = "no toolchain prints it in generic form"
 	err = m.Pool.Do(ctx, "checking the rules", func() {
 		module, err := mlirtext.Parse("", text)
-		if isGeneric = err == nil && module.Generic(); !isGeneric {
+		isGeneric = err == nil && module.Generic()
+		if !isGeneric {
 			return
 		}
 		module.Normalize()

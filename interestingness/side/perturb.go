@@ -22,7 +22,8 @@ func OnDirtyHeap(command pipeline.Command) (pipeline.Command, bool) {
 
 // perturb records what a command makes of its input under some conditions, if the program has run well without them.
 func perturb(ctx context.Context, m Machine, o *outcome.Outcome, command pipeline.Command, input string, conditions ...outcome.Condition) error {
-	if o.Done |= outcome.Perturb; !o.Succeeded() {
+	o.Done |= outcome.Perturb
+	if !o.Succeeded() {
 		return nil
 	}
 	results := make([]toolchain.Result, len(conditions))

@@ -67,7 +67,8 @@ func (s pipe) execute(ctx context.Context, o *outcome.Outcome) error {
 }
 
 func (s pipe) locate(ctx context.Context, o *outcome.Outcome) error {
-	if o.Done |= outcome.Locate; o.Ran || o.OK() {
+	o.Done |= outcome.Locate
+	if o.Ran || o.OK() {
 		return nil
 	}
 	message := outcome.Diagnostic(o.Stderr)
@@ -91,7 +92,8 @@ func (s pipe) runner() (pipeline.Command, bool) {
 func (s pipe) interpret(ctx context.Context, o *outcome.Outcome) (err error) {
 	o.Done |= outcome.Interpret
 	tooLong := o.Forecast.OutOfSteps && s.MaxSteps > 0 && o.Forecast.Steps >= s.MaxSteps
-	if o.Interpreted = o.Forecast; o.Forecast.Fault == nil && !o.Agrees(o.Forecast) && !tooLong {
+	o.Interpreted = o.Forecast
+	if o.Forecast.Fault == nil && !o.Agrees(o.Forecast) && !tooLong {
 		o.Interpreted, err = Sanitize(ctx, s.Machine, s.command, o.Program)
 	}
 	o.Corroborated = o.Agrees(o.Interpreted)
@@ -104,7 +106,8 @@ func (s pipe) interpret(ctx context.Context, o *outcome.Outcome) (err error) {
 		reader := pipeline.Command{Stages: []pipeline.Stage{lowering.Stages[0].Bare(), runner}}
 		o.Interpreted, err = Sanitize(ctx, s.Machine, reader, o.Lowered)
 	}
-	if o.Contradicted = o.Agrees(o.Interpreted); !o.Contradicted {
+	o.Contradicted = o.Agrees(o.Interpreted)
+	if !o.Contradicted {
 		o.Interpreted = sanitize.Result{Reason: "the interpreter and the runner disagree"}
 	}
 	return err

@@ -47,7 +47,8 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 
 // blameSomePass blames an error on a pass if the program verifies and was being compiled. Which pass is not known.
 func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, compiling bool) (err error) {
-	if o.Done |= outcome.Locate; !compiling || m.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
+	o.Done |= outcome.Locate
+	if !compiling || m.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
 		return nil
 	}
 	if o.Generic == "" {

@@ -22,7 +22,8 @@ import (
 func TestVerdicts(t *testing.T) {
 	const baseline, variant = symptom.Baseline, symptom.Variant
 	one, two := prints("1\n"), prints("2\n")
-	segfault, killed := compilerEnds(toolchain.Result{Signal: syscall.SIGSEGV}), compilerEnds(toolchain.Result{Signal: syscall.SIGKILL})
+	segfault := compilerEnds(toolchain.Result{Signal: syscall.SIGSEGV})
+	killed := compilerEnds(toolchain.Result{Signal: syscall.SIGKILL})
 	hang := compilerEnds(toolchain.Result{Limit: toolchain.TimeLimit})
 	for _, c := range []struct {
 		name              string
@@ -178,7 +179,9 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"an error for invalid IR", pair{one, breaksIR("a", "bad rank")}, pair{one, errs("a", "bad rank")}, false},
 		{"junk that has gone", pair{junk, one}, pair{two, one}, false},
 	} {
-		bug, run, w := classify(t, c.input[0], c.input[1]).Bug, symptom.RunOf(""), world{baseline: c.candidate[0], variant: c.candidate[1]}
+		bug := classify(t, c.input[0], c.input[1]).Bug
+		run := symptom.RunOf("")
+		w := world{baseline: c.candidate[0], variant: c.candidate[1]}
 		answer, plan := bug.Ask(run)
 		for ; answer.Open(); answer, plan = bug.Ask(run) {
 			w.follow(t, plan)

@@ -18,7 +18,9 @@ func (e evidence) withoutBug() (Finding, Plan) {
 	run := e.runs[max(0, slices.IndexFunc(e.runs, func(r *Run) bool { return r.Baseline.OK() && r.Variant.OK() }))]
 	found := describe(run)
 	if reason, hopeless := e.whyNothingCanBeTold(run, found.Verdict); hopeless {
-		found.Verdict, found.Reason, found.Hopeless = verdict.Inconclusive, reason, true
+		found.Verdict = verdict.Inconclusive
+		found.Reason = reason
+		found.Hopeless = true
 	} else if len(e.runs) < runsToDismiss(run) {
 		return Finding{}, Plan{Repeat: true, Afresh: true}
 	} else if i := slices.IndexFunc(e.runs, e.differsIn); i >= 0 {

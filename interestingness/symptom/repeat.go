@@ -41,7 +41,9 @@ func (r *Run) Inherit(earlier *Run, tolerance output.Tolerance) {
 }
 
 func inherit(o *outcome.Outcome, earlier outcome.Outcome, tolerance output.Tolerance) {
-	o.Generic, o.Written, o.Reference = earlier.Generic, earlier.Written, earlier.Reference
+	o.Generic = earlier.Generic
+	o.Written = earlier.Written
+	o.Reference = earlier.Reference
 	o.Done |= earlier.Done & (outcome.Examine | outcome.Sample | outcome.Reference)
 	if refuses(*o) && o.Stderr == earlier.Stderr {
 		o.Culprit, o.Done = earlier.Culprit, o.Done|earlier.Done&outcome.Locate

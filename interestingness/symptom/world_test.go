@@ -80,7 +80,10 @@ func (c command) with(change func(*behaviour)) command {
 
 // opaque is the command as a shell runs it.
 func (c command) opaque() command {
-	return c.with(func(b *behaviour) { b.interpreted, b.ending.Lowered = sanitize.Result{}, "" })
+	return c.with(func(b *behaviour) {
+		b.interpreted = sanitize.Result{}
+		b.ending.Lowered = ""
+	})
 }
 
 func (c command) faulty() command { return c.with(func(b *behaviour) { b.interpreted = faulty }) }

@@ -207,10 +207,13 @@ func (p *Pool) execute(parent context.Context, c Command, dir string, readable [
 
 	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
 	cmd.Dir = dir
-	if cmd.Env = append(append(cmd.Environ(), "TMPDIR="+dir), c.Env...); !c.Symbolize {
+	cmd.Env = append(append(cmd.Environ(), "TMPDIR="+dir), c.Env...)
+	if !c.Symbolize {
 		cmd.Env = append(cmd.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = abbrev.NewReader(c.Stdin), stdout, stderr
+	cmd.Stdin = abbrev.NewReader(c.Stdin)
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	cmd.SysProcAttr = processAttributes(c.Shell)
 	kill := func() error { return killAll(cmd.Process.Pid, c.Shell) }
 	cmd.Cancel = kill
@@ -295,7 +298,8 @@ func (o *cappedOutput) Write(data []byte) (int, error) {
 	case o.keep == 0 || o.seen-len(data) < o.keep:
 		_, _ = o.head.Write(data)
 	default:
-		if o.tail = append(o.tail, data...); len(o.tail) > 2*o.keep {
+		o.tail = append(o.tail, data...)
+		if len(o.tail) > 2*o.keep {
 			o.tail = append(o.tail[:0], o.tail[len(o.tail)-o.keep:]...)
 		}
 	}

@@ -13,7 +13,8 @@ func watchTime(ctx context.Context, limit time.Duration, restart *atomic.Bool, s
 	tick := max(min(limit/leastTicks, longestTick), time.Millisecond)
 	var spent time.Duration
 	every(ctx, tick, func() {
-		if spent += tick; restart.Swap(false) {
+		spent += tick
+		if restart.Swap(false) {
 			spent = 0
 		} else if spent >= limit {
 			stop(TimeLimit)

@@ -53,7 +53,9 @@ func Program(text string) (short string, release func()) {
 		isData := strings.HasSuffix(before, "dense<") || section >= 0 && section < start
 		if isData && at-start >= leastLength && strings.HasPrefix(text[at:], `"`) {
 			name := hold(asPrinted(text[start:at]))
-			parts, names, done = append(parts, text[done:start], name), append(names, name), at
+			parts = append(parts, text[done:start], name)
+			names = append(names, name)
+			done = at
 		}
 	}
 	return strings.Join(append(parts, text[done:]), ""), sync.OnceFunc(func() { drop(names) })
@@ -121,7 +123,8 @@ func pieces(text string) iter.Seq2[string, string] {
 			if start > 0 && !yield(text[:start], text[:start]) || !yield(name, e.data) {
 				return
 			}
-			if text = text[start+len(name):]; text == "" {
+			text = text[start+len(name):]
+			if text == "" {
 				return
 			}
 		}

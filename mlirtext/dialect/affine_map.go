@@ -73,7 +73,8 @@ func SetMap(op *mlirtext.Op, m AffineMap) {
 		if i < m.Dims {
 			count = &next.Dims
 		}
-		renamed[name], kept = name[:1]+strconv.Itoa(*count), append(kept, operands[i])
+		renamed[name] = name[:1] + strconv.Itoa(*count)
+		kept = append(kept, operands[i])
 		*count++
 	}
 	for _, result := range m.Results {

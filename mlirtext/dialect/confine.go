@@ -34,7 +34,8 @@ func Confine(op *mlirtext.Op) (before []*mlirtext.Op, ok bool) {
 	for i, size := range shape.Dims {
 		index, limit := &op.Operands[buffer+1+i], build.Index(size)
 		wrapped := mlirtext.NewOp("arith.remui", []*value{*index, limit.Results[0]}, "index")
-		before, *index = append(before, limit, wrapped), wrapped.Results[0]
+		before = append(before, limit, wrapped)
+		*index = wrapped.Results[0]
 	}
 	return before, true
 }

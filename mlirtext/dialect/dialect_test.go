@@ -129,7 +129,8 @@ func TestShrinkingFollowsTiesAndDerivesSizes(t *testing.T) {
 %t = "tosa.transpose"(%a) <{perms = array<i32: 1, 0>}> : (tensor<2x3xi32>) -> tensor<3x2xi32>
 %c = "tosa.concat"(%t, %t) <{axis = 0 : i32}> : (tensor<3x2xi32>, tensor<3x2xi32>) -> tensor<6x2xi32>`)
 	constant, joined := find(t, m, "tosa.const"), find(t, m, "tosa.concat").Results[0]
-	columns, rows := dialect.Dim{Value: constant.Results[0], Index: 1}, dialect.Dim{Value: constant.Results[0]}
+	columns := dialect.Dim{Value: constant.Results[0], Index: 1}
+	rows := dialect.Dim{Value: constant.Results[0]}
 	shapes := dialect.NewShapes(m)
 	assert.Equal(t, []dialect.Dim{{Value: joined}, columns, rows}, shapes.Shrinkable())
 	assert.True(t, shapes.Derived(dialect.Dim{Value: joined}))

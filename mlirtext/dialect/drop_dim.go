@@ -100,7 +100,9 @@ func dropPermuted(o *op, d Dim, permutation []int, set func(permutation []int)) 
 
 // dropRegrouped is for a collapse or an expansion.
 func dropRegrouped(o *op, d Dim) *dimDrop {
-	groups, collapsed, expanded := reassociation(o), o.Results[0], o.Operands[0]
+	groups := reassociation(o)
+	collapsed := o.Results[0]
+	expanded := o.Operands[0]
 	if o.HasAttr("static_output_shape") {
 		collapsed, expanded = expanded, collapsed
 	}
@@ -114,14 +116,16 @@ func dropRegrouped(o *op, d Dim) *dimDrop {
 	drop := &dimDrop{peers: []Dim{{expanded, gone}}}
 	var texts []string
 	for i, group := range groups {
-		if group = renumbered(group, gone); len(group) == 0 {
+		group = renumbered(group, gone)
+		if len(group) == 0 {
 			drop.peers = append(drop.peers, Dim{collapsed, i})
 		} else {
 			texts = append(texts, strings.ReplaceAll(fmt.Sprint(group), " ", ", "))
 		}
 	}
 	drop.adapt = func() {
-		if o.SetAttr("reassociation", "["+strings.Join(texts, ", ")+"]"); o.HasAttr("static_output_shape") {
+		o.SetAttr("reassociation", "["+strings.Join(texts, ", ")+"]")
+		if o.HasAttr("static_output_shape") {
 			o.SetInts("static_output_shape", without(intsAttr(o, "static_output_shape"), gone))
 		}
 	}
@@ -147,7 +151,8 @@ func dropLoop(o *op, d Dim) *dimDrop {
 	for i, m := range maps {
 		at := slices.Index(m.Results, index)
 		if loop < 0 {
-			if at = d.Index; o.Operands[i] != o.Operands[operand] {
+			at = d.Index
+			if o.Operands[i] != o.Operands[operand] {
 				at = -1
 			}
 		}

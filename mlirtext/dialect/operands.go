@@ -55,7 +55,8 @@ func removeOperand(o *op, index int) {
 	o.Operands = slices.Delete(o.Operands, index, index+1)
 	sizes := intsAttr(o, segmentsAttr)
 	for i := range sizes {
-		if index -= sizes[i]; index < 0 {
+		index -= sizes[i]
+		if index < 0 {
 			sizes[i]--
 			o.SetAttr(segmentsAttr, mlirtext.IntArray("i32", sizes))
 			break

@@ -56,11 +56,13 @@ func (u UnitDims) group(d Dim) (group []Dim, adaptations []func(), ok bool) {
 				return group, nil, false
 			}
 			if drop.adapt != nil {
-				adapted[o], adaptations = append(drop.peers, member), append(adaptations, drop.adapt)
+				adapted[o] = append(drop.peers, member)
+				adaptations = append(adaptations, drop.adapt)
 			}
 			for _, peer := range drop.peers {
 				if at, known := index[peer.Value]; !known {
-					index[peer.Value], group = peer.Index, append(group, peer)
+					index[peer.Value] = peer.Index
+					group = append(group, peer)
 				} else if at != peer.Index {
 					return group, nil, false
 				}

@@ -36,7 +36,8 @@ func constantBounds(lowerValue, upperValue, stepValue *value) (lower, upper, ste
 	var numbers []int
 	for _, v := range []*value{lowerValue, upperValue, stepValue} {
 		ints, _ := ConstantInts(v)
-		if numbers = append(numbers, ints...); len(ints) != 1 {
+		numbers = append(numbers, ints...)
+		if len(ints) != 1 {
 			return 0, 0, 0, false
 		}
 	}

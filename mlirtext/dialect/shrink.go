@@ -18,7 +18,8 @@ func (s *Shapes) Shrinkable() []Dim {
 		for i, size := range s.shapes[v].Dims {
 			class := s.class(Dim{v, i})
 			if _, pinned := s.resized[class]; size > 1 && !pinned && !seen[class] {
-				seen[class], classes = true, append(classes, Dim{v, i})
+				seen[class] = true
+				classes = append(classes, Dim{v, i})
 			}
 		}
 	}

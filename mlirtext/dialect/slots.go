@@ -69,7 +69,8 @@ func blockSlots(region *mlirtext.Region) []Slot {
 		if branch := b.Last(); branch != nil {
 			for i, target := range branch.Successors {
 				first, ok := SuccessorOperands(branch, i)
-				firsts[target], opaque[target] = append(firsts[target], Operand{branch, first}), opaque[target] || !ok
+				firsts[target] = append(firsts[target], Operand{branch, first})
+				opaque[target] = opaque[target] || !ok
 			}
 		}
 	}

@@ -39,7 +39,9 @@ func FoldOperands(op *mlirtext.Op) {
 			ints, _ := ConstantInts(index)
 			m.Results = append(m.Results, strconv.Itoa(ints[0]))
 		}
-		op.Name, op.Properties, op.Operands = known.affineForm, nil, op.Operands[:known.buffer+1]
+		op.Name = known.affineForm
+		op.Properties = nil
+		op.Operands = op.Operands[:known.buffer+1]
 		op.SetAttr("map", m.String())
 	}
 	if Is(op, affineLoop) {

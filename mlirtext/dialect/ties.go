@@ -7,7 +7,8 @@ import "slices"
 // tie joins two dimensions, unless one is broadcast or dynamic.
 func (s *Shapes) tie(a, b Dim) {
 	if size := s.Size(a); size > 1 && size == s.Size(b) {
-		if a, b = s.class(a), s.class(b); a != b {
+		a, b = s.class(a), s.class(b)
+		if a != b {
 			s.parent[b] = a
 		}
 	}

@@ -95,7 +95,8 @@ func withTosaList(o *op, attr string, operand int, ints []int) *op {
 	for _, n := range ints {
 		c.Data = append(c.Data, scalar.FromInt(int64(n))...)
 	}
-	if list.SetAttr(ConstantAttr(list), c.String()).Results[0].Type = c.Type; Is(list, fixedType) {
+	list.SetAttr(ConstantAttr(list), c.String()).Results[0].Type = c.Type
+	if Is(list, fixedType) {
 		list.Results[0].Type = mlirtext.Type(fmt.Sprintf("!tosa.shape<%d>", len(ints)))
 	}
 	o.Operands[operand] = list.Results[0]
@@ -111,7 +112,8 @@ func dropTosaEntries(attrs ...string) func(*op, Dim) *dimDrop {
 	return func(o *op, d Dim) *dimDrop {
 		rank, lists := rankOf(d.Value), make([][]int, len(attrs))
 		for i, attr := range attrs {
-			if lists[i] = tosaList(o, attr, 1+i); lists[i] == nil || rank == 1 {
+			lists[i] = tosaList(o, attr, 1+i)
+			if lists[i] == nil || rank == 1 {
 				return nil
 			}
 		}
@@ -155,7 +157,9 @@ func deriveTosaSlice(s *Shapes, o *op) bool {
 
 // deriveWindows works out the spatial sizes of a convolution or a pooling.
 func deriveWindows(s *Shapes, o *op, kernel []int) bool {
-	pad, stride, dilation := intsAttr(o, "pad"), intsAttr(o, "stride"), intsAttr(o, "dilation")
+	pad := intsAttr(o, "pad")
+	stride := intsAttr(o, "stride")
+	dilation := intsAttr(o, "dilation")
 	for i, size := range kernel {
 		if dilation != nil {
 			size = (size-1)*dilation[i] + 1

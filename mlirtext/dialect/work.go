@@ -38,7 +38,8 @@ var contraction = regexp.MustCompile(`conv|matmul|matvec|vecmat|fully_connected|
 
 func (w *estimate) of(o *op) float64 {
 	const mostVisits = 1 << 18 // calls may nest exponentially
-	if w.visited++; w.visited > mostVisits {
+	w.visited++
+	if w.visited > mostVisits {
 		return 1
 	}
 	if callee := w.symbols[o.FirstReference()]; Is(o, Call) && callee != nil && !IsDeclaration(callee) && !w.active[callee] {

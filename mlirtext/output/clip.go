@@ -23,7 +23,9 @@ func Clip(output, other string) string {
 	}
 	const afterIt = 4 << 10
 	end := min(len(output), max(start+longestKept, at+afterIt))
-	before, text, after := output[:start], output[start:end], output[end:]
+	before := output[:start]
+	text := output[start:end]
+	after := output[end:]
 	if before != "" && !strings.HasSuffix(before, "\n") {
 		text = ellipsis + text
 	}
@@ -46,7 +48,8 @@ func whereUnlike(output, other string, alike func(a, b string) bool) (start, at 
 		if a != b && !alike(a, b) {
 			return start, at, true
 		}
-		if at, there = at+len(a), there+len(b); min(at-mark, there-markThere) > longestKept/2 {
+		at, there = at+len(a), there+len(b)
+		if min(at-mark, there-markThere) > longestKept/2 {
 			start, mark, markThere = mark, at, there
 		}
 	}

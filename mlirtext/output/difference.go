@@ -34,7 +34,9 @@ func Compare(baseline, variant string) (d Difference, ok bool) {
 		}
 		d.Differing++
 		if d.Differing == 1 || n.distance > d.Worst {
-			d.Worst, d.Baseline, d.Variant = n.distance, n.baseline, n.variant
+			d.Worst = n.distance
+			d.Baseline = n.baseline
+			d.Variant = n.variant
 			d.Line, d.Index = n.line, indexOf(n.place, n.sizes)
 		}
 	})
@@ -84,7 +86,8 @@ func eachNumber(baseline, variant string, visit func(numberPair)) bool {
 		}
 		for n.baseline, n.variant = range pairs(first, second, cutWord) {
 			var numeric bool
-			if n.distance, numeric = distanceOf(n.baseline, n.variant); numeric {
+			n.distance, numeric = distanceOf(n.baseline, n.variant)
+			if numeric {
 				visit(n)
 				n.place++
 			} else if n.baseline != n.variant {

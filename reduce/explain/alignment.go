@@ -25,7 +25,8 @@ func positionsOf(pair pipeline.Pair) []position {
 		for ; !baseline[b].Same(pass); b++ {
 			positions = append(positions, position{b, -1})
 		}
-		positions, b = append(positions, position{b, v}), b+1
+		positions = append(positions, position{b, v})
+		b = b + 1
 	}
 	for ; b < len(baseline); b++ {
 		positions = append(positions, position{b, -1})

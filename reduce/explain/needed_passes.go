@@ -38,7 +38,8 @@ func (s subject) dropNeedlessPasses(ctx context.Context) (neededPasses, error) {
 		}
 		folded, replaced := s.withCanonicalize(start)
 		if folds == nil && replaced != nil {
-			pairs, folds = append(pairs, folded), []string{}
+			pairs = append(pairs, folded)
+			folds = []string{}
 		}
 		shows, err := s.Test.TryEach(ctx, cmp.Or(s.Program.Generic, s.Program.Text), pairs, s.diagnosis.Evidence)
 		if err != nil {
@@ -122,7 +123,8 @@ func (s subject) withCanonicalize(pair pipeline.Pair) (pipeline.Pair, []string) 
 		if !slices.Contains(places, i) {
 			return []pipeline.Pass{pass}
 		}
-		if replaced = append(replaced, pass.String()); len(replaced) == 1 {
+		replaced = append(replaced, pass.String())
+		if len(replaced) == 1 {
 			return []pipeline.Pass{{Name: "canonicalize"}}
 		}
 		return nil

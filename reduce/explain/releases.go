@@ -29,7 +29,8 @@ func (s subject) compareReleases(ctx context.Context, needed pipeline.Pair) ([]o
 	}
 	for _, t := range known {
 		if !seen[t.Release] && s.Options.Opt == "" && (t.Runner != "" || s.diagnosis.Compiling) {
-			seen[t.Release], toolchains = true, append(toolchains, t)
+			seen[t.Release] = true
+			toolchains = append(toolchains, t)
 		}
 	}
 	pairs := []pipeline.Pair{needed}
@@ -58,7 +59,8 @@ func (s subject) compareReleases(ctx context.Context, needed pipeline.Pair) ([]o
 				outcome, err = s.run(ctx, pipeline.Command{Stages: []pipeline.Stage{s.diagnosis.Opt()}}.On(*t, true), s.Program.Text)
 				readable = outcome.OK()
 			}
-			if other = (otherRelease{Release{t.Release, s.releaseOutcome(seen, shows, readable)}, seen}); err != nil || other.Outcome != LacksPass {
+			other = (otherRelease{Release{t.Release, s.releaseOutcome(seen, shows, readable)}, seen})
+			if err != nil || other.Outcome != LacksPass {
 				return other, err
 			}
 		}

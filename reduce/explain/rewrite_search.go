@@ -42,7 +42,9 @@ func (s subject) findChange(ctx context.Context, needed pipeline.Pair) (foundRew
 		return foundRewrite{}, err
 	}
 	shown, err := s.show(ctx, change.Rewrite)
-	shown.Effect, shown.Lowered, shown.OutOfOrder = effectOf(*change), !change.AsWritten, change.OutOfOrder
+	shown.Effect = effectOf(*change)
+	shown.Lowered = !change.AsWritten
+	shown.OutOfOrder = change.OutOfOrder
 	return foundRewrite{change, shown}, err
 }
 
@@ -54,7 +56,8 @@ func (s subject) findFailure(ctx context.Context, command pipeline.Command, prog
 	generic := s.Program.Generic
 	if program != s.Program.Text || generic == "" {
 		var err error
-		if generic, err = s.diagnosis.Opt().Generic(ctx, s.Options.Pool, program, s.diagnosis.Timeout); generic == "" {
+		generic, err = s.diagnosis.Opt().Generic(ctx, s.Options.Pool, program, s.diagnosis.Timeout)
+		if generic == "" {
 			return nil, err
 		}
 	}

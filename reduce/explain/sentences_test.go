@@ -29,8 +29,12 @@ func printing(text string) differential.Run {
 // miscompiled returns a subject on MLIR 21 whose baseline prints 1, and whose variant 2.
 func miscompiled(changes ...func(*subject)) subject {
 	var s subject
-	s.Options.Pool, s.Toolchain.Release, s.Program.Name = toolchain.NewPool(1), 21, "in.mlir"
-	s.Compiler, s.Verdict, s.diagnosis.Kind = fakeCompiler{}, verdict.WrongCode, verdict.WrongCode
+	s.Options.Pool = toolchain.NewPool(1)
+	s.Toolchain.Release = 21
+	s.Program.Name = "in.mlir"
+	s.Compiler = fakeCompiler{}
+	s.Verdict = verdict.WrongCode
+	s.diagnosis.Kind = verdict.WrongCode
 	s.diagnosis.Baseline, s.diagnosis.Variant = printing("1\n"), printing("2\n")
 	for _, change := range changes {
 		change(&s)
@@ -164,8 +168,11 @@ func TestTheWrongSide(t *testing.T) {
 	}{
 		"no witness": {subject: miscompiled(), wrong: UnknownSide},
 		"the verdict's own": {
-			subject: miscompiled(func(s *subject) { s.diagnosis.InBaseline, s.diagnosis.Blame = true, "It crashes." }),
-			wrong:   BaselineSide, grounds: []string{"It crashes."},
+			subject: miscompiled(func(s *subject) {
+				s.diagnosis.InBaseline = true
+				s.diagnosis.Blame = "It crashes."
+			}),
+			wrong: BaselineSide, grounds: []string{"It crashes."},
 		},
 		"the program as written": {
 			subject: miscompiled(func(s *subject) { s.diagnosis.Variant.Conforms = true }),

@@ -33,7 +33,8 @@ func (s subject) cutAtSuspects(ctx context.Context, needed pipeline.Pair, namesO
 	if s.diagnosis.Compiling {
 		first = last
 	}
-	if x.Before = s.Program.Text; first > 0 && s.BeforeCulprit != "" {
+	x.Before = s.Program.Text
+	if first > 0 && s.BeforeCulprit != "" {
 		x.Before = s.BeforeCulprit
 	} else if first > 0 {
 		if x.Before, err = s.through(ctx, command.Slice(0, first), s.Program.Text); err != nil || x.Before == "" {
@@ -129,7 +130,8 @@ func touched(before, after string) []string {
 			switch _, known := change[op.Name]; {
 			case dialect.Boilerplate(op.Name):
 			case i == 0:
-				if change[op.Name]++; len(op.Regions) > 0 {
+				change[op.Name]++
+				if len(op.Regions) > 0 {
 					holders[op.Name]++
 				}
 			case known:
@@ -137,7 +139,8 @@ func touched(before, after string) []string {
 			}
 		}
 	}
-	if maps.DeleteFunc(change, func(_ string, difference int) bool { return difference == 0 }); len(change) == 0 {
+	maps.DeleteFunc(change, func(_ string, difference int) bool { return difference == 0 })
+	if len(change) == 0 {
 		change = holders
 	}
 	return slices.Sorted(maps.Keys(change))

@@ -52,7 +52,9 @@ func (j job) resultOf(end ending) Result {
 		r.Difference = differenceIn(d.Evidence)
 	}
 	if reduction := end.Reduction; reduction != nil {
-		r.Stopped, r.Checks, r.History = reduction.Stopped, reduction.Checks, reduction.History
+		r.Stopped = reduction.Stopped
+		r.Checks = reduction.Checks
+		r.History = reduction.History
 		r.Stats = j.withStages(reduction.Stats)
 	}
 	if end.IsReduced() {
@@ -105,7 +107,9 @@ func confinementNote(request task.Request) verdict.Note {
 }
 
 func (j job) sidesOf(end ending) (baseline, variant *Side) {
-	d, name, file := end.Diagnosis, end.Name(j.options), end.File(j.options)
+	d := end.Diagnosis
+	name := end.Name(j.options)
+	file := end.File(j.options)
 	baseline, variant = sideOf(d.Baseline, d.Variant.Stdout, name), sideOf(d.Variant, d.RightOutput(), name)
 	if d.Reference != "" {
 		baseline.Output = output.Clip(d.RightOutput(), d.Variant.Stdout)

@@ -103,7 +103,8 @@ func unwrapHTML(report string, blocks []block) (markdown string, code []block) {
 		inner = htmlInCode.ReplaceAllString(htmlNewline.ReplaceAllString(inner, "\n"), "")
 		inner = lineEndings.Replace(paste.PlainSpaces(html.UnescapeString(inner)))
 		out.WriteString(report[done:match[0]])
-		if done = match[1]; fenceLine.MatchString(inner) {
+		done = match[1]
+		if fenceLine.MatchString(inner) {
 			out.WriteString(inner)
 			continue
 		}
@@ -144,7 +145,8 @@ func markdownBlocks(report string) []block {
 		for _, segment := range segments {
 			content.Write(segment.Value(source))
 		}
-		if b.text = content.String(); len(segments) > 0 {
+		b.text = content.String()
+		if len(segments) > 0 {
 			b.line += lines.at(segments[0].Start)
 		}
 		b.line = max(b.line, 0)

@@ -87,7 +87,10 @@ func parseCommands(statements []statement) ([]command, error) {
 		}
 		for i, earlier := range slices.Backward(commands) {
 			if joined, err := pipeline.ParsePlain(earlier.source + "\n" + c.source); err == nil {
-				c.input, c.label, c.source, line = earlier.input, earlier.label, earlier.source+"\n"+c.source, joined
+				c.input = earlier.input
+				c.label = earlier.label
+				c.source = earlier.source + "\n" + c.source
+				line = joined
 				commands[i].extended = true
 				break
 			}

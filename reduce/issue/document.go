@@ -77,7 +77,8 @@ func parseDocument(report string) (document, error) {
 				doc.mentions = append(doc.mentions, strings.TrimSpace(b.text))
 			}
 		case fencedBlock:
-			doc.programs, label = append(doc.programs, t.programs...), ""
+			doc.programs = append(doc.programs, t.programs...)
+			label = ""
 		case indentedBlock:
 			label = ""
 		}

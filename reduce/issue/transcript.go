@@ -76,7 +76,8 @@ func readTranscript(b block, label string) transcript {
 			s := statement{label: label, guessed: b.kind == proseBlock && !prompted}
 			s.mark, s.release = b.mark()
 			s.text, i = joinLines(typed, lines, i+1)
-			if s.text = strings.TrimSpace(hereDocument.ReplaceAllString(s.text, "")); bookkeeping.MatchString(s.text) {
+			s.text = strings.TrimSpace(hereDocument.ReplaceAllString(s.text, ""))
+			if bookkeeping.MatchString(s.text) {
 				label = s.text
 				continue
 			}
@@ -196,7 +197,8 @@ func programEnd(lines []string, start int) int {
 		if i > start && !startsProgram(line) && endsProgram(line, depth) {
 			break
 		}
-		if depth += nesting(line); line != "" {
+		depth += nesting(line)
+		if line != "" {
 			end = i + 1
 		}
 	}

@@ -64,7 +64,8 @@ func vetLine(line pipeline.Command) (vetted pipeline.Command, replays bool, err 
 	}
 	for i, stage := range line.Stages {
 		options := optOptions
-		if stage.Tool = optName; stage.Runner {
+		stage.Tool = optName
+		if stage.Runner {
 			stage.Tool, options = runnerName, runnerOptions
 		} else if i == 0 {
 			count := len(stage.Args)

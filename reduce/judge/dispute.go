@@ -101,7 +101,8 @@ func (d dispute) firstWrongCut(ctx context.Context, divergence passes.Divergence
 	var programs, ops []string
 	taken, bytes := 0, 0
 	for program, op := range divergence.Cuts {
-		programs, ops = append(programs, program), append(ops, op.Name)
+		programs = append(programs, program)
+		ops = append(ops, op.Name)
 		taken++
 		bytes += len(program)
 		if taken == batches*batchSize || bytes > mostBytes {
@@ -172,7 +173,9 @@ func (d dispute) judgePart(ctx context.Context, generic, op string) (*setup.Atte
 	cut := setup.Cut{Op: op, Input: d.whole.Program.InputSize()}
 	s := d.whole.Noting(OnAPart{cut})
 	s.Program = s.Program.With(text)
-	s.Program.Cut, s.Commands, s.Guessed = &cut, d.whole.Diagnosis.Commands, false
+	s.Program.Cut = &cut
+	s.Commands = d.whole.Diagnosis.Commands
+	s.Guessed = false
 	part, err := d.byOutputs(ctx, s)
 	if err != nil || part.Verdict != verdict.WrongCode {
 		return nil, err

@@ -44,7 +44,8 @@ type builder struct {
 func (p *program) builder() *builder { return &builder{style: p.style} }
 
 func (b *builder) add(o *op) *value {
-	if b.ops = append(b.ops, o); len(o.Results) == 0 {
+	b.ops = append(b.ops, o)
+	if len(o.Results) == 0 {
 		return nil
 	}
 	return o.Results[0]
@@ -168,7 +169,8 @@ func (b *builder) print(v *value) bool {
 	case !shaped || shape.Kind == "vector":
 		return b.printScalar(v, scalar, shaped)
 	case memrefPrinters[shape.Element] == "" && shape.Kind == "tensor" && b.tosaConstant != "":
-		if shape.Element = "i32"; scalar.Float {
+		shape.Element = "i32"
+		if scalar.Float {
 			shape.Element = "f32"
 		}
 		return b.print(b.add(mlirtext.NewOp("tosa.cast", []*value{v}, shape.Type())))

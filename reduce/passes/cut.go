@@ -62,7 +62,10 @@ func (p *program) allCuts(traces []*trace, kinds []cut) (cuts []cut) {
 	coarse, targets := traces[len(traces)-1], p.statements()
 	for _, step := range kinds {
 		for _, target := range targets {
-			step.program, step.trace, step.target, step.moment = p, coarse, target, len(coarse.baseline)
+			step.program = p
+			step.trace = coarse
+			step.target = target
+			step.moment = len(coarse.baseline)
 			cuts = append(cuts, step)
 		}
 	}
@@ -91,7 +94,8 @@ func (o *observer) reportIndependent(ctx context.Context, p *program, t *trace) 
 	for _, at := range t.divergences() {
 		if target := at.op(); target != nil && (at.after || at.value.Def != nil) {
 			if body := (cut{program: p, trace: t, target: target, moment: at.moment, depth: 1}).body(); body != nil {
-				programs, names = append(programs, (&mlirtext.Module{Body: body}).String()), append(names, target.Name)
+				programs = append(programs, (&mlirtext.Module{Body: body}).String())
+				names = append(names, target.Name)
 			}
 		}
 	}
@@ -117,7 +121,8 @@ func (p *program) statements() []*op {
 	turn, seen := map[*op]int{}, map[string]int{}
 	for _, o := range p.ops {
 		if dialect.Is(o.ParentOp(), dialect.Function) && p.worthCuttingAt(o) {
-			targets, turn[o] = append(targets, o), seen[o.Name]
+			targets = append(targets, o)
+			turn[o] = seen[o.Name]
 			seen[o.Name]++
 		}
 	}
@@ -141,7 +146,8 @@ func (c cut) slice() []*op {
 		o := queue[0]
 		keep := func(other *op, steps int) {
 			if _, kept := depths[other]; !kept && other != nil {
-				depths[other], queue = depths[o]+steps, append(queue, other)
+				depths[other] = depths[o] + steps
+				queue = append(queue, other)
 			}
 		}
 		for _, v := range captured(o) {
@@ -200,7 +206,8 @@ func (c cut) body() *block {
 		return nil
 	}
 	n := &cutting{cut: c, main: c.builder(), mapped: map[*value]*value{}}
-	if n.inner = n.main; c.opaque {
+	n.inner = n.main
+	if c.opaque {
 		n.inner = c.builder()
 	}
 	for i, o := range ops {
@@ -281,7 +288,8 @@ func (n *cutting) supplyBuffer(buffer *value, ops []*op) bool {
 func (p *program) freshSymbol(base string, index int) string {
 	for i, name := 1, base; ; i, name = i+1, fmt.Sprint(base, i) {
 		if p.symbols[name] == nil {
-			if index--; index < 0 {
+			index--
+			if index < 0 {
 				return name
 			}
 		}
@@ -343,7 +351,8 @@ func (n *cutting) assemble() *block {
 	_, results, _ := mlirtext.Type(n.symbols[n.entry].Attr("function_type")).Function()
 	var returned []*value
 	for _, t := range results {
-		if returned = append(returned, n.main.number(t, 0)); slices.Contains(returned, nil) {
+		returned = append(returned, n.main.number(t, 0))
+		if slices.Contains(returned, nil) {
 			return nil
 		}
 	}

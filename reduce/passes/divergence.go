@@ -79,7 +79,8 @@ func programsOf(cuts []cut) iter.Seq2[string, *op] {
 				continue
 			}
 			if text := (&mlirtext.Module{Body: body}).String(); !seen[text] {
-				if seen[text] = true; !yield(text, c.target) {
+				seen[text] = true
+				if !yield(text, c.target) {
 					return
 				}
 			}

@@ -46,7 +46,8 @@ func dropUnusedDefinitions(d *draft) bool {
 	for i := 0; i < len(work); i++ {
 		for name := range mlirtext.Names(work[i], "#!") {
 			if !used[name] {
-				used[name], work = true, append(work, values[name])
+				used[name] = true
+				work = append(work, values[name])
 			}
 		}
 	}

@@ -54,7 +54,8 @@ func (p *program) dropSlot(d *draft, s dialect.Slot, users map[*value][]*op) boo
 	for _, v := range used {
 		with, b := s.StandIn, p.builder()
 		if with == nil {
-			if with = b.number(v.Type, 1); v.Def == nil && len(s.Sources) == 1 {
+			with = b.number(v.Type, 1)
+			if v.Def == nil && len(s.Sources) == 1 {
 				// An argument that is always the same constant keeps its value.
 				if given := s.Sources[0].Op.Operands[s.Sources[0].Index]; isConstant(given) && given.Type == v.Type {
 					b.ops = []*op{given.Def.Clone(map[*value]*value{})}
@@ -133,7 +134,8 @@ func (p *program) liveValues(m *mlirtext.Module) liveness {
 	}
 	for len(values) > 0 {
 		v := values[len(values)-1]
-		if values = values[:len(values)-1]; live.values[v] {
+		values = values[:len(values)-1]
+		if live.values[v] {
 			continue
 		}
 		live.values[v] = true

@@ -49,7 +49,10 @@ func (p *program) returnEarly(d *draft, branch *op) bool {
 	if slices.Contains(operands, nil) || len(branch.Successors) == 0 {
 		return false
 	}
-	branch.Name, branch.Properties, branch.Operands, branch.Successors = "func.return", nil, operands, nil
+	branch.Name = "func.return"
+	branch.Properties = nil
+	branch.Operands = operands
+	branch.Successors = nil
 	b.insert(d, branch)
 	d.Flush()
 	tidyBlocks(d, branch.Parent.Parent)
@@ -65,7 +68,8 @@ func tidyBlocks(d *draft, region *mlirtext.Region) bool {
 	reached := map[*block]bool{}
 	for work := []*block{region.Blocks[0]}; len(work) > 0; {
 		b := work[len(work)-1]
-		if work = work[:len(work)-1]; !reached[b] && b.Last() != nil {
+		work = work[:len(work)-1]
+		if !reached[b] && b.Last() != nil {
 			work = append(work, b.Last().Successors...)
 		}
 		reached[b] = true

@@ -102,7 +102,8 @@ func spliceBlocks(d *draft, call *op, blocks []*block) {
 		d.Replace(result, tail.Args[len(tail.Args)-1])
 	}
 	for _, b := range blocks {
-		if b.Parent = region; dialect.Is(b.Last(), dialect.Return) {
+		b.Parent = region
+		if dialect.Is(b.Last(), dialect.Return) {
 			b.Last().Name, b.Last().Successors = "cf.br", []*block{tail}
 		}
 	}

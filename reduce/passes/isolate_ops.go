@@ -53,7 +53,8 @@ func functionAround(ops []*op) *op {
 		for _, v := range captured(o) {
 			if copies[v] == nil {
 				copies[v] = &value{Type: v.Type, Owner: body}
-				body.Args, inputs = append(body.Args, copies[v]), append(inputs, v.Type)
+				body.Args = append(body.Args, copies[v])
+				inputs = append(inputs, v.Type)
 			}
 		}
 		body.Append(o.Clone(copies))

@@ -79,7 +79,8 @@ func (p *program) probeSets() [][]site {
 		}
 		if sites != &inLoops && !dialect.Is(o, dialect.Views) && !dialect.EndsBlock(o) {
 			for _, buffer := range buffersOf(o) {
-				if *sites = append(*sites, site{buffer, o, false}); writesTo(o, buffer) {
+				*sites = append(*sites, site{buffer, o, false})
+				if writesTo(o, buffer) {
 					*sites = append(*sites, site{buffer, o, true})
 				}
 			}
@@ -99,7 +100,8 @@ func (p *program) probeSets() [][]site {
 func buffersOf(o *op) []*value {
 	var buffers []*value
 	for _, v := range captured(o) {
-		if v = dialect.Root(v); isPlainBuffer(v) && !slices.Contains(buffers, v) {
+		v = dialect.Root(v)
+		if isPlainBuffer(v) && !slices.Contains(buffers, v) {
 			buffers = append(buffers, v)
 		}
 	}

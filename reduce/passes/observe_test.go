@@ -49,7 +49,8 @@ func (runs fakeRuns) observe(_ context.Context, programs []string, probes map[st
 		if err != nil {
 			return nil, err
 		}
-		baseline, variant := sanitize.Result{Status: sanitize.Clean}, sanitize.Result{Status: sanitize.Clean}
+		baseline := sanitize.Result{Status: sanitize.Clean}
+		variant := sanitize.Result{Status: sanitize.Clean}
 		calls := map[string]int{}
 		for op := range m.Ops() {
 			if _, isProbe := probes[op.FirstReference()]; !isProbe {
@@ -59,7 +60,8 @@ func (runs fakeRuns) observe(_ context.Context, programs []string, probes map[st
 			if calls[name] < len(runs[name]) {
 				seen := runs[name][calls[name]]
 				seen.baseline.Probe, seen.variant.Probe = op.FirstReference(), op.FirstReference()
-				baseline.Events, variant.Events = append(baseline.Events, seen.baseline), append(variant.Events, seen.variant)
+				baseline.Events = append(baseline.Events, seen.baseline)
+				variant.Events = append(variant.Events, seen.variant)
 				calls[name]++
 			}
 		}

@@ -79,7 +79,9 @@ func TestCandidatesVerify(t *testing.T) {
 			})
 			cmd := exec.CommandContext(t.Context(), f.Prefix+"/bin/mlir-opt", "--split-input-file", "--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
 			var stdout, stderr strings.Builder
-			cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(strings.Join(all.programs, "// -----\n")), &stdout, &stderr
+			cmd.Stdin = strings.NewReader(strings.Join(all.programs, "// -----\n"))
+			cmd.Stdout = &stdout
+			cmd.Stderr = &stderr
 			_ = cmd.Run() // its status only says that some did not verify
 			valid := strings.Count(stdout.String(), "module {")
 			t.Logf("%d of %d verify", valid, len(all.programs))

@@ -142,7 +142,8 @@ func captured(o *op) []*value {
 	for inner := range o.Walk() {
 		for _, v := range inner.Operands {
 			if !seen[v] {
-				seen[v], values = true, append(values, v)
+				seen[v] = true
+				values = append(values, v)
 			}
 		}
 	}

@@ -56,7 +56,8 @@ func (p *program) neededByTerminators() map[*op]bool {
 	work := slices.DeleteFunc(slices.Clone(p.ops), func(o *op) bool { return !dialect.IsTerminator(o) })
 	for len(work) > 0 {
 		o := work[len(work)-1]
-		if work = work[:len(work)-1]; o == nil || needed[o] {
+		work = work[:len(work)-1]
+		if o == nil || needed[o] {
 			continue
 		}
 		needed[o] = true

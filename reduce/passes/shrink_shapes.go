@@ -28,7 +28,8 @@ func shrinkShapes(p *program, e *edits) {
 			shrink := func(loops bool) {
 				e.add(fmt.Sprint(class.Value.ID, class.Index, size, w, loops), func(d *draft) bool { return shrinkOne(d, class, size, w, loops) })
 			}
-			if shrink(false); memory {
+			shrink(false)
+			if memory {
 				shrink(true)
 			}
 		}

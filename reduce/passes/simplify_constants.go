@@ -26,7 +26,8 @@ func simplerNumbers(x float64) []float64 {
 		if n >= math.Abs(x) && (whole || n > 2) && !math.IsNaN(x) {
 			break
 		}
-		if numbers = append(numbers, n); x < 0 && n > 0 {
+		numbers = append(numbers, n)
+		if x < 0 && n > 0 {
 			numbers = append(numbers, -n)
 		}
 	}

@@ -23,7 +23,8 @@ func (c Config) toolchainEdits(ctx context.Context, m *mlirtext.Module) ([]reduc
 			continue
 		}
 		// mlir-opt respells and fills in attributes, which is no gain and must not look like one.
-		if result.Normalize(); result.CountOps() < m.CountOps() {
+		result.Normalize()
+		if result.CountOps() < m.CountOps() {
 			list = append(list, reduce.Edit{Key: names[i], Body: func() *block {
 				body := &block{}
 				body.Append(result.Body.Ops[0].Clone(map[*value]*value{}))

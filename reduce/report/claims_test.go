@@ -42,7 +42,8 @@ func TestASuspectOfBothSidesKeepsItsValue(t *testing.T) {
 	r.Explanation = &explain.Explanation{BaselinePasses: []string{"-tile=size=2"}, VariantPasses: []string{"-tile=size=4", "-peel=n=1"}, Suspects: []string{"-tile=size=4", "-peel=n=1"}}
 	assert.Contains(t, Markdown(r), "with and without `-tile=size=4` and `-peel`")
 
-	r.Baseline.Portable, r.Variant.Portable = "iree-compile --iree-hal-target-backends=vmvx", "iree-compile --iree-hal-target-backends=llvm-cpu"
+	r.Baseline.Portable = "iree-compile --iree-hal-target-backends=vmvx"
+	r.Variant.Portable = "iree-compile --iree-hal-target-backends=llvm-cpu"
 	r.Explanation = &explain.Explanation{Suspects: []string{"--iree-hal-target-backends=llvm-cpu"}}
 	assert.Contains(t, Markdown(r), "with and without `--iree-hal-target-backends=llvm-cpu`")
 }

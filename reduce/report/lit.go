@@ -63,7 +63,8 @@ func Lit(r finding.Result) (string, error) {
 		if r.Verdict == verdict.WrongCode && slices.Equal(checks, checksFor(wrong.Output)) {
 			return "", errors.New("the outputs differ only in white space or unprintable bytes, which CHECK lines cannot tell apart")
 		}
-		if command += " | FileCheck %s --match-full-lines"; len(checks) == 1 {
+		command += " | FileCheck %s --match-full-lines"
+		if len(checks) == 1 {
 			command += " --allow-empty"
 		}
 	}
@@ -114,7 +115,8 @@ func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err 
 		if len(stage.Env) > 0 {
 			text = "env " + text // lit's own shell takes no bare assignment
 		}
-		stages, runs = append(stages, text), stage.Runner
+		stages = append(stages, text)
+		runs = stage.Runner
 	}
 	return strings.Join(stages, " | "), runs, nil
 }
@@ -152,7 +154,8 @@ func withoutDirectives(program string) string {
 func checksFor(output string) []string {
 	const nothingElse = "CHECK-NOT: {{.}}"
 	checks := []string{nothingElse}
-	if output = strings.Trim(output, " \t\n"); output == "" {
+	output = strings.Trim(output, " \t\n")
+	if output == "" {
 		return checks
 	}
 	name := "CHECK"

@@ -51,7 +51,8 @@ func Markdown(r finding.Result) (text string) {
 		w.function()
 		w.aroundPass()
 		w.releases()
-		if text = strings.Join(w.paragraphs, "\n\n") + "\n"; len(text) <= longestIssue {
+		text = strings.Join(w.paragraphs, "\n\n") + "\n"
+		if len(text) <= longestIssue {
 			break
 		}
 	}
@@ -104,7 +105,8 @@ func (w *issueWriter) commands() {
 		if w.Reference != "" {
 			other = w.Baseline
 		}
-		if w.side(side, other, issue.VariantMark); w.Reference != "" && w.without&outputsPart == 0 {
+		w.side(side, other, issue.VariantMark)
+		if w.Reference != "" && w.without&outputsPart == 0 {
 			w.addf("It should print:")
 			mark, right := issue.OutputMark, excerpt(other.Output, side.Output)
 			if w.Reference == symptom.ExpectedOutput && strings.TrimSpace(right) == strings.TrimSpace(other.Output) {
@@ -114,7 +116,10 @@ func (w *issueWriter) commands() {
 		}
 		return
 	}
-	baselineOn, variantOn, baseline, variant := "", "", issue.BaselineMark, issue.VariantMark
+	baselineOn := ""
+	variantOn := ""
+	baseline := issue.BaselineMark
+	variant := issue.VariantMark
 	if bad, good := w.Toolchains(); good != "" && bad != "" {
 		baselineOn, variantOn = ", on "+sentence(good), ", on "+sentence(bad)
 	}

@@ -18,7 +18,8 @@ func (w *issueWriter) suspects() string {
 	var names []string
 	for _, flag := range w.explanation.Suspects {
 		name, _, _ := strings.Cut(flag, "=")
-		inBaseline, inVariant := spellings(name, w.explanation.BaselinePasses, w.Baseline), spellings(name, w.explanation.VariantPasses, w.Variant)
+		inBaseline := spellings(name, w.explanation.BaselinePasses, w.Baseline)
+		inVariant := spellings(name, w.explanation.VariantPasses, w.Variant)
 		if len(inBaseline) > 0 && len(inVariant) > 0 && !slices.Equal(inBaseline, inVariant) {
 			name = localpath.Word(flag)
 		}

@@ -149,12 +149,16 @@ func TestLitSaysWhyThereIsNoTest(t *testing.T) {
 }
 
 func TestAReportFitsTheTracker(t *testing.T) {
-	huge, junk := strings.Repeat("// a line\n", 10_000), strings.Repeat(strings.Repeat("\x01", 400)+"\n", 40)
+	huge := strings.Repeat("// a line\n", 10_000)
+	junk := strings.Repeat(strings.Repeat("\x01", 400)+"\n", 40)
 	for lost, change := range map[string]func(*finding.Result){
 		"After the pass": func(r *finding.Result) { r.Explanation = &explain.Explanation{Before: program, After: huge} },
-		"Output:":        func(r *finding.Result) { r.Baseline.Output, r.Variant.Output = junk, "1"+junk },
-		"```mlir":        func(r *finding.Result) { r.Program += huge },
-		"```sh":          func(r *finding.Result) { r.Variant.Portable += " -e=" + strings.Repeat("x", 70_000) },
+		"Output:": func(r *finding.Result) {
+			r.Baseline.Output = junk
+			r.Variant.Output = "1" + junk
+		},
+		"```mlir": func(r *finding.Result) { r.Program += huge },
+		"```sh":   func(r *finding.Result) { r.Variant.Portable += " -e=" + strings.Repeat("x", 70_000) },
 	} {
 		r := wrongCode("1\n", "2\n")
 		change(&r)

@@ -50,7 +50,8 @@ func passesIn(help string, tests bool) (trials []screen.Trial) {
 		dialects = strings.Split(strings.ReplaceAll(list[1], "_", ""), ", ")
 	}
 	for _, match := range listedPass.FindAllStringSubmatch(listedPasses.FindString(help), -1) {
-		pass, isTest := pipeline.Pass{Name: match[1]}, testWord.MatchString(match[1]) || strings.HasPrefix(match[2], "Test")
+		pass := pipeline.Pass{Name: match[1]}
+		isTest := testWord.MatchString(match[1]) || strings.HasPrefix(match[2], "Test")
 		switch {
 		case pass.Name == "canonicalize":
 			trials = slices.Insert(trials, 0, screen.Trial{pass})

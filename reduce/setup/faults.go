@@ -70,7 +70,9 @@ func sidesAgree(a Attempt) bool {
 // repairing returns the setup in which to try a repaired program: on the same toolchain, with the commands yet to be worked out.
 func (l *level) repairing(faulty Attempt) Setup {
 	s := l.offered[0].at(compilersStage)
-	s.Program, s.Function.Entry, s.Function.Inputs = faulty.Program, "", nil
+	s.Program = faulty.Program
+	s.Function.Entry = ""
+	s.Function.Inputs = nil
 	s.toolchains = []toolchain.Toolchain{faulty.Toolchain}
 	s.Request.Expected = nil // which is for the program with its fault
 	s.repairs++

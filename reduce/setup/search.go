@@ -89,7 +89,8 @@ func (l *level) choose(ctx context.Context, row expansion) (Attempt, error) {
 		} else if err != nil {
 			a = alternative.failed(err)
 		}
-		l.offered, l.tried = append(l.offered, alternative), append(l.tried, a)
+		l.offered = append(l.offered, alternative)
+		l.tried = append(l.tried, a)
 		if row.enough != nil && row.enough(a) {
 			l.ended = true
 			return a, nil
@@ -128,7 +129,10 @@ func (l *level) retry(ctx context.Context, r retry, chosen Attempt) (Attempt, er
 func (l *level) latest() Attempt { return l.tried[len(l.tried)-1] }
 
 // forget drops the attempts so far, for alternatives that take their place.
-func (l *level) forget() { l.offered, l.tried = nil, nil }
+func (l *level) forget() {
+	l.offered = nil
+	l.tried = nil
+}
 
 func (l *level) announce(format string, args ...any) {
 	l.Options.Announce(task.Status{Step: task.Reproducing, Detail: fmt.Sprintf(format, args...), Input: l.Request.Name})

@@ -277,7 +277,10 @@ func TestRequestsThatAreRefused(t *testing.T) {
 		"no MLIR toolchain was found": func(_ *task.Request, o *task.Options) { o.Toolchains = nil },
 		"--good names the only":       func(_ *task.Request, o *task.Options) { o.Good = &o.Toolchains[0] },
 		"MLIR 18 is not supported":    func(_ *task.Request, o *task.Options) { o.Toolchains[0].Release = 18 },
-		"compares MLIR 22 with 19":    func(r *task.Request, _ *task.Options) { r.VariantRelease, r.BaselineRelease = 22, 19 },
+		"compares MLIR 22 with 19": func(r *task.Request, _ *task.Options) {
+			r.VariantRelease = 22
+			r.BaselineRelease = 19
+		},
 		"the request's own objection": func(r *task.Request, _ *task.Options) {
 			r.Vet = func(*mlirtext.Module) error { return errors.New("the request's own objection") }
 		},

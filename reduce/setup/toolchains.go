@@ -102,7 +102,9 @@ func (s Setup) onNamedReleases() (Setup, error) {
 		}
 		named = append(named, s.toolchains[i])
 	}
-	s.toolchains, s.Good, s.baselineIsOnGood = named[:1], &named[1], true
+	s.toolchains = named[:1]
+	s.Good = &named[1]
+	s.baselineIsOnGood = true
 	return s, nil
 }
 

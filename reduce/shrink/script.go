@@ -96,7 +96,8 @@ func (t definedOnly) Check(ctx context.Context, programs []string) ([]interestin
 		}
 		verdicts[i] = interestingness.Uninteresting
 		if written.Status != eval.Faulty {
-			places, admitted = append(places, i), append(admitted, program)
+			places = append(places, i)
+			admitted = append(admitted, program)
 		}
 	}
 	if len(admitted) == 0 {

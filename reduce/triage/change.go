@@ -46,7 +46,8 @@ func changeTraits(x *explain.Explanation) traits {
 		case line.Added:
 			added = append(added, match[1])
 		default:
-			if before = append(before, match[1]); line.Removed {
+			before = append(before, match[1])
+			if line.Removed {
 				altered = append(altered, match[1])
 			}
 			if strings.HasSuffix(line.Text, "{") || dialect.Is(mlirtext.NewOp(match[1], nil), dialect.Loads|dialect.Stores|dialect.Effect) {
@@ -55,7 +56,8 @@ func changeTraits(x *explain.Explanation) traits {
 		}
 	}
 	// A loop that is copied or removed takes along whatever happens to be in it.
-	if t.ops = setOf(altered); len(setting) > 0 || len(altered) == 0 {
+	t.ops = setOf(altered)
+	if len(setting) > 0 || len(altered) == 0 {
 		t.ops = setOf(setting)
 	}
 	t.change = change{setOf(setting), slices.DeleteFunc(setOf(added), setOf(before).has)}

@@ -22,7 +22,8 @@ func shownLines(text string) []string {
 		if len(lines) == mostLines {
 			return append(lines, ellipsis)
 		}
-		if line = strings.TrimSuffix(line, "\n"); len(line) > mostLineBytes {
+		line = strings.TrimSuffix(line, "\n")
+		if len(line) > mostLineBytes {
 			line = line[:mostLineBytes] + ellipsis
 		}
 		lines = append(lines, strings.ToValidUTF8(line, "\ufffd"))

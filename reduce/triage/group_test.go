@@ -67,7 +67,9 @@ func foldOf(flag, op string) *finding.Result {
 
 func crashed(release int, flag, ops, signature string) *finding.Result {
 	r := resultOf(verdict.Crash, ops)
-	r.Release, r.Variant.Signature, r.Explanation = release, signature, &explain.Explanation{Suspects: []string{flag}}
+	r.Release = release
+	r.Variant.Signature = signature
+	r.Explanation = &explain.Explanation{Suspects: []string{flag}}
 	return r
 }
 
@@ -165,7 +167,8 @@ func TestGrouping(t *testing.T) {
 				want = append(want, nil)
 				for j, result := range results {
 					name := fmt.Sprintf("bug%d-%d", i, j)
-					records, want[i] = append(records, recordOf(name, result)), append(want[i], name)
+					records = append(records, recordOf(name, result))
+					want[i] = append(want[i], name)
 				}
 			}
 			groups := groupRecords(records)

@@ -55,7 +55,8 @@ func (c Config) process(ctx context.Context, s store, in campaign.Input) (r reco
 		j.fail(err)
 		return j.record, false, nil
 	}
-	if j.fail(readErr); readErr == nil {
+	j.fail(readErr)
+	if readErr == nil {
 		j.guard(func() error { return j.work(ctx) })
 	}
 	if ctx.Err() != nil {
@@ -174,7 +175,9 @@ func (j *job) work(ctx context.Context) error {
 	j.Reads = j.store.ReadsOf(ctx, request, j.Options)
 	options, folder := j.Options, j.store.FolderOf(j.Input)
 	options.Started = started
-	options.MaxTime, options.File, options.Thorough = j.MaxTime, programFile, true // it writes a report
+	options.MaxTime = j.MaxTime
+	options.File = programFile
+	options.Thorough = true // it writes a report
 	options.Save = func(program string) error { return folder.Write(programFile, program) }
 	result, err := finding.Run(ctx, request, options, task.Reducing, task.Explaining)
 	if result.Stopped == task.StoppedByMaxTime || result.Unexplained == task.StoppedByMaxTime {

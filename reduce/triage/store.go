@@ -144,7 +144,8 @@ func (s store) finish(r record) error {
 			return err
 		}
 	}
-	if r.HasResult = r.result != nil; r.HasResult {
+	r.HasResult = r.result != nil
+	if r.HasResult {
 		if err := campaign.WriteJSON(folder, resultFile, *r.result); err != nil {
 			return err
 		}

@@ -45,7 +45,11 @@ type Entry struct {
 func (r record) entry() Entry {
 	e := Entry{Name: r.Name, Path: r.Path, Folder: r.Folder, Error: r.Error, OutOfTime: r.RanOutOf > 0}
 	if result := r.result; result != nil {
-		e.Verdict, e.Reason, e.Release, e.OpsBefore, e.Seconds = result.Verdict, result.Reason, result.Release, result.Before.Ops, result.Seconds
+		e.Verdict = result.Verdict
+		e.Reason = result.Reason
+		e.Release = result.Release
+		e.OpsBefore = result.Before.Ops
+		e.Seconds = result.Seconds
 	}
 	if r.reproduced() {
 		e.OpsAfter = r.size().Ops

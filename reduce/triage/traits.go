@@ -63,7 +63,8 @@ func traitsOf(r *finding.Result) traits {
 	case r.Verdict == verdict.UndefinedInput:
 		t.basis = byFault
 		if fault := r.Baseline.Fault; fault != nil {
-			if t.cause = fault.Kind; fault.Op != "" {
+			t.cause = fault.Kind
+			if fault.Op != "" {
 				t.ops = set{fault.Op}
 			}
 		}
@@ -71,12 +72,14 @@ func traitsOf(r *finding.Result) traits {
 		t.basis, t.cause = byRule, r.Reason
 	case r.Verdict == verdict.Crash || r.Failing() != nil:
 		t.basis, t.cause, t.verdict = byCrash, extraWords(r), r.Verdict
-		if _, t.crash = r.Crash(); r.Failing() != nil {
+		_, t.crash = r.Crash()
+		if r.Failing() != nil {
 			t.basis, t.diagnostic = byError, r.Failing().Diagnostic
 		}
 		if x != nil && len(x.Suspects) > 0 {
 			// The passes before the last only bring the program into shape.
-			if t.cause = withoutValues(x.Suspects[len(x.Suspects)-1]); t.diagnostic != "" {
+			t.cause = withoutValues(x.Suspects[len(x.Suspects)-1])
+			if t.diagnostic != "" {
 				t.cause, _, _ = strings.Cut(t.cause, "=") // a reproducer spells out every option
 			}
 		}
@@ -87,7 +90,8 @@ func traitsOf(r *finding.Result) traits {
 			t.cause, t.ops = nameOf(*x.Rewrite), set{x.Rewrite.Op}
 		}
 	case x == nil || x.Rewrite == nil && (len(x.Suspects) == 0 || x.After == ""):
-		if t.basis, t.cause = byProgram, extraWords(r); r.Reference != "" {
+		t.basis, t.cause = byProgram, extraWords(r)
+		if r.Reference != "" {
 			t.basis = byReference
 		}
 	default:
@@ -143,7 +147,8 @@ func withoutValues(flag string) string {
 
 // extraWords returns the flags that only one of the two commands has, which is all that is known without an explanation.
 func extraWords(r *finding.Result) string {
-	baseline, variant := setOf(strings.Fields(r.Baseline.Portable)), setOf(strings.Fields(r.Variant.Portable))
+	baseline := setOf(strings.Fields(r.Baseline.Portable))
+	variant := setOf(strings.Fields(r.Variant.Portable))
 	var flags []string
 	for _, word := range slices.Concat(baseline, variant) {
 		if strings.HasPrefix(word, "-") && baseline.has(word) != variant.has(word) {

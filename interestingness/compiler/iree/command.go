@@ -61,7 +61,8 @@ var backEnd = regexp.MustCompile(`^--?iree-hal-(target-backends|local-target-dev
 func onOtherBackEnd(command pipeline.Command) (other pipeline.Command, ok bool) {
 	other = command.ReplaceWords(func(word pipeline.Word) []string {
 		if backEnd.MatchString(word.Text) {
-			word.Text, ok = strings.NewReplacer("llvm-cpu", "vmvx", "vmvx", "llvm-cpu").Replace(word.Text), true
+			word.Text = strings.NewReplacer("llvm-cpu", "vmvx", "vmvx", "llvm-cpu").Replace(word.Text)
+			ok = true
 		}
 		return []string{word.Text}
 	})

@@ -14,7 +14,8 @@ func (Compiler) Observe(ctx context.Context, job compiler.Job, command pipeline.
 	c := pipeline.Conditions{Label: "observing", Timeout: job.Timeout}
 	outputs := make([]string, len(o.Probes))
 	for i, probe := range o.Probes {
-		if outputs[i] = "-"; probe != "" {
+		outputs[i] = "-"
+		if probe != "" {
 			c.Collect = append(c.Collect, fmt.Sprint(i, ".bin"))
 			outputs[i] = fmt.Sprint("@", i, ".bin")
 		}

@@ -19,7 +19,8 @@ const mostSpelled = 1024
 // It reports false if the function prints nothing, or prints where it cannot return.
 func (Compiler) Open(closed *mlirtext.Module, entry string, probes map[string]sanitize.Probe) (compiler.Opened, bool) {
 	o := opener{Module: closed.Clone(), probes: probes}
-	if o.function, o.body = entryOf(o.Module, entry); o.body == nil {
+	o.function, o.body = entryOf(o.Module, entry)
+	if o.body == nil {
 		return compiler.Opened{}, false
 	}
 	o.symbols = o.Symbols()
@@ -77,7 +78,8 @@ func (o *opener) inlinePrinting() {
 		for i, returned := range body.Last().Operands {
 			replace(o.function, call.Results[i], values[returned])
 		}
-		if o.remove(call); !isReferenced(o.Module, callee.Symbol()) {
+		o.remove(call)
+		if !isReferenced(o.Module, callee.Symbol()) {
 			o.remove(callee)
 		}
 	}
@@ -90,7 +92,8 @@ func (o *opener) returnPrinted() bool {
 		case o.prints(op) && op.Parent != o.body:
 			return false
 		case o.prints(op) && len(op.Operands) > 0:
-			results, o.Probes = append(results, uncast(op.Operands[0])), append(o.Probes, "")
+			results = append(results, uncast(op.Operands[0]))
+			o.Probes = append(o.Probes, "")
 		case o.isProbe(op) && op.Parent == o.body && isBuffer(op.Operands[0].Type):
 			results, o.Probes = append(results, op.Operands[0]), append(o.Probes, op.FirstReference())
 		case !o.prints(op) && !o.isProbe(op):

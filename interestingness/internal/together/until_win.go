@@ -26,7 +26,8 @@ func UntilWin[V interface{ Wins() bool }](ctx context.Context, workers, count in
 		cancels = append(cancels, cancel)
 		mu.Unlock()
 		tasks.Go(func() {
-			if errs[i] = ctx.Err(); errs[i] == nil {
+			errs[i] = ctx.Err()
+			if errs[i] == nil {
 				verdicts[i], errs[i] = judge(ctx, i)
 			}
 			if verdicts[i].Wins() || errs[i] != nil {

@@ -45,7 +45,8 @@ func mapToIndex(n *node, choose func([]int) int) {
 func affineFor(n *node) {
 	upperOperands, _ := n.segment(1)
 	carried, _ := n.segment(2)
-	lower, upper := slices.Max(applyMap(n, "lowerBoundMap", 0, branchedOn)), slices.Min(applyMap(n, "upperBoundMap", upperOperands, branchedOn))
+	lower := slices.Max(applyMap(n, "lowerBoundMap", 0, branchedOn))
+	upper := slices.Min(applyMap(n, "upperBoundMap", upperOperands, branchedOn))
 	n.set(iterate(n, lower, upper, n.int("step"), int(n.m.index.greatest()), n.m.index, n.argsFrom(carried))...)
 }
 
@@ -61,11 +62,13 @@ func affineParallel(n *node) {
 	bounds := func(name string, first int, choose func([]int) int) (chosen []int) {
 		all := applyMap(n, name+"Map", first, branchedOn)
 		for _, size := range n.ints(name + "Groups") {
-			chosen, all = append(chosen, choose(all[:size])), all[size:]
+			chosen = append(chosen, choose(all[:size]))
+			all = all[size:]
 		}
 		return chosen
 	}
-	lower, upper := bounds("lowerBounds", 0, slices.Max), bounds("upperBounds", n.maps("lowerBoundsMap")[0].inputs, slices.Min)
+	lower := bounds("lowerBounds", 0, slices.Max)
+	upper := bounds("upperBounds", n.maps("lowerBoundsMap")[0].inputs, slices.Min)
 	terms := make([][]value, len(n.results))
 	eachInParallel(n, positions, lower, upper, n.ints("steps"), nil, func(yielded []value) {
 		for i, v := range yielded {

@@ -106,7 +106,8 @@ func (n *node) reassociated(asWritten cell, f form, cause mark) cell {
 		return asWritten
 	}
 	n.m.spend(3)
-	if asWritten.detail = n.m.keepForm(f); f.roundings == 1 {
+	asWritten.detail = n.m.keepForm(f)
+	if f.roundings == 1 {
 		return asWritten
 	}
 	format := n.to.format

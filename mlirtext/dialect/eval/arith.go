@@ -97,7 +97,8 @@ func absorbing(decisive uint64, f scalarOp) scalarOp {
 // checkWrap holds a result to the op's nsw and nuw.
 func checkWrap(n *node, symbol string, precise func(z, x, y *big.Int) *big.Int, a, b, result uint64) uint64 {
 	check := func(promise flags, name string, read func(number, uint64) *big.Int) {
-		if n.m.spend(4); !n.has(promise) {
+		n.m.spend(4)
+		if !n.has(promise) {
 			return
 		}
 		x, y := read(n.from, a), read(n.from, b)
@@ -136,7 +137,8 @@ func dividing(f func(n *node, a, b uint64) uint64) scalarOp {
 		if b.mark.class() == opaque {
 			return n.unknown(n.m.noteOf(b.mark).text)
 		}
-		if b = n.defined(b, asDivisor); b.bits == 0 {
+		b = n.defined(b, asDivisor)
+		if b.bits == 0 {
 			n.failAfter(Division, "divides an %s by zero", n.from.name)
 			return cell{}
 		}

@@ -107,7 +107,8 @@ func (n *node) constantOf(attr string) (value, number) {
 	if c.Splat() {
 		return n.filled(shape.Dims, t.fromBytes(c.Data)).value(), t
 	}
-	if n.m.constantCells += shape.Count(); n.m.constantCells > mostConstantCells {
+	n.m.constantCells += shape.Count()
+	if n.m.constantCells > mostConstantCells {
 		giveUp("its constants have more than %d elements", mostConstantCells)
 	}
 	a := n.m.newArray(shape.Dims, 1)
@@ -134,7 +135,8 @@ func lanewise(f scalarOp) rule {
 		var args [3]value
 		var shaped *array
 		for i := range n.operands {
-			if args[i] = n.arg(i); shaped == nil {
+			args[i] = n.arg(i)
+			if shaped == nil {
 				shaped = args[i].array
 			} else if other := args[i].array; other != nil && !slices.Equal(other.shape, shaped.shape) {
 				n.fail(Size, "is given operands of the sizes %s and %s, but they must agree", list(shaped.shape), list(other.shape))
@@ -199,7 +201,8 @@ func (n *node) setJoined(axis int) {
 	shape := slices.Clone(parts[0].shape)
 	for _, part := range parts[1:] {
 		want := slices.Clone(parts[0].shape)
-		if want[axis] = part.shape[axis]; !slices.Equal(want, part.shape) {
+		want[axis] = part.shape[axis]
+		if !slices.Equal(want, part.shape) {
 			n.fail(Size, "joins the sizes %s and %s, but they must agree apart from dimension %d", list(parts[0].shape), list(part.shape), axis)
 		}
 		shape[axis] += part.shape[axis]

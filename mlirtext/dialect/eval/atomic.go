@@ -14,7 +14,9 @@ func isAtomic(op *mlirtext.Op) bool { return strings.HasSuffix(op.Name, "atomic_
 
 // atomically replaces an element, and returns what it held. Update is told whether other iterations change it too, and whether all in one way.
 func (n *node) atomically(buffer int, kind string, update func(old cell, shared, alike bool) cell) (old, updated cell) {
-	a, index, loops := n.arg(buffer).array, indicesFrom(n, buffer+1), n.m.loops
+	a := n.arg(buffer).array
+	index := indicesFrom(n, buffer+1)
+	loops := n.m.loops
 	n.m.loops = nil
 	old = n.element(a, index, nil, n.to).cell
 	shared, alike := false, true

@@ -33,7 +33,8 @@ func (n *node) cellOf(p partial, t number, origin mark) cell {
 	if written == t.mask() {
 		return c
 	}
-	if c.mark = origin; written == 0 {
+	c.mark = origin
+	if written == 0 {
 		return c
 	}
 	place := slices.Index(m.masks, written)
@@ -41,7 +42,8 @@ func (n *node) cellOf(p partial, t number, origin mark) cell {
 		return n.unknown("it writes integers in part in too many ways")
 	}
 	if place < 0 {
-		place, m.masks = len(m.masks), append(m.masks, written)
+		place = len(m.masks)
+		m.masks = append(m.masks, written)
 	}
 	c.detail = partlyWritten | detail(place)
 	return c
@@ -178,7 +180,8 @@ func (n *node) regroup(source []cell, from number, result []cell, to number) {
 			part := n.m.partialOf(c, from)
 			whole.bits |= part.bits >> skipped << done
 			whole.written |= part.written >> skipped << done
-			if worst = max(worst, c.mark); c.mark.class() != unwritten {
+			worst = max(worst, c.mark)
+			if c.mark.class() != unwritten {
 				worstWritten = max(worstWritten, c.mark)
 			}
 			done += from.Bits - skipped

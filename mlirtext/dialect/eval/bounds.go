@@ -34,7 +34,8 @@ func (n *node) widened(c cell, by float64, cause mark) cell {
 		c.mark = cause
 	}
 	format := cmp.Or(n.to.format, n.from.format)
-	if c.errorBound += by; !isFinite(format.Round(math.Abs(c.float()) + c.errorBound)) {
+	c.errorBound += by
+	if !isFinite(format.Round(math.Abs(c.float()) + c.errorBound)) {
 		c.errorBound = unbounded
 	}
 	return c
@@ -135,7 +136,8 @@ func (n *node) bounded(result cell, f floatFunction, a, b, c cell) cell {
 			cause = other
 		}
 	}
-	if m.spend(3); cause.errorBound == unbounded {
+	m.spend(3)
+	if cause.errorBound == unbounded {
 		result.mark, result.errorBound = cause.mark, unbounded
 		return result
 	}

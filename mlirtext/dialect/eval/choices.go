@@ -47,7 +47,8 @@ func (m *machine) choicesOf(c cell) choices {
 
 // oneOf returns an integer that may have other values too, since it is made of a loose one.
 func (m *machine) oneOf(bits uint64, all choices, cause mark) cell {
-	if all.add(bits); all.complete && len(all.values) == 1 {
+	all.add(bits)
+	if all.complete && len(all.values) == 1 {
 		return cell{bits: bits}
 	}
 	if len(m.notes) > mostNotes/2 {
@@ -125,7 +126,10 @@ func (n *node) union(a, b cell, cause mark) cell {
 // mapped applies a function to each pair of choices of two integers, of which one is loose. It leaves out a pair that breaks a precondition.
 func (n *node) mapped(f func(a, b uint64) uint64, a, b cell) choices {
 	m := n.m
-	first, second, raised, pending := m.choicesOf(a), m.choicesOf(b), m.raised, m.pending
+	first := m.choicesOf(a)
+	second := m.choicesOf(b)
+	raised := m.raised
+	pending := m.pending
 	results := choices{complete: first.complete && second.complete}
 	if len(first.values)*len(second.values) > mostChoices {
 		return choices{}

@@ -80,7 +80,8 @@ func (r Result) Compare(a, b string) (Legality, []string) {
 	var best comparison
 	for _, p := range predictions {
 		c := comparison{prediction: p, inUnknown: r.openness.judge}
-		if c.compare(first, second); c.legality > best.legality {
+		c.compare(first, second)
+		if c.legality > best.legality {
 			best = c
 		}
 	}
@@ -97,7 +98,8 @@ func (r Result) Compare(a, b string) (Legality, []string) {
 
 func (p prediction) judge(lines []line) comparison {
 	c := comparison{prediction: p, inUnknown: func(string, string) (Legality, string) { return Undecided, "" }}
-	if c.compare(p.stretchedTo(len(lines)), lines); p.gap != nil || len(p.unknown) > 0 {
+	c.compare(p.stretchedTo(len(lines)), lines)
+	if p.gap != nil || len(p.unknown) > 0 {
 		c.legality = min(c.legality, Undecided)
 	}
 	return c
@@ -172,7 +174,9 @@ func (c *comparison) wordByWord(a, b string, reference line) {
 		c.legality = Illegal
 		return
 	}
-	first, second, predicted := output.WordsOf(a), output.WordsOf(b), output.WordsOf(reference.text)
+	first := output.WordsOf(a)
+	second := output.WordsOf(b)
+	predicted := output.WordsOf(reference.text)
 	samples := c.sampledLines(reference, count)
 	for first.Next() && second.Next() && c.legality != Illegal {
 		predicted.Next()

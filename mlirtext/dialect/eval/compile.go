@@ -69,14 +69,16 @@ func (c compiler) node(op *mlirtext.Op) *node {
 	if len(op.Operands) > 0 {
 		n.from = c.numberOf(op.Operands[0].Type)
 	}
-	if n.to = n.from; len(op.Results) > 0 {
+	n.to = n.from
+	if len(op.Results) > 0 {
 		n.to = c.numberOf(op.Results[0].Type)
 	}
 	for _, b := range op.Successors {
 		n.successors = append(n.successors, c.blocks[b])
 	}
 	var lacking string
-	if n.rule, lacking = c.ruleFor(op); lacking != "" {
+	n.rule, lacking = c.ruleFor(op)
+	if lacking != "" {
 		c.doubts.unruled[lacking] = true
 		n.rule = withoutRule
 		return n

@@ -24,7 +24,8 @@ func TestNoFalseAlarmOnRealPrograms(t *testing.T) {
 		expected, err := os.ReadFile(strings.TrimSuffix(file, ".mlir") + ".expected")
 		require.NoError(t, err)
 		result := runAll(t, 22, eval.Options{PrintResult: true, Samples: true}, string(text))[0]
-		if count[result.Status]++; result.Fault != nil {
+		count[result.Status]++
+		if result.Fault != nil {
 			// Five of them show on purpose what a masked access does out of bounds.
 			assert.Regexp(t, `^vector\.(gather|scatter|maskedstore|compressstore|expandload)$`, result.Fault.Op.Name, "%s: %s", file, result.Fault.What)
 		}

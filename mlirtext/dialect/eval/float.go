@@ -211,7 +211,8 @@ func toInteger(signed bool) scalarOp {
 			return n.m.madeOf(n.to.wide(whole), a.mark)
 		}
 		return n.integerOf(func(x float64) int64 {
-			if x = max(least, min(x, math.Nextafter(limit, 0))); x < 0 {
+			x = max(least, min(x, math.Nextafter(limit, 0)))
+			if x < 0 {
 				return int64(x)
 			}
 			return int64(uint64(x))

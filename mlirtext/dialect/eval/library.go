@@ -72,7 +72,8 @@ func mathFunction(n *node, name string) rule {
 	}
 	if n.to.Bits == 32 {
 		var isSingle bool
-		if name, isSingle = strings.CutSuffix(name, "f"); !isSingle {
+		name, isSingle = strings.CutSuffix(name, "f")
+		if !isSingle {
 			return nil
 		}
 	}

@@ -69,7 +69,8 @@ func byRank(n *node) {
 	rank := len(n.arg(len(n.operands) - 1).shape)
 	maps := make([]affineMap, len(n.operands))
 	for i := range maps {
-		if maps[i] = dimsMap(rank, nil); n.arg(i).array != nil {
+		maps[i] = dimsMap(rank, nil)
+		if n.arg(i).array != nil {
 			maps[i] = dimsMap(rank, upTo(len(n.arg(i).shape)))
 		}
 	}
@@ -200,7 +201,8 @@ func (s *nest) mayRace(parallel, sizes []int) bool {
 func (s *nest) runAt(loops []int) {
 	s.m.spend(len(s.maps))
 	for i, operand := range s.operands {
-		if s.args[i] = operand; operand.array != nil {
+		s.args[i] = operand
+		if operand.array != nil {
 			s.args[i] = value{}
 			if place := s.place(i, loops); s.used[i] {
 				s.args[i].cell = s.read(operand.array, place, s.types[i])

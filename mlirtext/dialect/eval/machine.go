@@ -141,14 +141,16 @@ func (m *machine) namingUnruled(reason string) string {
 		return reason
 	}
 	named := "there are no rules for " + strings.Join(slices.Sorted(maps.Keys(m.doubts.unruled)), ", ")
-	if reason = strings.Replace(reason, lacksRule, named, 1); !strings.Contains(reason, named) {
+	reason = strings.Replace(reason, lacksRule, named, 1)
+	if !strings.Contains(reason, named) {
 		reason += ", and " + named
 	}
 	return reason
 }
 
 func (m *machine) spend(steps int) {
-	if m.steps += int64(steps); m.steps < m.nextCheck {
+	m.steps += int64(steps)
+	if m.steps < m.nextCheck {
 		return
 	}
 	if m.ctx.Err() != nil {
@@ -161,7 +163,8 @@ func (m *machine) spend(steps int) {
 }
 
 func (m *machine) call(f *function, args []value) []value {
-	if m.depth++; m.depth > deepestCall {
+	m.depth++
+	if m.depth > deepestCall {
 		giveUp("its calls nest more than %d deep", deepestCall)
 	}
 	m.spend(f.slots / 16)

@@ -101,7 +101,8 @@ func (n *node) approximate(result, argument cell) cell {
 	count, rule := float64(libraryRoundings), "%s need not be rounded correctly"
 	switch {
 	case n.has(approximate):
-		count, rule = max(count, min(approximateRoundings, 1/format.Epsilon()/16)), "the flag afn on %s allows an approximation"
+		count = max(count, min(approximateRoundings, 1/format.Epsilon()/16))
+		rule = "the flag afn on %s allows an approximation"
 	case isSpecial(argument) && isSpecial(result), math.IsNaN(result.float()): // C fixes cases such as exp(0) and log(1)
 		return result
 	case format == floats.F64:

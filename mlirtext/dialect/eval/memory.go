@@ -62,7 +62,8 @@ func (n *node) store(b *buffer, place int, c cell) {
 	if b.owner != compilerOwned {
 		n.m.effects++
 	}
-	if b.stores++; b.escaped != 0 {
+	b.stores++
+	if b.escaped != 0 {
 		n.m.mayDrop(c)
 	}
 	b.cells[place] = c

@@ -13,7 +13,8 @@ var memrefOps = table{
 	"memref.alloca": func(n *node) {
 		a := allocate(n, n.dimsWith(0), stack)
 		n.m.stack = append(n.m.stack, a.buffer)
-		if n.m.stacked += len(a.cells) * n.to.size; n.m.stacked > mostStack {
+		n.m.stacked += len(a.cells) * n.to.size
+		if n.m.stacked > mostStack {
 			n.mayBreakPromise("memref.alloca takes more than %d MiB, which the stack may not hold", mostStack>>20)
 		}
 		n.set(a.value())
@@ -64,7 +65,8 @@ func allocate(n *node, shape []int, by owner) *array {
 	if !strings.Contains(t.Extra, "strided") {
 		strides, offset = rowMajor(shape), 0
 	} else if size > 0 {
-		if size = offset + 1; offset < 0 || slices.ContainsFunc(strides, func(stride int) bool { return stride < 0 }) {
+		size = offset + 1
+		if offset < 0 || slices.ContainsFunc(strides, func(stride int) bool { return stride < 0 }) {
 			n.cannotFollow("%s is not followed with a dynamic layout", n.Name)
 		}
 		for i, stride := range strides {

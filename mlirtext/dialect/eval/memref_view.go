@@ -91,7 +91,9 @@ func reinterpret(n *node) {
 }
 
 func viewBytes(n *node) {
-	view, shift, shape := withStrides(n), n.intArg(1, asIndex), n.dimsWith(2)
+	view := withStrides(n)
+	shift := n.intArg(1, asIndex)
+	shape := n.dimsWith(2)
 	checkSizes(n, shape)
 	width := n.to.size * lanesOf(n.shapeOf(n.Results[0]))
 	if size := count(shape) * width; shift < 0 || shift > view.shape[0]-size {

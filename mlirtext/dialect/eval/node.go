@@ -133,7 +133,8 @@ func (n *node) mixed(name string, next *int, as use) []int {
 func (n *node) shapeOf(v *mlirtext.Value) mlirtext.Shaped {
 	shape, known := n.shapes[v.Type]
 	if !known {
-		if shape, _ = v.Type.Shaped(); n.shapes == nil {
+		shape, _ = v.Type.Shaped()
+		if n.shapes == nil {
 			n.shapes = map[mlirtext.Type]mlirtext.Shaped{}
 		}
 		n.shapes[v.Type] = shape

@@ -102,7 +102,8 @@ func interleaves(lines []string, iterations [][]string) Legality {
 		if left[next] == nil {
 			left[next] = map[string]int{}
 		}
-		if left[next][text] += by; left[next][text] == 0 {
+		left[next][text] += by
+		if left[next][text] == 0 {
 			delete(left[next], text)
 		}
 	}
@@ -121,7 +122,8 @@ func interleaves(lines []string, iterations [][]string) Legality {
 				return false
 			}
 			change(text, -1)
-			if change(text[len(lines[0]):], 1); fits(lines[1:]) {
+			change(text[len(lines[0]):], 1)
+			if fits(lines[1:]) {
 				return true
 			}
 			change(text[len(lines[0]):], -1)

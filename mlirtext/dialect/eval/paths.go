@@ -50,7 +50,8 @@ func (m *machine) follow(c cell) cell {
 // nextRoute returns the forks of a run up to the last that has another way, with that taken. It is nil after the last path.
 func nextRoute(forks []fork) []fork {
 	for i := len(forks) - 1; i >= 0; i-- {
-		if forks[i].taken++; forks[i].taken < forks[i].ways {
+		forks[i].taken++
+		if forks[i].taken < forks[i].ways {
 			return forks[:i+1]
 		}
 	}
@@ -78,13 +79,15 @@ func withOtherPaths(ctx context.Context, module *mlirtext.Module, first *machine
 		if route == nil && complete {
 			return r
 		}
-		if opts.MaxSteps -= r.Steps; route == nil || len(r.predictions) == mostPaths || opts.MaxSteps <= 0 {
+		opts.MaxSteps -= r.Steps
+		if route == nil || len(r.predictions) == mostPaths || opts.MaxSteps <= 0 {
 			return doubtf(" in more ways than were followed")
 		}
 		m = newMachine(ctx, module, opts)
 		m.route = route
 		other := m.runToEnd()
-		if r.Steps += other.Steps; other.Fault != nil {
+		r.Steps += other.Steps
+		if other.Fault != nil {
 			return doubtf(": on another path %s %s", other.Fault.Op.Name, other.Fault.What)
 		} else if other.Status != r.Status || !other.finished {
 			return doubtf(": on another path %s", other.Reason)

@@ -33,7 +33,8 @@ func (n *node) printScalar(c cell, t number) {
 		}
 		m.prediction.numbers[at] = m.looseNumber(c, t)
 	case opaque:
-		if n.unchecked("%s", m.noteOf(c.mark).text); m.prediction.unknown == nil {
+		n.unchecked("%s", m.noteOf(c.mark).text)
+		if m.prediction.unknown == nil {
 			m.prediction.unknown = map[int]bool{}
 		}
 		m.prediction.unknown[at] = true
@@ -135,7 +136,8 @@ func (n *node) printElement(c cell, t number) {
 // printResult prints what the entry returns. The runner writes that past C's buffer, so it may come before the rest.
 func (m *machine) printResult(body region, result value) {
 	exit := body[slices.IndexFunc(body, func(b *block) bool { return b.last().Name == "func.return" })].last()
-	if exit.defined(result.cell, printed); len(m.output) > 0 || exit.from.Float {
+	exit.defined(result.cell, printed)
+	if len(m.output) > 0 || exit.from.Float {
 		m.prediction.gap = &gap{endless: true}
 		return
 	}

@@ -65,7 +65,8 @@ func instance(template string, random *rand.Rand, broken int) (text, op string) 
 	seen := -1
 	text = precondition.ReplaceAllStringFunc(template, func(match string) string {
 		parts := precondition.FindStringSubmatch(match)
-		if seen++; seen != broken {
+		seen++
+		if seen != broken {
 			return parts[1]
 		}
 		op = parts[3]
@@ -99,7 +100,8 @@ func TestEachBrokenPreconditionIsCaught(t *testing.T) {
 		for range 3 {
 			for broken := -1; broken < len(precondition.FindAllString(template, -1)); broken++ {
 				text, op := instance(template, random, broken)
-				programs, ops = append(programs, text), append(ops, op)
+				programs = append(programs, text)
+				ops = append(ops, op)
 			}
 		}
 		for i, result := range runAll(t, release, eval.Options{}, programs...) {

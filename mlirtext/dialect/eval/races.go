@@ -55,7 +55,8 @@ func (n *node) inParallel(sameIsFine bool, body func(next func(iteration int))) 
 		cut()
 		loop.iteration = iteration + 1
 	})
-	if cut(); len(prints.cuts) > 2 {
+	cut()
+	if len(prints.cuts) > 2 {
 		m.prediction.unorder(prints)
 	}
 	m.loops = m.loops[:len(m.loops)-1]
@@ -100,8 +101,10 @@ func (l *parallelLoop) write(by *node, does string, at address, same bool) {
 // update records an atomic update. It reports whether another iteration has made one too, and whether all are of one kind.
 func (l *parallelLoop) update(by *node, at address, kind string) (shared, alike bool) {
 	seen := l.change(by, "updates", at, false)
-	shared, alike = seen.atomicWriters.besides(l.iteration) != 0, seen.atomicKind == "" || seen.atomicKind == kind
-	if seen.atomicWriters.add(l.iteration); alike {
+	shared = seen.atomicWriters.besides(l.iteration) != 0
+	alike = seen.atomicKind == "" || seen.atomicKind == kind
+	seen.atomicWriters.add(l.iteration)
+	if alike {
 		seen.atomicKind = kind
 	} else {
 		seen.atomicKind = "mixed"

@@ -55,7 +55,8 @@ func takeSamples(ctx context.Context, module *mlirtext.Module, first *machine, u
 		m := newMachine(ctx, module, first.Options)
 		m.sample = newSampler(index)
 		m.probes = first.probes.again()
-		if m.runToEnd(); m.finished {
+		m.runToEnd()
+		if m.finished {
 			use(m)
 		}
 	}

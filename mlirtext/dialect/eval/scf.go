@@ -28,7 +28,8 @@ func forLoop(n *node) {
 	greatest := int(n.from.greatest())
 	if n.HasAttr("unsignedCmp") {
 		for i := range bounds {
-			if bounds[i] = int(uint64(bounds[i]) & n.from.mask()); bounds[i] < 0 {
+			bounds[i] = int(uint64(bounds[i]) & n.from.mask())
+			if bounds[i] < 0 {
 				n.cannotFollow("scf.for is not followed beyond 2^63")
 			}
 		}
@@ -116,7 +117,10 @@ func reduceInAnyOrder(n *node, t number, start value, terms []value, combine fun
 	} else if s != nil {
 		s.Shuffle(len(terms), func(i, j int) { terms[i], terms[j] = terms[j], terms[i] })
 	}
-	forward, backward, fromRight, effects := start, start, terms[len(terms)-1], n.m.effects
+	forward := start
+	backward := start
+	fromRight := terms[len(terms)-1]
+	effects := n.m.effects
 	n.inAnyOrder(func() {
 		for i := range terms {
 			forward, backward = combine(forward, terms[i]), combine(backward, terms[len(terms)-1-i])

@@ -87,7 +87,9 @@ func eachSlice(n *node, whole *array, operand int, dims []int, visit func(slice 
 }
 
 func gatherTensor(n *node) {
-	source, indices, dims := n.arg(0).array, n.arg(1).shape, n.ints("gather_dims")
+	source := n.arg(0).array
+	indices := n.arg(1).shape
+	dims := n.ints("gather_dims")
 	shape := slices.Clone(indices[:len(indices)-1])
 	keepsRank := len(n.dims()) == len(shape)+len(source.shape)
 	for dim, size := range source.shape {
@@ -134,7 +136,8 @@ func (n *node) setPadded(low, high []int, padding func(index []int) cell) {
 	}
 	n.setBuilt(shape, func(index []int) cell {
 		for i, at := range index {
-			if inner[i] = at - low[i]; inner[i] < 0 || inner[i] >= source.shape[i] {
+			inner[i] = at - low[i]
+			if inner[i] < 0 || inner[i] >= source.shape[i] {
 				return padding(index)
 			}
 		}

@@ -167,7 +167,9 @@ func negateInteger(n *node, a, _ uint64) uint64 {
 }
 
 func multiplyAndShift(n *node, a, b uint64) uint64 {
-	x, y, shift := n.from.signed(a), n.from.signed(b), parameter(n, 2, "shift")
+	x := n.from.signed(a)
+	y := n.from.signed(b)
+	shift := parameter(n, 2, "shift")
 	if shift == 0 {
 		return uint64(x * y)
 	}
@@ -176,7 +178,8 @@ func multiplyAndShift(n *node, a, b uint64) uint64 {
 		return 0
 	}
 	product := new(big.Int).Mul(big.NewInt(x), big.NewInt(y))
-	if product.Rsh(product.Add(product, big.NewInt(1<<(shift-1))), uint(shift)); !product.IsInt64() || !n.to.fits(product.Int64()) {
+	product.Rsh(product.Add(product, big.NewInt(1<<(shift-1))), uint(shift))
+	if !product.IsInt64() || !n.to.fits(product.Int64()) {
 		n.failAfter(Overflow, "overflows an %s with (%d * %d) >> %d"+required, n.to.name, x, y, shift)
 	}
 	return uint64(product.Int64())
@@ -292,7 +295,8 @@ func castTosa(n *node, a, b, c cell) cell {
 		return n.poisoned(Cast, "casts a NaN to an %s, for which the TOSA specification gives no result", n.to.name)
 	}
 	return n.integerOf(func(x float64) int64 {
-		if x = math.RoundToEven(x); x >= float64(n.to.greatest()) {
+		x = math.RoundToEven(x)
+		if x >= float64(n.to.greatest()) {
 			return n.to.greatest()
 		}
 		return int64(max(x, float64(n.to.least())))

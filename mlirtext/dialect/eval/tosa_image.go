@@ -29,10 +29,14 @@ func (s axisScale) neighbours(out int) (inputs, weights [2]int) {
 }
 
 func resizeImage(n *node) {
-	input, scale, offset, border := n.tosaOperand(0), listed(n, 1, "scale"), listed(n, 2, "offset"), listed(n, 3, "border")
+	input := n.tosaOperand(0)
+	scale := listed(n, 1, "scale")
+	offset := listed(n, 2, "offset")
+	border := listed(n, 3, "border")
 	var axes [2]axisScale
 	for i := range axes {
-		if axes[i] = (axisScale{input.shape[i+1], scale[2*i], scale[2*i+1], offset[i], border[i]}); min(scale[2*i], scale[2*i+1]) <= 0 {
+		axes[i] = (axisScale{input.shape[i+1], scale[2*i], scale[2*i+1], offset[i], border[i]})
+		if min(scale[2*i], scale[2*i+1]) <= 0 {
 			n.fail(Size, "has the scale %s, but the TOSA specification makes one that is not positive an error", list(scale))
 		}
 	}
@@ -50,7 +54,8 @@ func resizeImage(n *node) {
 		var corners [4]cell
 		var weights [4]int
 		for i := range corners {
-			corners[i], weights[i] = input.at(out[0], rows[i/2], columns[i%2], out[3]), rowWeights[i/2]*columnWeights[i%2]
+			corners[i] = input.at(out[0], rows[i/2], columns[i%2], out[3])
+			weights[i] = rowWeights[i/2] * columnWeights[i%2]
 		}
 		return interpolate(n, corners, weights, axes[0].numerator*axes[1].numerator)
 	})

@@ -21,7 +21,9 @@ var tosaLayoutOps = table{
 		n.setShaped(n.gathered(&view))
 	},
 	"tosa.slice": func(n *node) {
-		source, start, sizes := n.arg(0).array, listed(n, 1, "start"), slices.Clone(listed(n, 2, "size"))
+		source := n.arg(0).array
+		start := listed(n, 1, "start")
+		sizes := slices.Clone(listed(n, 2, "size"))
 		for i := range sizes {
 			if sizes[i] == -1 {
 				sizes[i] = source.shape[i] - start[i]
@@ -60,7 +62,9 @@ func listed(n *node, operand int, name string) []int {
 func padTosa(n *node) {
 	var low, high []int
 	for pair := range slices.Chunk(listed(n, 1, "padding"), 2) {
-		if low, high = append(low, pair[0]), append(high, pair[1]); min(pair[0], pair[1]) < 0 {
+		low = append(low, pair[0])
+		high = append(high, pair[1])
+		if min(pair[0], pair[1]) < 0 {
 			n.fail(Size, "pads by %s, but the TOSA specification makes a negative amount an error", list(pair))
 		}
 	}
@@ -89,7 +93,9 @@ func gatherTosa(n *node) {
 }
 
 func scatterTosa(n *node) {
-	result, updates, written := n.m.copyOf(n.arg(0).array), n.arg(2).array, map[int]bool{}
+	result := n.m.copyOf(n.arg(0).array)
+	updates := n.arg(2).array
+	written := map[int]bool{}
 	for i := range positions(updates.shape) {
 		k := row(n, i[0], i[1])
 		place := result.place([]int{i[0], k, i[2]})

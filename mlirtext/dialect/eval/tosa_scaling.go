@@ -61,7 +61,9 @@ func rescale(n *node) {
 		t := n.typeOf(operand)
 		return n.definedInts(n.arg(operand).array, t, asSize)
 	}
-	multipliers, shifts, source := numbers(1, "multiplier"), numbers(2, "shift"), n.arg(0).array
+	multipliers := numbers(1, "multiplier")
+	shifts := numbers(2, "shift")
+	source := n.arg(0).array
 	from, to := n.from, n.to
 	from.Unsigned, to.Unsigned = from.Unsigned || isSet(n, "input_unsigned"), to.Unsigned || isSet(n, "output_unsigned")
 	zeroOf := func(operand int, name string, t number) int64 {

@@ -74,7 +74,8 @@ func (t *total) add(term cell) {
 
 // addProduct adds the product of an input and a weight, less their zero points.
 func (t *total) addProduct(a, b cell) {
-	if t.m.spend(2); !t.in.Float {
+	t.m.spend(2)
+	if !t.in.Float {
 		// Like apply_mul_s, this keeps the low bits.
 		product := (t.from.signed(a.bits) - t.zeros[0]) * (t.weights.signed(b.bits) - t.zeros[1])
 		t.add(cell{bits: uint64(product) & t.in.mask(), mark: max(a.mark, b.mark)})
@@ -98,7 +99,8 @@ func (t *total) addPadding(weight cell) {
 	if !t.in.Float || weight.mark >= opaque {
 		return
 	}
-	if t.terms++; isFinite(weight.float()) {
+	t.terms++
+	if isFinite(weight.float()) {
 		t.allowed += t.largestInput * math.Abs(weight.float())
 	} else {
 		t.padded = true
@@ -113,7 +115,8 @@ func (t *total) addFloat(x, inherited float64, k mark) {
 	case s.precise:
 		t.lanes[0] += x
 	default:
-		if lane = t.terms % s.lanes; s.shuffles {
+		lane = t.terms % s.lanes
+		if s.shuffles {
 			lane = s.IntN(s.lanes)
 		}
 		if !s.flushes { // the others fuse the product with the addition
@@ -157,7 +160,8 @@ func (t *total) dividedBy(divisor float64) cell {
 	case t.m.sample == nil && t.inherited != 0:
 		result = t.widened(result, orUnbounded(t.inherited/divisor), t.sum.mark)
 	}
-	if result = t.widened(result, t.ownError(sum, divisor), t.openBy(openSum)); result.float() == 0 {
+	result = t.widened(result, t.ownError(sum, divisor), t.openBy(openSum))
+	if result.float() == 0 {
 		result = t.eitherSign(result, "%s may return either of 0 and -0")
 	}
 	return t.flushed(result, t.to.format)

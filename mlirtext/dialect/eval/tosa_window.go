@@ -49,7 +49,8 @@ func (w window) place(out, inKernel []int) int {
 	for i, at := range inKernel {
 		x := out[i+1]*w.stride[i] - w.pad[2*i] + at*w.dilation[i]
 		if w.transposed {
-			if x = out[i+1] - w.pad[2*i] - at; x%w.stride[i] != 0 {
+			x = out[i+1] - w.pad[2*i] - at
+			if x%w.stride[i] != 0 {
 				return inPadding
 			}
 			x /= w.stride[i]

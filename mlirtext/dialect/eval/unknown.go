@@ -42,7 +42,8 @@ func (n *node) cannotFollow(format string, args ...any) {
 // unchecked keeps the run from ending as [Clean].
 func (n *node) unchecked(format string, args ...any) {
 	d := &n.m.doubts
-	if d.ops[n.blamed().Name] = true; d.reason == "" {
+	d.ops[n.blamed().Name] = true
+	if d.reason == "" {
 		d.reason = fmt.Sprintf(format, args...)
 	}
 }
@@ -183,7 +184,8 @@ func (m *machine) expose(v value, t mlirtext.Type, to *mlirtext.Op, unknown mark
 
 // leaveGap records that something may be printed here of which the prediction knows nothing.
 func (m *machine) leaveGap() {
-	if m.effects++; m.prediction.gap == nil {
+	m.effects++
+	if m.prediction.gap == nil {
 		m.prediction.gap = &gap{start: len(m.output)}
 	}
 	m.prediction.gap.end = len(m.output)

@@ -179,14 +179,16 @@ func reduceVector(n *node) {
 // accumulate combines a term, at each index of a space, into the element of an accumulator that a map picks.
 func accumulate(n *node, space []int, start value, into affineMap, term func(index []int) cell) {
 	result, kind := n.m.newArray(nil, 1), vectorKind(n)
-	if result.cells[0] = start.cell; start.array != nil {
+	result.cells[0] = start.cell
+	if start.array != nil {
 		result = n.m.copyOf(start.array)
 	}
 	n.m.spend(2 * count(space))
 	var at []int
 	n.inAnyOrder(func() {
 		for index := range positions(space) {
-			if at = into.apply(n, index, at); active(n, n.m.mask, index) {
+			at = into.apply(n, index, at)
+			if active(n, n.m.mask, index) {
 				result.cells[result.place(at)] = kind.combine(n, result.at(at...), term(index), cell{})
 			}
 		}
@@ -214,7 +216,9 @@ func widenedProduct(n *node, a, b cell) cell {
 }
 
 func contractVectors(n *node) {
-	maps, left, right := n.maps("indexing_maps"), n.arg(0).array, n.arg(1).array
+	maps := n.maps("indexing_maps")
+	left := n.arg(0).array
+	right := n.arg(1).array
 	if n.typeOf(1) != n.from {
 		n.cannotFollow("vector.contract is not followed on operands of two types")
 	}
@@ -241,7 +245,9 @@ func outerProduct(n *node) {
 }
 
 func scan(n *node) {
-	source, dim, kind := n.arg(0).array, n.int("reduction_dim"), vectorKind(n)
+	source := n.arg(0).array
+	dim := n.int("reduction_dim")
+	kind := vectorKind(n)
 	totals, inclusive := n.m.copyOf(n.arg(1).array), isSet(n, "inclusive")
 	result := n.build(source.shape, func(index []int) cell {
 		total := &totals.cells[totals.place(slices.Delete(slices.Clone(index), dim, dim+1))]

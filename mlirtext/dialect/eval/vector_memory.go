@@ -167,7 +167,8 @@ lanes:
 		index, inMask := slices.Clone(start), []int{}
 		for dim, by := range moved {
 			if by >= 0 {
-				index[dim], inMask = index[dim]+lane[by], append(inMask, lane[by])
+				index[dim] = index[dim] + lane[by]
+				inMask = append(inMask, lane[by])
 			}
 		}
 		if mask != nil && len(inMask) < len(mask.shape) {

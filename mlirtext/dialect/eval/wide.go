@@ -56,7 +56,8 @@ type reading func(number, uint64) *big.Int
 func wideOp(read reading, f func(n *node, x, y *big.Int) *big.Int) scalarOp {
 	return func(n *node, a, b, _ cell) cell {
 		m, worst := n.m, max(a.mark, b.mark)
-		if m.spend(8 + n.from.Bits/16); a.detail|b.detail != 0 || worst.class() == unwritten && n.Name != "arith.cmpi" && min(a.mark, b.mark) < unwritten {
+		m.spend(8 + n.from.Bits/16)
+		if a.detail|b.detail != 0 || worst.class() == unwritten && n.Name != "arith.cmpi" && min(a.mark, b.mark) < unwritten {
 			m.mayDrop(a, b)
 			return n.unknown(n.Name + " is given unwritten bits of a wide integer, which are not followed one by one")
 		}
@@ -93,7 +94,9 @@ func keepingPromises(precise func(n *node, x, y *big.Int) *big.Int, describe fun
 			return result
 		})
 	}
-	plain, signed, unsigned := checking(unsignedBig, ""), checking(signedBig, "nsw"), checking(unsignedBig, "nuw")
+	plain := checking(unsignedBig, "")
+	signed := checking(signedBig, "nsw")
+	unsigned := checking(unsignedBig, "nuw")
 	return func(n *node, a, b, c cell) cell {
 		if n.has(noSignedWrap) {
 			if result := signed(n, a, b, c); result.mark >= poison {

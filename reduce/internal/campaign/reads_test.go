@@ -22,7 +22,8 @@ func TestARebuiltSharedLibraryIsAChange(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, libraries)
 	// mlir-opt looks for its libraries in ../lib.
-	opt, library := filepath.Join(build, "bin", "mlir-opt"), filepath.Join(build, "lib", filepath.Base(libraries[0]))
+	opt := filepath.Join(build, "bin", "mlir-opt")
+	library := filepath.Join(build, "lib", filepath.Base(libraries[0]))
 	for from, to := range map[string]string{filepath.Join(prefix, "bin", "mlir-opt"): opt, libraries[0]: library} {
 		require.NoError(t, os.MkdirAll(filepath.Dir(to), 0o700))
 		require.NoError(t, exec.CommandContext(t.Context(), "cp", from, to).Run())

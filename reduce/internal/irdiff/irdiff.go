@@ -19,7 +19,8 @@ type Line struct {
 var valueName = regexp.MustCompile(`[%^][\w$.-]+`)
 
 func linesOf(text string) []string {
-	if text = strings.TrimRight(text, "\n"); text == "" {
+	text = strings.TrimRight(text, "\n")
+	if text == "" {
 		return nil
 	}
 	return strings.Split(text, "\n")

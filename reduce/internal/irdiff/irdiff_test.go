@@ -69,7 +69,8 @@ func TestRenamingNeverJoinsOrSplitsValues(t *testing.T) {
 	}
 	for range 500 {
 		text := program()
-		old, renamed := valueName.FindAllString(text, -1), valueName.FindAllString(Renamed(text, program()), -1)
+		old := valueName.FindAllString(text, -1)
+		renamed := valueName.FindAllString(Renamed(text, program()), -1)
 		require.Len(t, renamed, len(old))
 		for i := range old {
 			for j := range i {

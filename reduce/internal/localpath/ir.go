@@ -31,7 +31,8 @@ func eachString(text string, change func(content string, as role) string, around
 	code, at := source.BareCode(text), 0
 	return source.Rewrite(text, func(kind source.Kind, part string) string {
 		start := at
-		if at += len(part); kind != source.String {
+		at += len(part)
+		if kind != source.String {
 			return around(kind, part)
 		}
 		content := mlirtext.Unquote(part)

@@ -39,7 +39,8 @@ func mendAll(ctx context.Context, m *mlirtext.Module, fault *eval.Fault, opts ev
 	for faults, steps := 0, int64(0); faults < mostFaults && steps < mostSteps; faults++ {
 		if fault == nil {
 			run := eval.Run(ctx, m, opts)
-			if fault, steps = run.Fault, steps+run.Steps; fault == nil {
+			fault, steps = run.Fault, steps+run.Steps
+			if fault == nil {
 				return m
 			}
 		}
@@ -116,7 +117,8 @@ func replacing(place func(d *reduce.Draft, before, constant *mlirtext.Op) *mlirt
 func ones(t mlirtext.Type) (string, bool) {
 	scalar, ok := t.Element().Scalar()
 	if shape, shaped := t.Shaped(); shaped {
-		if ok = ok && shape.Static() && shape.Extra == ""; shape.Kind == "memref" {
+		ok = ok && shape.Static() && shape.Extra == ""
+		if shape.Kind == "memref" {
 			shape.Kind = "tensor"
 		}
 		t = shape.Type()

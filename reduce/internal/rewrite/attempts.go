@@ -45,7 +45,8 @@ func (s step) log(ctx context.Context) (actionLog, error) {
 	}
 	program, options := s.before.text, []string{"--log-actions-to=-", "-o=/dev/null"}
 	if s.after.ending.Broke() {
-		program, options = withLongLocations(s.before), append(options, "--mlir-print-debuginfo", "--mlir-print-local-scope")
+		program = withLongLocations(s.before)
+		options = append(options, "--mlir-print-debuginfo", "--mlir-print-local-scope")
 	}
 	made, err := s.run(ctx, program, []pipeline.Stage{s.stage}, options...)
 	log := readLog(made.ending.Stdout)
@@ -173,7 +174,8 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 		if made[count].text == "" {
 			return answer, errCannotBisect
 		}
-		if unknown++; unknown > mostUnknown {
+		unknown++
+		if unknown > mostUnknown {
 			return answer, errTooManyUnknown
 		}
 		return answer, nil

@@ -54,7 +54,8 @@ func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
 	}
 	// A pass that needs several ops to fail need not fail at the last of them.
 	if m := s.before.module(); r.Kind == Pass && !r.Scheduled && m != nil {
-		if r = s.whole(); len(shieldable(m)) == 1 {
+		r = s.whole()
+		if len(shieldable(m)) == 1 {
 			r.Op = shieldable(m)[0].Name
 		}
 	}

@@ -150,7 +150,8 @@ func removed(before, after ir) (names []string) {
 			return nil
 		}
 		for op := range m.Ops() {
-			if count[op.Name] += 2*i - 1; count[op.Name] == 1 && !dialect.Boilerplate(op.Name) {
+			count[op.Name] += 2*i - 1
+			if count[op.Name] == 1 && !dialect.Boilerplate(op.Name) {
 				names = append(names, op.Name)
 			}
 		}

@@ -99,7 +99,8 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 			return nil, err
 		}
 		for _, q := range sides {
-			if q.fromSource = start == 0; right.Ran && q.side.deviates(right, c.Tolerance) {
+			q.fromSource = start == 0
+			if right.Ran && q.side.deviates(right, c.Tolerance) {
 				q.WrongCode = c.knowing(right)
 				return q.find(ctx, start, right)
 			}
