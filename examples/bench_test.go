@@ -81,7 +81,9 @@ exit %[6]d
 // peerCase is a program and the commands that a peer's test runs on "$1".
 type peerCase struct{ program, baseline, variant, kind string }
 
-func runPeer(b *testing.B, c peerCase, seconds string, uninteresting, interesting int, command ...string) (result string, checks int, took float64) {
+func runPeer(
+	b *testing.B, c peerCase, seconds string, uninteresting, interesting int, command ...string,
+) (result string, checks int, took float64) {
 	b.Helper()
 	dir := b.TempDir()
 	quoted := func(command string) string { return "'" + strings.ReplaceAll(command, "'", `'\''`) + "'" }
@@ -115,13 +117,15 @@ func BenchmarkPeers(b *testing.B) {
 			if string(judged.Verdict) != f.Kind {
 				truth = "no: " + string(judged.Verdict)
 			}
-			fmt.Printf("%-28s %-17s %5d %5d %7d %8.1f  %s\n", filepath.Base(f.Dir), reducer, ours.Before.Ops, judged.Before.Ops, checks, seconds, truth)
+			fmt.Printf("%-28s %-17s %5d %5d %7d %8.1f  %s\n",
+				filepath.Base(f.Dir), reducer, ours.Before.Ops, judged.Before.Ops, checks, seconds, truth)
 		}
 		file := filepath.Join(b.TempDir(), "ours.mlir")
 		require.NoError(b, outfile.Replace(file, ours.Program))
 		row("mlir-reduce-diff", file, ours.Checks, seconds)
 		c := peerCase{f.Text(b), f.Line(f.Baseline, `"$1"`), f.Line(f.Variant, `"$1"`), f.Kind}
-		file, checks, seconds := runPeer(b, c, limit, 0, 1, f.Prefix+"/bin/mlir-reduce", "input.mlir", "-o", "out.mlir", "-reduction-tree=traversal-mode=0 test=./test.sh")
+		file, checks, seconds := runPeer(b, c, limit, 0, 1, f.Prefix+"/bin/mlir-reduce",
+			"input.mlir", "-o", "out.mlir", "-reduction-tree=traversal-mode=0 test=./test.sh")
 		row("mlir-reduce", file, checks, seconds)
 		file, checks, seconds = runPeer(b, c, limit, 1, 0, "cvise", "--not-c", "--n", jobs, "test.sh", "input.mlir")
 		row("cvise", file, checks, seconds)
@@ -200,7 +204,8 @@ func costOf(b *testing.B, name string, args ...string) ([]byte, cost) {
 func BenchmarkNegativeCheck(b *testing.B) {
 	var wall, cpu []float64
 	for _, f := range unreduced(b) {
-		out, check := costOf(b, examples.Dir("..", "bin", "mlir-reduce-diff"), "check", f.Input, "--flag=-cse", "--mlir", f.Prefix, "--json=-")
+		out, check := costOf(b, examples.Dir("..", "bin", "mlir-reduce-diff"),
+			"check", f.Input, "--flag=-cse", "--mlir", f.Prefix, "--json=-")
 		var result finding.Result
 		if json.Unmarshal(out, &result) != nil || result.Verdict != "not-reproduced" || result.Baseline.Command == "" {
 			continue

@@ -33,7 +33,8 @@ func BenchmarkIREE(b *testing.B) {
 		require.NotNil(b, model.Baseline)
 		_, replay := paste(b, dir, model.Program, model)
 		row := func(reducer string, left, checks int, seconds float64, verdict string) {
-			fmt.Printf("%-12s %-17s %5d %5d %7d %8.1f %8.1f  %s\n", filepath.Base(filepath.Dir(report)), reducer, model.Before.Ops, left, checks, seconds, seconds/replay, verdict)
+			fmt.Printf("%-12s %-17s %5d %5d %7d %8.1f %8.1f  %s\n",
+				filepath.Base(filepath.Dir(report)), reducer, model.Before.Ops, left, checks, seconds, seconds/replay, verdict)
 		}
 
 		ours, seconds := productWith(b, report, "--mlir", prefix, "-j", jobs, "-o", filepath.Join(dir, "out.mlir"))
@@ -43,7 +44,9 @@ func BenchmarkIREE(b *testing.B) {
 		row("mlir-reduce-diff", ours.After.Ops, ours.Checks, seconds, string(ours.Verdict))
 
 		onArgument := strings.NewReplacer(task.PortableFile, `"$1"`).Replace
-		c := peerCase{strings.TrimLeft(model.Program, "\n"), onArgument(model.Baseline.Command), onArgument(model.Variant.Command), "wrong-code"}
+		c := peerCase{
+			strings.TrimLeft(model.Program, "\n"), onArgument(model.Baseline.Command), onArgument(model.Variant.Command), "wrong-code",
+		}
 		file, checks, seconds := runPeer(b, c, fmt.Sprintf("%.0f", seconds), 1, 0, "cvise", "--not-c", "--n", jobs, "test.sh", "input.mlir")
 		judged, _ := productWith(b, "check", file, "--baseline="+model.Baseline.Command, "--variant="+model.Variant.Command)
 		row("cvise", judged.Before.Ops, checks, seconds, string(judged.Verdict))

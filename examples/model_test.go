@@ -61,7 +61,8 @@ func BenchmarkModel(b *testing.B) {
 		return out, time.Since(start).Seconds()
 	}
 	run := func(command string) (result finding.Result, seconds float64) {
-		out, seconds := timed(examples.Dir("..", "bin", "mlir-reduce-diff"), command, "model.mlir", "--flag=-canonicalize", "--mlir", examples.Prefix(b, 22), "--json=-")
+		out, seconds := timed(examples.Dir("..", "bin", "mlir-reduce-diff"), command,
+			"model.mlir", "--flag=-canonicalize", "--mlir", examples.Prefix(b, 22), "--json=-")
 		require.NoError(b, json.Unmarshal(out, &result))
 		require.Equal(b, verdict.WrongCode, result.Verdict)
 		return result, seconds

@@ -77,7 +77,8 @@ func scanned(b *testing.B, dir string, programs []examples.Finding) (blamed []st
 
 var printedType = regexp.MustCompile(`vector\.print \S+ : (.*)`)
 
-// changesPrintedTypes reports whether a line of the loop's is a false alarm, since the pass has the program print its values as other types.
+// changesPrintedTypes reports whether a line of the loop's is a false alarm,
+// since the pass has the program print its values as other types.
 func changesPrintedTypes(b *testing.B, release int, failure string) bool {
 	split := strings.LastIndexByte(failure, ' ')
 	types := func(args ...string) (printed []string) {
@@ -122,19 +123,23 @@ func BenchmarkScan(b *testing.B) {
 	require.NoError(b, err)
 	summary, err := scan.Run(b.Context(), scan.Config{Paths: folders, Dir: dir, Options: options})
 	require.NoError(b, err)
-	fmt.Printf("%d programs, %d passes\nscan: %.1f s, %.1f s of CPU, %d failures\n", len(programs), len(summary.Passes), ours.elapsed.Seconds(), ours.cpu.Seconds(), len(blamed))
+	fmt.Printf("%d programs, %d passes\nscan: %.1f s, %.1f s of CPU, %d failures\n",
+		len(programs), len(summary.Passes), ours.elapsed.Seconds(), ours.cpu.Seconds(), len(blamed))
 
 	t := summary.Toolchain
 	plain := lowering.PlainLowering(pipeline.Stage{}, pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}})
-	require.NoError(b, os.WriteFile(filepath.Join(dir, "lower"), []byte("#!/bin/sh\nexec "+plain.Lowering().On(t, true).Shell("")+"\n"), 0o700))
+	require.NoError(b,
+		os.WriteFile(filepath.Join(dir, "lower"), []byte("#!/bin/sh\nexec "+plain.Lowering().On(t, true).Shell("")+"\n"), 0o700))
 	for _, loop := range []struct{ name, skip string }{{"loop", ""}, {"skipping-loop", "yes"}} {
 		cmd := exec.CommandContext(b.Context(), "bash", slices.Concat([]string{"-c", scanLoop, "loop"}, inputs)...)
-		cmd.Env = append(os.Environ(), "OPT="+t.Opt, "LOWER="+filepath.Join(dir, "lower"), "PASSES="+strings.Join(summary.Passes, " "), "SKIP="+loop.skip,
+		cmd.Env = append(os.Environ(), "OPT="+t.Opt, "LOWER="+filepath.Join(dir, "lower"),
+			"PASSES="+strings.Join(summary.Passes, " "), "SKIP="+loop.skip,
 			"RUNNER="+t.Runner+" -e main -entry-point-result=void -shared-libs="+strings.Join(t.Libraries(), ","))
 		out, theirs := measured(b, cmd)
 		failures := strings.FieldsFunc(out, func(r rune) bool { return r == '\n' })
 		missed := slices.DeleteFunc(slices.Clone(failures), func(f string) bool { return slices.Contains(blamed, f) })
-		fmt.Printf("%s: %.1f s, %.1f s of CPU, %d failures, of which scan lacks %q\n", loop.name, theirs.elapsed.Seconds(), theirs.cpu.Seconds(), len(failures), missed)
+		fmt.Printf("%s: %.1f s, %.1f s of CPU, %d failures, of which scan lacks %q\n",
+			loop.name, theirs.elapsed.Seconds(), theirs.cpu.Seconds(), len(failures), missed)
 		b.ReportMetric(theirs.elapsed.Seconds()/ours.elapsed.Seconds(), "x-"+loop.name)
 		b.ReportMetric(theirs.cpu.Seconds()/ours.cpu.Seconds(), "x-cpu-"+loop.name)
 		require.NotEmpty(b, failures)

@@ -16,6 +16,7 @@ func.func @loc(%x: i32 GONE) {
   %m = memref.alloc() {a = loc("x"), b = [loc("y"), loc("z")], c = " loc(s)"} : memref<f32> GONE // loc(
   return GONE
 } GONE`
-	assert.Equal(t, strings.ReplaceAll(text, "GONE", strings.Repeat(" ", len(gone))), mlirtext.BlankLocations(strings.ReplaceAll(text, "GONE", gone)))
+	assert.Equal(t, strings.ReplaceAll(text, "GONE", strings.Repeat(" ", len(gone))),
+		mlirtext.BlankLocations(strings.ReplaceAll(text, "GONE", gone)))
 	assert.Equal(t, "op loc(", mlirtext.BlankLocations("op loc("))
 }

@@ -45,11 +45,13 @@ func TestAChangedCopyOfAResourceGetsItsOwnName(t *testing.T) {
 	assert.Equal(t, "dense<[1, 2]> : tensor<2xi8>", c.Dense().String())
 	c.Data = []byte{9}
 	m.Body.Ops[1].SetAttr("v", c.String())
-	assert.Equal(t, op+holding("dense_resource<a_1> : tensor<2xi8>")+sectionOf("a: \"0x400000000102\",\n      a_1: \"0x400000000909\""), m.String())
+	assert.Equal(t,
+		op+holding("dense_resource<a_1> : tensor<2xi8>")+sectionOf("a: \"0x400000000102\",\n      a_1: \"0x400000000909\""), m.String())
 }
 
 func TestResourcesThatCannotBeRead(t *testing.T) {
-	m := normalized(t, holding("dense_resource<__elided__> : tensor<2xi8>")+holding("dense_resource<short> : tensor<2xi8>")+sectionOf(`short: "0x0100000001"`))
+	m := normalized(t, holding("dense_resource<__elided__> : tensor<2xi8>")+holding("dense_resource<short> : tensor<2xi8>")+
+		sectionOf(`short: "0x0100000001"`))
 	c, err := mlirtext.ParseConstant(m.Body.Ops[0].Attr("v"))
 	require.ErrorIs(t, err, mlirtext.ErrNoData)
 	assert.Equal(t, m.Body.Ops[0].Attr("v"), c.String())
@@ -68,5 +70,6 @@ func TestDetachKeepsProgramsApart(t *testing.T) {
 	first := resources.Detach(op + sectionOf(`w: "0x0100000001"`))
 	second := resources.Detach(op + sectionOf(`w: "0x0100000002"`))
 	assert.Equal(t, op+sectionOf(`w: "0x0100000001"`), resources.Attach(first))
-	assert.Equal(t, "// {-# dense_resource<w>\n"+holding(`["dense_resource<w>", dense_resource<w_1> : tensor<1xi8>]`)+sectionOf(`w_1: "0x0100000002"`), resources.Attach(second))
+	assert.Equal(t, "// {-# dense_resource<w>\n"+holding(`["dense_resource<w>", dense_resource<w_1> : tensor<1xi8>]`)+
+		sectionOf(`w_1: "0x0100000002"`), resources.Attach(second))
 }

@@ -82,7 +82,10 @@ func TestASearchWhoseResultsAreAllRejectedEnds(t *testing.T) {
 
 func TestWithoutFinishTheTestHasTheLastWord(t *testing.T) {
 	m, opts := countdown(t, 5)
-	opts.Test = &batched{exact: func(string) bool { return false }, shortcut: func(program string) bool { return strings.Contains(program, "t.op") }}
+	opts.Test = &batched{
+		exact:    func(string) bool { return false },
+		shortcut: func(program string) bool { return strings.Contains(program, "t.op") },
+	}
 	result, err := reduce.Reduce(t.Context(), m, opts)
 	require.ErrorIs(t, err, reduce.ErrNotConfirmed)
 	assert.Equal(t, 5, result.Ops)

@@ -44,7 +44,8 @@ type Pass struct {
 	Delay float64
 	// Expensive says that Edits takes long, so its list is kept while the module changes little.
 	Expensive bool
-	// Alternatives says that many edits change the same thing, so that one win makes the rest needless. A round takes few while most of them win.
+	// Alternatives says that many edits change the same thing, so that one win makes the rest needless.
+	// A round takes few while most of them win.
 	Alternatives bool
 	// Last says that the edits are tried only when no others gain anything.
 	Last bool

@@ -24,7 +24,8 @@ type editQueue struct {
 
 	// spent is the cost of candidates tested since the last win, and guess what the next will add.
 	spent, guess int
-	// offered counts the queue's candidates in this round, and won its winners. A queue of Alternatives is held to a share unless they mostly lose.
+	// offered counts the queue's candidates in this round, and won its winners.
+	// A queue of Alternatives is held to a share unless they mostly lose.
 	offered, won int
 	mostlyLoses  bool
 }

@@ -64,7 +64,8 @@ const description = `Reduces an MLIR program that prints one thing without a pas
     mlir-reduce-diff triage findings/ -o triaged
     mlir-reduce-diff scan programs/ -o findings
 
-Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, 3 the input has undefined behaviour or the difference is allowed, 4 inconclusive, 130 interrupted.`
+Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, ` +
+	`3 the input has undefined behaviour or the difference is allowed, 4 inconclusive, 130 interrupted.`
 
 func main() {
 	// A closed pipe must not end us before the tools and their folders are cleaned up.
@@ -129,7 +130,8 @@ func explainTypo(err error, args []string, app *kong.Application) error {
 	}
 	distance := func(name string) int { return levenshtein.ComputeDistance(strings.ToLower(args[0]), name) }
 	const mostTypos = 2
-	if meant := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) }); meant != args[0] && distance(meant) <= mostTypos {
+	meant := slices.MinFunc(names, func(a, b string) int { return distance(a) - distance(b) })
+	if meant != args[0] && distance(meant) <= mostTypos {
 		return fmt.Errorf("%s is neither a file nor a subcommand; did you mean %q?", args[0], meant)
 	}
 	return err

@@ -54,7 +54,8 @@ func (m model) miscompiled() string {
 %%x%[2]d = tosa.cast %%y%[1]d : (!wide) -> !narrow
 `, i, i+1, attr, width)
 	}
-	fmt.Fprintf(&text, `%%a = tosa.clamp %%x%d {min_int = -100, max_int = -50, min_fp = 0.0 : f32, max_fp = 0.0 : f32} : (!narrow) -> !narrow
+	fmt.Fprintf(&text,
+		`%%a = tosa.clamp %%x%d {min_int = -100, max_int = -50, min_fp = 0.0 : f32, max_fp = 0.0 : f32} : (!narrow) -> !narrow
 %%b = tosa.clamp %%a {min_int = 10, max_int = 20, min_fp = 0.0 : f32, max_fp = 0.0 : f32} : (!narrow) -> !narrow
 %%c = tosa.cast %%b : (!narrow) -> !wide
 %%d = tensor.cast %%c : !wide to tensor<*xi32>
@@ -132,7 +133,8 @@ func TestEndlessPrintingAndDamagedInputsTakeLittleMemory(t *testing.T) {
   }
   return
 }`)
-			assert.Less(t, peakMemory(t, inconclusive, "check", input, "--flag=-canonicalize", "--max-time=40s", "-j1", "--mlir", prefix), gigabyte)
+			assert.Less(t,
+				peakMemory(t, inconclusive, "check", input, "--flag=-canonicalize", "--max-time=40s", "-j1", "--mlir", prefix), gigabyte)
 		})
 	}
 	function := tempFile(t, "f.mlir", "func.func @f(%a: tensor<?xf32>) -> tensor<?xf32> { return %a : tensor<?xf32> }")

@@ -138,7 +138,8 @@ func (in inputFlags) conclude(c console, request task.Request, r finding.Result,
 	if inNoFile && r.Baseline != nil {
 		s.printf("Save the program as %s to run this.\n", task.PortableFile)
 	}
-	if shown := r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines; r.After == nil && r.Harness != nil && r.Baseline != nil && !shown {
+	shown := r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines
+	if r.After == nil && r.Harness != nil && r.Baseline != nil && !shown {
 		s.printf("%s is @%s with a @main, which --json and --report write out.\n", task.PortableFile, r.Harness.Entry)
 	}
 	// One file that cannot be written does not cost the others.

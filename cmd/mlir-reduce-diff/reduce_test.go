@@ -137,11 +137,14 @@ func TestWaysToGiveTheLines(t *testing.T) {
 func TestTheToolchainThatReproducesIsChosen(t *testing.T) {
 	t.Parallel()
 	f := examples.Load(t, "llvm-145514")
-	o, result := reduceFile(t, f.Input, "--flag="+f.Flag, "--mlir", examples.Prefix(t, 22), "--mlir", examples.Prefix(t, 19), "--mlir", f.Prefix)
+	o, result := reduceFile(t, f.Input, "--flag="+f.Flag, "--mlir",
+		examples.Prefix(t, 22), "--mlir", examples.Prefix(t, 19), "--mlir", f.Prefix)
 	assert.Contains(t, o.stdout, "wrong code on MLIR 21")
 	assert.NotContains(t, result.Program, "3x5")
 	require.NotNil(t, result.Explanation)
-	assert.Equal(t, []explain.Release{{Release: 19, Outcome: "does not parse"}, {Release: 21, Outcome: "reproduces"}, {Release: 22, Outcome: "same output"}},
+	assert.Equal(t, []explain.Release{
+		{Release: 19, Outcome: "does not parse"}, {Release: 21, Outcome: "reproduces"}, {Release: 22, Outcome: "same output"},
+	},
 		result.Explanation.Releases)
 	assert.True(t, result.Explanation.Folding)
 	assert.Contains(t, result.Explanation.Touched, "tosa.cast")
@@ -314,7 +317,8 @@ printf '%%s\n' "$out" | sed "s/123456789/$$/"
 	prefix := examples.Prefix(t, 22)
 	tools := []string{"--mlir", prefix, "--opt", tempFile(t, "varying-opt", fmt.Sprintf(wrapper, prefix))}
 	issue := filepath.Join(t.TempDir(), "issue.md")
-	const run = " -convert-vector-to-llvm -convert-to-llvm | mlir-runner -e main -entry-point-result=void -shared-libs=libmlir_c_runner_utils.so"
+	const run = " -convert-vector-to-llvm -convert-to-llvm | " +
+		"mlir-runner -e main -entry-point-result=void -shared-libs=libmlir_c_runner_utils.so"
 	commands := []string{"--baseline", "mlir-opt in.mlir" + run, "--variant", "mlir-opt in.mlir -cse" + run}
 
 	o, result := invokeJSON(t, slices.Concat([]string{"check", tempFile(t, "in.mlir", program), "--report", issue}, commands, tools)...)

@@ -84,7 +84,8 @@ func TestAReleasedReportOpens(t *testing.T) {
 	}
 }
 
-// releasedCampaign holds programs, what release 3226c4c's scan found in them, and what its triage made of that. Its files are never regenerated.
+// releasedCampaign holds programs, what release 3226c4c's scan found in them, and what its triage made of that.
+// Its files are never regenerated.
 const releasedCampaign = "testdata/released-3226c4c"
 
 func enterReleasedCampaign(t *testing.T) {

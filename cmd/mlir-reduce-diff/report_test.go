@@ -82,7 +82,8 @@ func passesAsLitTest(t *testing.T, path, prefix string) bool {
 	}
 	runLines, _, _ := strings.Cut(readFile(t, path), "\n\n")
 	_, err := pasteIntoBash(t, t.TempDir(), prefix, strings.NewReplacer("// RUN:", "", "%s", path, "FileCheck", first(fileChecks...),
-		"%mlir_runner_utils", first(prefix+"/lib/libmlir_runner_utils.*"), "%mlir_c_runner_utils", first(prefix+"/lib/libmlir_c_runner_utils.*"),
+		"%mlir_runner_utils", first(prefix+"/lib/libmlir_runner_utils.*"),
+		"%mlir_c_runner_utils", first(prefix+"/lib/libmlir_c_runner_utils.*"),
 	).Replace(runLines))
 	return err == nil
 }
@@ -97,7 +98,8 @@ func TestWrittenReportsAndTests(t *testing.T) {
 			f, dir := examples.Load(t, c.example), t.TempDir()
 			issue, lit := filepath.Join(dir, "issue.md"), filepath.Join(dir, "test.mlir")
 			input := tempFile(t, "input.mlir", f.Text(t))
-			o, result := invokeJSON(t, append([]string{c.command, input, "--mlir", f.Prefix, "--report", issue, "--lit", lit}, f.Args()...)...)
+			o, result := invokeJSON(t,
+				append([]string{c.command, input, "--mlir", f.Prefix, "--report", issue, "--lit", lit}, f.Args()...)...)
 			require.EqualValues(t, f.Kind, result.Verdict, o)
 			require.Equal(t, statusOf(result.Verdict), o.status, o)
 			text := readFile(t, issue)
@@ -146,7 +148,8 @@ func TestReproducerFromMLIROpt(t *testing.T) {
 
 func TestTrustLiftsTheLimitsOnAReportsProgram(t *testing.T) {
 	t.Parallel()
-	const issue = "`mlir-opt a.mlir -convert-to-llvm | mlir-runner -entry-point-result=void` crashes:\n```\nfunc.func private @getpid()\nfunc.func @main() {\n  call @getpid() : () -> ()\n  return\n}\n```\n"
+	const issue = "`mlir-opt a.mlir -convert-to-llvm | mlir-runner -entry-point-result=void` crashes:\n```\nfunc.func private @getpid()\n" +
+		"func.func @main() {\n  call @getpid() : () -> ()\n  return\n}\n```\n"
 	args := []string{"check", "-", "--mlir", examples.Prefix(t, 22)}
 	o := invoke(t, issue, args...)
 	assert.Equal(t, badUsage, o.status)
@@ -165,7 +168,8 @@ func TestAReportsOtherCommandsNeverRun(t *testing.T) {
 	t.Parallel()
 	f, trace := examples.Load(t, "llvm-216903"), filepath.Join(t.TempDir(), "trace")
 	for _, command := range []string{
-		"mlir-opt a.mlir -cse; touch %s", "mlir-opt a.mlir -cse $(touch %s)", "mlir-opt a.mlir -cse | tee %s", "mlir-opt a.mlir -cse `touch %s`",
+		"mlir-opt a.mlir -cse; touch %s",
+		"mlir-opt a.mlir -cse $(touch %s)", "mlir-opt a.mlir -cse | tee %s", "mlir-opt a.mlir -cse `touch %s`",
 		"mlir-opt a.mlir -cse -o %s", "mlir-opt a.mlir -cse > %s", "mlir-opt a.mlir -cse -log-actions-to=%s",
 	} {
 		command = fmt.Sprintf(command, trace)

@@ -113,14 +113,17 @@ func (cmd *scanCommand) conclude(c console, summary scan.Summary) error {
 			c.printf("%s: error: %s\n", entry.Name, firstLine(entry.Error))
 		}
 	}
-	c.printf("Passes: %d, on %s. Files: %d. Out of time: %d. Errors: %d.\n", len(summary.Passes), summary.Toolchain, len(summary.Inputs), total.outOfTime, total.errors)
-	c.printf("Programs: %d scanned, %d not accepted. Functions: %d run, %d only compiled.\n", total.programs, total.refused, total.run, total.notRun)
+	c.printf("Passes: %d, on %s. Files: %d. Out of time: %d. Errors: %d.\n",
+		len(summary.Passes), summary.Toolchain, len(summary.Inputs), total.outOfTime, total.errors)
+	c.printf("Programs: %d scanned, %d not accepted. Functions: %d run, %d only compiled.\n",
+		total.programs, total.refused, total.run, total.notRun)
 	if total.inconclusive > 0 {
 		c.printf("Suspects that could not be checked: %d. Each input's state.json lists them.\n", total.inconclusive)
 	}
 	switch {
 	case total.findings > 0:
-		c.printf("Findings: %d. To reduce and group them: mlir-reduce-diff triage %s -o triaged\n", total.findings, pipeline.Quote(cmd.Output))
+		c.printf("Findings: %d. To reduce and group them: mlir-reduce-diff triage %s -o triaged\n",
+			total.findings, pipeline.Quote(cmd.Output))
 		return nil
 	case total.errors > 0 && total.errors == len(summary.Inputs):
 		return errors.New("no input could be scanned")

@@ -42,7 +42,8 @@ func.func @downstream() {
 }
 `
 
-const harmless = "func.func @main() {\n  %0 = arith.constant 1 : i32\n  %1 = arith.addi %0, %0 : i32\n  vector.print %1 : i32\n  return\n}\n"
+const harmless = "func.func @main() {\n  %0 = arith.constant 1 : i32\n  %1 = arith.addi %0, %0 : i32\n  vector.print %1 : " +
+	"i32\n  return\n}\n"
 
 // scanner writes programs to the folder "in" of a new working folder, and returns what scans that to "found".
 func scanner(t *testing.T, release int, programs map[string]string) func(...string) outcome {

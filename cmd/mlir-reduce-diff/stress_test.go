@@ -74,7 +74,8 @@ func TestSignalsAtRandomMoments(t *testing.T) {
 func TestMaxTimeKeepsATrueResult(t *testing.T) {
 	f, issue := examples.Load(t, "llvm-90238"), filepath.Join(t.TempDir(), "issue.md")
 	args := faultyTool(t, f, `grep -q 'value = 0 :' $in && sleep 600`)
-	o, result := reduceFile(t, f.Input, append(args, "--max-time=12s", "--timeout=10m", "--passes=simplify-constants", "--report", issue)...)
+	o, result := reduceFile(t, f.Input,
+		append(args, "--max-time=12s", "--timeout=10m", "--passes=simplify-constants", "--report", issue)...)
 	assert.Equal(t, reproduced, o.status, o)
 	assert.Equal(t, task.StoppedByMaxTime, result.Stopped)
 	assert.Contains(t, readFile(t, issue), "cut short")
@@ -130,7 +131,8 @@ func TestAwkwardPaths(t *testing.T) {
 // faultyTool returns the flags for a finding whose mlir-opt first runs a shell fragment, with its input in $in.
 func faultyTool(t *testing.T, f examples.Finding, fragment string) []string {
 	t.Helper()
-	opt := tempFile(t, "faulty-opt", fmt.Sprintf("#!/bin/sh\nin=input.$$\ncat > $in\n%s\nexec %s/bin/mlir-opt \"$@\" < $in\n", fragment, f.Prefix))
+	opt := tempFile(t, "faulty-opt",
+		fmt.Sprintf("#!/bin/sh\nin=input.$$\ncat > $in\n%s\nexec %s/bin/mlir-opt \"$@\" < $in\n", fragment, f.Prefix))
 	args := f.Args()
 	for i := range args {
 		args[i] = strings.ReplaceAll(args[i], f.Prefix+"/bin/mlir-opt", opt)
@@ -204,11 +206,13 @@ func TestOneRunIsNoEvidence(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
 	fine := tempFile(t, "fine.mlir", strings.ReplaceAll(f.Text(t), "70123", "7"))
 	for _, signal := range []string{"KILL", "SEGV"} {
-		o, result := invokeJSON(t, append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$n = 1", "kill -"+signal+" $$"))[:2]...)...)
+		o, result := invokeJSON(t,
+			append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$n = 1", "kill -"+signal+" $$"))[:2]...)...)
 		assert.Equal(t, verdict.NotReproduced, result.Verdict, o)
 		assert.Equal(t, signal == "SEGV", strings.Contains(o.stdout, "is left out"), o)
 	}
-	o, result := invokeJSON(t, append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$((n % 2)) = 1", "kill -SEGV $$"))[:2]...)...)
+	o, result := invokeJSON(t,
+		append([]string{"check", fine, "--exact"}, faultyTool(t, f, counted(t, "$((n % 2)) = 1", "kill -SEGV $$"))[:2]...)...)
 	assert.Equal(t, verdict.Crash, result.Verdict, o)
 	assert.Regexp(t, `showed in [2-7] of 8 runs`, o.stdout)
 }
@@ -216,7 +220,8 @@ func TestOneRunIsNoEvidence(t *testing.T) {
 func TestABugThatGoesAwayIsNoSuccess(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
 	fine := tempFile(t, "fine.mlir", strings.ReplaceAll(f.Text(t), "70123", "7"))
-	o, result := reduceFile(t, fine, append(faultyTool(t, f, counted(t, "$n -le 2", "kill -SEGV $$")), "--exact", "--passes=remove-ops", "--explain")...)
+	o, result := reduceFile(t, fine,
+		append(faultyTool(t, f, counted(t, "$n -le 2", "kill -SEGV $$")), "--exact", "--passes=remove-ops", "--explain")...)
 	assert.Equal(t, inconclusive, o.status, o)
 	assert.Nil(t, result.Explanation)
 	assert.Contains(t, result.Reason, "showed at first")
@@ -226,7 +231,8 @@ func TestABugThatGoesAwayIsNoSuccess(t *testing.T) {
 func TestOneCrashWhileTheFlagIsPlacedLosesNothing(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
 	for call := 2; call <= 7; call++ {
-		opt := tempFile(t, "mlir-opt", fmt.Sprintf("#!/bin/sh\necho >> $0.calls\n[ $(wc -l < $0.calls) = %d ] && kill -SEGV $$\nexec %s/bin/mlir-opt \"$@\"\n", call, f.Prefix))
+		opt := tempFile(t, "mlir-opt", fmt.Sprintf("#!/bin/sh\necho >> $0.calls\n[ $(wc -l < $0.calls) = %d ] && kill -SEGV $$\n"+
+			"exec %s/bin/mlir-opt \"$@\"\n", call, f.Prefix))
 		o, result := invokeJSON(t, "check", f.Input, "--flag=-canonicalize", "--opt", opt, "--mlir", f.Prefix, "-j1")
 		assert.Equal(t, verdict.WrongCode, result.Verdict, "call %d: %s", call, o)
 	}

@@ -68,7 +68,8 @@ func printResult(s screen, r finding.Result, output string) {
 	if other := r.OtherBug; other != nil {
 		printField(s, "Another bug", other.Rewrite.String())
 		printIndented(s, other.Rewrite.Effect) // which tells two bugs of one pattern apart
-		printIndented(s, fmt.Sprintf("The reduction came upon it on the way. Its program is in %s.", cmp.Or(other.File, "the result of --json")))
+		printIndented(s,
+			fmt.Sprintf("The reduction came upon it on the way. Its program is in %s.", cmp.Or(other.File, "the result of --json")))
 	}
 	for _, note := range r.Notes {
 		printField(s, "Note", note)
@@ -132,7 +133,8 @@ func printVerdict(s screen, r finding.Result) {
 		printIndented(s, "Such a program may print anything.")
 	case r.Verdict == verdict.AllowedDifference, checked == "":
 	case r.Baseline.Fault != nil && r.Baseline.Fault.Harmless:
-		printIndented(s, "So the fault is the compiler's. The baseline's passes introduce some, which does no harm here:", r.Baseline.Fault.Message)
+		printIndented(s, "So the fault is the compiler's. The baseline's passes introduce some, which does no harm here:",
+			r.Baseline.Fault.Message)
 	case r.Baseline.Fault != nil:
 		printIndented(s, "The baseline's own passes introduce some, so the fault is the compiler's:", r.Baseline.Fault.Message)
 	case r.Variant.Fault != nil && (defined || r.Baseline.Sanitizer == setup.Clean):
@@ -205,5 +207,6 @@ func printStats(s screen, stats shrink.Stats) {
 	for _, stage := range stats.Stages {
 		s.printf("%-30s %6d %12.2f\n", stage.Name, stage.Runs, stage.Seconds)
 	}
-	s.printf("\n%d rounds, %d failed confirmations. Shortcuts: %s.\n", stats.Rounds, stats.Rollbacks, cmp.Or(strings.Join(stats.Shortcuts, ", "), "none"))
+	s.printf("\n%d rounds, %d failed confirmations. Shortcuts: %s.\n",
+		stats.Rounds, stats.Rollbacks, cmp.Or(strings.Join(stats.Shortcuts, ", "), "none"))
 }

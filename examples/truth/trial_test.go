@@ -42,9 +42,11 @@ const file = "input.mlir"
 const lowering = "func.func(tosa-to-scf,tosa-optional-decompositions,tosa-to-linalg-named,tosa-to-linalg,tosa-to-tensor," +
 	"tosa-to-arith{include-apply-rescale=true}),convert-elementwise-to-linalg,convert-tensor-to-linalg,empty-tensor-to-alloc-tensor," +
 	"one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops},convert-bufferization-to-memref," +
-	"convert-linalg-to-affine-loops,LOOPS,scf-forall-to-for,func.func(affine-expand-index-ops,lower-vector-mask,lower-vector-multi-reduction)," +
+	"convert-linalg-to-affine-loops,LOOPS,scf-forall-to-for," +
+	"func.func(affine-expand-index-ops,lower-vector-mask,lower-vector-multi-reduction)," +
 	"lower-affine,convert-vector-to-scf,expand-strided-metadata,lower-affine,convert-complex-to-standard,arith-expand,convert-scf-to-cf," +
-	"convert-vector-to-llvm,convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm,convert-complex-to-llvm,finalize-memref-to-llvm," +
+	"convert-vector-to-llvm,convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm," +
+	"convert-complex-to-llvm,finalize-memref-to-llvm," +
 	"convert-func-to-llvm,convert-arith-to-llvm,convert-index-to-llvm,convert-cf-to-llvm,convert-ub-to-llvm,reconcile-unrealized-casts"
 
 // change is what a variant adds: passes before the lowering, passes on its loops, and options of the runner.
@@ -122,23 +124,37 @@ func (m maker) model(wanted truth) trial {
 		w := &writer{Rand: m.Rand, element: oneOf(m.Rand, "f16", "bf16", "f32"), printBits: m.IntN(3) == 0}
 		writeCastUnderSum(w)
 		const fold = "tosa-layerwise-constant-fold"
-		return m.changed(trial{truth: miscompiled, source: "model", program: w.text(), release: 21}, change{first: "func.func(" + fold + ")"}, fold)
+		return m.changed(trial{truth: miscompiled, source: "model", program: w.text(), release: 21},
+			change{first: "func.func(" + fold + ")"}, fold)
 	}
 	return m.generated("model", writeModel, wanted)
 }
 
-var fastMathFlags = []string{"", "fastmath<fast>", "fastmath<fast>", "fastmath<reassoc>", "fastmath<contract>", "fastmath<reassoc,nsz,arcp,contract>"}
+var fastMathFlags = []string{
+	"", "fastmath<fast>", "fastmath<fast>", "fastmath<reassoc>", "fastmath<contract>", "fastmath<reassoc,nsz,arcp,contract>",
+}
 
 func (m maker) generated(source string, write func(*writer), wanted truth) trial {
 	seed := m.Uint64()
-	settings := writer{element: oneOf(m.Rand, "f16", "bf16", "f32", "f64"), flags: oneOf(m.Rand, fastMathFlags...), printBits: m.IntN(3) == 0}
+	settings := writer{
+		element:   oneOf(m.Rand, "f16", "bf16", "f32", "f64"),
+		flags:     oneOf(m.Rand, fastMathFlags...),
+		printBits: m.IntN(3) == 0,
+	}
 	reordered := wanted == legal && m.IntN(4) > 0
 	if reordered {
 		settings.flags = oneOf(m.Rand, fastMathFlags[1:]...)
 		settings.printBits = precisions[settings.element] > 16 && m.IntN(4) > 0
 	}
 	written := func(planted int, harm float64) *writer {
-		w := &writer{Rand: rand.New(rand.NewPCG(seed, 0)), element: settings.element, flags: settings.flags, printBits: settings.printBits, planted: planted, harm: harm}
+		w := &writer{
+			Rand:      rand.New(rand.NewPCG(seed, 0)),
+			element:   settings.element,
+			flags:     settings.flags,
+			printBits: settings.printBits,
+			planted:   planted,
+			harm:      harm,
+		}
 		write(w)
 		return w
 	}
@@ -189,7 +205,8 @@ func (m maker) harmless(t trial) trial {
 		t.variant = m.command(t.release, change{})
 		return t
 	}
-	pass := oneOf(m.Rand, "canonicalize", "cse", "inline", "sccp", "math-uplift-to-fma", "linalg-fuse-elementwise-ops", "loop-invariant-code-motion")
+	pass := oneOf(m.Rand, "canonicalize", "cse", "inline", "sccp",
+		"math-uplift-to-fma", "linalg-fuse-elementwise-ops", "loop-invariant-code-motion")
 	return m.changed(t, change{first: pass}, pass)
 }
 

@@ -19,7 +19,8 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-const toLLVM = "convert-scf-to-cf,convert-vector-to-llvm,convert-arith-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts"
+const toLLVM = "convert-scf-to-cf,convert-vector-to-llvm,convert-arith-to-llvm,convert-func-to-llvm," +
+	"convert-cf-to-llvm,reconcile-unrealized-casts"
 
 func generic(t *testing.T, release int, text string) string {
 	t.Helper()
@@ -41,7 +42,11 @@ func numbered(program string, count int) []string {
 
 func optOf(t *testing.T, release int) batch.Opt {
 	t.Helper()
-	return batch.Opt{Pool: toolchain.NewPool(2), Stage: pipeline.Stage{Tool: examples.Prefix(t, release) + "/bin/mlir-opt"}, Timeout: time.Minute}
+	return batch.Opt{
+		Pool:    toolchain.NewPool(2),
+		Stage:   pipeline.Stage{Tool: examples.Prefix(t, release) + "/bin/mlir-opt"},
+		Timeout: time.Minute,
+	}
 }
 
 func assertOthersAreDone(t *testing.T, outputs []batch.Output, bad map[int]batch.Status) {

@@ -92,7 +92,8 @@ func defineProbe(out *strings.Builder, id int, declaration *mlirtext.Op, probe s
 	fmt.Fprintf(out, "llvm.func %s(%s) {\n", mlirtext.SymbolRef(declaration.Symbol()), strings.Join(parameters, ", "))
 	defer out.WriteString("  llvm.return\n}\n")
 	constant := func(name string, n int) { fmt.Fprintf(out, "  %%%s = llvm.mlir.constant(%d : i64) : i64\n", name, n) }
-	const call = "  llvm.call @probe.record(%%id, %%digest, %s, %s, %%bytes, %s, %%shape) : (i64, i64, !llvm.ptr, i64, i64, i64, !llvm.ptr) -> ()\n"
+	const call = "  llvm.call @probe.record(%%id, %%digest, %s, %s, %%bytes, %s, %%shape) : (i64, i64, !llvm.ptr, i64, i64, i64, " +
+		"!llvm.ptr) -> ()\n"
 	constant("id", id)
 	constant("zero", 0)
 	constant("rank", probe.Rank)
@@ -107,13 +108,15 @@ func defineProbe(out *strings.Builder, id int, declaration *mlirtext.Op, probe s
 	case probe.Memref && len(types) == 3+2*probe.Rank:
 		constant("bytes", probe.ElementBytes)
 		for i := range 2 * probe.Rank {
-			fmt.Fprintf(out, "  %%p%[1]d = llvm.getelementptr %%shape[%[1]d] : (!llvm.ptr) -> !llvm.ptr, i64\n  llvm.store %%a%[2]d, %%p%[1]d : i64, !llvm.ptr\n", i, 3+i)
+			fmt.Fprintf(out, "  %%p%[1]d = llvm.getelementptr %%shape[%[1]d] : (!llvm.ptr) -> !llvm.ptr, i64\n  llvm.store %%a%[2]d, "+
+				"%%p%[1]d : i64, !llvm.ptr\n", i, 3+i)
 		}
 		fmt.Fprintf(out, call, "%a1", "%a2", "%rank")
 	case !probe.Memref && len(types) == 1 && wholeBytes.MatchString(types[0]):
 		shape, _ := mlirtext.Type(types[0]).Shaped()
 		constant("bytes", probe.ElementBytes*shape.Count())
-		fmt.Fprintf(out, "  %%copy = llvm.alloca %%room x %[1]s : (i64) -> !llvm.ptr\n  llvm.store %%a0, %%copy : %[1]s, !llvm.ptr\n", types[0])
+		fmt.Fprintf(out,
+			"  %%copy = llvm.alloca %%room x %[1]s : (i64) -> !llvm.ptr\n  llvm.store %%a0, %%copy : %[1]s, !llvm.ptr\n", types[0])
 		fmt.Fprintf(out, call, "%copy", "%zero", "%zero")
 	default:
 		constant("bytes", 0)

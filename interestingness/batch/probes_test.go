@@ -33,12 +33,20 @@ func TestTheRunnerRecordsWhatTheInterpreterDoes(t *testing.T) {
 		pool := toolchain.NewPool(1)
 		tools, err := toolchain.Find(t.Context(), pool, []string{examples.Prefix(t, release)})
 		require.NoError(t, err)
-		lowered := examples.Opt(t, release, program, "-finalize-memref-to-llvm", "-convert-arith-to-llvm", "-convert-func-to-llvm", "-reconcile-unrealized-casts",
+		lowered := examples.Opt(t, release, program, "-finalize-memref-to-llvm",
+			"-convert-arith-to-llvm", "-convert-func-to-llvm", "-reconcile-unrealized-casts",
 			"--mlir-print-op-generic", "--mlir-print-local-scope")
 		m, err := mlirtext.Parse("", lowered)
 		require.NoError(t, err)
-		runner := batch.Runner{Pool: pool, Stage: pipeline.Stage{Tool: tools[0].Runner, Runner: true, Args: []string{"-entry-point-result=void"}}}
-		probes := map[string]sanitize.Probe{"array": {Memref: true, Rank: 2, ElementBytes: 2}, "flag": {ElementBytes: 1}, "lanes": {Rank: 1, ElementBytes: 4}}
+		runner := batch.Runner{
+			Pool:  pool,
+			Stage: pipeline.Stage{Tool: tools[0].Runner, Runner: true, Args: []string{"-entry-point-result=void"}},
+		}
+		probes := map[string]sanitize.Probe{
+			"array": {Memref: true, Rank: 2, ElementBytes: 2},
+			"flag":  {ElementBytes: 1},
+			"lanes": {Rank: 1, ElementBytes: 4},
+		}
 
 		seen, err := runner.Observe(t.Context(), lowered, probes)
 		require.NoError(t, err)

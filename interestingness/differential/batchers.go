@@ -18,9 +18,10 @@ func fuse(ctx context.Context, pool *toolchain.Pool, commands pipeline.Pair) ([]
 	if both, err := pipeline.Fuse(ctx, pool, commands.Baseline, commands.Variant); both != nil || err != nil {
 		return []*pipeline.Fusion{both}, err
 	}
-	each, err := iter.MapErr([]pipeline.Command{commands.Baseline, commands.Variant}, func(command *pipeline.Command) (*pipeline.Fusion, error) {
-		return pipeline.Fuse(ctx, pool, *command)
-	})
+	each, err := iter.MapErr([]pipeline.Command{commands.Baseline, commands.Variant},
+		func(command *pipeline.Command) (*pipeline.Fusion, error) {
+			return pipeline.Fuse(ctx, pool, *command)
+		})
 	if err != nil || each[0] == nil || each[1] == nil {
 		return nil, err
 	}
@@ -59,5 +60,7 @@ func (b batchers) sides(m side.Method, commands pipeline.Pair, inSteps bool) sid
 			}
 		}
 	}
-	return sides{side.Batched(b.baseline, m, commands.Baseline, baselineSteps...), side.Batched(b.variant, m, commands.Variant, variantSteps...)}
+	return sides{
+		side.Batched(b.baseline, m, commands.Baseline, baselineSteps...), side.Batched(b.variant, m, commands.Variant, variantSteps...),
+	}
 }

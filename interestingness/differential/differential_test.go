@@ -76,7 +76,11 @@ func TestShortcutsAgreeWithTheExactCommands(t *testing.T) {
 	}{
 		{"same output", truncation(7, ""), loses},
 		{"shift by the width", truncation(70000, "%s = arith.shli %n, %n : index\nvector.print %s : index"), loses},
-		{"unwritten memory", truncation(70000, "%m = memref.alloc() : memref<i32>\n%v = memref.load %m[] : memref<i32>\nvector.print %v : i32"), loses},
+		{
+			"unwritten memory",
+			truncation(70000, "%m = memref.alloc() : memref<i32>\n%v = memref.load %m[] : memref<i32>\nvector.print %v : i32"),
+			loses,
+		},
 		{"endless loop", truncation(70000, "cf.br ^again\n^again: cf.br ^again\n^never:"), loses},
 		{"trap", truncation(70000, `"llvm.intr.trap"() : () -> ()`), loses},
 		{"does not verify", truncation(70000, "%bad = arith.addf %n, %n : index"), invalid},
@@ -84,7 +88,8 @@ func TestShortcutsAgreeWithTheExactCommands(t *testing.T) {
 		{"needs the runner, and wins", truncation(70001, opaqueToSanitizer), wins},
 		{"wins", truncation(70000, ""), wins},
 	}
-	c, _ := examine(t, differential.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), truncation(70123, opaqueToSanitizer))
+	c, _ := examine(t, differential.Config{}, f.Line(f.Baseline, "in.mlir"),
+		f.Line(f.Variant, "in.mlir"), truncation(70123, opaqueToSanitizer))
 	require.Equal(t, verdict.WrongCode, c.Kind)
 	var programs []string
 	for _, candidate := range candidates {
@@ -120,7 +125,8 @@ func TestABugBetweenProcessesTurnsShortcutsOff(t *testing.T) {
 	line := func(stages ...string) string {
 		return strings.ReplaceAll(f.Line(stages, "in.mlir"), f.Prefix+"/bin/mlir-opt", opt)
 	}
-	c, start := examine(t, differential.Config{}, line(f.Baseline...), line(slices.Concat([]string{"-cse"}, f.Baseline)...), truncation(7, ""))
+	c, start := examine(t, differential.Config{}, line(f.Baseline...),
+		line(slices.Concat([]string{"-cse"}, f.Baseline)...), truncation(7, ""))
 	require.Equal(t, verdict.WrongCode, c.Kind)
 	assert.Empty(t, c.Shortcuts())
 	verdicts, err := c.Check(t.Context(), []string{strings.Replace(start, "value = 7", "value = 6", 1), start})
@@ -149,7 +155,9 @@ func TestACandidateMustCrashInTheSameWay(t *testing.T) {
 	require.Equal(t, verdict.Crash, c.Kind)
 	verdicts, err := c.Check(t.Context(), []string{truncation(1, ""), other.Text(t), start, start})
 	require.NoError(t, err)
-	assert.Equal(t, []interestingness.Verdict{interestingness.Uninteresting, interestingness.Uninteresting, interestingness.Interesting, interestingness.Untested}, verdicts)
+	assert.Equal(t, []interestingness.Verdict{
+		interestingness.Uninteresting, interestingness.Uninteresting, interestingness.Interesting, interestingness.Untested,
+	}, verdicts)
 }
 
 // The crash injected here has one place for the input and another for the candidate, until a file says that the input's has moved.
@@ -245,7 +253,8 @@ func TestCodeThatHasBeenRunIsNotRunAgain(t *testing.T) {
 func TestACandidateThatBreaksARuleCostsNoProcess(t *testing.T) {
 	f, pool := examples.Load(t, "llvm-90238"), toolchain.NewPool(2)
 	c, _ := examine(t, differential.Config{Pool: pool}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), truncation(70123, ""))
-	undefined := examples.Opt(t, f.Release, truncation(70000, "%s = arith.shli %n, %n : index\nvector.print %s : index"), "--mlir-print-op-generic")
+	undefined := examples.Opt(t, f.Release,
+		truncation(70000, "%s = arith.shli %n, %n : index\nvector.print %s : index"), "--mlir-print-op-generic")
 	before := runsOf(pool, "mlir-opt, batched")
 	verdicts, err := c.Check(t.Context(), []string{undefined})
 	require.NoError(t, err)

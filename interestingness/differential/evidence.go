@@ -63,7 +63,13 @@ type Run struct {
 }
 
 func evidenceOf(bug symptom.Bug, tally symptom.Tally, run *symptom.Run, tolerance output.Tolerance) Evidence {
-	e := Evidence{Baseline: runOf(run.Baseline), Variant: runOf(run.Variant), Runs: tally.Runs, Shown: len(tally.Shown), generic: run.Baseline.Generic}
+	e := Evidence{
+		Baseline: runOf(run.Baseline),
+		Variant:  runOf(run.Variant),
+		Runs:     tally.Runs,
+		Shown:    len(tally.Shown),
+		generic:  run.Baseline.Generic,
+	}
 	if fault := run.Baseline.Fault(); fault != nil {
 		e.Baseline.Sanitized = sanitize.Result{Status: sanitize.Faulty, Fault: fault}
 	}

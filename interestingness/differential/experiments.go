@@ -29,7 +29,8 @@ func (t *Test) Observe(ctx context.Context, programs []string, probes map[string
 	var lowered [2][]batch.Output
 	seen := [2][]sanitize.Result{make([]sanitize.Result, len(programs)), make([]sanitize.Result, len(programs))}
 	onBothSides := func(work func(ctx context.Context, role int) error) error {
-		return together.Run(ctx, func(ctx context.Context) error { return work(ctx, 0) }, func(ctx context.Context) error { return work(ctx, 1) })
+		return together.Run(ctx, func(ctx context.Context) error { return work(ctx, 0) },
+			func(ctx context.Context) error { return work(ctx, 1) })
 	}
 	err := onBothSides(func(ctx context.Context, role int) (err error) {
 		lowered[role], err = t.lower(ctx, role == 0, programs)
@@ -48,7 +49,8 @@ func (t *Test) Observe(ctx context.Context, programs []string, probes map[string
 		if lowered[0][i].Status == batch.Done && lowered[1][i].Status == batch.Done && (lost(seen[0][i]) || lost(seen[1][i])) {
 			err = onBothSides(func(ctx context.Context, role int) (err error) {
 				stage, _ := []pipeline.Command{d.Commands.Baseline, d.Commands.Variant}[role].Runner()
-				seen[role][i], err = batch.Runner{Pool: d.config.Pool, Stage: stage, Timeout: d.Timeout}.Observe(ctx, lowered[role][i].Text, probes)
+				seen[role][i], err = batch.Runner{Pool: d.config.Pool, Stage: stage, Timeout: d.Timeout}.Observe(ctx,
+					lowered[role][i].Text, probes)
 				return err
 			})
 		}
@@ -160,7 +162,8 @@ func (t *Test) TryElsewhere(ctx context.Context, program, generic string, comman
 		if err == nil {
 			err = t.filter.sides(bug, false).complete(ctx, runs[0], outcome.Interpret)
 		}
-		if run := runs[0]; err != nil || run.Baseline.Interpreted.Status == sanitize.Clean && run.Variant.Interpreted.Status == sanitize.Clean {
+		run := runs[0]
+		if err != nil || run.Baseline.Interpreted.Status == sanitize.Clean && run.Variant.Interpreted.Status == sanitize.Clean {
 			answer, _ := bug.Ask(run)
 			return evidenceOf(bug, symptom.Tally{}, run, t.diagnosis.config.Tolerance), answer.Yes(), err
 		}

@@ -63,7 +63,10 @@ func shortcutsFor(d Diagnosis) []shortcut {
 				continue // only the runner can say what such a program prints
 			}
 			m.MaxSteps, m.Endless = stepBudget(d)
-			list = append(list, shortcut{method: m, names: names(map[string]bool{"nested modules": m.Nested, "interpreter": m.Interpret, "merged runner": m.Merged})})
+			list = append(list, shortcut{
+				method: m,
+				names:  names(map[string]bool{"nested modules": m.Nested, "interpreter": m.Interpret, "merged runner": m.Merged}),
+			})
 		}
 	}
 	return list

@@ -12,7 +12,8 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// Inspect looks for undefined behaviour in a program as it is written, and as the baseline of a config lowers it. Nothing else of the commands is run.
+// Inspect looks for undefined behaviour in a program as it is written, and as the baseline of a config lowers it.
+// Nothing else of the commands is run.
 func Inspect(ctx context.Context, config Config, program string) (Evidence, error) {
 	config.Commands.Variant = config.Commands.Baseline
 	m := Diagnosis{Commands: config.Commands, Timeout: config.Timeout, config: config}.machine()

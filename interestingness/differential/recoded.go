@@ -32,9 +32,15 @@ func (d Diagnosis) unlessRecoded(ctx context.Context, found symptom.Finding) (sy
 				return found, err
 			}
 			if recodes {
-				reason := verdict.Because("-%s changes the types of the values that are printed, so the outputs cannot be compared", passes[i].Name).
+				reason := verdict.Because("-%s changes the types of the values that are printed, so the outputs cannot be compared",
+					passes[i].Name).
 					Advising("Print values of a type that it leaves alone.")
-				return symptom.Finding{Bug: symptom.Bug{Verdict: verdict.Inconclusive, Reason: reason}, Tally: symptom.Tally{Runs: found.Runs}, Typical: found.Typical, Hopeless: true}, nil
+				return symptom.Finding{
+					Bug:      symptom.Bug{Verdict: verdict.Inconclusive, Reason: reason},
+					Tally:    symptom.Tally{Runs: found.Runs},
+					Typical:  found.Typical,
+					Hopeless: true,
+				}, nil
 			}
 		}
 	}

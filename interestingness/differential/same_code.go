@@ -13,7 +13,8 @@ import (
 // to the very code which has been run before, and which can only print one thing, is not run again.
 func (t *Test) spareRunner(ctx context.Context, s sides, commands pipeline.Pair, run *symptom.Run, known Evidence) error {
 	own := t.diagnosis.Commands
-	if !known.Baseline.deterministic() || !known.Variant.deterministic() || !sameRunner(commands.Baseline, own.Baseline) || !sameRunner(commands.Variant, own.Variant) {
+	if !known.Baseline.deterministic() || !known.Variant.deterministic() || !sameRunner(commands.Baseline, own.Baseline) ||
+		!sameRunner(commands.Variant, own.Variant) {
 		return nil
 	}
 	if err := s.complete(ctx, run, outcome.Compile); err != nil {

@@ -33,7 +33,8 @@ type Test struct {
 // New returns the test for a diagnosis whose kind is reproduced.
 func New(d Diagnosis) *Test {
 	t := &Test{diagnosis: d, bug: d.found.Bug, control: d.input}
-	t.filter = filter{batchers: d.batchers, commands: d.Commands, shortcuts: shortcutsFor(d), stepsFailed: d.long} // their proof would take a run
+	// A long program is not lowered in steps, since the proof of those would take a run.
+	t.filter = filter{batchers: d.batchers, commands: d.Commands, shortcuts: shortcutsFor(d), stepsFailed: d.long}
 	return t
 }
 

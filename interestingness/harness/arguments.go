@@ -58,7 +58,11 @@ type table struct {
 
 func (w *writer) table(b block, name string, number mlirtext.Type, row *value, width int, rows [][]byte) table {
 	t := mlirtext.Shaped{Kind: "tensor", Dims: []int{len(rows) * width}, Element: number}.Type()
-	return table{w.global(b, name, mlirtext.Constant{Type: t, Data: slices.Concat(rows...)}), b.value("arith.muli", "index", row, b.index(width)), width}
+	return table{
+		w.global(b, name, mlirtext.Constant{Type: t, Data: slices.Concat(rows...)}),
+		b.value("arith.muli", "index", row, b.index(width)),
+		width,
+	}
 }
 
 // at returns a number of the row, which repeats beyond its end.
@@ -155,7 +159,12 @@ func (p parameter) allocate(w *writer, b block, row *value, column []argument, d
 	lookUp := func(of func(l layout, allocated int) int) *value {
 		return w.lookUp(b, row, column, func(a argument) int { return of(layoutFor(static, a.sizes)) })
 	}
-	base := mlirtext.Shaped{Kind: "memref", Dims: []int{mlirtext.Dynamic}, Element: p.element, Extra: stridedLayout.ReplaceAllString(p.shape.Extra, "")}
+	base := mlirtext.Shaped{
+		Kind:    "memref",
+		Dims:    []int{mlirtext.Dynamic},
+		Element: p.element,
+		Extra:   stridedLayout.ReplaceAllString(p.shape.Extra, ""),
+	}
 	whole := w.alloc(b, base.Type(), lookUp(func(_ layout, allocated int) int { return allocated }))
 	var offsets, strides []*value
 	if static.offset == dynamicValue {

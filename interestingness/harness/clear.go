@@ -48,7 +48,8 @@ func fillWithZeros(op *mlirtext.Op) {
 	if op.Dialect() == "tensor" {
 		results = append(results, fresh.Type)
 	}
-	fill := added.add("linalg.fill", []*value{added.integer(element, 0), fresh}, results...).SetAttr("operandSegmentSizes", mlirtext.IntArray("i32", []int{1, 1}))
+	fill := added.add("linalg.fill", []*value{added.integer(element, 0), fresh}, results...).SetAttr("operandSegmentSizes",
+		mlirtext.IntArray("i32", []int{1, 1}))
 	body := block{fill.AddRegion(element, element)}
 	body.add("linalg.yield", body.Args[:1:1])
 	for _, filled := range fill.Results {

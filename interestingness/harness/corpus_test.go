@@ -57,7 +57,9 @@ func cpuFunctions(b *testing.B, tools tools) (all []function) {
 		}
 		for name, op := range m.Symbols() {
 			alone := &mlirtext.Module{Body: &mlirtext.Block{Ops: []*mlirtext.Op{op}}}
-			foreign := slices.ContainsFunc(dialectUsed.FindAllStringSubmatch(alone.String(), -1), func(used []string) bool { return !slices.Contains(cpuDialects, used[1]) })
+			foreign := slices.ContainsFunc(dialectUsed.FindAllStringSubmatch(alone.String(), -1), func(used []string) bool {
+				return !slices.Contains(cpuDialects, used[1])
+			})
 			if entries := harness.Entries(m, name); len(entries) > 0 && !foreign {
 				found = append(found, function{*file, entries[0]})
 			}
@@ -100,7 +102,9 @@ func BenchmarkCorpus(b *testing.B) {
 	b.ReportMetric(100*float64(counts[""])/float64(len(sample)), "%run")
 	b.ReportMetric(float64(len(all)), "functions")
 	delete(counts, "")
-	for _, why := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }) {
+	for _, why := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
+	}) {
 		fmt.Printf("%4d %s\n", counts[why], why)
 	}
 }

@@ -41,7 +41,8 @@ func (t tools) planner() lowering.Planner {
 
 func (t tools) options() harness.Options {
 	return harness.Options{Release: t.Release, Lower: func(ctx context.Context, program string) (string, error) {
-		return differential.Lower(ctx, t.pool, lowering.PlainLowering(t.reader(), pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}}), program, 0)
+		return differential.Lower(ctx, t.pool,
+			lowering.PlainLowering(t.reader(), pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}}), program, 0)
 	}}
 }
 
@@ -86,7 +87,8 @@ func TestEachKindOfValueGoesInAndComesOut(t *testing.T) {
 	for _, c := range [][3]string{
 		{"i1", "1", "1"}, {"index", "7", "7"}, {"ui8", "200", "200"}, {"i128", "-1", "-1 -1"}, {"f16", "0.5", "0.5"},
 		{"complex<f32>", "1 -2", "1 -2"}, {"vector<2x2xi16>", "2x2xi16=[1 2][3 4]", "1 2 3 4"},
-		{"tensor<3xf32>", "3xf32=0.25", "0.25 0.25 0.25"}, {"tensor<?x2xi8>", "1x2xi8=65 -3", "1 65 -3"}, {"tensor<*xi32>", "2xi32=8 9", "8 9"},
+		{"tensor<3xf32>", "3xf32=0.25", "0.25 0.25 0.25"},
+		{"tensor<?x2xi8>", "1x2xi8=65 -3", "1 65 -3"}, {"tensor<*xi32>", "2xi32=8 9", "8 9"},
 		{"memref<2x2xi32, strided<[?, 2], offset: ?>>", "2x2xi32=1 2 3 4", "1 2 3 4"}, {"memref<?xbf16, 1>", "2xbf16=1.5 2", "2 1.5 2"},
 	} {
 		types = append(types, c[0])
@@ -99,13 +101,15 @@ func TestEachKindOfValueGoesInAndComesOut(t *testing.T) {
 		parameters = append(parameters, names[i]+": "+typ)
 	}
 	list := strings.Join(types, ", ")
-	program := "func.func @same(" + strings.Join(parameters, ", ") + ") -> (" + list + ") { return " + strings.Join(names, ", ") + " : " + list + " }"
+	program := "func.func @same(" + strings.Join(parameters,
+		", ") + ") -> (" + list + ") { return " + strings.Join(names, ", ") + " : " + list + " }"
 	for _, release := range []int{19, 22} {
 		tools := toolsOf(t, release)
 		h, err := tools.harness(t, program, inputs...)
 		require.NoError(t, err)
 		for _, plain := range []bool{true, false} {
-			assert.Equal(t, strings.Join(want, " "), tools.run(t, h.Program(harness.Form{Plain: plain, Digits: true})), "%d %t", release, plain)
+			assert.Equal(t, strings.Join(want, " "),
+				tools.run(t, h.Program(harness.Form{Plain: plain, Digits: true})), "%d %t", release, plain)
 		}
 	}
 }
@@ -147,7 +151,8 @@ func TestGeneratedInputs(t *testing.T) {
 	for _, input := range []string{"123455", "123457", "-2147483648", "0"} {
 		assert.Contains(t, printed, "set "+input+" ")
 	}
-	assert.Contains(t, examples.Opt(t, 22, h.Only(0).Program(harness.Form{Digits: true}), "-inline", "-sccp", "-canonicalize"), "arith.divsi", "the input is opaque")
+	assert.Contains(t, examples.Opt(t, 22, h.Only(0).Program(harness.Form{Digits: true}), "-inline", "-sccp", "-canonicalize"),
+		"arith.divsi", "the input is opaque")
 
 	again, err := tools.harness(t, divides)
 	require.NoError(t, err)
@@ -186,14 +191,15 @@ func TestWhatCannotBeRunIsSaid(t *testing.T) {
 	tools := toolsOf(t, 22)
 	const takesFour = "func.func @f(%x: tensor<4xi8>) { return }"
 	for want, c := range map[string][]string{
-		"divides an i32 by zero": {"func.func @f(%x: i32) -> i32 { %z = arith.subi %x, %x : i32\n%q = arith.divui %x, %z : i32\nreturn %q : i32 }"},
-		"!llvm.ptr":              {"func.func @f(%p: !llvm.ptr) { return }"},
-		"1 arguments, and 2":     {takesFour, "1", "2"},
-		"the sizes [3]":          {takesFour, "3xi8=1"},
-		"of the type f32":        {takesFour, "4xf32=1"},
-		"has 2 numbers":          {takesFour, "4xi8=1 2"},
-		"300 does not fit":       {takesFour, "300"},
-		"is not a number":        {takesFour, "seven"},
+		"divides an i32 by zero": {"func.func @f(%x: i32) -> i32 { %z = arith.subi %x, %x : i32\n%q = arith.divui %x, %z : i32\n" +
+			"return %q : i32 }"},
+		"!llvm.ptr":          {"func.func @f(%p: !llvm.ptr) { return }"},
+		"1 arguments, and 2": {takesFour, "1", "2"},
+		"the sizes [3]":      {takesFour, "3xi8=1"},
+		"of the type f32":    {takesFour, "4xf32=1"},
+		"has 2 numbers":      {takesFour, "4xi8=1 2"},
+		"300 does not fit":   {takesFour, "300"},
+		"is not a number":    {takesFour, "seven"},
 	} {
 		_, err := tools.harness(t, c[0], c[1:]...)
 		var unfit *harness.UnfitError

@@ -65,7 +65,9 @@ func FuzzInput(f *testing.F) {
 	for file := range damagedFiles {
 		f.Add([]byte(file))
 	}
-	for _, seed := range []string{npyFile(1, ">f4", "True", "2, 1", "12345678"), "2x2xi32=[1 2][3 4]", "7", "0xf32=", "2xcomplex<f32>=1 2 3 nan"} {
+	for _, seed := range []string{
+		npyFile(1, ">f4", "True", "2, 1", "12345678"), "2x2xi32=[1 2][3 4]", "7", "0xf32=", "2xcomplex<f32>=1 2 3 nan",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -78,7 +80,9 @@ func FuzzInput(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, typ := range []mlirtext.Type{"i1", "f16", "tensor<2x2xi32>", "tensor<?x?xf32>", mlirtext.Type("tensor<*x" + in.element + ">")} {
+		for _, typ := range []mlirtext.Type{
+			"i1", "f16", "tensor<2x2xi32>", "tensor<?x?xf32>", mlirtext.Type("tensor<*x" + in.element + ">"),
+		} {
 			if constant, err := in.Constant(typ); err == nil {
 				assert.NotEmpty(t, constant.Data)
 			}

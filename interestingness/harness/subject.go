@@ -21,7 +21,8 @@ type subject struct {
 }
 
 // runnerFunction matches what the runner's libraries define, apart from the clock and random numbers.
-var runnerFunction = regexp.MustCompile(`^(?:_mlir_ciface_)?(?:(?:printMemref|verifyMemRef)\w*|print(?:[IUF]\d+|BF16|String|Open|Close|Comma|Newline))$`)
+var runnerFunction = regexp.MustCompile(`^(?:_mlir_ciface_)?(?:(?:printMemref|verifyMemRef)\w*|` +
+	`print(?:[IUF]\d+|BF16|String|Open|Close|Comma|Newline))$`)
 
 func newSubject(entry Entry) (*subject, error) {
 	s := &subject{entry: entry, name: entry.Name(), ops: entry.alone(), external: map[*mlirtext.Op]string{}}
@@ -49,7 +50,8 @@ func newSubject(entry Entry) (*subject, error) {
 		}
 		_, returned, _ := mlirtext.Type(op.Attr("function_type")).Function()
 		if i := slices.IndexFunc(returned, func(t mlirtext.Type) bool { _, ok := parameterOf(t); return !ok }); i >= 0 {
-			return nil, unfitf("there is no way to make a value of the type %s, which the external function @%s returns", returned[i], op.Symbol())
+			return nil, unfitf("there is no way to make a value of the type %s, which the external function @%s returns",
+				returned[i], op.Symbol())
 		}
 		// Under its own name, a stand-in for sinf or malloc would also get the calls that lowering makes.
 		s.external[op] = op.Symbol()

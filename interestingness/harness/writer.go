@@ -73,7 +73,8 @@ var alignedArgument = regexp.MustCompile(`llvm\.align = (\d+)`)
 func promisedAlignment(ops []*mlirtext.Op) (greatest int) {
 	for _, top := range ops {
 		for op := range top.Walk() {
-			if promised, ok := mlirtext.Ints(op.Attr("alignment")); ok && len(promised) == 1 && len(op.Operands) > 0 && !dialect.Is(op, dialect.Allocates) {
+			if promised, ok := mlirtext.Ints(op.Attr("alignment")); ok && len(promised) == 1 && len(op.Operands) > 0 &&
+				!dialect.Is(op, dialect.Allocates) {
 				greatest = max(greatest, promised[0])
 			}
 			for _, match := range alignedArgument.FindAllStringSubmatch(op.Attr("arg_attrs"), -1) {

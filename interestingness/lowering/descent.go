@@ -121,7 +121,11 @@ func (p Planner) apply(ctx context.Context, program string, passes []pipeline.Pa
 	if p.known.has(program, passes) {
 		return p.known.get(program, passes)
 	}
-	outcome, err := p.command(passes).Run(ctx, p.Pool, program, pipeline.Conditions{Label: "finding a lowering", Timeout: p.Timeout, Reusable: len(passes) == 0})
+	outcome, err := p.command(passes).Run(ctx, p.Pool, program, pipeline.Conditions{
+		Label:    "finding a lowering",
+		Timeout:  p.Timeout,
+		Reusable: len(passes) == 0,
+	})
 	switch {
 	case err != nil:
 		return ir{}, err

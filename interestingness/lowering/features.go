@@ -25,7 +25,9 @@ const (
 )
 
 var (
-	tosaOutsideLinalg = []string{"tosa.const", "tosa.const_shape", "tosa.reshape", "tosa.slice", "tosa.pad", "tosa.concat", "tosa.apply_scale"}
+	tosaOutsideLinalg = []string{
+		"tosa.const", "tosa.const_shape", "tosa.reshape", "tosa.slice", "tosa.pad", "tosa.concat", "tosa.apply_scale",
+	}
 
 	// barePrinter matches a function that the runner's library only has with a C interface, declared without one.
 	barePrinter = regexp.MustCompile(`(?m)^ *func\.func private @printMemref(I8|I16|F16|BF16)\([^{\n]*$`)
@@ -49,7 +51,9 @@ func featuresOf(m *mlirtext.Module, text string) features {
 	}
 	if strings.Contains(text, ", #map") {
 		for _, match := range layoutAlias.FindAllStringSubmatch(text, -1) {
-			if slices.ContainsFunc(m.Definitions, func(d mlirtext.Definition) bool { return d.Name == match[1] && unstrided.MatchString(d.Value) }) {
+			if slices.ContainsFunc(m.Definitions, func(d mlirtext.Definition) bool {
+				return d.Name == match[1] && unstrided.MatchString(d.Value)
+			}) {
 				f[hasUnstridedLayout] = true
 			}
 		}

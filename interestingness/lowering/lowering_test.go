@@ -69,7 +69,8 @@ func TestOpsAreLoweredOrNamed(t *testing.T) {
 				}
 				require.NoError(t, err)
 				outcome := run(t, command, text)
-				assert.True(t, strings.HasSuffix(words(outcome.Stdout), words(output)), "%s\n%s\n%s", command.Shell(""), outcome.Stdout, outcome.Failure())
+				assert.True(t, strings.HasSuffix(words(outcome.Stdout), words(output)),
+					"%s\n%s\n%s", command.Shell(""), outcome.Stdout, outcome.Failure())
 			})
 		}
 	}
@@ -96,7 +97,9 @@ func TestAHarnessLowersOnEveryRoute(t *testing.T) {
 	want, _ := header(text, "prints")
 	for _, release := range []int{19, 20, 21, 22} {
 		all := places(t, planner(t, release), text, "-canonicalize")
-		for _, route := range []string{"convert-linalg-to-loops", "convert-linalg-to-affine-loops", "convert-linalg-to-parallel-loops", "sparsifier"} {
+		for _, route := range []string{
+			"convert-linalg-to-loops", "convert-linalg-to-affine-loops", "convert-linalg-to-parallel-loops", "sparsifier",
+		} {
 			i := slices.IndexFunc(all, func(p lowering.Placement) bool { return has(p.Baseline, route) })
 			require.GreaterOrEqual(t, i, 0, "MLIR %d has no place on the route of -%s", release, route)
 			assert.True(t, all[i].Alike, "MLIR %d, -%s", release, route)
@@ -178,7 +181,8 @@ func run(t *testing.T, command pipeline.Command, program string) pipeline.Outcom
 
 func TestWhatAPassIsFor(t *testing.T) {
 	for name, want := range map[string]struct{ lowers, optional bool }{
-		"convert-scf-to-cf": {true, false}, "tosa-to-mlprogram": {true, false}, "one-shot-bufferize": {true, false}, "torch-to-linalg": {true, false},
+		"convert-scf-to-cf": {true, false}, "tosa-to-mlprogram": {true, false},
+		"one-shot-bufferize": {true, false}, "torch-to-linalg": {true, false},
 		"arith-expand": {false, false}, "reconcile-unrealized-casts": {false, false},
 		"cse": {false, true}, "canonicalize": {false, true}, "promote-buffers-to-stack": {false, true}, "acme-to-bgv": {false, true},
 	} {

@@ -117,7 +117,8 @@ func (s screen) lower(ctx context.Context, candidates []candidate) error {
 	timeout := cmp.Or(s.Timeout, screeningTime*time.Duration(1+size/shardBytes))
 	texts, err := concurrent.MapErr(shards, func(shard *[]batch.Task) ([]string, error) {
 		opt := batch.Opt{
-			Pool: s.Pool, Stage: pipeline.Stage{Tool: s.Toolchain.Opt}, Label: "mlir-opt, trying passes", Timeout: timeout, Layout: batch.Nested, Verify: true,
+			Pool: s.Pool, Stage: pipeline.Stage{Tool: s.Toolchain.Opt},
+			Label: "mlir-opt, trying passes", Timeout: timeout, Layout: batch.Nested, Verify: true,
 		}
 		return opt.Texts(ctx, *shard)
 	})

@@ -79,9 +79,18 @@ var steps = []step{
 	{pass: flag("convert-elementwise-to-linalg"), needs: hasElementwise, brings: "linalg"},
 	{pass: flag("sparsifier"), needs: "func", route: sparsifierRoute},
 	// One pass would do for these two, but from MLIR 21 on copy-before-write reads unset memory when it bufferizes a call.
-	{pass: flag("one-shot-bufferize=bufferize-function-boundaries dialect-filter=arith,cf,func,linalg,scf,tensor,vector"), needs: hasAliasingTensor, brings: "memref", rare: true},
+	{
+		pass:   flag("one-shot-bufferize=bufferize-function-boundaries dialect-filter=arith,cf,func,linalg,scf,tensor,vector"),
+		needs:  hasAliasingTensor,
+		brings: "memref",
+		rare:   true,
+	},
 	{pass: flag("one-shot-bufferize=copy-before-write"), needs: hasAliasingTensor, brings: "memref", rare: true},
-	{pass: flag("one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"), needs: hasTensorLoops, brings: "memref"},
+	{
+		pass:   flag("one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"),
+		needs:  hasTensorLoops,
+		brings: "memref",
+	},
 	{pass: flag("one-shot-bufferize=bufferize-function-boundaries"), needs: hasTensors, brings: "memref"},
 	{pass: flag("convert-bufferization-to-memref"), needs: "bufferization", brings: "memref"},
 	{pass: flag("normalize-memrefs"), needs: hasUnstridedLayout, rare: true},
@@ -122,9 +131,15 @@ var steps = []step{
 	{pass: flag("convert-ub-to-llvm"), needs: "ub vector", final: true},
 	{pass: flag("convert-spirv-to-llvm"), needs: "spirv", final: true},
 	{pass: flag("reconcile-unrealized-casts"), needs: "builtin", final: true},
-	// Only a test pass erases transform schedules, but they go as any private symbol does. That comes last, so that one can run at any step.
+	// Only a test pass erases transform schedules, but they go as any private symbol does.
+	// That comes last, so that one can run at any step.
 	{pass: flag("symbol-privatize=exclude=main"), needs: hasSchedule, rare: true, final: true},
-	{pass: pipeline.Pass{Name: "symbol-privatize", Anchors: []string{pipeline.ModuleAnchor, pipeline.ModuleAnchor}}, needs: hasNestedSchedule, rare: true, final: true},
+	{
+		pass:  pipeline.Pass{Name: "symbol-privatize", Anchors: []string{pipeline.ModuleAnchor, pipeline.ModuleAnchor}},
+		needs: hasNestedSchedule,
+		rare:  true,
+		final: true,
+	},
 	{pass: flag("symbol-dce"), needs: hasSchedule + " " + hasNestedSchedule, rare: true, final: true},
 }
 

@@ -1,4 +1,5 @@
 // Package minimize shortens lists under a test that takes many trials at once for little more than one.
+// It is no library API, and may change.
 package minimize
 
 import "slices"

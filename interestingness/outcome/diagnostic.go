@@ -15,7 +15,8 @@ var (
 	severalBlank = regexp.MustCompile(`_(,? ?_)+`)
 )
 
-// Diagnostics returns the errors that a tool has printed, each with _ for the names, types and numbers that a reduction changes. Names of ops stay.
+// Diagnostics returns the errors that a tool has printed, each with _ for the names, types and numbers that a reduction changes.
+// Names of ops stay.
 func Diagnostics(stderr string) []string {
 	const most = 32
 	var messages []string

@@ -40,7 +40,8 @@ var (
 	// A frame has a number, and then a module, an address and perhaps "name + offset", or with a symbolizer an address and a place.
 	frame = regexp.MustCompile(`(?m)^(?:\d+ +(\S+) +0x[0-9a-f]+(?: (.*) \+ \d+)?| *#\d+ 0x[0-9a-f]+ (.*))$`)
 	// noFault matches the frames of the signal handler and of the C library.
-	noFault = regexp.MustCompile(`libc\.so|libsystem|libpthread|PrintStackTrace|RunSignalHandlers|SignalHandler|__restore_rt|/nptl/|/sysdeps/|/stdlib/abort|/assert/assert`)
+	noFault = regexp.MustCompile(`libc\.so|libsystem|libpthread|PrintStackTrace|RunSignalHandlers|SignalHandler|__restore_rt|/nptl/|` +
+		`/sysdeps/|/stdlib/abort|/assert/assert`)
 )
 
 // SignatureOf reads the signature of a run that broke.

@@ -17,7 +17,8 @@ func signatureOf(signal syscall.Signal, stderr string) Signature {
 func TestSignatureHasNoAddresses(t *testing.T) {
 	crash := func(page, top string) string {
 		return signatureOf(syscall.SIGSEGV, "0  libLLVM.so 0x00007f"+page+"3c6 llvm::sys::PrintStackTrace(int) + 54\n"+
-			"1  libc.so.6  0x00007f"+page+"050\n2  mlir-opt   0x000055"+page+top+"\n3  libMLIR.so 0x00007f"+page+"8a9 mlir::walk(int) + 201\n").String()
+			"1  libc.so.6  0x00007f"+page+"050\n2  mlir-opt   0x000055"+page+top+"\n3  libMLIR.so 0x00007f"+page+
+			"8a9 mlir::walk(int) + 201\n").String()
 	}
 	assert.Equal(t, "was killed by SIGSEGV, in mlir::walk", crash("12d59", "a7f"))
 	assert.Equal(t, crash("12d59", "a7f"), crash("99999", "a7f"))
@@ -26,8 +27,10 @@ func TestSignatureHasNoAddresses(t *testing.T) {
 
 func TestMessagesAndTheirPlaces(t *testing.T) {
 	for stderr, want := range map[string]Signature{
-		"mlir-opt: /src/llvm/Support/Casting.h:566: decltype(auto) llvm::cast(const From &) [To = mlir::VectorType]: Assertion `isa<To>(Val)' failed.": {
-			Message: "Assertion `isa<To>(Val)' failed", Place: "Casting.h:566", Function: "decltype(auto) llvm::cast(const From &) [To = mlir::VectorType]",
+		"mlir-opt: /src/llvm/Support/Casting.h:566: decltype(auto) llvm::cast(const From &) [To = mlir::VectorType]: " +
+			"Assertion `isa<To>(Val)' failed.": {
+			Message: "Assertion `isa<To>(Val)' failed", Place: "Casting.h:566",
+			Function: "decltype(auto) llvm::cast(const From &) [To = mlir::VectorType]",
 		},
 		"Assertion failed: (index < size()), function operator[], file SmallVector.h, line 308.": {
 			Message: "Assertion failed: (index < size())", Place: "SmallVector.h:308", Function: "operator[]",

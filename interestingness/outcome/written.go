@@ -70,7 +70,8 @@ func (o Outcome) Culpability() Culpability {
 	return NotKnown
 }
 
-var oneToOne = regexp.MustCompile(`^(llvm\..*|(arith|index)\.(add|sub|mul|div|rem|shl|shr|fpto)[a-z]*|ub\.poison|memref\.(alloc|alloca|dealloc|load|store)|affine\.(load|store))$`)
+var oneToOne = regexp.MustCompile(`^(llvm\..*|(arith|index)\.(add|sub|mul|div|rem|shl|shr|fpto)[a-z]*|ub\.poison|` +
+	`memref\.(alloc|alloca|dealloc|load|store)|affine\.(load|store))$`)
 
 // lowersAsItIs reports whether an op becomes the one instruction or call that means the same.
 func lowersAsItIs(op string) bool { return oneToOne.MatchString(op) }

@@ -61,7 +61,8 @@ func Unlocated(program string) string {
 
 // Located returns a program in generic form in which each op has its place in the input as its location, or "" if the stage refuses it.
 func (s Stage) Located(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration) (string, error) {
-	text, err := s.Print(ctx, pool, Unlocated(program), timeout, "--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
+	text, err := s.Print(ctx, pool, Unlocated(program), timeout,
+		"--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
 	var resources mlirtext.Resources
 	resources.Detach(program)
 	return resources.Attach(text), err

@@ -22,7 +22,10 @@ type Culprit struct {
 
 // FindCulprit bisects a plain command that has failed on a program. Readable says that the tool
 // is known to read the program, and same whether another run fails in that way.
-func FindCulprit(ctx context.Context, pool *toolchain.Pool, l Command, program string, c Conditions, failed Outcome, readable bool, same func(Outcome) bool) (Culprit, error) {
+func FindCulprit(
+	ctx context.Context, pool *toolchain.Pool, l Command, program string, c Conditions,
+	failed Outcome, readable bool, same func(Outcome) bool,
+) (Culprit, error) {
 	c.Reusable = true
 	earlier, stage := Command{Stages: l.Stages[:failed.Stage]}, l.Stages[failed.Stage]
 	if earlier.Plain() {

@@ -19,7 +19,8 @@ var plainLines = map[string]string{
 	"mlir-opt\u00a0-a -b=“x=1 y=2” <in.mlir -o t && mlir-runner t -e main -shared-libs=l.so,m.so > out":         simple,
 	"F='-a'; mlir-opt other.mlir $F -b='x=1 y=2' >t.mlir\nmlir-runner -e main -shared-libs=l.so,m.so <./t.mlir": simple,
 	"A=1 timeout -k 1 10 my-opt in.mlir -allow-unregistered-dialect -a":                                         "A=1 timeout 10 my-opt f.mlir -allow-unregistered-dialect -a",
-	"mlir-opt -p 'builtin.module( a{k={1,2}} , func.func(b), func.func(c))' in.mlir | mlir-opt -d":              "mlir-opt f.mlir -pass-pipeline='builtin.module(a{k={1,2}},func.func(b,c))' | mlir-opt -d",
+	"mlir-opt -p 'builtin.module( a{k={1,2}} , func.func(b), func.func(c))' " +
+		"in.mlir | mlir-opt -d": "mlir-opt f.mlir -pass-pipeline='builtin.module(a{k={1,2}},func.func(b,c))' | mlir-opt -d",
 }
 
 func TestPlainLines(t *testing.T) {
@@ -103,7 +104,8 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestAnOptionStaysWithItsValue(t *testing.T) {
-	line, err := pipeline.Parse("mlir-opt --mlir-print-ir-after cse --load-pass-plugin a --mlir-elide-elementsattrs-if-larger 4 --load-pass-plugin b", "")
+	line, err := pipeline.Parse("mlir-opt --mlir-print-ir-after cse --load-pass-plugin a --mlir-elide-elementsattrs-if-larger "+
+		"4 --load-pass-plugin b", "")
 	require.NoError(t, err)
 	fusion, err := pipeline.Fuse(t.Context(), toolchain.NewPool(1), line, line)
 	require.NoError(t, err)

@@ -75,10 +75,13 @@ func (o Outcome) RejectsInput() bool {
 	return o.Stage == 0 && o.Status != 0 && strings.Contains(o.Stderr, "<stdin>:")
 }
 
-var unknownPass = regexp.MustCompile(`Unknown command line argument|does not refer to a registered pass|no such option|for the -+[\w-]+ option: |` +
-	`can't run '[\w.]+' pass manager on|Can't add pass|unable to schedule pass|can't be used with individual pass options|expected pass pipeline to be wrapped`)
+var unknownPass = regexp.MustCompile(`Unknown command line argument|does not refer to a registered pass|no such option|` +
+	`for the -+[\w-]+ option: |` +
+	`can't run '[\w.]+' pass manager on|Can't add pass|unable to schedule pass|can't be used with individual pass options|` +
+	`expected pass pipeline to be wrapped`)
 
-// LacksPass reports whether the tool did not know a pass, one of its options or an option's value, or cannot run it where the pipeline has it.
+// LacksPass reports whether the tool did not know a pass,
+// one of its options or an option's value, or cannot run it where the pipeline has it.
 func (o Outcome) LacksPass() bool { return o.Status != 0 && unknownPass.MatchString(o.Stderr) }
 
 var missingFile = regexp.MustCompile(`Symbols not found: |error while loading shared libraries|Library not loaded|: command not found`)

@@ -112,7 +112,9 @@ func (l Command) RunStep() []string {
 func (l Command) WithRunStep(words []string) Command {
 	s := *l.script
 	s.runWords.words = words
-	s.slots = slices.DeleteFunc(slices.Clone(s.slots), func(at slot) bool { return at.start >= s.runWords.start && at.end <= s.runWords.end })
+	s.slots = slices.DeleteFunc(slices.Clone(s.slots), func(at slot) bool {
+		return at.start >= s.runWords.start && at.end <= s.runWords.end
+	})
 	s.slots = append(s.slots, s.runWords)
 	slices.SortFunc(s.slots, byPlace)
 	return Command{script: &s}

@@ -16,7 +16,8 @@ import (
 // folder: what it writes stays there, and what it only reads is the user's.
 
 // neverRuns matches the tools that only turn one file into another.
-var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate|compile)|opt|llc|llvm-(as|dis)|FileCheck|cat|tee|grep|sed|awk|head|tail|sort|uniq|wc|cut|tr|diff|echo|rm|true)(-\d+)?$`)
+var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate|compile)|opt|llc|llvm-(as|dis)|FileCheck|cat|tee|grep|sed|awk|head|tail|` +
+	`sort|uniq|wc|cut|tr|diff|echo|rm|true)(-\d+)?$`)
 
 type scriptReader struct {
 	*expander
@@ -31,7 +32,13 @@ type scriptReader struct {
 }
 
 func newScript(source string, file *syntax.File, input string, known products) *script {
-	r := scriptReader{script: script{source: source, products: known}, scope: scopeOf(file), input: input, private: map[string]string{}, names: map[syntax.Command]string{}}
+	r := scriptReader{
+		script:  script{source: source, products: known},
+		scope:   scopeOf(file),
+		input:   input,
+		private: map[string]string{},
+		names:   map[syntax.Command]string{},
+	}
 	r.expander = &expander{source: source, local: true, variables: map[string]string{}, unknown: r.scope.unknown}
 	var piped []*syntax.Stmt
 	syntax.Walk(file, func(node syntax.Node) bool {

@@ -33,7 +33,8 @@ func TestWhatIsWrittenIsPrivateAndWhatIsReadIsTheUsers(t *testing.T) {
 		"bin/cc in.mlir -Llib -I lib && ./a.out":                           "DIR/bin/cc f.mlir -LDIR/lib -I DIR/lib && ./a.out",
 		"bin/cc -c in.mlir && bin/cc in.o -o /var/x; /var/x":               "DIR/bin/cc -c f.mlir && DIR/bin/cc f.o -o x; ./x",
 		"bin/cc in.mlir -o out/m.bin && LD_LIBRARY_PATH=./lib ./out/m.bin": "DIR/bin/cc f.mlir -o m.bin && LD_LIBRARY_PATH=DIR/lib ./m.bin",
-		"bin/cc in.mlir -o=m.vmfb && iree-run-module --module=./m.vmfb --input=@x.npy --input=2xi8=@x.npy": "DIR/bin/cc f.mlir -o=m.vmfb && " +
+		"bin/cc in.mlir -o=m.vmfb && iree-run-module --module=./m.vmfb --input=@x.npy " +
+			"--input=2xi8=@x.npy": "DIR/bin/cc f.mlir -o=m.vmfb && " +
 			"iree-run-module --module=m.vmfb --input=@DIR/x.npy --input=2xi8=@DIR/x.npy",
 	} {
 		command, err := compilers.Parse(text, "in.mlir")
@@ -59,7 +60,11 @@ func TestAFailureIsKnownToBeBeforeTheRunOrInIt(t *testing.T) {
 
 func TestTheOptBesideACompilerIsFound(t *testing.T) {
 	dir := inFolderWith(t, "bin/flang-new", "bin/fir-opt", "bin/acme-compile", "bin/acme-opt", "bin/lone-compile")
-	for compiler, opt := range map[string]string{"flang-new": dir + "/bin/fir-opt", "acme-compile": dir + "/bin/acme-opt", "lone-compile": ""} {
+	for compiler, opt := range map[string]string{
+		"flang-new":    dir + "/bin/fir-opt",
+		"acme-compile": dir + "/bin/acme-opt",
+		"lone-compile": "",
+	} {
 		command, err := compilers.Parse("bin/"+compiler+" in.mlir -o x && ./x", "in.mlir")
 		require.NoError(t, err)
 		assert.Equal(t, opt, command.Opt())
@@ -84,7 +89,8 @@ func TestAToolIsTheOneThatTheCommandsOwnVariablesName(t *testing.T) {
 	} {
 		command, err := pipeline.Parse(strings.ReplaceAll(text, "DIR", dir), "in.mlir")
 		require.NoError(t, err)
-		assert.Equal(t, want, strings.ReplaceAll(command.On(toolchain.Toolchain{Opt: "/default/mlir-opt"}, false).Shell("f.mlir"), dir, "DIR"))
+		assert.Equal(t, want,
+			strings.ReplaceAll(command.On(toolchain.Toolchain{Opt: "/default/mlir-opt"}, false).Shell("f.mlir"), dir, "DIR"))
 	}
 }
 

@@ -33,8 +33,10 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 		c.Env = nil
 	}
 	command := toolchain.Command{
-		Label: c.Label, Path: "bash", Args: []string{"-o", "pipefail", "-c", prelude + s.marked().text(file, beforeRun)}, Env: c.Env, Shell: true,
-		Files: map[string]string{file: program}, Collect: append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
+		Label: c.Label, Path: "bash",
+		Args: []string{"-o", "pipefail", "-c", prelude + s.marked().text(file, beforeRun)}, Env: c.Env, Shell: true,
+		Files:   map[string]string{file: program},
+		Collect: append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
 		Starts: Command{script: s}.Tools(), UsersOwn: s.usersOwn,
 	}
 	result, err := pool.Run(ctx, command)
@@ -74,7 +76,8 @@ func (s *script) stageEndings(log string) (stages []stageEnding) {
 		list, mark, _ := strings.Cut(strings.TrimSpace(line), ":")
 		statuses := strings.Fields(list)
 		tools := make([]string, len(statuses))
-		if i, err := strconv.Atoi(strings.TrimPrefix(mark, pipeMark)); err == nil && i >= 0 && i < len(s.pipes) && len(s.pipes[i].tools) == len(tools) {
+		if i, err := strconv.Atoi(strings.TrimPrefix(mark, pipeMark)); err == nil && i >= 0 && i < len(s.pipes) &&
+			len(s.pipes[i].tools) == len(tools) {
 			tools = s.pipes[i].tools
 		}
 		for i, field := range statuses {

@@ -17,8 +17,10 @@ func (c *compiler) flags() flags {
 	for _, attr := range c.op.Properties {
 		switch attr.Name {
 		case "overflowFlags":
-			set(noSignedWrap, strings.Contains(attr.Value, "nsw") || strings.HasPrefix(attr.Value, "1 ") || strings.HasPrefix(attr.Value, "3 "))
-			set(noUnsignedWrap, strings.Contains(attr.Value, "nuw") || strings.HasPrefix(attr.Value, "2 ") || strings.HasPrefix(attr.Value, "3 "))
+			set(noSignedWrap, strings.Contains(attr.Value, "nsw") || strings.HasPrefix(attr.Value, "1 ") ||
+				strings.HasPrefix(attr.Value, "3 "))
+			set(noUnsignedWrap, strings.Contains(attr.Value, "nuw") || strings.HasPrefix(attr.Value, "2 ") ||
+				strings.HasPrefix(attr.Value, "3 "))
 		case "fastmathFlags":
 			set(noNaNs, allows(c.op, "nnan"))
 			set(noInfinities, allows(c.op, "ninf"))

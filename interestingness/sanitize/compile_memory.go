@@ -92,7 +92,13 @@ func (c *compiler) offset(result *layout, pointer, index value, scale uint64) va
 	}
 	v, i64 := c.newValue(result), c.m.layout("i64")
 	for i, dst := range v.regs {
-		c.emit(instr{code: opOffset, dst: dst, a: pointer.lane(i).regs[0], b: c.resized(index.lane(i), signExtend, i64).regs[0], imm: scale})
+		c.emit(instr{
+			code: opOffset,
+			dst:  dst,
+			a:    pointer.lane(i).regs[0],
+			b:    c.resized(index.lane(i), signExtend, i64).regs[0],
+			imm:  scale,
+		})
 	}
 	return v
 }
@@ -154,7 +160,8 @@ func (c *compiler) alignmentPadding(address *mlirtext.Value) (uint64, bool) {
 func (c *compiler) sizeLiteral(v *mlirtext.Value) (uint64, bool) {
 	if pointer, ok := definedBy(v, "llvm.ptrtoint", 1); ok {
 		base, ok := definedBy(pointer[0], "llvm.getelementptr", 1)
-		if ok && base[0].Def != nil && base[0].Def.Name == "llvm.mlir.zero" && pointer[0].Def.Attr("rawConstantIndices") == "array<i32: 1>" {
+		if ok && base[0].Def != nil && base[0].Def.Name == "llvm.mlir.zero" &&
+			pointer[0].Def.Attr("rawConstantIndices") == "array<i32: 1>" {
 			return c.m.layout(mlirtext.Type(pointer[0].Def.Attr("elem_type"))).size, true
 		}
 	}

@@ -38,10 +38,23 @@ var faults = []struct {
 	use      string
 	since    int // the first release that can express it
 }{
-	{body: "%x = arith.shli %one, «%n32|%n31» : i32" + printX, kind: sanitize.Shift, at: "shli", what: "shifts an i32 by 32", use: "printed"},
-	{body: "%x = arith.shrsi %one, «%minus|%one» : i32" + printX, kind: sanitize.Shift, at: "shrsi", what: "shifts an i32 by -1", use: "printed"},
 	{
-		body: "%w = arith.extsi %one : i32 to i128; %n = arith.constant «128|127» : i128; %s = arith.shli %w, %n : i128; %x = arith.trunci %s : i128 to i32" + printX,
+		body: "%x = arith.shli %one, «%n32|%n31» : i32" + printX,
+		kind: sanitize.Shift,
+		at:   "shli",
+		what: "shifts an i32 by 32",
+		use:  "printed",
+	},
+	{
+		body: "%x = arith.shrsi %one, «%minus|%one» : i32" + printX,
+		kind: sanitize.Shift,
+		at:   "shrsi",
+		what: "shifts an i32 by -1",
+		use:  "printed",
+	},
+	{
+		body: "%w = arith.extsi %one : i32 to i128; %n = arith.constant «128|127» : i128; %s = arith.shli %w, %n : " +
+			"i128; %x = arith.trunci %s : i128 to i32" + printX,
 		kind: sanitize.Shift, at: "shli", what: "shifts an i128 by 128", use: "printed",
 	},
 	{body: badShift + "%x = arith.select «%true|%false», %p, %one : i32" + printX, kind: sanitize.Shift, at: "shli", use: "printed"},
@@ -56,7 +69,8 @@ var faults = []struct {
 		kind: sanitize.Shift, at: "shli", use: "used as an address",
 	},
 	{
-		body: badShift + "%i = arith.index_cast %p : i32 to index; %m = memref.alloc(«%i|%c1») : memref<?xi32>; memref.dealloc %m : memref<?xi32>",
+		body: badShift +
+			"%i = arith.index_cast %p : i32 to index; %m = memref.alloc(«%i|%c1») : memref<?xi32>; memref.dealloc %m : memref<?xi32>",
 		kind: sanitize.Shift, at: "shli", use: "used as a size",
 	},
 	{
@@ -66,7 +80,12 @@ var faults = []struct {
 	},
 
 	{body: "%x = arith.remui %one, «%zero|%one» : i32" + printX, kind: sanitize.Division, at: "remui", what: "divides an i32 by zero"},
-	{body: "%x = arith.«divsi|divui» %least, %minus : i32" + printX, kind: sanitize.Division, at: "divsi", what: "divides the least i32 by -1"},
+	{
+		body: "%x = arith.«divsi|divui» %least, %minus : i32" + printX,
+		kind: sanitize.Division,
+		at:   "divsi",
+		what: "divides the least i32 by -1",
+	},
 
 	{body: "%x = arith.addi %least, %minus «overflow<nsw>|» : i32" + printX, kind: sanitize.Overflow, at: "addi", use: "printed"},
 	{body: "%x = arith.addi %one, %minus overflow<«nuw|nsw»> : i32" + printX, kind: sanitize.Overflow, at: "addi", use: "printed"},
@@ -85,7 +104,8 @@ var faults = []struct {
 		kind: sanitize.OutOfBounds, at: "%x =", what: "reads 4 bytes past the end of a buffer of 16 bytes",
 	},
 	{
-		body: "%i = arith.subi «%c0|%c1», %c1 : index; %v = vector.load %full[%i] : memref<4xi32>, vector<2xi32>; vector.print %v : vector<2xi32>",
+		body: "%i = arith.subi «%c0|%c1», %c1 : index; %v = vector.load %full[%i] : memref<4xi32>, vector<2xi32>; " +
+			"vector.print %v : vector<2xi32>",
 		kind: sanitize.OutOfBounds, at: "%v =", what: "reads 4 bytes before the start of a buffer of 16 bytes",
 	},
 	{
@@ -103,7 +123,8 @@ var faults = []struct {
 		kind: sanitize.OutOfBounds, at: "%x =",
 	},
 	{
-		body: masks + "%v = vector.maskedload %full[%c1], «%all|%mask», %zeros : memref<4xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>;" +
+		body: masks +
+			"%v = vector.maskedload %full[%c1], «%all|%mask», %zeros : memref<4xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>;" +
 			"vector.print %v : vector<4xi32>",
 		kind: sanitize.OutOfBounds, at: "maskedload",
 	},
@@ -130,8 +151,16 @@ var faults = []struct {
 		body: "memref.dealloc «%full|%fresh» : memref<4xi32>; %x = memref.load %full[%c0] : memref<4xi32>" + printX,
 		kind: sanitize.UseAfterFree, at: "%x =", what: "reads a buffer that was freed",
 	},
-	{body: "%m = call @«onStack|onHeap»() : () -> memref<i32>; memref.store %one, %m[] : memref<i32>", kind: sanitize.UseAfterFree, at: "memref.store"},
-	{body: "memref.dealloc «%full|%fresh» : memref<4xi32>; memref.dealloc  %full : memref<4xi32>", kind: sanitize.DoubleFree, at: "dealloc  "},
+	{
+		body: "%m = call @«onStack|onHeap»() : () -> memref<i32>; memref.store %one, %m[] : memref<i32>",
+		kind: sanitize.UseAfterFree,
+		at:   "memref.store",
+	},
+	{
+		body: "memref.dealloc «%full|%fresh» : memref<4xi32>; memref.dealloc  %full : memref<4xi32>",
+		kind: sanitize.DoubleFree,
+		at:   "dealloc  ",
+	},
 	{body: "%m = memref.«alloca|alloc»() : memref<i32>; memref.dealloc %m : memref<i32>", kind: sanitize.InvalidFree, at: "dealloc"},
 	{
 		body: "%m = memref.get_global @«fixed|variable» : memref<2xi32>; memref.store %one, %m[%c0] : memref<2xi32>",
@@ -155,7 +184,8 @@ var faults = []struct {
 	{body: unset + "%x = arith.andi %u, «%one|%zero» : i32" + printX, kind: sanitize.Uninitialised, at: "%u =", use: "printed"},
 	{body: unset + "%x = arith.ori %u, «%one|%minus» : i32" + printX, kind: sanitize.Uninitialised, at: "%u =", use: "printed"},
 	{
-		body: unset + "%c = arith.trunci %u : i32 to i1; %s = arith.select %c, %one, «%zero|%n31» : i32; %x = arith.andi %s, %one : i32" + printX,
+		body: unset + "%c = arith.trunci %u : i32 to i1; %s = arith.select %c, %one, «%zero|%n31» : i32; %x = arith.andi %s, %one : i32" +
+			printX,
 		kind: sanitize.Uninitialised, at: "%u =", use: "printed",
 	},
 	{body: unset + "%x = arith.muli %u, «%one|%zero» : i32" + printX, kind: sanitize.Uninitialised, at: "%u =", use: "printed"},
@@ -204,7 +234,12 @@ var faults = []struct {
 		kind: sanitize.Poison, at: "ctlz", what: "is not defined for 0", use: "printed",
 	},
 
-	{body: `"llvm.intr.assume"(«%false|%true») <{op_bundle_sizes = array<i32>}> : (i1) -> ()`, kind: sanitize.Unreachable, at: "assume", since: 20},
+	{
+		body:  `"llvm.intr.assume"(«%false|%true») <{op_bundle_sizes = array<i32>}> : (i1) -> ()`,
+		kind:  sanitize.Unreachable,
+		at:    "assume",
+		since: 20,
+	},
 	{body: "cf.cond_br «%true|%false», ^never, ^on; ^never: llvm.unreachable; ^on:", kind: sanitize.Unreachable, at: "unreachable"},
 }
 
@@ -245,17 +280,25 @@ func TestRunsThatEndWithoutAVerdict(t *testing.T) {
 		body string
 		want sanitize.Result // Reason is part of the reason
 	}{
-		"assertion":   {`cf.assert %false, "no"`, sanitize.Result{Status: sanitize.Aborted, Reason: "aborts", Output: "no\n"}},
-		"trap":        {`"llvm.intr.trap"() : () -> ()`, sanitize.Result{Status: sanitize.Aborted, Reason: "traps"}},
-		"exit 1":      {"llvm.call @exit(%one) : (i32) -> ()", sanitize.Result{Status: sanitize.Aborted, Reason: "status 1"}},
-		"exit 0":      {"llvm.call @exit(%zero) : (i32) -> (); vector.print %one : i32", sanitize.Result{Status: sanitize.Clean}},
-		"clock":       {"%t = call @rtclock() : () -> f64", sanitize.Result{Reason: "not deterministic"}},
-		"function":    {"vector.print %one : i32; call @missing() : () -> ()", sanitize.Result{Reason: "@missing is not interpreted", Output: "1\n"}},
-		"op":          {vscale, sanitize.Result{Reason: "the op llvm.intr.vscale is not interpreted"}},
-		"op not run":  {"scf.if %false {" + vscale + "}", sanitize.Result{Status: sanitize.Clean}},
-		"type":        {"%x = arith.extf %big : f32 to f80; %y = arith.fptoui %x : f80 to i32; vector.print %y : i32", sanitize.Result{Reason: "not interpreted"}},
-		"freeze":      {badShift + "%x = llvm.freeze %p : i32" + printX, sanitize.Result{Reason: "cannot be predicted"}},
-		"freeze gone": {badShift + "%f = llvm.freeze %p : i32; %x = arith.andi %f, %zero : i32" + printX, sanitize.Result{Status: sanitize.Clean, Output: "0\n"}},
+		"assertion": {`cf.assert %false, "no"`, sanitize.Result{Status: sanitize.Aborted, Reason: "aborts", Output: "no\n"}},
+		"trap":      {`"llvm.intr.trap"() : () -> ()`, sanitize.Result{Status: sanitize.Aborted, Reason: "traps"}},
+		"exit 1":    {"llvm.call @exit(%one) : (i32) -> ()", sanitize.Result{Status: sanitize.Aborted, Reason: "status 1"}},
+		"exit 0":    {"llvm.call @exit(%zero) : (i32) -> (); vector.print %one : i32", sanitize.Result{Status: sanitize.Clean}},
+		"clock":     {"%t = call @rtclock() : () -> f64", sanitize.Result{Reason: "not deterministic"}},
+		"function": {
+			"vector.print %one : i32; call @missing() : () -> ()", sanitize.Result{Reason: "@missing is not interpreted", Output: "1\n"},
+		},
+		"op":         {vscale, sanitize.Result{Reason: "the op llvm.intr.vscale is not interpreted"}},
+		"op not run": {"scf.if %false {" + vscale + "}", sanitize.Result{Status: sanitize.Clean}},
+		"type": {
+			"%x = arith.extf %big : f32 to f80; %y = arith.fptoui %x : f80 to i32; vector.print %y : i32",
+			sanitize.Result{Reason: "not interpreted"},
+		},
+		"freeze": {badShift + "%x = llvm.freeze %p : i32" + printX, sanitize.Result{Reason: "cannot be predicted"}},
+		"freeze gone": {
+			badShift + "%f = llvm.freeze %p : i32; %x = arith.andi %f, %zero : i32" + printX,
+			sanitize.Result{Status: sanitize.Clean, Output: "0\n"},
+		},
 		"address": {
 			"%x = memref.extract_aligned_pointer_as_index %full : memref<4xi32> -> index; vector.print %x : index",
 			sanitize.Result{Reason: "prints an address", UsesAddresses: true},
@@ -264,10 +307,16 @@ func TestRunsThatEndWithoutAVerdict(t *testing.T) {
 			"%m = memref.alloc() : memref<100000000xi32>; memref.store %one, %m[%c0] : memref<100000000xi32>",
 			sanitize.Result{Reason: "MiB of memory"},
 		},
-		"memory not used": {"%m = memref.alloc() : memref<100000000xi32>; memref.dealloc %m : memref<100000000xi32>", sanitize.Result{Status: sanitize.Clean}},
-		"stack":           {"%m = memref.alloca() : memref<10000000xi32>; memref.store %one, %m[%c0] : memref<10000000xi32>", sanitize.Result{Reason: "MiB of stack"}},
-		"loop":            {"cf.br ^loop; ^loop: cf.br ^loop; ^after:", sanitize.Result{Reason: "steps", OutOfSteps: true}},
-		"recursion":       {"call @forever() : () -> ()", sanitize.Result{Reason: "deep", OutOfSteps: true}},
+		"memory not used": {
+			"%m = memref.alloc() : memref<100000000xi32>; memref.dealloc %m : memref<100000000xi32>",
+			sanitize.Result{Status: sanitize.Clean},
+		},
+		"stack": {
+			"%m = memref.alloca() : memref<10000000xi32>; memref.store %one, %m[%c0] : memref<10000000xi32>",
+			sanitize.Result{Reason: "MiB of stack"},
+		},
+		"loop":      {"cf.br ^loop; ^loop: cf.br ^loop; ^after:", sanitize.Result{Reason: "steps", OutOfSteps: true}},
+		"recursion": {"call @forever() : () -> ()", sanitize.Result{Reason: "deep", OutOfSteps: true}},
 		"not lowered": {
 			"scf.if %false { linalg.fill ins(%one : i32) outs(%full : memref<4xi32>) }",
 			sanitize.Result{Reason: "not lowered", NotLowered: true},

@@ -44,7 +44,8 @@ func TestNarrowAndWideOperationsAgreeOnPoison(t *testing.T) {
 func TestBitsThatCountAsDefinedDoNotDependOnUninitialisedOnes(t *testing.T) {
 	const width, values = 3, 1 << 3
 	for _, o := range []*operation{
-		add, sub, mul, and, or, xor, signExtend, zeroExtend, signedMin, signedMax, unsignedMin, unsignedMax, equal, notEqual, less, lessEqual,
+		add, sub, mul, and, or, xor, signExtend, zeroExtend, signedMin,
+		signedMax, unsignedMin, unsignedMax, equal, notEqual, less, lessEqual,
 		integerOps["llvm.shl"], integerOps["llvm.lshr"], integerOps["llvm.ashr"], integerOps["llvm.intr.bitreverse"],
 	} {
 		for n := range uint64(2 * values * values * values * values) {

@@ -15,7 +15,8 @@ import (
 // generic returns a trial of one op in generic form.
 func generic(name, properties string, result mlirtext.Type, operands ...mlirtext.Type) trial {
 	names := strings.Join([]string{"%a", "%b", "%c"}[:len(operands)], ", ")
-	text := fmt.Sprintf(`%%r = "llvm.%s"(%s) <{%s}> : %s`, name, names, properties, mlirtext.FunctionType(operands, []mlirtext.Type{result}))
+	text := fmt.Sprintf(`%%r = "llvm.%s"(%s) <{%s}> : %s`,
+		name, names, properties, mlirtext.FunctionType(operands, []mlirtext.Type{result}))
 	return trial{text: strings.Replace(text, " <{}>", "", 1), operands: operands, result: result}
 }
 
@@ -70,7 +71,8 @@ func integerTrials(t mlirtext.Type) []trial {
 	for _, name := range []string{"sadd", "uadd", "ssub", "usub", "smul", "umul"} {
 		pair := fmt.Sprintf("!llvm.struct<(%s, %s)>", t, flag)
 		for field, result := range []mlirtext.Type{t, flag} {
-			text := fmt.Sprintf("%%p = \"llvm.intr.%s.with.overflow\"(%%a, %%b) : (%s, %[2]s) -> %s\n%%r = llvm.extractvalue %%p[%d] : %[3]s", name, t, pair, field)
+			text := fmt.Sprintf("%%p = \"llvm.intr.%s.with.overflow\"(%%a, %%b) : (%s, %[2]s) -> %s\n"+
+				"%%r = llvm.extractvalue %%p[%d] : %[3]s", name, t, pair, field)
 			trials = append(trials, trial{text: text, operands: []mlirtext.Type{t, t}, result: result})
 		}
 	}
@@ -86,7 +88,11 @@ func integerTrials(t mlirtext.Type) []trial {
 			trials = append(trials, generic("intr.vector.reduce."+name, "", t.Element(), t))
 		}
 		trials = append(trials, generic("bitcast", "", integerType(lanes*bits), t),
-			trial{text: fmt.Sprintf("%%s = llvm.intr.stepvector : %s\n%%r = llvm.add %%a, %%s : %[1]s", t), operands: []mlirtext.Type{t}, result: t})
+			trial{
+				text:     fmt.Sprintf("%%s = llvm.intr.stepvector : %s\n%%r = llvm.add %%a, %%s : %[1]s", t),
+				operands: []mlirtext.Type{t},
+				result:   t,
+			})
 	}
 	return trials
 }
@@ -156,7 +162,8 @@ func floatReductionTrials(t mlirtext.Type) []trial {
 	var trials []trial
 	for _, name := range []string{"fadd", "fmul"} {
 		for _, flags := range []string{"none", "reassoc"} {
-			trials = append(trials, generic("intr.vector.reduce."+name, "fastmathFlags = #llvm.fastmath<"+flags+">", t.Element(), t.Element(), t))
+			trials = append(trials,
+				generic("intr.vector.reduce."+name, "fastmathFlags = #llvm.fastmath<"+flags+">", t.Element(), t.Element(), t))
 		}
 	}
 	for _, name := range []string{"fmin", "fmax", "fminimum", "fmaximum"} {
@@ -177,7 +184,8 @@ var opName = regexp.MustCompile(`"llvm\.(\w+)"`)
 func TestMathAgreesWithTheRunnerToWithinRounding(t *testing.T) {
 	for typ, tolerance := range map[mlirtext.Type]float64{"f16": 0x1p-10, "f32": 0x1p-21, "f64": 1e-12} {
 		t.Run(string(typ), func(t *testing.T) {
-			trials := slices.Concat(uniform("intr.exp intr.exp2 intr.log intr.log2 intr.log10 intr.sin intr.cos", 1, typ), uniform("intr.pow", 2, typ))
+			trials := slices.Concat(uniform("intr.exp intr.exp2 intr.log intr.log2 intr.log10 intr.sin intr.cos", 1, typ),
+				uniform("intr.pow", 2, typ))
 			pair := fmt.Sprintf("!llvm.struct<(%s, %[1]s)>", typ)
 			text := fmt.Sprintf("%%p = llvm.intr.sincos(%%a) : (%s) -> %s\n%%r = llvm.extractvalue %%p[1] : %[2]s", typ, pair)
 			trials = append(trials, trial{text: text, operands: []mlirtext.Type{typ}, result: typ})

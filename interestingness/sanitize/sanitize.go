@@ -4,6 +4,8 @@
 // Poison and uninitialised values are tracked, and are a fault only when they
 // are printed, branched on, or used as an address or a divisor. What the
 // interpreter does not know gives [Unknown], never a guess.
+//
+// It is no library API, and may change.
 package sanitize
 
 import (

@@ -93,7 +93,8 @@ func TestProbes(t *testing.T) {
 		memref.dealloc %fresh : memref<4xi32>; call @buffer(%odd) : (`+view+`) -> ()
 		cf.br ^loop; ^loop: call @flag(%false) : (i1) -> (); cf.br ^loop; ^after:`)
 	result := interpret(t, opt(t, newest, source, lowering...), sanitize.Options{MaxSteps: 3_000_000, Probes: map[string]sanitize.Probe{
-		"flag": {ElementBytes: 1}, "wide": {ElementBytes: 16}, "lanes": {ElementBytes: 4}, "buffer": {Memref: true, Rank: 1, ElementBytes: 4},
+		"flag": {ElementBytes: 1}, "wide": {ElementBytes: 16},
+		"lanes": {ElementBytes: 4}, "buffer": {Memref: true, Rank: 1, ElementBytes: 4},
 	}})
 	require.True(t, result.OutOfSteps, result.Reason)
 	require.Equal(t, 1<<20, len(result.Events))

@@ -137,7 +137,8 @@ func (tr trial) function(name string, rows [][]*big.Int) string {
 			slices.Reverse(word)
 			data = append(data, word...)
 		}
-		line(`llvm.mlir.global internal constant @%s_%d(dense<"0x%X"> : tensor<%dxi128>) : !llvm.array<%[4]d x i128>`, name, i, data, len(rows))
+		line(`llvm.mlir.global internal constant @%s_%d(dense<"0x%X"> : tensor<%dxi128>) : !llvm.array<%[4]d x i128>`,
+			name, i, data, len(rows))
 	}
 	line("llvm.func @%s() {", name)
 	line("%%zero = llvm.mlir.constant(0 : i64) : i64\n%%step = llvm.mlir.constant(%d : i64) : i64", step)
@@ -230,7 +231,8 @@ func compare(t *testing.T, declarations string, trials []trial, runnerFlags ...s
 		count := samplesPerTrial / stride
 		for n := range count {
 			if !tr.agrees(want[n], got[n]) {
-				assert.Failf(t, "results differ", "%s\non %#x: the runner gives %s, not %s", tr.text, samples[i][n*stride:][:stride], want[n], got[n])
+				assert.Failf(t, "results differ", "%s\non %#x: the runner gives %s, not %s",
+					tr.text, samples[i][n*stride:][:stride], want[n], got[n])
 				break
 			}
 		}

@@ -27,7 +27,8 @@ type comparison struct {
 	variants []*observed
 }
 
-// miscompiles returns the trials after which a program seems to do something else, grouped by how. It reports whether the program could be run.
+// miscompiles returns the trials after which a program seems to do something else, grouped by how.
+// It reports whether the program could be run.
 func (s *Screen) miscompiles(ctx context.Context, c compiled) (groups [][]int, ran bool, err error) {
 	if c.lowering.Empty() {
 		return nil, false, nil

@@ -102,7 +102,10 @@ func (s *Screen) lackingDialects(ctx context.Context, l level) (trials []int, er
 		}
 		stage := s.opt()
 		stage.Args = []string{"--pass-pipeline=builtin.module(" + s.pipelines[trial] + ")"}
-		run, err := pipeline.Command{Stages: []pipeline.Stage{stage}}.Run(ctx, s.config.Pool, l.text, pipeline.Conditions{Label: "mlir-opt, one pass", Timeout: s.timeout()})
+		run, err := pipeline.Command{Stages: []pipeline.Stage{stage}}.Run(ctx, s.config.Pool, l.text, pipeline.Conditions{
+			Label:   "mlir-opt, one pass",
+			Timeout: s.timeout(),
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -58,7 +58,8 @@ func (r *runner) establish(ctx context.Context, program *observed) (bool, error)
 		return false, err
 	}
 	interpreted := program.lowered.Interpreted
-	if interpreted.Fault != nil || !sound(again.lowered) || symptom.Shows(symptom.Changed(output.Tolerance{}), program.lowered, again.lowered) {
+	if interpreted.Fault != nil || !sound(again.lowered) ||
+		symptom.Shows(symptom.Changed(output.Tolerance{}), program.lowered, again.lowered) {
 		program.lowered = outcome.Outcome{}
 	}
 	r.machine.Rules.MaxSteps *= variantAllowance

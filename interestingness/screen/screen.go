@@ -3,6 +3,8 @@
 // All passes are run in one process, on copies of the program at each level of its lowering. Those that
 // leave it as it is are done with, and those that make the same IR count as one. What is left is interpreted
 // and held against one baseline. These are shortcuts, so a suspect is no finding until the exact commands have shown it.
+//
+// It is no library API, and may change.
 package screen
 
 import (
@@ -66,7 +68,13 @@ type Coverage struct {
 // New returns a screen for some trials. It is an error if the toolchain does not know one.
 func New(ctx context.Context, config Config) (*Screen, error) {
 	s := &Screen{config: config, pipelines: make([]string, len(config.Trials)), refusing: map[int]bool{}}
-	sweep, ok, err := batch.Opt{Pool: config.Pool, Stage: s.opt(), Label: "mlir-opt, sweeping", Timeout: s.timeout(), Verify: true}.Streaming(ctx)
+	sweep, ok, err := batch.Opt{
+		Pool:    config.Pool,
+		Stage:   s.opt(),
+		Label:   "mlir-opt, sweeping",
+		Timeout: s.timeout(),
+		Verify:  true,
+	}.Streaming(ctx)
 	s.sweep = sweep
 	if ok {
 		err = s.schedule(ctx)

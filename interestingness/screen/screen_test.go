@@ -58,7 +58,8 @@ func TestPassesThatOnlyFoldAreOneSuspect(t *testing.T) {
 func TestAFailureCostsNoOtherPassItsTurn(t *testing.T) {
 	for release, bug := range map[int]string{19: "llvm-115293", 22: "llvm-216289"} {
 		example := examples.Load(t, bug)
-		got := suspects(t, release, example.Text(t), "-test-pass-failure", "-test-pass-crash", "-cse", "-test-pass-create-invalid-ir=emit-invalid-ir", example.Flag)
+		got := suspects(t, release, example.Text(t), "-test-pass-failure",
+			"-test-pass-crash", "-cse", "-test-pass-create-invalid-ir=emit-invalid-ir", example.Flag)
 		assert.Equal(t, [][]string{{"-test-pass-crash"}, {"-test-pass-create-invalid-ir=emit-invalid-ir"}, {example.Flag}}, got, release)
 	}
 }

@@ -98,7 +98,11 @@ func (s batched) lower(ctx context.Context, requests []Request) error {
 	return nil
 }
 
-var problems = map[batch.Status]outcome.Problem{batch.Invalid: outcome.RejectedInput, batch.Failed: outcome.Failed, batch.Broke: outcome.Failed}
+var problems = map[batch.Status]outcome.Problem{
+	batch.Invalid: outcome.RejectedInput,
+	batch.Failed:  outcome.Failed,
+	batch.Broke:   outcome.Failed,
+}
 
 // lowered records what a command's passes, but for the rest, have made of a program.
 func lowered(o *outcome.Outcome, output batch.Output, command pipeline.Command, rest string) {

@@ -98,7 +98,9 @@ func (b *Batcher) lowerOnce(ctx context.Context, m Method, passes []pipeline.Pas
 }
 
 // LowerEach compiles one program, in generic form, by each of some commands, into their outcomes. Opt stands in for their tools.
-func (b *Batcher) LowerEach(ctx context.Context, opt pipeline.Stage, program string, commands []pipeline.Command, outcomes []*outcome.Outcome) error {
+func (b *Batcher) LowerEach(
+	ctx context.Context, opt pipeline.Stage, program string, commands []pipeline.Command, outcomes []*outcome.Outcome,
+) error {
 	pipelines := make([]string, len(commands))
 	for i, command := range commands {
 		pipelines[i] = b.Fusion.Text(command.Passes())

@@ -65,7 +65,9 @@ func Examine(ctx context.Context, m Machine, program, generic string) (outcome.W
 	return written, err
 }
 
-func evaluate(ctx context.Context, m Machine, text string, at func(*mlirtext.Op) mlirtext.Position) (written outcome.Written, isGeneric bool, err error) {
+func evaluate(
+	ctx context.Context, m Machine, text string, at func(*mlirtext.Op) mlirtext.Position,
+) (written outcome.Written, isGeneric bool, err error) {
 	written.Reason = "no toolchain prints it in generic form"
 	err = m.Pool.Do(ctx, "checking the rules", func() {
 		module, err := mlirtext.Parse("", text)

@@ -60,7 +60,10 @@ func LowerByStages(ctx context.Context, m Machine, command pipeline.Command, pro
 		}
 		stages[i].Args = slices.Concat(stages[i].Bare().Args, wanted)
 	}
-	lowered, err := pipeline.Command{Stages: stages}.Run(ctx, m.Pool, program, pipeline.Conditions{Label: "mlir-opt, for the sanitizer", Timeout: m.Timeout})
+	lowered, err := pipeline.Command{Stages: stages}.Run(ctx, m.Pool, program, pipeline.Conditions{
+		Label:   "mlir-opt, for the sanitizer",
+		Timeout: m.Timeout,
+	})
 	var resources mlirtext.Resources // which a local scope leaves out
 	resources.Detach(program)
 	lowered.Stdout = resources.Attach(lowered.Stdout)

@@ -21,7 +21,9 @@ func OnDirtyHeap(command pipeline.Command) (pipeline.Command, bool) {
 }
 
 // perturb records what a command makes of its input under some conditions, if the program has run well without them.
-func perturb(ctx context.Context, m Machine, o *outcome.Outcome, command pipeline.Command, input string, conditions ...outcome.Condition) error {
+func perturb(
+	ctx context.Context, m Machine, o *outcome.Outcome, command pipeline.Command, input string, conditions ...outcome.Condition,
+) error {
 	o.Done |= outcome.Perturb
 	if !o.Succeeded() {
 		return nil

@@ -72,12 +72,13 @@ func (s pipe) locate(ctx context.Context, o *outcome.Outcome) error {
 		return nil
 	}
 	message := outcome.Diagnostic(o.Stderr)
-	culprit, err := pipeline.FindCulprit(ctx, s.Pool, s.command, o.Program, s.conditions(), o.Outcome, o.Generic != "", func(other pipeline.Outcome) bool {
-		if o.Broke() {
-			return other.Broke()
-		}
-		return !other.OK() && slices.Contains(append(outcome.Diagnostics(other.Stderr), ""), message)
-	})
+	culprit, err := pipeline.FindCulprit(ctx, s.Pool, s.command, o.Program,
+		s.conditions(), o.Outcome, o.Generic != "", func(other pipeline.Outcome) bool {
+			if o.Broke() {
+				return other.Broke()
+			}
+			return !other.OK() && slices.Contains(append(outcome.Diagnostics(other.Stderr), ""), message)
+		})
 	o.Culprit = &culprit
 	return err
 }

@@ -89,7 +89,9 @@ func (s secondRuns) Advance(ctx context.Context, requests []Request) error {
 	if own := needing(requests, ^(outcome.Examine | outcome.Sample | outcome.Reference | outcome.Recompile)); len(own) > 0 {
 		return s.Side.Advance(ctx, own)
 	}
-	unexamined := slices.DeleteFunc(needing(requests, outcome.Examine|outcome.Reference), func(r Request) bool { return r.Lacks(outcome.Examine) == 0 })
+	unexamined := slices.DeleteFunc(needing(requests, outcome.Examine|outcome.Reference), func(r Request) bool {
+		return r.Lacks(outcome.Examine) == 0
+	})
 	if err := examineAll(ctx, s.machine, unexamined); err != nil {
 		return err
 	}

@@ -49,31 +49,73 @@ func TestVerdicts(t *testing.T) {
 		{"a flaky crash that is late", one, one.except(segfault, 3, 5), verdict.Crash, variant, "SIGSEGV"},
 		{"a flaky crash", one, one.except(segfault, 0, 3, 5), verdict.Crash, variant, "SIGSEGV"},
 		{"a kill beside wrong code", one, two.except(killed, 0), verdict.WrongCode, variant, ""},
-		{"a baseline that disagrees with itself", one.except(two, 0).opaque(), one.opaque(), verdict.Inconclusive, "", "changes from run to run"},
+		{
+			"a baseline that disagrees with itself",
+			one.except(two, 0).opaque(), one.opaque(), verdict.Inconclusive, "", "changes from run to run",
+		},
 		{"the same flaky program, odd in the variant", one.opaque(), one.except(two, 0).opaque(), verdict.NotReproduced, "", "same output"},
 
-		{"a difference that no detector takes", one.with(func(b *behaviour) { b.interpreted.Status = sanitize.Aborted }), two, verdict.Inconclusive, "", "the outputs differ"},
+		{
+			"a difference that no detector takes", one.with(func(b *behaviour) { b.interpreted.Status = sanitize.Aborted }),
+			two, verdict.Inconclusive, "", "the outputs differ",
+		},
 
 		{"a fault", one.faulty(), two, verdict.UndefinedInput, variant, "divides by zero"},
-		{"a fault in an op with a long lowering", one.with(func(b *behaviour) { b.interpreted = faultyTosa }), two, verdict.Inconclusive, "", "its lowering is the cause"},
-		{"a fault that a plain lowering lacks", one.faulty().plainly(clean("1")), two, verdict.Inconclusive, "", "its lowering is the cause"},
-		{"a promise that is not checked", one.written(outcome.Written{Result: eval.Result{UncheckedPromise: "noalias"}}), two, verdict.Inconclusive, "", "noalias"},
-		{"a trap beside such a promise", one.written(outcome.Written{Result: eval.Result{UncheckedPromise: "noalias"}}), traps(), verdict.Inconclusive, "", "noalias"},
+		{
+			"a fault in an op with a long lowering",
+			one.with(func(b *behaviour) { b.interpreted = faultyTosa }), two, verdict.Inconclusive, "", "its lowering is the cause",
+		},
+		{
+			"a fault that a plain lowering lacks",
+			one.faulty().plainly(clean("1")), two, verdict.Inconclusive, "", "its lowering is the cause",
+		},
+		{
+			"a promise that is not checked",
+			one.written(outcome.Written{Result: eval.Result{UncheckedPromise: "noalias"}}), two, verdict.Inconclusive, "", "noalias",
+		},
+		{
+			"a trap beside such a promise", one.written(outcome.Written{Result: eval.Result{UncheckedPromise: "noalias"}}),
+			traps(), verdict.Inconclusive, "", "noalias",
+		},
 		{"a fault that only a plain lowering finds", traps().plainly(faulty), traps(), verdict.UndefinedInput, variant, "divides by zero"},
 		{"a lone command whose program has a fault", reads().plainly(faulty), traps(), verdict.UndefinedInput, variant, "divides by zero"},
 		{"a lone command that traps on a defined program", reads().plainly(clean("1")), traps(), verdict.Crash, variant, "SIGFPE"},
 		{"a lone command that traps for no known reason", reads(), traps(), verdict.Inconclusive, "", "not known whether"},
 		{"both sides trap for no known reason", traps(), traps(), verdict.Inconclusive, "", "both sides fail"},
-		{"an output that depends on the heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Stdout: "165"}), two, verdict.UndefinedInput, variant, "junk"},
-		{"an output that depends on the stack", one.opaque().under(outcome.OtherStack, toolchain.Result{Stdout: "7"}), two, verdict.UndefinedInput, variant, "the stack holds"},
-		{"a failure on a dirty heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Status: 1}), two, verdict.UndefinedInput, variant, "junk"},
-		{"a hang on a dirty heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Limit: toolchain.TimeLimit}), two, verdict.Inconclusive, "", "time limit when fresh memory"},
+		{
+			"an output that depends on the heap",
+			one.opaque().under(outcome.DirtyHeap, toolchain.Result{Stdout: "165"}), two, verdict.UndefinedInput, variant, "junk",
+		},
+		{
+			"an output that depends on the stack", one.opaque().under(outcome.OtherStack, toolchain.Result{Stdout: "7"}),
+			two, verdict.UndefinedInput, variant, "the stack holds",
+		},
+		{
+			"a failure on a dirty heap",
+			one.opaque().under(outcome.DirtyHeap, toolchain.Result{Status: 1}), two, verdict.UndefinedInput, variant, "junk",
+		},
+		{
+			"a hang on a dirty heap", one.opaque().under(outcome.DirtyHeap, toolchain.Result{Limit: toolchain.TimeLimit}),
+			two, verdict.Inconclusive, "", "time limit when fresh memory",
+		},
 		{"an error under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Status: 1}), two, verdict.WrongCode, variant, ""},
-		{"a slow run under -O3", one.opaque().under(outcome.Optimized, toolchain.Result{Limit: toolchain.TimeLimit}), two, verdict.WrongCode, variant, ""},
+		{
+			"a slow run under -O3",
+			one.opaque().under(outcome.Optimized, toolchain.Result{Limit: toolchain.TimeLimit}), two, verdict.WrongCode, variant, "",
+		},
 
-		{"a broken rule that lowering hides", one.written(breaksARule("memref.load")), two, verdict.UndefinedInput, variant, "leaves its row"},
-		{"no difference but a broken rule", one.written(breaksARule("memref.load")), one, verdict.UndefinedInput, variant, "leaves its row"},
-		{"a fault that the lowering introduces", one.faulty().written(predicts(t, 2)), two.written(predicts(t, 2)), verdict.WrongCode, baseline, ""},
+		{
+			"a broken rule that lowering hides",
+			one.written(breaksARule("memref.load")), two, verdict.UndefinedInput, variant, "leaves its row",
+		},
+		{
+			"no difference but a broken rule",
+			one.written(breaksARule("memref.load")), one, verdict.UndefinedInput, variant, "leaves its row",
+		},
+		{
+			"a fault that the lowering introduces",
+			one.faulty().written(predicts(t, 2)), two.written(predicts(t, 2)), verdict.WrongCode, baseline, "",
+		},
 		{"such a fault that does no harm", one.faulty().written(means("1")), one, verdict.NotReproduced, "", "same output"},
 		{"wrong code beside such a fault", one.faulty().written(predicts(t, 1)), two.faulty(), verdict.WrongCode, variant, ""},
 		{"a trap beside such a fault", one.faulty().written(predicts(t, 1)), traps(), verdict.Crash, variant, "SIGFPE"},
@@ -85,15 +127,27 @@ func TestVerdicts(t *testing.T) {
 		{"a variant that compiles to junk", one, junk, verdict.WrongCode, variant, "from one compilation"},
 		{"both compile to junk", junk, junk, verdict.WrongCode, baseline, "from one compilation"},
 
-		{"neither side ends", runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), verdict.Inconclusive, "", "--timeout"},
+		{
+			"neither side ends", runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}),
+			runsUntil(toolchain.Result{Limit: toolchain.TimeLimit}), verdict.Inconclusive, "", "--timeout",
+		},
 		{"a limit that is too short for both compilers", hang, hang, verdict.Inconclusive, "", "--timeout"},
-		{"a limit that the baseline only just meets", one.with(func(b *behaviour) { b.ending.Slowest = 1 }), hang, verdict.Inconclusive, "", "--timeout"},
+		{
+			"a limit that the baseline only just meets",
+			one.with(func(b *behaviour) { b.ending.Slowest = 1 }), hang, verdict.Inconclusive, "", "--timeout",
+		},
 
 		{"invalid IR", reads(), breaksIR("peel", "null operand found"), verdict.InvalidIR, variant, "after -peel"},
 		{"invalid IR in the baseline", breaksIR("peel", "null operand found"), one, verdict.InvalidIR, baseline, "null operand"},
 		{"an error", reads(), errs("lower", "failed to legalize"), verdict.CompileError, variant, "-lower fails"},
-		{"an error that both sides give", errs("lower", "failed to legalize"), errs("lower", "failed to legalize"), verdict.Inconclusive, "", "failed to legalize"},
-		{"an error in no known pass", one, compilerEnds(toolchain.Result{Status: 1, Stderr: "error: failed to legalize"}), verdict.Inconclusive, "", "failed to legalize"},
+		{
+			"an error that both sides give",
+			errs("lower", "failed to legalize"), errs("lower", "failed to legalize"), verdict.Inconclusive, "", "failed to legalize",
+		},
+		{
+			"an error in no known pass", one, compilerEnds(toolchain.Result{Status: 1, Stderr: "error: failed to legalize"}),
+			verdict.Inconclusive, "", "failed to legalize",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			found := classify(t, c.baseline, c.variant)
@@ -141,7 +195,10 @@ func TestOnlyChecksThatRanAreListed(t *testing.T) {
 func TestCandidatesMustShowTheSameBug(t *testing.T) {
 	one, two := prints("1\n"), prints("2\n")
 	asserts := func(place string) command {
-		return compilerEnds(toolchain.Result{Signal: syscall.SIGABRT, Stderr: "opt: /src/" + place + ": void f(): Assertion `isa<To>(Val)' failed.\n"})
+		return compilerEnds(toolchain.Result{
+			Signal: syscall.SIGABRT,
+			Stderr: "opt: /src/" + place + ": void f(): Assertion `isa<To>(Val)' failed.\n",
+		})
 	}
 	type pair [2]command
 	for _, c := range []struct {
@@ -153,14 +210,39 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"no difference", pair{one, two}, pair{one, one}, false},
 		{"a fault", pair{one, two}, pair{one.faulty(), two}, false},
 		{"a new fault in the variant", pair{one, two}, pair{one, two.faulty()}, false},
-		{"a harmless fault, like the input", pair{one.faulty().written(predicts(t, 1)), two}, pair{two.faulty().written(predicts(t, 2)), one}, true},
-		{"a harmless fault that now does harm", pair{one.faulty().written(predicts(t, 1)), two}, pair{two.faulty().written(predicts(t, 1)), one}, false},
-		{"a harmful fault that now does none", pair{one.faulty().written(predicts(t, 2)), two}, pair{one.faulty().written(predicts(t, 1)), two.written(predicts(t, 1))}, false},
-		{"a hang on another stack", pair{one, two}, pair{one.opaque().under(outcome.OtherStack, toolchain.Result{Limit: toolchain.TimeLimit}), two}, false},
+		{
+			"a harmless fault, like the input",
+			pair{one.faulty().written(predicts(t, 1)), two},
+			pair{two.faulty().written(predicts(t, 2)), one},
+			true,
+		},
+		{
+			"a harmless fault that now does harm",
+			pair{one.faulty().written(predicts(t, 1)), two},
+			pair{two.faulty().written(predicts(t, 1)), one},
+			false,
+		},
+		{
+			"a harmful fault that now does none",
+			pair{one.faulty().written(predicts(t, 2)), two},
+			pair{one.faulty().written(predicts(t, 1)), two.written(predicts(t, 1))},
+			false,
+		},
+		{
+			"a hang on another stack",
+			pair{one, two},
+			pair{one.opaque().under(outcome.OtherStack, toolchain.Result{Limit: toolchain.TimeLimit}), two},
+			false,
+		},
 		{"a broken rule", pair{one, two}, pair{one.written(breaksARule("memref.load")), two}, false},
 		{"an op without a rule", pair{one.written(means("1")), two}, pair{one, two}, false},
 		{"only the sign of a NaN", pair{prints("nan 1.00001"), prints("-nan 1.00002")}, pair{prints("nan"), prints("-nan")}, false},
-		{"another op at fault", pair{one.written(breaksARule("memref.load")), one}, pair{one.written(breaksARule("memref.store")), one}, false},
+		{
+			"another op at fault",
+			pair{one.written(breaksARule("memref.load")), one},
+			pair{one.written(breaksARule("memref.store")), one},
+			false,
+		},
 		{"only rounding", pair{one, two}, pair{prints("1.00001"), prints("1.00002")}, false},
 		{"only rounding, like the input", pair{prints("2.00001"), prints("2.00002")}, pair{prints("1.00001"), prints("1.00002")}, true},
 		{"only the noise", pair{prints("0.5 1.5 0"), prints("0.502 1.503 4")}, pair{prints("0.5"), prints("0.502")}, false},
@@ -199,7 +281,12 @@ func TestSidesThatComeToTheSameCodeAreNotRun(t *testing.T) {
 
 func TestAssertionsInAHelperDifferByTheirCaller(t *testing.T) {
 	cast := func(line, caller string) outcome.Signature {
-		return outcome.Signature{Signal: "SIGABRT", Message: "Assertion `isa<To>(Val)' failed", Place: "Casting.h:" + line, Frames: []string{caller}}
+		return outcome.Signature{
+			Signal:  "SIGABRT",
+			Message: "Assertion `isa<To>(Val)' failed",
+			Place:   "Casting.h:" + line,
+			Frames:  []string{caller},
+		}
 	}
 	require.True(t, symptom.SameCrash(cast("566", "fold"), cast("566", "fold")))
 	assert.False(t, symptom.SameCrash(cast("566", "fold"), cast("566", "verify")))
@@ -217,6 +304,12 @@ func TestLimitsAreOneKindOfCrashButEachIsNamed(t *testing.T) {
 	assert.Equal(t, "reaches the memory limit", stopped(toolchain.MemoryLimit).String())
 }
 
-var faultyTosa = sanitize.Result{Status: sanitize.Faulty, Fault: &sanitize.Fault{Kind: sanitize.Shift, Op: "llvm.ashr", Source: "tosa.rescale", What: "shifts by -1"}}
+var faultyTosa = sanitize.Result{
+	Status: sanitize.Faulty,
+	Fault:  &sanitize.Fault{Kind: sanitize.Shift, Op: "llvm.ashr", Source: "tosa.rescale", What: "shifts by -1"},
+}
 
-var faulty = sanitize.Result{Status: sanitize.Faulty, Fault: &sanitize.Fault{Kind: sanitize.Division, Op: "llvm.sdiv", Source: "arith.divsi", What: "divides by zero"}}
+var faulty = sanitize.Result{
+	Status: sanitize.Faulty,
+	Fault:  &sanitize.Fault{Kind: sanitize.Division, Op: "llvm.sdiv", Source: "arith.divsi", What: "divides by zero"},
+}

@@ -54,7 +54,9 @@ func (s defined) Match(good, _ outcome.Outcome) Answer {
 	if determinate(good) {
 		return yes
 	}
-	if good.Interpreted.Status != sanitize.Clean && slices.ContainsFunc(good.Written.UnwrittenReads, func(read string) bool { return !slices.Contains(s.unwritten, read) }) {
+	if good.Interpreted.Status != sanitize.Clean && slices.ContainsFunc(good.Written.UnwrittenReads, func(read string) bool {
+		return !slices.Contains(s.unwritten, read)
+	}) {
 		return no
 	}
 	if need := good.Lacks(outcome.Perturb); need != 0 {

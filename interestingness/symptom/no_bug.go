@@ -92,7 +92,8 @@ func unexplainedDifference(baseline outcome.Outcome) verdict.Reason {
 // Dismiss describes a single run in which nothing crashes or differs. That is enough only for commands that are a guess.
 func Dismiss(run *Run, tolerance output.Tolerance) (Finding, bool) {
 	_, differ := differenceIn(tolerance, run)
-	return describe(run), !differ && run.Baseline.Problem != outcome.Crashed && run.Variant.Problem != outcome.Crashed && !refuses(run.Variant)
+	return describe(run), !differ && run.Baseline.Problem != outcome.Crashed && run.Variant.Problem != outcome.Crashed &&
+		!refuses(run.Variant)
 }
 
 // runsToDismiss is how many runs like this one it takes to say that there is no bug to be seen.
@@ -170,7 +171,8 @@ func adviceOn(o outcome.Outcome) string {
 	case o.Ran && strings.Contains(o.Stderr, "could not parse the input IR"):
 		return "The passes leave an op that is not in the LLVM dialect; add the pass that lowers it."
 	case o.Stage > 0 && o.Culprit != nil && o.Culprit.Index < 0:
-		return "That tool does not read what the stage before it prints; it may lack a dialect, or an option such as -allow-unregistered-dialect."
+		return "That tool does not read what the stage before it prints; it may lack a dialect, " +
+			"or an option such as -allow-unregistered-dialect."
 	case strings.Contains(o.Stderr, "resource does not exist"):
 		return "A dense_resource has no data in the file, so the program cannot be run; print it again without eliding its constants."
 	case o.Crash.Hang:

@@ -25,7 +25,8 @@ func (n RunLeftOut) String() string {
 type IntroducedFault struct{ Fault sanitize.Fault }
 
 func (n IntroducedFault) String() string {
-	return fmt.Sprintf("The compiler introduces undefined behaviour that the program as written does not have: what it makes of line %d %s.",
+	return fmt.Sprintf("The compiler introduces undefined behaviour that the program as written does not have: "+
+		"what it makes of line %d %s.",
 		n.Fault.At.Line, n.Fault.What)
 }
 

@@ -28,7 +28,8 @@ func detectPassFailure(e evidence, run *Run, badSide Role) (Bug, bool) {
 	}
 	s := passFailure{*bad.Culprit, outcome.Diagnostic(bad.Stderr), e.Diagnostic}
 	bug := Bug{
-		Symptom: s, OnOtherBuilds: passFailure{s.culprit, "", regexp.MustCompile("")}, Verdict: verdict.InvalidIR, Bad: badSide, Compiling: true,
+		Symptom: s, OnOtherBuilds: passFailure{s.culprit, "", regexp.MustCompile("")},
+		Verdict: verdict.InvalidIR, Bad: badSide, Compiling: true,
 		Reason: verdict.Failing(fmt.Sprintf("the IR after -%s does not verify: ", s.culprit.Name), bad.Outcome),
 		Blame:  "The program verifies, and the IR after the pass does not.",
 	}

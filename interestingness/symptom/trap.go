@@ -18,8 +18,9 @@ func detectTrap(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	bug := Bug{
-		Symptom: all{trap{bad.Crash, SameCrash}, definedAs(e, run, badSide), asReliableAs(*good, *bad)}, OnOtherBuilds: trap{bad.Crash, sameKindOfCrash},
-		Verdict: verdict.Crash, Bad: badSide, Reason: failureIn(badSide, *bad),
+		Symptom:       all{trap{bad.Crash, SameCrash}, definedAs(e, run, badSide), asReliableAs(*good, *bad)},
+		OnOtherBuilds: trap{bad.Crash, sameKindOfCrash},
+		Verdict:       verdict.Crash, Bad: badSide, Reason: failureIn(badSide, *bad),
 	}
 	// A baseline that fails the program's own assertion may be the side that is right.
 	if badSide == Variant || bad.Interpreted.Status != sanitize.Aborted {

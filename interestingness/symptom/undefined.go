@@ -15,7 +15,11 @@ type fault struct {
 }
 
 func faultBy(check outcome.Need, o outcome.Outcome) *sanitize.Fault {
-	return map[outcome.Need]*sanitize.Fault{outcome.Examine: o.Written.Fault, outcome.Interpret: o.Interpreted.Fault, outcome.Reference: o.Reference.Fault}[check]
+	return map[outcome.Need]*sanitize.Fault{
+		outcome.Examine:   o.Written.Fault,
+		outcome.Interpret: o.Interpreted.Fault,
+		outcome.Reference: o.Reference.Fault,
+	}[check]
 }
 
 func detectFault(e evidence, run *Run, badSide Role) (Bug, bool) {

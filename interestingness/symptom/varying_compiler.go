@@ -37,7 +37,10 @@ func (s varyingCompiler) Match(good, bad outcome.Outcome) Answer {
 	if good.Problem != outcome.None || bad.Problem != outcome.None || bad.Interpreted.Fault != nil {
 		return no
 	}
-	open := Answer{Good: good.Lacks(outcome.Execute | outcome.Reference), Bad: bad.Lacks(outcome.Execute | outcome.Interpret | outcome.Recompile)}
+	open := Answer{
+		Good: good.Lacks(outcome.Execute | outcome.Reference),
+		Bad:  bad.Lacks(outcome.Execute | outcome.Interpret | outcome.Recompile),
+	}
 	if open.Open() {
 		return open
 	}

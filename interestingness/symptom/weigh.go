@@ -80,7 +80,8 @@ func repeatsItself(o outcome.Outcome) bool {
 
 func (b Bug) standard(shown *Run) standard {
 	switch good, bad := shown.Sides(b.Bad); {
-	case b.Verdict == verdict.UndefinedInput && good.Fault() != nil, b.Verdict == verdict.AllowedDifference, determinate(*good) && bad.Corroborated && determinate(*bad):
+	case b.Verdict == verdict.UndefinedInput &&
+		good.Fault() != nil, b.Verdict == verdict.AllowedDifference, determinate(*good) && bad.Corroborated && determinate(*bad):
 		return proven
 	case bad.Problem == outcome.Crashed && bad.Crash.Hang:
 		return hang

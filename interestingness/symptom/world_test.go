@@ -37,7 +37,10 @@ func clean(output string) sanitize.Result {
 }
 
 func prints(output string) command {
-	return always(behaviour{ending: pipeline.Outcome{Result: toolchain.Result{Stdout: output}, Ran: true, Lowered: output}, interpreted: clean(output)})
+	return always(behaviour{
+		ending:      pipeline.Outcome{Result: toolchain.Result{Stdout: output}, Ran: true, Lowered: output},
+		interpreted: clean(output),
+	})
 }
 
 // junk compiles to other code each time.
@@ -113,7 +116,10 @@ func predicts(t *testing.T, number int) outcome.Written {
 }
 
 func breaksARule(op string) outcome.Written {
-	return outcome.Written{Result: eval.Result{Status: eval.Faulty}, Fault: &sanitize.Fault{Kind: sanitize.OutOfBounds, Op: op, What: "leaves its row"}}
+	return outcome.Written{
+		Result: eval.Result{Status: eval.Faulty},
+		Fault:  &sanitize.Fault{Kind: sanitize.OutOfBounds, Op: op, What: "leaves its row"},
+	}
 }
 
 func (c command) under(condition outcome.Condition, r toolchain.Result) command {
@@ -172,7 +178,11 @@ func (w *world) meet(c command, runs *int, o *outcome.Outcome, need outcome.Need
 		o.Reference = b.reference
 	}
 	if need&outcome.Perturb != 0 && o.Succeeded() {
-		o.Perturbed = map[outcome.Condition]toolchain.Result{outcome.Again: o.Result, outcome.DirtyHeap: o.Result, outcome.Optimized: o.Result}
+		o.Perturbed = map[outcome.Condition]toolchain.Result{
+			outcome.Again:     o.Result,
+			outcome.DirtyHeap: o.Result,
+			outcome.Optimized: o.Result,
+		}
 		for condition, result := range b.perturbed {
 			o.Perturbed[condition] = result
 		}

@@ -26,8 +26,9 @@ func detectWrongOutput(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	return Bug{
-		Symptom: all{difference, refuted{}, definedAs(e, run, badSide), steady{e.Tolerance}, asReliableAs(run.Baseline, run.Variant)}, OnOtherBuilds: anyDifference(e.Tolerance),
-		Verdict: verdict.WrongCode, Bad: Variant,
+		Symptom:       all{difference, refuted{}, definedAs(e, run, badSide), steady{e.Tolerance}, asReliableAs(run.Baseline, run.Variant)},
+		OnOtherBuilds: anyDifference(e.Tolerance),
+		Verdict:       verdict.WrongCode, Bad: Variant,
 	}, true
 }
 
@@ -45,7 +46,12 @@ func anyDifference(tolerance output.Tolerance) differs {
 }
 
 func differenceOf(tolerance output.Tolerance, a, b string) differs {
-	s := differs{tolerance: tolerance, rounding: output.WithinRounding(a, b), reordering: output.Reordered(a, b), regrouping: output.Regrouped(a, b)}
+	s := differs{
+		tolerance:  tolerance,
+		rounding:   output.WithinRounding(a, b),
+		reordering: output.Reordered(a, b),
+		regrouping: output.Regrouped(a, b),
+	}
 	if d, ok := output.Compare(a, b); ok && d.Noise > 0 {
 		const mayShrink, farAboveNoise, plainlyWrong = 10, 1e4, 0.5
 		s.least = min(d.Worst/mayShrink, max(farAboveNoise*d.Noise, plainlyWrong))

@@ -1,5 +1,6 @@
 // Package toolchain finds MLIR's tools and runs them within limits. No other
 // package starts a process.
+// It is no library API, and may change.
 package toolchain
 
 import (

@@ -31,7 +31,8 @@ func TestEndings(t *testing.T) {
 	assert.Equal(t, "was killed by SIGSEGV", shell(t, toolchain.Command{}, "kill -SEGV $$").Ending())
 	assert.Equal(t, toolchain.TimeLimit, shell(t, toolchain.Command{Timeout: 50 * time.Millisecond}, "sleep 60").Limit)
 	assert.Equal(t, toolchain.OutputLimit, shell(t, toolchain.Command{MaxOutput: 1 << 20}, "yes").Limit)
-	assert.Equal(t, toolchain.MemoryLimit, shell(t, toolchain.Command{MaxMemory: 32 << 20}, "head -c 200000000 /dev/zero | tail | sleep 60").Limit)
+	assert.Equal(t, toolchain.MemoryLimit,
+		shell(t, toolchain.Command{MaxMemory: 32 << 20}, "head -c 200000000 /dev/zero | tail | sleep 60").Limit)
 }
 
 func TestStderrKeepsItsEnd(t *testing.T) {
@@ -66,7 +67,8 @@ func TestWhatLeavesAShellsGroupIsHeldToTheLimits(t *testing.T) {
 	child, _, _ := strings.Cut(result.Stdout, "\n")
 	assertEnds(t, child)
 
-	result = shell(t, toolchain.Command{Shell: true, MaxMemory: 32 << 20}, `timeout 600 sh -c 'head -c 200000000 /dev/zero | tail | sleep 600'; true`)
+	result = shell(t, toolchain.Command{Shell: true, MaxMemory: 32 << 20},
+		`timeout 600 sh -c 'head -c 200000000 /dev/zero | tail | sleep 600'; true`)
 	assert.Equal(t, toolchain.MemoryLimit, result.Limit)
 }
 
@@ -120,7 +122,8 @@ func TestFindsAVersionedNameOnPath(t *testing.T) {
 func TestTimeSuspendedIsNotHeldAgainstARun(t *testing.T) {
 	const asChild = "TOOLCHAIN_TEST_SUSPENDED"
 	if os.Getenv(asChild) != "" {
-		assert.True(t, shell(t, toolchain.Command{Timeout: 2 * time.Second}, "kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; sleep 0.05").OK())
+		assert.True(t,
+			shell(t, toolchain.Command{Timeout: 2 * time.Second}, "kill -STOP $PPID; sleep 2.5; kill -CONT $PPID; sleep 0.05").OK())
 		return
 	}
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")

@@ -51,7 +51,10 @@ var meanings = []Meaning{
 		UndefinedInput, NotABug, "undefined behaviour in the input", "Undefined behaviour in the program",
 		"has undefined behaviour, so its output does not show a miscompile",
 	},
-	{AllowedDifference, NotABug, "allowed difference", "Different results that are both legal", "prints different results under two pipelines"},
+	{
+		AllowedDifference, NotABug, "allowed difference",
+		"Different results that are both legal", "prints different results under two pipelines",
+	},
 	{NotReproduced, NoBug, "not reproduced", "Not reproduced", "does not show the bug"},
 	{Inconclusive, NoVerdict, "inconclusive", "Could not be checked", "may or may not show a bug"},
 }

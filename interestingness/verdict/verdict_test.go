@@ -26,7 +26,8 @@ func TestTheDocumentedExitStatuses(t *testing.T) {
 func TestAReasonInFullAndInALine(t *testing.T) {
 	ending := pipeline.Outcome{Tool: "mlir-opt", Result: toolchain.Result{Status: 1, Stderr: "<stdin>:2:3: error: no.\nsecond\n"}}
 	reason := Failing("in the variant, ", ending).Advising("Try again.").In("a.mlir")
-	assert.Equal(t, "in the variant, mlir-opt (stage 1) exited with status 1:\n    a.mlir:2:3: error: no.\n    second\n  Try again.", reason.String())
+	assert.Equal(t,
+		"in the variant, mlir-opt (stage 1) exited with status 1:\n    a.mlir:2:3: error: no.\n    second\n  Try again.", reason.String())
 	assert.Equal(t, "in the variant, mlir-opt (stage 1) exited with status 1: a.mlir:2:3: error: no", reason.Gist())
 
 	ending.Stage = 1 // which does not read the user's file

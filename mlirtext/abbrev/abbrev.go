@@ -5,6 +5,8 @@
 // in the input. The data is put back as a text is fed to a tool, and taken out again as the tool prints it.
 //
 // Only [Program] makes up abbreviations, so a caller who does not use it never meets one.
+//
+// It is no library API, and may change.
 package abbrev
 
 import (

@@ -100,7 +100,8 @@ func OptionalAttrs(op *mlirtext.Op) []string {
 // their entries. After a change to one, [Shapes.Apply] makes the results follow.
 func WindowAttrs(op *mlirtext.Op) map[string]int { return maps.Clone(about(op).windows) }
 
-// DropPromises removes the flags by which an op promises what its operands will not be, such as nsw and nnan. It reports whether there were any.
+// DropPromises removes the flags by which an op promises what its operands will not be, such as nsw and nnan.
+// It reports whether there were any.
 func DropPromises(op *mlirtext.Op) (dropped bool) {
 	for _, name := range []string{"overflowFlags", "fastmath", "isExact", "nonNeg", "disjoint"} {
 		if op.HasAttr(name) && !strings.HasSuffix(op.Attr(name), "<none>") {

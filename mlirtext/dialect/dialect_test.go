@@ -52,7 +52,9 @@ func TestTraits(t *testing.T) {
 }
 
 func TestBoilerplate(t *testing.T) {
-	for _, name := range []string{"module", "return", "func.call", "tosa.const_shape", "scf.yield", "memref.get_global", "tensor.cast", "demo.constant"} {
+	for _, name := range []string{
+		"module", "return", "func.call", "tosa.const_shape", "scf.yield", "memref.get_global", "tensor.cast", "demo.constant",
+	} {
 		assert.True(t, dialect.Boilerplate(name), name)
 	}
 	for _, name := range []string{"tosa.cast", "scf.for", "memref.alloca_scope", "llvm.call", ""} {

@@ -11,11 +11,18 @@ import (
 var linalgOps = map[string]facts{
 	"linalg.*":                {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: tieByMaps, fits: fitWindows},
 	"linalg.fill linalg.copy": {traits: PerElement | ImpliedBody | positional, writes: linalgOutputs},
-	"linalg.generic":          {traits: PerElement | Structured, writes: linalgOutputs, tie: tieByMaps, fits: fitWindows, dropDim: dropLoop, carried: genericSlots},
-	"linalg.map":              {traits: PerElement | positional, writes: linalgOutputs, carried: mapInputs},
-	"linalg.reduce":           {traits: PerElement, writes: linalgOutputs},
-	"linalg.yield":            {},
-	"linalg.index":            {traits: ReadsParent},
+	"linalg.generic": {
+		traits:  PerElement | Structured,
+		writes:  linalgOutputs,
+		tie:     tieByMaps,
+		fits:    fitWindows,
+		dropDim: dropLoop,
+		carried: genericSlots,
+	},
+	"linalg.map":    {traits: PerElement | positional, writes: linalgOutputs, carried: mapInputs},
+	"linalg.reduce": {traits: PerElement, writes: linalgOutputs},
+	"linalg.yield":  {},
+	"linalg.index":  {traits: ReadsParent},
 	"linalg.transpose": {traits: PerElement | ImpliedBody, writes: linalgOutputs, tie: func(s *Shapes, o *op) {
 		s.tiePermuted(o.Operands[0], o.Operands[1], intsAttr(o, "permutation"))
 		s.tiePositions(append(slices.Clone(o.Results), o.Operands[1])...)
@@ -92,7 +99,8 @@ func fitWindows(s *Shapes, o *op) bool {
 	}
 	for i, m := range maps {
 		for dim, index := range m.Results {
-			if size, reach := s.sizes(o.Operands[i])[dim], rangeOf(index, loops); size > 0 && reach.bounded() && reach.high >= float64(size) && s.changed(o.Operands[i]) {
+			size, reach := s.sizes(o.Operands[i])[dim], rangeOf(index, loops)
+			if size > 0 && reach.bounded() && reach.high >= float64(size) && s.changed(o.Operands[i]) {
 				return false
 			}
 		}

@@ -16,19 +16,23 @@ var equivalents = map[string]string{
 	"llvm.shl": "arith.shli", "llvm.lshr": "arith.shrui", "llvm.ashr": "arith.shrsi",
 	"llvm.fadd": "arith.addf", "llvm.fsub": "arith.subf", "llvm.fmul": "arith.mulf", "llvm.fdiv": "arith.divf",
 	"llvm.fneg": "arith.negf", "llvm.fcmp": "arith.cmpf",
-	"llvm.sext": "arith.extsi", "llvm.zext": "arith.extui", "llvm.trunc": "arith.trunci", "llvm.fpext": "arith.extf", "llvm.fptrunc": "arith.truncf",
+	"llvm.sext": "arith.extsi", "llvm.zext": "arith.extui", "llvm.trunc": "arith.trunci",
+	"llvm.fpext": "arith.extf", "llvm.fptrunc": "arith.truncf",
 	"llvm.sitofp": "arith.sitofp", "llvm.uitofp": "arith.uitofp", "llvm.fptosi": "arith.fptosi", "llvm.fptoui": "arith.fptoui",
 	"llvm.intr.smax": "arith.maxsi", "llvm.intr.smin": "arith.minsi", "llvm.intr.umax": "arith.maxui", "llvm.intr.umin": "arith.minui",
-	"llvm.intr.maximum": "arith.maximumf", "llvm.intr.minimum": "arith.minimumf", "llvm.intr.maxnum": "arith.maxnumf", "llvm.intr.minnum": "arith.minnumf",
+	"llvm.intr.maximum": "arith.maximumf", "llvm.intr.minimum": "arith.minimumf",
+	"llvm.intr.maxnum": "arith.maxnumf", "llvm.intr.minnum": "arith.minnumf",
 	"llvm.intr.fabs": "math.absf", "llvm.intr.copysign": "math.copysign", "llvm.intr.ceil": "math.ceil", "llvm.intr.floor": "math.floor",
 	"llvm.intr.round": "math.round", "llvm.intr.roundeven": "math.roundeven", "llvm.intr.trunc": "math.trunc", "llvm.intr.fma": "math.fma",
 	"llvm.intr.sqrt": "math.sqrt", "llvm.intr.pow": "math.powf", "llvm.intr.exp": "math.exp", "llvm.intr.exp2": "math.exp2",
 	"llvm.intr.log": "math.log", "llvm.intr.sin": "math.sin", "llvm.intr.cos": "math.cos", "llvm.intr.ctpop": "math.ctpop",
 
 	"spirv.Constant": "arith.constant", "spirv.Select": "arith.select",
-	"spirv.IAdd": "arith.addi", "spirv.ISub": "arith.subi", "spirv.IMul": "arith.muli", "spirv.SDiv": "arith.divsi", "spirv.UDiv": "arith.divui",
+	"spirv.IAdd": "arith.addi", "spirv.ISub": "arith.subi",
+	"spirv.IMul": "arith.muli", "spirv.SDiv": "arith.divsi", "spirv.UDiv": "arith.divui",
 	"spirv.BitwiseAnd": "arith.andi", "spirv.BitwiseOr": "arith.ori", "spirv.BitwiseXor": "arith.xori",
-	"spirv.FAdd": "arith.addf", "spirv.FSub": "arith.subf", "spirv.FMul": "arith.mulf", "spirv.FDiv": "arith.divf", "spirv.FNegate": "arith.negf",
+	"spirv.FAdd": "arith.addf", "spirv.FSub": "arith.subf", "spirv.FMul": "arith.mulf",
+	"spirv.FDiv": "arith.divf", "spirv.FNegate": "arith.negf",
 	"spirv.GL.FAbs": "math.absf", "spirv.GL.Ceil": "math.ceil", "spirv.GL.Floor": "math.floor",
 	"spirv.GL.Exp": "math.exp", "spirv.GL.Sin": "math.sin", "spirv.GL.Cos": "math.cos", "spirv.GL.Tanh": "math.tanh",
 }
@@ -43,7 +47,9 @@ var (
 // so that IR which is partly lowered can be run as written. The result need not verify.
 func Raise(m *mlirtext.Module) {
 	for o := range m.Ops() {
-		own := slices.DeleteFunc(slices.Concat(o.Properties, o.Attributes), func(a mlirtext.NamedAttr) bool { return slices.Contains(sharedAttrs, a.Name) })
+		own := slices.DeleteFunc(slices.Concat(o.Properties, o.Attributes), func(a mlirtext.NamedAttr) bool {
+			return slices.Contains(sharedAttrs, a.Name)
+		})
 		switch name := equivalents[o.Name]; {
 		case castsIndex(o):
 			o.Name = "arith.index_cast"

@@ -24,6 +24,8 @@ func TestRaiseKeepsOpsThatPromiseMore(t *testing.T) {
 	for o := range m.Ops() {
 		names = append(names, o.Name)
 	}
-	assert.Equal(t, []string{"arith.constant", "arith.addi", "llvm.add", "llvm.or", "arith.index_cast", "builtin.unrealized_conversion_cast"}, names)
+	assert.Equal(t, []string{
+		"arith.constant", "arith.addi", "llvm.add", "llvm.or", "arith.index_cast", "builtin.unrealized_conversion_cast",
+	}, names)
 	assert.False(t, m.Body.Ops[1].HasAttr("overflowFlags"))
 }

@@ -43,7 +43,8 @@ func (u UnitDims) group(d Dim) (group []Dim, adaptations []func(), ok bool) {
 	index, adapted := map[*value]int{d.Value: d.Index}, map[*op][]Dim{}
 	for i := 0; i < len(group); i++ {
 		member := group[i]
-		if shape, _ := member.Value.Type.Shaped(); member.Index >= len(shape.Dims) || shape.Dims[member.Index] != 1 || shape.Extra != "" || shape.Scalable != nil {
+		shape, _ := member.Value.Type.Shaped()
+		if member.Index >= len(shape.Dims) || shape.Dims[member.Index] != 1 || shape.Extra != "" || shape.Scalable != nil {
 			return group, nil, false
 		}
 		for _, o := range append(slices.Clip(u.users[member.Value]), member.Value.Def) {
@@ -147,7 +148,8 @@ func DropUnitDim(m *mlirtext.Module, d Dim) (bool, error) {
 			if Is(holder, global) && holder.Attr("type") != string(before) {
 				return false, fmt.Errorf("@%s is read more than once", holder.Symbol())
 			}
-			if err := reshapeHolder(holder, shape, func(c mlirtext.Constant) mlirtext.Constant { return withDims(c, shape.Dims) }); err != nil {
+			err := reshapeHolder(holder, shape, func(c mlirtext.Constant) mlirtext.Constant { return withDims(c, shape.Dims) })
+			if err != nil {
 				return false, err
 			}
 		}

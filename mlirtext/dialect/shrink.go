@@ -37,7 +37,9 @@ func (s *Shapes) Derived(d Dim) bool {
 			}
 			for i := range s.shapes[v].Dims {
 				class := s.class(Dim{v, i})
-				s.derived[class] = s.derived[class] || !slices.ContainsFunc(v.Def.Operands, func(operand *value) bool { return s.has(operand, class) })
+				s.derived[class] = s.derived[class] || !slices.ContainsFunc(v.Def.Operands, func(operand *value) bool {
+					return s.has(operand, class)
+				})
 			}
 		}
 	}
@@ -87,7 +89,8 @@ func (s *Shapes) Apply() error {
 		shape.Dims = s.sizes(v)
 		if holder := holderOf(v, symbols); holder != nil && !done[holder] {
 			done[holder] = true
-			if err := reshapeHolder(holder, shape, func(c mlirtext.Constant) mlirtext.Constant { return crop(c, starts, shape.Dims) }); err != nil {
+			err := reshapeHolder(holder, shape, func(c mlirtext.Constant) mlirtext.Constant { return crop(c, starts, shape.Dims) })
+			if err != nil {
 				return err
 			}
 		}

@@ -46,7 +46,8 @@ func FoldOperands(op *mlirtext.Op) {
 	}
 	if Is(op, affineLoop) {
 		lower, upper := boundOperands(op)
-		op.SetAttr("lowerBoundMap", appliedTo(op.Attr("lowerBoundMap"), lower)).SetAttr("upperBoundMap", appliedTo(op.Attr("upperBoundMap"), upper))
+		op.SetAttr("lowerBoundMap", appliedTo(op.Attr("lowerBoundMap"), lower)).SetAttr("upperBoundMap",
+			appliedTo(op.Attr("upperBoundMap"), upper))
 		for range len(lower) + len(upper) {
 			removeOperand(op, 0)
 		}

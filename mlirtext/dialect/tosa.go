@@ -19,9 +19,11 @@ var tosaOps = map[string]facts{
 	"tosa.rescale tosa.table":  {parameters: 1},
 	"tosa.int_div tosa.intdiv": {traits: positional, nonzero: []int{1}},
 	"tosa.clamp": {
-		traits:  positional,
-		numbers: []NumberAttr{{Name: "min_val"}, {Name: "max_val"}, {Name: "min_int"}, {Name: "max_int"}, {Name: "min_fp"}, {Name: "max_fp"}},
-		ranges:  [][2]string{{"min_val", "max_val"}, {"min_int", "max_int"}, {"min_fp", "max_fp"}},
+		traits: positional,
+		numbers: []NumberAttr{
+			{Name: "min_val"}, {Name: "max_val"}, {Name: "min_int"}, {Name: "max_int"}, {Name: "min_fp"}, {Name: "max_fp"},
+		},
+		ranges: [][2]string{{"min_val", "max_val"}, {"min_int", "max_int"}, {"min_fp", "max_fp"}},
 	},
 	"tosa.cast":    {traits: Casts | positional},
 	"tosa.argmax":  {},

@@ -37,7 +37,7 @@ const (
 	RejectsIndex                                 // takes or makes integers, but not of type index
 	Sequential                                   // its regions are ordinary code, in which calls and prints may stand
 	ImpliedBody                                  // its region follows from its name, and may not be changed
-	TestsFirst                                   // its first region ends in a condition, and the values for its second region or its results
+	TestsFirst                                   // its first region ends in a condition, and the values for its second or its results
 	parallel                                     // its iterations may run in any order
 	mapped                                       // its attribute "map" turns its last operands into indices
 	positional                                   // dimension i means the same in its operands and results

@@ -21,7 +21,8 @@ func UnwrittenReads(m *mlirtext.Module) (reads []string) {
 		}
 		for _, v := range o.Operands {
 			buffer := viewed(v)
-			if read := strings.TrimSuffix(o.Name+" @"+o.FirstReference(), " @"); Is(buffer.Def, Allocates) && !Is(buffer.Def, ReadsGlobal) && !written[buffer] && !slices.Contains(reads, read) {
+			read := strings.TrimSuffix(o.Name+" @"+o.FirstReference(), " @")
+			if Is(buffer.Def, Allocates) && !Is(buffer.Def, ReadsGlobal) && !written[buffer] && !slices.Contains(reads, read) {
 				reads = append(reads, read)
 			}
 		}

@@ -19,7 +19,11 @@ func TestUnwrittenReadsLookThroughViews(t *testing.T) {
 		load  = `%0 = "fir.load"(%name) : (!fir.ref<i32>) -> i32`
 		call  = `"fir.call"(%name) <{callee = @show}> : (!fir.ref<i32>) -> ()`
 	)
-	for want, ops := range map[string][]string{"": {write, load, call}, "fir.load": {load, write, call}, "fir.load, fir.call @show": {load, call}} {
+	for want, ops := range map[string][]string{
+		"":                         {write, load, call},
+		"fir.load":                 {load, write, call},
+		"fir.load, fir.call @show": {load, call},
+	} {
 		m, err := mlirtext.Parse("", start+"\n"+strings.Join(ops, "\n"))
 		require.NoError(t, err)
 		assert.Equal(t, want, strings.Join(UnwrittenReads(m), ", "))

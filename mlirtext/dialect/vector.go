@@ -1,11 +1,13 @@
 package dialect
 
 var vectorOps = map[string]facts{
-	"vector.print":                       {traits: Prints | positional},
-	"vector.fma":                         {traits: positional},
-	"vector.shape_cast":                  {tie: untied, derive: deriveReshape},
-	"vector.transpose":                   {tie: func(s *Shapes, o *op) { s.tiePermuted(o.Operands[0], o.Results[0], intsAttr(o, "permutation")) }},
-	"vector.store vector.transfer_write": {writes: operandAt(1)},
+	"vector.print":      {traits: Prints | positional},
+	"vector.fma":        {traits: positional},
+	"vector.shape_cast": {tie: untied, derive: deriveReshape},
+	"vector.transpose": {tie: func(s *Shapes, o *op) {
+		s.tiePermuted(o.Operands[0], o.Results[0], intsAttr(o, "permutation"))
+	}},
+	"vector.store vector.transfer_write":                     {writes: operandAt(1)},
 	"vector.maskedstore vector.scatter vector.compressstore": {writes: operandAt(0)},
 	"vector.shuffle vector.from_elements vector.bitcast vector.interleave vector.type_cast " +
 		"vector.extract_strided_slice vector.insert_strided_slice": {tie: frozen},

@@ -144,7 +144,8 @@ func (t Tolerance) close(a, b string) bool {
 	return math.IsNaN(x) && math.IsNaN(y) || math.Abs(x-y) <= t.Absolute+t.Relative*math.Max(math.Abs(x), math.Abs(y))
 }
 
-// Regrouped reports whether two outputs have as many lines, and one of those has vectors of another rank. A program whose types a pass has changed prints such.
+// Regrouped reports whether two outputs have as many lines, and one of those has vectors of another rank.
+// A program whose types a pass has changed prints such.
 func Regrouped(a, b string) bool {
 	rank := func(line string) int {
 		opening := strings.TrimSuffix(line, strings.TrimLeft(line, "( "))

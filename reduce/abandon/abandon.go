@@ -1,4 +1,5 @@
 // Package abandon bounds the reading of an input, which cannot be stopped: it is a read from a pipe or a library's parser.
+// It is no library API, and may change.
 package abandon
 
 import (

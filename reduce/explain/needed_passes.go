@@ -91,13 +91,16 @@ func flagsOf(passes []pipeline.Pass) []string {
 	return flags
 }
 
-// upToCulprit returns the failing command with just the pass that fails if that will do, and else up to that pass, beside one that only reads the program.
+// upToCulprit returns the failing command with just the pass that fails if that will do,
+// and else up to that pass, beside one that only reads the program.
 func (s subject) upToCulprit(ctx context.Context) (pipeline.Pair, error) {
 	d := s.diagnosis
 	bad, end := d.BadCommand().Lowering(), d.Culprit.Index+1
 	for _, command := range []pipeline.Command{bad.Slice(max(end-1, 0), end), bad.Slice(0, end)} {
 		for i := range command.Stages { // with --verify-each=false it takes a later stage to notice invalid IR
-			command.Stages[i].Args = slices.DeleteFunc(slices.Clone(command.Stages[i].Args), func(arg string) bool { return strings.Contains(arg, "verify-each") })
+			command.Stages[i].Args = slices.DeleteFunc(slices.Clone(command.Stages[i].Args), func(arg string) bool {
+				return strings.Contains(arg, "verify-each")
+			})
 		}
 		if len(command.Passes()) == len(bad.Passes()) && len(command.Stages) == len(bad.Stages) {
 			break // as the result was confirmed

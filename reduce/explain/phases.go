@@ -20,7 +20,13 @@ func (s subject) byPhases(ctx context.Context) (Why, error) {
 	if d.Blame != "" {
 		b.add(Side(d.Bad()), "%s", d.Blame)
 	}
-	x := &Explanation{BaselinePasses: []string{}, VariantPasses: []string{}, Suspects: []string{}, WrongSide: b.wrongSide(), Evidence: b.grounds}
+	x := &Explanation{
+		BaselinePasses: []string{},
+		VariantPasses:  []string{},
+		Suspects:       []string{},
+		WrongSide:      b.wrongSide(),
+		Evidence:       b.grounds,
+	}
 	if !hasPhases {
 		return Why{Explanation: x}, nil
 	}

@@ -80,5 +80,6 @@ func onFolding(x Explanation) string {
 	case isCanonicalize:
 		return fmt.Sprintf("The fault is probably in the folding or canonicalization of %s.", ops)
 	}
-	return fmt.Sprintf("-canonicalize does as well as %s, so the flag is only a trigger: the fault is probably in the folding of %s.", flag, ops)
+	return fmt.Sprintf("-canonicalize does as well as %s, so the flag is only a trigger: the fault is probably in the folding of %s.",
+		flag, ops)
 }

@@ -126,7 +126,8 @@ func TestRemarks(t *testing.T) {
 		},
 		{
 			subject: miscompiled(), x: Explanation{Suspects: one, Folding: true},
-			remarks: []string{"-canonicalize does as well as -a, so the flag is only a trigger: the fault is probably in the folding of an op."},
+			remarks: []string{"-canonicalize does as well as -a, so the flag is only a trigger: " +
+				"the fault is probably in the folding of an op."},
 		},
 		{
 			subject: miscompiled(), x: Explanation{Suspects: []string{"-test-a=n=1"}},
@@ -185,7 +186,8 @@ func TestTheWrongSide(t *testing.T) {
 		"IR that may be wrong already": {subject: miscompiled(), change: &rewrite.Change{Was: "1\n"}, wrong: UnknownSide},
 		"a fault of the variant": {
 			subject: miscompiled(onlyVariantFaulty), wrong: VariantSide,
-			grounds: []string{"The baseline is free of undefined behaviour, but the variant is not: in.mlir: the lowered program divides by zero."},
+			grounds: []string{"The baseline is free of undefined behaviour, but the variant is not: " +
+				"in.mlir: the lowered program divides by zero."},
 		},
 		"a newer release": {
 			subject: miscompiled(), others: []otherRelease{onRelease(22, SameOutput, "1\n", "1\n")},
@@ -236,8 +238,12 @@ func TestTheEffectOfARewrite(t *testing.T) {
 		"After it an assertion in the program fails.":                                                 {Aborts: true},
 		"After it an extra 2 comes out.":                                                              {Was: "1\n", Is: "1\n2\n"},
 		"After it the output ends before 2.":                                                          {Was: "1\n2\n", Is: "1\n"},
-		"After it 2 comes out where 1 is right.":                                                      {Was: "1\n", Is: "2\n", FromSource: true},
-		"After it 2 comes out where 1 did before.":                                                    {Was: "1\n", Is: "2\n"},
+		"After it 2 comes out where 1 is right.": {
+			Was:        "1\n",
+			Is:         "2\n",
+			FromSource: true,
+		},
+		"After it 2 comes out where 1 did before.": {Was: "1\n", Is: "2\n"},
 	} {
 		assert.Equal(t, want, effectOf(change))
 	}

@@ -16,7 +16,8 @@ import (
 	"mlir-reduce-diff/reduce/task"
 )
 
-// cutAtSuspects returns the part of an explanation that names the suspect passes, and unless namesOnly is set has the IR before and after them.
+// cutAtSuspects returns the part of an explanation that names the suspect passes,
+// and unless namesOnly is set has the IR before and after them.
 func (s subject) cutAtSuspects(ctx context.Context, needed pipeline.Pair, namesOnly bool) (Explanation, error) {
 	x := Explanation{Suspects: []string{}}
 	command, places, err := s.findSuspects(ctx, needed)

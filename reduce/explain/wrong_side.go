@@ -62,7 +62,9 @@ func (s subject) weighSides(ctx context.Context, needed pipeline.Pair, change *r
 	if s.betweenToolchains() { // no third release speaks for one of those
 		return b, nil
 	}
-	ran := slices.DeleteFunc(slices.Clone(others), func(o otherRelease) bool { return o.Outcome == LacksPass || !o.Baseline.OK() || !o.Variant.OK() })
+	ran := slices.DeleteFunc(slices.Clone(others), func(o otherRelease) bool {
+		return o.Outcome == LacksPass || !o.Baseline.OK() || !o.Variant.OK()
+	})
 	slices.SortFunc(ran, func(a, b otherRelease) int { return cmp.Compare(b.Release.Release, a.Release.Release) })
 	s.byNewestRelease(&b, ran)
 	// A lowering of our own is only another opinion if the baseline's is out of the ordinary.
@@ -107,7 +109,8 @@ func (s subject) byOlderReleases(b *blame, ran []otherRelease) {
 		return
 	}
 	if i := slices.IndexFunc(ran, func(o otherRelease) bool { return o.Outcome == SameOutput }); i >= 0 {
-		b.add(VariantSide, "The baseline prints the same on every release that runs it, and on MLIR %d so does the variant.", ran[i].Release.Release)
+		b.add(VariantSide, "The baseline prints the same on every release that runs it, and on MLIR %d so does the variant.",
+			ran[i].Release.Release)
 	}
 }
 

@@ -35,7 +35,12 @@ func Run(ctx context.Context, request task.Request, options task.Options, steps 
 	ctx, cancel := options.WithinBudget(ctx, 1)
 	defer cancel()
 
-	j := job{options: options, input: input, reduces: slices.Contains(steps, task.Reducing), explains: slices.Contains(steps, task.Explaining)}
+	j := job{
+		options:  options,
+		input:    input,
+		reduces:  slices.Contains(steps, task.Reducing),
+		explains: slices.Contains(steps, task.Explaining),
+	}
 	found, err := setup.Search{Judge: judge.Judge{Options: options}, Options: options, Compilers: compilers.All}.Find(ctx, request)
 	end := ending{Case: shrink.CaseOf(found)}
 	if err == nil {
@@ -58,7 +63,8 @@ type ending struct {
 	otherBug *explain.OtherBug
 }
 
-// finish reduces and explains a case. If the result shows another bug than the input, it does so again, and keeps the first beside the second.
+// finish reduces and explains a case.
+// If the result shows another bug than the input, it does so again, and keeps the first beside the second.
 func (j job) finish(ctx context.Context, found shrink.Case) (ending, error) {
 	plan := shrink.Plan{Options: j.options, ThenExplain: j.explains}
 	first, err := j.reduceAndExplain(ctx, found, plan)

@@ -33,7 +33,12 @@ func onToys(t *testing.T) task.Options {
 // withAndWithout returns the request to compare a lowering with and without a pass.
 func withAndWithout(t *testing.T, pass, program string) task.Request {
 	t.Helper()
-	return task.Request{Name: "in.mlir", Program: program, Baseline: toy.Command(t, "-lower"), Variant: toy.Command(t, "-cse "+pass+" -lower")}
+	return task.Request{
+		Name:     "in.mlir",
+		Program:  program,
+		Baseline: toy.Command(t, "-lower"),
+		Variant:  toy.Command(t, "-cse "+pass+" -lower"),
+	}
 }
 
 func run(t *testing.T, request task.Request, options task.Options, steps ...task.Step) finding.Result {
@@ -63,7 +68,9 @@ func TestWrongCodeIsReducedAndExplained(t *testing.T) {
 	assert.Equal(t, []string{toy.Miscompile}, x.Suspects)
 	assert.Equal(t, explain.VariantSide, x.WrongSide)
 	assert.Equal(t, []string{"arith.addi"}, x.Touched)
-	assert.Equal(t, []explain.Release{{Release: toy.Buggy, Outcome: explain.Reproduces}, {Release: toy.Fixed, Outcome: explain.SameOutput}}, x.Releases)
+	assert.Equal(t, []explain.Release{
+		{Release: toy.Buggy, Outcome: explain.Reproduces}, {Release: toy.Fixed, Outcome: explain.SameOutput},
+	}, x.Releases)
 	_, defined := r.Definedness()
 	assert.True(t, defined)
 }
@@ -139,7 +146,11 @@ func TestAScriptIsGivenOnlyDefinedPrograms(t *testing.T) {
 	require.Equal(t, verdict.Accepted, r.Verdict, r.Reason)
 	assert.Less(t, r.After.Ops, r.Before.Ops)
 
-	inspected, err := finding.Sanitize(t.Context(), task.Request{Name: "out.mlir", Program: r.Program, Baseline: toy.Command(t, "")}, onToys(t))
+	inspected, err := finding.Sanitize(t.Context(), task.Request{
+		Name:     "out.mlir",
+		Program:  r.Program,
+		Baseline: toy.Command(t, ""),
+	}, onToys(t))
 	require.NoError(t, err)
 	assert.Equal(t, setup.Clean, inspected.Status, r.Program)
 }

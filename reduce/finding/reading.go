@@ -130,7 +130,8 @@ func (r Result) Definedness() (text string, defined bool) {
 	for _, check := range passed {
 		same = append(same, conditions[check])
 	}
-	return "The program prints the same " + strings.Join(same, " and ") + ", but could not be checked for undefined behaviour" + because, false
+	return "The program prints the same " + strings.Join(same,
+		" and ") + ", but could not be checked for undefined behaviour" + because, false
 }
 
 // MayBeTheSchedule reports whether the fault may be in the program's own transform schedule, and not in the compiler.

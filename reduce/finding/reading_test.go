@@ -19,10 +19,13 @@ func TestOnlyTheRulesOfItsDialectsMakeAProgramDefined(t *testing.T) {
 	for want, evidence := range map[string]*Evidence{
 		"Run as written, the program has no undefined behaviour by the rules of its dialects.": {Passed: []symptom.Check{symptom.Rules}},
 
-		"Interpreting the lowered program" + but + ": a.b has no rule.": {Passed: []symptom.Check{symptom.Interpreter}, Unchecked: "a.b has no rule"},
-		"Interpreting a plain lowering of the program" + but + ".":      {Passed: []symptom.Check{symptom.PlainLowering}},
-		"Interpreting the lowered program" + but + ".":                  nil, // as a result of an old release has it
-		"The program could not be checked for undefined behaviour.":     {},
+		"Interpreting the lowered program" + but + ": a.b has no rule.": {
+			Passed:    []symptom.Check{symptom.Interpreter},
+			Unchecked: "a.b has no rule",
+		},
+		"Interpreting a plain lowering of the program" + but + ".":  {Passed: []symptom.Check{symptom.PlainLowering}},
+		"Interpreting the lowered program" + but + ".":              nil, // as a result of an old release has it
+		"The program could not be checked for undefined behaviour.": {},
 
 		"The program prints the same when it is run again and under -O3, but could not be checked for undefined behaviour.": {
 			Passed: []symptom.Check{symptom.Repeated, symptom.Optimized},
@@ -40,8 +43,20 @@ func TestTheExtentOfADifference(t *testing.T) {
 	for want, d := range map[string]output.Difference{
 		"": {Numbers: 4, Differing: 2, Line: 1, Baseline: "1", Variant: "2"},
 
-		"One of 9 numbers differs, on line 3: 1 against 2.":                   {Numbers: 9, Differing: 1, Line: 3, Baseline: "1", Variant: "2"},
-		"2 of 4 numbers differ, the worst at index [0, 1]: 1.5 against -1.5.": {Numbers: 4, Differing: 2, Index: []int{0, 1}, Baseline: "1.5", Variant: "-1.5"},
+		"One of 9 numbers differs, on line 3: 1 against 2.": {
+			Numbers:   9,
+			Differing: 1,
+			Line:      3,
+			Baseline:  "1",
+			Variant:   "2",
+		},
+		"2 of 4 numbers differ, the worst at index [0, 1]: 1.5 against -1.5.": {
+			Numbers:   4,
+			Differing: 2,
+			Index:     []int{0, 1},
+			Baseline:  "1.5",
+			Variant:   "-1.5",
+		},
 	} {
 		assert.Equal(t, want, Result{Difference: &d}.Extent())
 	}

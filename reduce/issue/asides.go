@@ -12,7 +12,8 @@ var (
 	// litOnly is what a RUN line has for the sake of the test, and not of the bug.
 	litOnly = regexp.MustCompile(`(?m)^\s*not( --crash)? |(2>&1\s*)?\|[\s\\]*FileCheck(\\\n|[^|;&\n])*$`)
 	// leadIn matches the words before a command, as in "To reproduce: mlir-opt".
-	leadIn = regexp.MustCompile(`(?m)^[ \t]*[\w* ]{1,60}?(?::\**|\b(?i:with|run|running|using))[ \t]+((?:\$ )?(?:[^\s\x60]*/)?` + toolWord + `\s)`)
+	leadIn = regexp.MustCompile(`(?m)^[ \t]*[\w* ]{1,60}?(?::\**|\b(?i:with|run|running|using))[ \t]+((?:\$ )?(?:[^\s\x60]*/)?` +
+		toolWord + `\s)`)
 )
 
 // runLines returns the commands of a program that is a test for lit.

@@ -123,7 +123,8 @@ func markdownParser() parser.Parser {
 	blockParsers := slices.DeleteFunc(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
 		return p.Value == parser.NewHTMLBlockParser()
 	})
-	return parser.NewParser(parser.WithBlockParsers(blockParsers...), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)))
+	return parser.NewParser(parser.WithBlockParsers(blockParsers...),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0)))
 }
 
 // deepNesting matches the marks of quotes and lists at the start of a line, and keeps as many as any mail has.

@@ -21,7 +21,8 @@ $ iree-run-module --module=/tmp/a.vmfb --function=f --input="2xi8=1 2"
 $ iree-run-module --module=b.vmfb --function=f \
     --input='2xi8=[1, -2]' --expected_output=@right.npy`), task.Request{}, false)
 	require.NoError(t, err)
-	assert.Equal(t, "iree-compile f.mlir --iree-hal-target-backends=vmvx -o module.vmfb && iree-run-module --module=module.vmfb --function=f --input='2xi8=1 2'",
+	assert.Equal(t, "iree-compile f.mlir --iree-hal-target-backends=vmvx -o module.vmfb && iree-run-module --module=module.vmfb "+
+		"--function=f --input='2xi8=1 2'",
 		r.Baseline.Shell("f.mlir"))
 	assert.Equal(t, []string{"iree-run-module", "--module=module.vmfb", "--function=f", "--input=2xi8=[1, -2]"}, r.Variant.RunStep())
 	assert.Len(t, r.Otherwise, 2)
@@ -47,7 +48,8 @@ func TestIREECommandsThatReachOutAreRefused(t *testing.T) {
 
 func TestACommandInProseIsTakenWholeOrNotAtAll(t *testing.T) {
 	const whole = "iree-compile m.mlir --iree-hal-target-backends=vmvx -o m.vmfb"
-	_, err := Read(ireeReport("")+"\niree-compile m.mlir --iree-opt-level=O3 --iree-hal-target-backends=cuda -o m.vmfb\n", task.Request{}, false)
+	_, err := Read(ireeReport("")+"\niree-compile m.mlir --iree-opt-level=O3 --iree-hal-target-backends=cuda -o m.vmfb\n",
+		task.Request{}, false)
 	assert.ErrorContains(t, err, "another device")
 
 	r, err := Read("iree-compile gives a wrong result here.\n\n"+ireeReport(whole), task.Request{}, false)

@@ -89,7 +89,8 @@ func read(text string, given task.Request) ([]task.Request, error) {
 		return nil, err
 	}
 	if len(doc.programs) == 0 {
-		return nil, errors.New("no MLIR program was found; if it is an attachment, give that file with --flag, or with --baseline and --variant")
+		return nil,
+			errors.New("no MLIR program was found; if it is an attachment, give that file with --flag, or with --baseline and --variant")
 	}
 	given.QuotesAssertion, given.Expected = doc.complaint.assertion, doc.expected
 	if reader := doc.issueReader(); reader != nil && given.Variant.Empty() && len(given.Flags) == 0 && len(given.Script) == 0 {

@@ -57,44 +57,67 @@ func outline(r task.Request) string {
 }
 
 var forms = map[string]struct{ text, want string }{
-	"fenced":                  {fenced(program, good, bad), both},
-	"variant first":           {"Correct:\n" + fenced(bad) + "Wrong:\n" + fenced(good, program), both},
-	"indented":                {"Program:\n\n" + prefixed("    ", program) + "Run:\n\n" + prefixed("    ", good+"\n"+bad), both},
-	"inline":                  {fenced(program) + "Compare `" + good + "` with ``" + strings.Replace(bad, " ", "\n", 1) + "``; `mlir-opt` is new.", both},
-	"inline with a path":      {fenced(program) + "`/b/" + good + "`\n\n**`/b/" + strings.Replace(bad, "| ", "|\n/b/", 1) + "`**", both},
-	"placeholders":            {fenced(program, "<build>/bin/"+good+" -shared-libs=<build>/libmlir_runner_utils.so", "…/"+bad+" -shared-libs=…"), both},
-	"pipeline without quotes": {fenced(program, good, "mlir-opt -pass-pipeline=builtin.module(cse, func.func(lower-a),lower-b) a.mlir | "+run), both},
-	"nickname":                {fenced(program, "mlir-opt a.mlir --inliner -inliner-x"), "flags -inline -inliner-x"},
-	"no markup":               {"This is odd.\n\n" + program + "\nmlir-opt gets it wrong with -cse.\n" + good + "\n1\n" + bad + "\n2\n", both},
-	"quoted":                  {prefixed("> ", fenced(program, good, bad)), both},
-	"in a list":               {"1. Save\n" + prefixed("   ", fenced(program)) + "2. Run\n" + prefixed("   ", fenced(good, bad)), both},
-	"details":                 {"<details><summary>a.mlir</summary>\n" + fenced(program) + "</details>\n" + fenced(good, bad), both},
-	"glued fence":             {"```\n" + strings.TrimSpace(program) + "```\n\n```" + good + "\n```\n" + fenced(bad), both},
-	"gh issue view":           {"title:\t[mlir] `-cse` is wrong\nstate:\tOPEN\nlabels:\tmlir\n--\n" + fenced(program, good, bad), both},
-	"mail":                    {"<table><tr><td>1</td></tr></table>\n<pre>\n    Hello\n\n" + strings.ReplaceAll(fenced(program, good, bad), " -", "\u00a0-") + "</pre>", both},
-	"escaped mail":            {"<pre>\n" + html.EscapeString(fenced(program, good, bad)) + "</pre>", both},
+	"fenced":        {fenced(program, good, bad), both},
+	"variant first": {"Correct:\n" + fenced(bad) + "Wrong:\n" + fenced(good, program), both},
+	"indented":      {"Program:\n\n" + prefixed("    ", program) + "Run:\n\n" + prefixed("    ", good+"\n"+bad), both},
+	"inline": {
+		fenced(program) + "Compare `" + good + "` with ``" + strings.Replace(bad, " ", "\n", 1) + "``; `mlir-opt` is new.", both,
+	},
+	"inline with a path": {fenced(program) + "`/b/" + good + "`\n\n**`/b/" + strings.Replace(bad, "| ", "|\n/b/", 1) + "`**", both},
+	"placeholders": {
+		fenced(program, "<build>/bin/"+good+" -shared-libs=<build>/libmlir_runner_utils.so", "…/"+bad+" -shared-libs=…"), both,
+	},
+	"pipeline without quotes": {
+		fenced(program, good, "mlir-opt -pass-pipeline=builtin.module(cse, func.func(lower-a),lower-b) a.mlir | "+run), both,
+	},
+	"nickname": {fenced(program, "mlir-opt a.mlir --inliner -inliner-x"), "flags -inline -inliner-x"},
+	"no markup": {
+		"This is odd.\n\n" + program + "\nmlir-opt gets it wrong with -cse.\n" + good + "\n1\n" + bad + "\n2\n", both,
+	},
+	"quoted":        {prefixed("> ", fenced(program, good, bad)), both},
+	"in a list":     {"1. Save\n" + prefixed("   ", fenced(program)) + "2. Run\n" + prefixed("   ", fenced(good, bad)), both},
+	"details":       {"<details><summary>a.mlir</summary>\n" + fenced(program) + "</details>\n" + fenced(good, bad), both},
+	"glued fence":   {"```\n" + strings.TrimSpace(program) + "```\n\n```" + good + "\n```\n" + fenced(bad), both},
+	"gh issue view": {"title:\t[mlir] `-cse` is wrong\nstate:\tOPEN\nlabels:\tmlir\n--\n" + fenced(program, good, bad), both},
+	"mail": {
+		"<table><tr><td>1</td></tr></table>\n<pre>\n    Hello\n\n" + strings.ReplaceAll(fenced(program, good, bad),
+			" -", "\u00a0-") + "</pre>",
+		both,
+	},
+	"escaped mail": {"<pre>\n" + html.EscapeString(fenced(program, good, bad)) + "</pre>", both},
 	"web page": {`<div><pre class="x"><code><span class="k">` + html.EscapeString(program) + "</span></code></pre></div><p>Try <code>" +
 		good + "</code> and <code>" + bad + "</code></p>", both},
-	"session":       {fenced("$ cd build\n$ cat a.mlir\n" + program + "$ " + good + "\nhello world\nme@box:~/b$ " + bad + "\n-nan\n$ echo $?\n0"), both},
+	"session": {
+		fenced("$ cd build\n$ cat a.mlir\n" + program + "$ " + good + "\nhello world\nme@box:~/b$ " + bad + "\n-nan\n$ echo $?\n0"), both,
+	},
 	"one block":     {fenced(program + "\n# good\n" + good + "\n( 1, 1 )\n# bad\n" + bad + "\n-1"), both},
 	"here-document": {fenced("cat > a.mlir <<'EOF'\n" + program + "EOF\n" + good + "\n" + bad), both},
 	"broken lines": {fenced(program, "mlir-opt a.mlir \\ \n -lower-a\n -lower-b |\n"+run,
 		"mlir-opt a.mlir -pass-pipeline='builtin.module(\n cse,\n lower-a,lower-b)'\n | "+run), both},
-	"files between blocks": {fenced(program, "mlir-opt a.mlir -lower-a -lower-b -o /tmp/1.mlir", "mlir-opt a.mlir -cse -lower-a -lower-b > 2.mlir",
+	"files between blocks": {fenced(program, "mlir-opt a.mlir -lower-a -lower-b -o /tmp/1.mlir",
+		"mlir-opt a.mlir -cse -lower-a -lower-b > 2.mlir",
 		run+" /tmp/1.mlir", run+" < 2.mlir"), both},
 	"shared first step": {fenced(program, "mlir-opt a.mlir -x -o t.mlir\nmlir-opt t.mlir -z | "+run+"\nmlir-opt t.mlir -y -z | "+run),
 		"baseline -x -z; variant -x -y -z"},
-	"variables": {fenced(program, "export OPT=/b/mlir-opt\nLOW=\"-lower-a -lower-b\"", "$OPT a.mlir $LOW | "+run, "${OPT} a.mlir -cse $LOW | "+run), both},
-	"windows": {fenced(program, `C:\b\mlir-opt.exe .\a.mlir -lower-a ^`+"\n"+`-lower-b | C:\b\mlir-runner.exe -shared-libs=C:\b\mlir_c_runner_utils.dll`,
+	"variables": {
+		fenced(program, "export OPT=/b/mlir-opt\nLOW=\"-lower-a -lower-b\"", "$OPT a.mlir $LOW | "+run, "${OPT} a.mlir -cse $LOW | "+run),
+		both,
+	},
+	"windows": {fenced(program,
+		`C:\b\mlir-opt.exe .\a.mlir -lower-a ^`+"\n"+`-lower-b | C:\b\mlir-runner.exe -shared-libs=C:\b\mlir_c_runner_utils.dll`,
 		`PS C:\b> `+bad), both},
-	"how it was built":  {fenced("cmake -G Ninja ../llvm\nninja mlir-opt mlir-runner", "$ mlir-opt --version\nLLVM 21", program, good, bad), both},
+	"how it was built": {
+		fenced("cmake -G Ninja ../llvm\nninja mlir-opt mlir-runner", "$ mlir-opt --version\nLLVM 21", program, good, bad), both,
+	},
 	"IR after the pass": {fenced(program, "mlir-opt a.mlir -cse", other, good, bad), both},
 	"program by name":   {"b.mlir works:\n" + fenced(other) + "a.mlir does not:\n" + fenced(program, good, bad), both},
 	"quoted diagnostic": {fenced("a.mlir:2:3: error: no\n  %0 = arith.constant 1 : i32\n  ^", program, good, bad), both},
 	"three commands":    {fenced(program, bad, strings.Replace(bad, "-cse", "-x -y", 1), good), both},
-	"heading breaks a tie": {fenced(program) + "Wrong:\n" + fenced("mlir-opt a.mlir -x | "+run) + "Expected:\n" + fenced("mlir-opt a.mlir -y | "+run),
+	"heading breaks a tie": {fenced(program) + "Wrong:\n" + fenced("mlir-opt a.mlir -x | "+run) + "Expected:\n" +
+		fenced("mlir-opt a.mlir -y | "+run),
 		"baseline -y; variant -x"},
-	"RUN lines": {fenced("// RUN: mlir-opt %s -lower-a -lower-b \\\n// RUN: | " + run + " -shared-libs=%mlir_c_runner_utils | FileCheck %s\n" +
+	"RUN lines": {fenced("// RUN: mlir-opt %s -lower-a -lower-b \\\n// RUN: | " + run +
+		" -shared-libs=%mlir_c_runner_utils | FileCheck %s\n" +
 		"// RUN: mlir-opt %s -cse -lower-a -lower-b | " + run + " \\\n// RUN: | FileCheck %s\n" + program), both},
 
 	"commands in comments":    {fenced("// Fine:\n// " + good + "\n// Not fine: `" + bad + "`\n" + program), both},
@@ -107,10 +130,14 @@ var forms = map[string]struct{ text, want string }{
 	"one run, pass to add":    {"Add `-cse` and it prints `-1`.\n" + fenced(program, good), "baseline -lower-a -lower-b; flags -cse"},
 	"one run, pass shown":     {fenced(program, "mlir-opt a.mlir -cse", bad), both},
 	"one run that crashes":    {"It segfaults.\n" + fenced(program, bad), "variant -cse -lower-a -lower-b"},
-	"crash":                   {fenced(program, "$ mlir-opt a.mlir -cse\nmlir-opt: /a/b.cpp:1: Assertion `x' failed.\n0.\tProgram arguments: mlir-opt a.mlir -cse\n8  mlir-opt 0x1"), "variant -cse"},
-	"stack dump alone":        {fenced(program, "Stack dump:\n0.\tProgram arguments: /b/mlir-opt a.mlir -cse"), "variant -cse"},
-	"reproducer":              {program + reproducer, "variant -cse=a=1"},
-	"reproducer in a report":  {fenced(program+reproducer, "mlir-opt --run-reproducer a.mlir"), "variant -cse=a=1"},
+	"crash": {
+		fenced(program, "$ mlir-opt a.mlir -cse\nmlir-opt: /a/b.cpp:1: Assertion `x' failed.\n0.\tProgram arguments: "+
+			"mlir-opt a.mlir -cse\n8  mlir-opt 0x1"),
+		"variant -cse",
+	},
+	"stack dump alone":       {fenced(program, "Stack dump:\n0.\tProgram arguments: /b/mlir-opt a.mlir -cse"), "variant -cse"},
+	"reproducer":             {program + reproducer, "variant -cse=a=1"},
+	"reproducer in a report": {fenced(program+reproducer, "mlir-opt --run-reproducer a.mlir"), "variant -cse=a=1"},
 }
 
 func TestReadKnowsTheFormsOfReports(t *testing.T) {
@@ -186,7 +213,8 @@ func TestNothingIsLeftOfTheReportersMachine(t *testing.T) {
 	r, err := Read(fenced(program, "/x/mlir-opt-19 /x/a.mlir -debug -split-input-file -x | timeout 1 /x/mlir-cpu-runner -O3 -o /x/out",
 		"mlir-opt /x/a.mlir -x -y | MALLOC_PERTURB_=1 mlir-runner -shared-libs /x/libmlir_async_runtime.dylib"), task.Request{}, false)
 	require.NoError(t, err)
-	assert.Equal(t, "mlir-opt -x | mlir-runner -O3 -shared-libs='$MLIR_LIB/libmlir_runner_utils.so' -shared-libs='$MLIR_LIB/libmlir_c_runner_utils.so'", r.Baseline.Shell(""))
+	assert.Equal(t, "mlir-opt -x | mlir-runner -O3 -shared-libs='$MLIR_LIB/libmlir_runner_utils.so' "+
+		"-shared-libs='$MLIR_LIB/libmlir_c_runner_utils.so'", r.Baseline.Shell(""))
 	assert.Equal(t, "mlir-opt -x -y | MALLOC_PERTURB_=1 mlir-runner -shared-libs='$MLIR_LIB/libmlir_async_runtime.so'", r.Variant.Shell(""))
 }
 

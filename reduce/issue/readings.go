@@ -34,7 +34,9 @@ func (d document) readings(given task.Request) ([]task.Request, error) {
 	// What cannot be read, or is refused, is no reading.
 	add := func(s sides, program string) {
 		more, err := s.readings(given, d, program)
-		if err == nil && len(all) < mostReadings && !slices.ContainsFunc(all, func(r task.Request) bool { return sameReading(r, more[0]) }) {
+		if err == nil && len(all) < mostReadings && !slices.ContainsFunc(all, func(r task.Request) bool {
+			return sameReading(r, more[0])
+		}) {
 			all = append(all, more[0])
 		}
 	}

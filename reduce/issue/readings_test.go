@@ -19,18 +19,28 @@ var openReports = map[string]struct {
 	text string
 	want []string
 }{
-	"pass in the title":    {"# Segfault in --fold-it\n" + fenced(library), []string{"variant -fold-it"}},
-	"pass with options":    {"`-fold-it=n=2 -cse` dies, -fold-it is new.\n" + fenced(library), []string{"flags -fold-it=n=2 -cse", "variant -fold-it=n=2 -cse"}},
+	"pass in the title": {"# Segfault in --fold-it\n" + fenced(library), []string{"variant -fold-it"}},
+	"pass with options": {
+		"`-fold-it=n=2 -cse` dies, -fold-it is new.\n" + fenced(library), []string{"flags -fold-it=n=2 -cse", "variant -fold-it=n=2 -cse"},
+	},
 	"pass without dashes":  {"The fold-it pass kills `mlir-opt`.\n" + fenced(library), []string{"flags -fold-it", "variant -fold-it"}},
 	"pass by its class":    {"FoldItAllPass dies.\n" + fenced(library), []string{"flags -fold-it-all", "variant -fold-it-all"}},
 	"pass by its nickname": {"The Inliner dies.\n" + fenced(library), []string{"flags -inline", "variant -inline"}},
-	"two passes in prose":  {"`-cse` or `-fold-it`, see `--version`.\n" + fenced(library), []string{"flags -cse", "variant -cse", "flags -fold-it"}},
+	"two passes in prose": {
+		"`-cse` or `-fold-it`, see `--version`.\n" + fenced(library), []string{"flags -cse", "variant -cse", "flags -fold-it"},
+	},
 	"crash without a pass": {"Parsing this crashes.\n" + fenced(library), []string{"variant"}},
 
-	"prints IR":         {fenced(program, "mlir-opt a.mlir -cse"), []string{"flags -cse", "variant -cse"}},
-	"prints a mistake":  {fenced(program, "mlir-opt a.mlir -cse", "a.mlir:1:1: error: wrong number of results"), []string{"variant -cse", "flags -cse"}},
-	"crashes or not":    {"It crashes or gives wrong results.\n" + fenced(program, "mlir-opt a.mlir -cse"), []string{"flags -cse", "variant -cse"}},
-	"either may fail":   {fenced(library, "mlir-opt a.mlir -x", "mlir-opt a.mlir -y"), []string{"flags -y", "baseline -x; variant -y", "flags -x"}},
+	"prints IR": {fenced(program, "mlir-opt a.mlir -cse"), []string{"flags -cse", "variant -cse"}},
+	"prints a mistake": {
+		fenced(program, "mlir-opt a.mlir -cse", "a.mlir:1:1: error: wrong number of results"), []string{"variant -cse", "flags -cse"},
+	},
+	"crashes or not": {
+		"It crashes or gives wrong results.\n" + fenced(program, "mlir-opt a.mlir -cse"), []string{"flags -cse", "variant -cse"},
+	},
+	"either may fail": {
+		fenced(library, "mlir-opt a.mlir -x", "mlir-opt a.mlir -y"), []string{"flags -y", "baseline -x; variant -y", "flags -x"},
+	},
 	"one run":           {fenced(program, bad), []string{alone, both}},
 	"one run, crash":    {"It crashes with -cse.\n" + fenced(program, bad), []string{alone, both}},
 	"one run, 2 passes": {"-cse or -lower-a?\n" + fenced(program, bad), []string{both, "baseline -cse -lower-b; " + alone, alone}},

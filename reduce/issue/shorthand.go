@@ -42,5 +42,6 @@ func WithOpt(report, tool string) string {
 	if tool == "" {
 		return report
 	}
-	return regexp.MustCompile(`(?m)(^|[\s|/$%`+"`])"+regexp.QuoteMeta(filepath.Base(tool))+`(\s)`).ReplaceAllString(report, "${1}"+optName+"$2")
+	return regexp.MustCompile(`(?m)(^|[\s|/$%`+"`])"+regexp.QuoteMeta(filepath.Base(tool))+`(\s)`).ReplaceAllString(report,
+		"${1}"+optName+"$2")
 }

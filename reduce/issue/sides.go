@@ -134,10 +134,13 @@ func (s sides) withStored(stored pipeline.Command) (sides, error) {
 			continue
 		}
 		if stored.Empty() {
-			return s, errors.New("a command has --run-reproducer, but the program has no stored pipeline; give the passes with --flag or --variant")
+			return s, errors.New("a command has --run-reproducer, but the program has no stored pipeline; " +
+				"give the passes with --flag or --variant")
 		}
 		first := stored.Stages[0]
-		first.Args = slices.Concat(first.Args, slices.DeleteFunc(slices.Clone(c.line.Stages[0].Args), func(arg string) bool { return slices.Contains(first.Args, arg) }))
+		first.Args = slices.Concat(first.Args, slices.DeleteFunc(slices.Clone(c.line.Stages[0].Args), func(arg string) bool {
+			return slices.Contains(first.Args, arg)
+		}))
 		c.line.Stages, c.mark = slices.Concat([]pipeline.Stage{first}, c.line.Stages), VariantMark
 	}
 	return s, nil

@@ -9,7 +9,8 @@ import (
 )
 
 // toolWord matches the name of an MLIR tool, upstream or not, or a variable that stands for one.
-var toolWord = `(?:` + strings.Join(ownTools, "|") + `|\w[\w.+-]*-(?:opt|runner|translate)(?:-\d+)?(?:\.exe)?|\$\{?\w*(?i:opt|runner)\}?)["']?`
+var toolWord = `(?:` + strings.Join(ownTools,
+	"|") + `|\w[\w.+-]*-(?:opt|runner|translate)(?:-\d+)?(?:\.exe)?|\$\{?\w*(?i:opt|runner)\}?)["']?`
 
 var (
 	// An invocation is a tool that is given something, unlike the tool's name in a sentence or a stack trace.
@@ -69,7 +70,9 @@ func readTranscript(b block, label string) transcript {
 		switch {
 		case startsProgram(line):
 			end := programEnd(lines, i)
-			t.programs = append(t.programs, listing{strings.Join(lines[i:end], "\n") + "\n", b.line + i, label, relevant && !fileName.MatchString(label)})
+			t.programs = append(t.programs, listing{
+				strings.Join(lines[i:end], "\n") + "\n", b.line + i, label, relevant && !fileName.MatchString(label),
+			})
 			i, label = end, ""
 			continue
 		case !quoted[i] && isStatement(typed, b.kind, prompted, prompts):

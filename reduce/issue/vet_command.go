@@ -28,7 +28,8 @@ var (
 	// optOptions and runnerOptions are the options that a report may use, with their values.
 	optOptions = map[string]*regexp.Regexp{
 		"allow-unregistered-dialect": aSwitch, "no-implicit-module": aSwitch, "verify-each": aSwitch, "verify-roundtrip": aSwitch,
-		"mlir-disable-threading": aSwitch, "mlir-print-op-generic": aSwitch, "mlir-print-debuginfo": aSwitch, "mlir-print-local-scope": aSwitch,
+		"mlir-disable-threading": aSwitch, "mlir-print-op-generic": aSwitch,
+		"mlir-print-debuginfo": aSwitch, "mlir-print-local-scope": aSwitch,
 	}
 	runnerOptions = map[string]*regexp.Regexp{
 		"e": aWord, "entry-point-result": aWord, "march": aWord, "mattr": aWord,
@@ -41,7 +42,8 @@ var (
 		`dump-pass-pipeline|verify-diagnostics|split-input-file|emit-bytecode)$`)
 
 	// RunnerLibrary matches the runner's libraries, also with the start or the end of the name left off.
-	RunnerLibrary = regexp.MustCompile(`(?i)(?:^|/|\.\.\.)[%$]?(?:lib)?(?:mlir_)?((?:c_|arm_)?runner(?:_utils)?|async_runtime|float16_utils|apfloat_wrappers)` +
+	RunnerLibrary = regexp.MustCompile(`(?i)(?:^|/|\.\.\.)[%$]?(?:lib)?(?:mlir_)?((?:c_|arm_)?runner(?:_utils)?|async_runtime|` +
+		`float16_utils|apfloat_wrappers)` +
 		`(?:(?:\.[\d.]+)?\.(?:so|dylib|dll)(?:\.\d\w*)*|%shlibext|\.\.\.)?$`)
 	// omittedLibrary matches what stands in for names that the reporter did not write out.
 	omittedLibrary    = regexp.MustCompile(`(?:^|/)\.\.\.$|^\$\w+$`)
@@ -51,9 +53,11 @@ var (
 	// The tools run in a private folder, which a value cannot leave without one of these.
 	aPath = regexp.MustCompile(`[/\\~]|\.\.`)
 	// namesAFile matches an option that is given a file or a tool, by the words that such options have in their names.
-	namesAFile = regexp.MustCompile(`(?:^|[\s{(,=_-])(?:load|l|(?:files?|filenames?|paths?|dirs?|plugins?|libs|toolkit|exec|cmd|assembler)(?:[_-][\w-]*)?)=[^\s})]`)
+	namesAFile = regexp.MustCompile(`(?:^|[\s{(,=_-])(?:load|l|(?:files?|filenames?|paths?|dirs?|plugins?|libs|toolkit|exec|cmd|` +
+		`assembler)(?:[_-][\w-]*)?)=[^\s})]`)
 	// startsATool matches what compiles for a device, which takes the vendor's tools, and what writes a temporary file.
-	startsATool = regexp.MustCompile(`[\w-]*(?:-to-(?:binary|cubin|hsaco)|gpu-lower-to-|-runner-pipeline|snapshot-op-locations|gpu-(?:triple|chip|format|features)=)[\w-]*`)
+	startsATool = regexp.MustCompile(`[\w-]*(?:-to-(?:binary|cubin|hsaco)|gpu-lower-to-|-runner-pipeline|snapshot-op-locations|` +
+		`gpu-(?:triple|chip|format|features)=)[\w-]*`)
 )
 
 // vetLine returns a stranger's command with nothing left of their machine, or says
@@ -69,7 +73,9 @@ func vetLine(line pipeline.Command) (vetted pipeline.Command, replays bool, err 
 			stage.Tool, options = runnerName, runnerOptions
 		} else if i == 0 {
 			count := len(stage.Args)
-			stage.Args = slices.DeleteFunc(slices.Clone(stage.Args), func(arg string) bool { return strings.TrimLeft(arg, "-") == "run-reproducer" })
+			stage.Args = slices.DeleteFunc(slices.Clone(stage.Args), func(arg string) bool {
+				return strings.TrimLeft(arg, "-") == "run-reproducer"
+			})
 			replays = len(stage.Args) < count
 		}
 		for _, variable := range stage.Env {
@@ -154,7 +160,8 @@ func vetPass(pass pipeline.Pass) error {
 	text := strings.NewReplacer(`"`, "", "'", "").Replace(pass.String())
 	switch {
 	case !passName.MatchString(pass.Name) || slices.ContainsFunc(pass.Anchors, func(a string) bool { return !passName.MatchString(a) }):
-		return fmt.Errorf("refused %q, which is not the name of a pass", clip(strings.Join(append(slices.Clone(pass.Anchors), pass.Name), " ")))
+		return fmt.Errorf("refused %q, which is not the name of a pass",
+			clip(strings.Join(append(slices.Clone(pass.Anchors), pass.Name), " ")))
 	case startsATool.MatchString(text):
 		return fmt.Errorf("refused %s, which starts another tool or writes outside the private folder", clip(startsATool.FindString(text)))
 	case aPath.MatchString(text) || namesAFile.MatchString(text):

@@ -19,8 +19,10 @@ var harmlessFunction = regexp.MustCompile(`^(?:` +
 	// Allocation.
 	`malloc|calloc|realloc|aligned_alloc|free|mlir(?:Aligned)?(?:Alloc|Free)|_mlir_memref_to_llvm_(?:alloc|aligned_alloc|free)|` +
 	// libm.
-	`(?:c?(?:a?(?:sin|cos|tan)h?|exp|log|pow|sqrt)|atan2|cabs|carg|cbrt|ceil|copysign|erfc?|exp(?:2|10|m1)|fabs|fdim|floor|fma|fmax|fmin|fmod|` +
-	`frexp|hypot|ilogb|ldexp|[lt]gamma|log(?:2|10|1p|b)|l{0,2}(?:rint|round)|modf|nearbyint|nextafter|remainder|roundeven|scalbn|sincos|trunc)[fl]?` +
+	`(?:c?(?:a?(?:sin|cos|tan)h?|exp|log|pow|sqrt)|atan2|cabs|carg|cbrt|ceil|copysign|erfc?|exp(?:2|10|m1)|fabs|fdim|floor|fma|fmax|` +
+	`fmin|fmod|` +
+	`frexp|hypot|ilogb|ldexp|[lt]gamma|log(?:2|10|1p|b)|l{0,2}(?:rint|round)|modf|nearbyint|nextafter|remainder|roundeven|scalbn|sincos|` +
+	`trunc)[fl]?` +
 	`)$`)
 
 var (
@@ -47,7 +49,8 @@ func vetProgram(m *mlirtext.Module) error {
 }
 
 // supportFunction matches what lowerings call in the runner's libraries and the compiler's, but for the sparse functions that use files.
-var supportFunction = regexp.MustCompile(`^(?:_mlir_ciface_)?(?:mlirAsyncRuntime[A-Za-z]+|_mlir_apfloat_\w+|__(?:trunc|extend)[a-z]{4}2|__(?:mul|div)[sd]c3|` +
+var supportFunction = regexp.MustCompile(`^(?:_mlir_ciface_)?(?:mlirAsyncRuntime[A-Za-z]+|_mlir_apfloat_\w+|__(?:trunc|extend)[a-z]{4}2|` +
+	`__(?:mul|div)[sd]c3|` +
 	`(?:new|del)SparseTensor|sparse(?:Values|Positions|Coordinates|CoordinatesBuffer|LvlSize|DimSize)[A-Z\d]*|` +
 	`(?:lexInsert|expInsert|stdSort)[A-Z\d]*|endLexInsert)$`)
 
@@ -172,7 +175,9 @@ func externalKind(op *mlirtext.Op) string {
 	}
 	function := op.HasAttr("function_type")
 	// Any op may carry an attribute of any name, so only the op's own properties count.
-	defined := !function && slices.ContainsFunc(op.Properties, func(p mlirtext.NamedAttr) bool { return p.Name == "value" || p.Name == "initial_value" })
+	defined := !function && slices.ContainsFunc(op.Properties, func(p mlirtext.NamedAttr) bool {
+		return p.Name == "value" || p.Name == "initial_value"
+	})
 	for block := range op.Blocks() {
 		defined = defined || len(block.Ops) > 0
 	}
@@ -180,7 +185,9 @@ func externalKind(op *mlirtext.Op) string {
 		defined = defined && !yieldingLinkage.MatchString(attr.Value)
 	}
 	// LLVM gives a global that no other module can see a value of its own.
-	private := slices.ContainsFunc(op.Properties, func(p mlirtext.NamedAttr) bool { return p.Name == "linkage" && privateLinkage.MatchString(p.Value) })
+	private := slices.ContainsFunc(op.Properties, func(p mlirtext.NamedAttr) bool {
+		return p.Name == "linkage" && privateLinkage.MatchString(p.Value)
+	})
 	switch {
 	case defined:
 	case function:

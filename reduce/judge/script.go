@@ -101,7 +101,8 @@ func (j Judge) vet(ctx context.Context, s setup.Setup, toolchains []toolchain.To
 			return err
 		}
 	}
-	return errors.New("no toolchain can read the report's program, so it cannot be checked before the test runs it; --trust skips the check")
+	return errors.New("no toolchain can read the report's program, so it cannot be checked before the test runs it; " +
+		"--trust skips the check")
 }
 
 // withReader looks for a toolchain that reads the program, and best for one whose generic form of it the script accepts.

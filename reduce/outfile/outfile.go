@@ -5,6 +5,8 @@
 //
 // The proof is a digest of what was written. A lone file carries it in an extended attribute, and a folder of
 // results, which may be copied between machines, in a list of its own.
+//
+// It is no library API, and may change.
 package outfile
 
 import (

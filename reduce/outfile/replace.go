@@ -27,7 +27,8 @@ func replace(path, text string) error {
 		path = target
 	}
 	// Unlike renameio.WriteFile, this needs no copy of the text.
-	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o666), renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(path)))
+	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o666),
+		renameio.WithExistingPermissions(), renameio.WithTempDir(filepath.Dir(path)))
 	if err != nil {
 		return err
 	}

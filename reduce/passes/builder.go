@@ -108,7 +108,8 @@ func (b *builder) opaque(t mlirtext.Type) *value {
 	return v
 }
 
-// frozen returns a scalar constant by way of llvm.freeze, which keeps its value but hides it from folders. Every lowering leaves that op as it is.
+// frozen returns a scalar constant by way of llvm.freeze, which keeps its value but hides it from folders.
+// Every lowering leaves that op as it is.
 func (b *builder) frozen(v *value) *value {
 	scalar, ok := v.Type.Scalar()
 	isSmallFloat := scalar.Float && scalar.Bits < 16
@@ -237,7 +238,8 @@ func (b *builder) printElement(v *value, element int) bool {
 	return scalar != nil && b.print(scalar)
 }
 
-// element reads one of a tensor or a memref, by its place in row-major order. It returns a scalar as it is, and nil if there is no such element.
+// element reads one of a tensor or a memref, by its place in row-major order.
+// It returns a scalar as it is, and nil if there is no such element.
 func (b *builder) element(v *value, element int) *value {
 	shape, shaped := v.Type.Shaped()
 	if !shaped {

@@ -105,7 +105,8 @@ func (o *observer) reportIndependent(ctx context.Context, p *program, t *trace) 
 	observations, err := o.Observe(ctx, programs, nil)
 	var confirmed []string
 	for i, seen := range observations {
-		if seen.Baseline.Status == sanitize.Clean && seen.Variant.Status != sanitize.Unknown && seen.Baseline.Output != seen.Variant.Output {
+		if seen.Baseline.Status == sanitize.Clean && seen.Variant.Status != sanitize.Unknown &&
+			seen.Baseline.Output != seen.Variant.Output {
 			confirmed = append(confirmed, names[i])
 		}
 	}

@@ -29,7 +29,9 @@ func dropUnitDims(p *program, e *edits) {
 				}
 				if droppable {
 					printed := slices.DeleteFunc(group, func(member dialect.Dim) bool { return !needsRank[member.Value] })
-					e.add(fmt.Sprint(v.ID, index, len(shape.Dims)), func(d *draft) bool { return keepsRank(d, printed) && dropDim(d, v, index) })
+					e.add(fmt.Sprint(v.ID, index, len(shape.Dims)), func(d *draft) bool {
+						return keepsRank(d, printed) && dropDim(d, v, index)
+					})
 				}
 			}
 		}

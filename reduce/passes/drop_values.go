@@ -128,7 +128,8 @@ func (p *program) liveValues(m *mlirtext.Module) liveness {
 		markOp(o.ParentOp())
 	}
 	for o := range m.Ops() {
-		if dialect.Is(o, dialect.Effect) || len(o.Results) == 0 && !dialect.IsTerminator(o) || dialect.Is(o.ParentOp(), dialect.ImpliedBody) {
+		if dialect.Is(o, dialect.Effect) || len(o.Results) == 0 && !dialect.IsTerminator(o) ||
+			dialect.Is(o.ParentOp(), dialect.ImpliedBody) {
 			markOp(o)
 		}
 	}

@@ -24,7 +24,9 @@ func isolateOps(p *program, e *edits) {
 				continue
 			}
 			kept := p.surroundings(o, withProducers)
-			*e = append(*e, reduce.Edit{Key: fmt.Sprint(o.ID, withProducers), Body: func() *block { return p.moduleOf(p.symbols, functionAround(kept)) }})
+			*e = append(*e, reduce.Edit{Key: fmt.Sprint(o.ID, withProducers), Body: func() *block {
+				return p.moduleOf(p.symbols, functionAround(kept))
+			}})
 		}
 	}
 }

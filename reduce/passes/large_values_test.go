@@ -72,9 +72,10 @@ func TestTheCutPassesOverNoise(t *testing.T) {
 
 func TestLargeValuesAreRecordedOnlyAroundTheDivergence(t *testing.T) {
 	var runs []string
-	cut := firstCut(t, layers(t, 12, "tensor<2097152xf32>"), func(layer int) float64 { return float64(1 + layer/7) }, func(digests bool, layers []int) {
-		runs = append(runs, fmt.Sprint(digests, layers))
-	})
+	cut := firstCut(t, layers(t, 12, "tensor<2097152xf32>"),
+		func(layer int) float64 { return float64(1 + layer/7) }, func(digests bool, layers []int) {
+			runs = append(runs, fmt.Sprint(digests, layers))
+		})
 	assert.Equal(t, []string{"true [0 1 2 3 4 5 6 7 8 9 10 11]", "false [6 7 8 9]"}, runs)
 	assert.Contains(t, cut, "t.layer7")
 }

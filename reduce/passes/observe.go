@@ -138,7 +138,11 @@ func (p *program) instrument(sites []site, prefix string, probes map[string]sani
 		name, v := fmt.Sprint(prefix, i), values[s.value.ID]
 		shape, _ := v.Type.Shaped()
 		scalar, _ := v.Type.Element().Scalar()
-		probes[name] = sanitize.Probe{Memref: shape.Kind == "memref" || shape.Kind == "tensor", Rank: len(shape.Dims), ElementBytes: scalar.Bytes()}
+		probes[name] = sanitize.Probe{
+			Memref:       shape.Kind == "memref" || shape.Kind == "tensor",
+			Rank:         len(shape.Dims),
+			ElementBytes: scalar.Bytes(),
+		}
 		declaration := build.Declaration(name, v.Type)
 		if shape.Kind == "tensor" {
 			declaration.SetAttr("arg_attrs", `[{bufferization.access = "read"}]`) // or it would be given a copy

@@ -70,14 +70,17 @@ func (c *collector) Confirm(context.Context, string) (bool, error) { return true
 
 func TestCandidatesVerify(t *testing.T) {
 	needsToolchain(t)
-	for _, name := range []string{"affine-fusion-update-50", "tosa-spirv-tanh-60", "affine-vectorize-tail-100", "llvm-219456", "llvm-129529"} {
+	for _, name := range []string{
+		"affine-fusion-update-50", "tosa-spirv-tanh-60", "affine-vectorize-tail-100", "llvm-219456", "llvm-129529",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f, all := examples.Load(t, name), &collector{}
 			reduceWithoutPanics(t, genericForm(t, f.Release, f.Text(t)), reduce.Options{
 				Test: all, Passes: passes.All(config),
 			})
-			cmd := exec.CommandContext(t.Context(), f.Prefix+"/bin/mlir-opt", "--split-input-file", "--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
+			cmd := exec.CommandContext(t.Context(), f.Prefix+"/bin/mlir-opt",
+				"--split-input-file", "--mlir-disable-threading", "--mlir-print-op-on-diagnostic=false")
 			var stdout, stderr strings.Builder
 			cmd.Stdin = strings.NewReader(strings.Join(all.programs, "// -----\n"))
 			cmd.Stdout = &stdout

@@ -30,12 +30,16 @@ func printEarlier(p *program, e *edits) {
 		}
 		e.onValue(v, "", func(d *draft, _ *value) bool { return p.printOnly(d, v, (*builder).print) })
 		// What goes wrong may be that some loop reads the tensor, and any loop will do.
-		if shape.Kind == "tensor" && slices.ContainsFunc(p.users[v], func(o *op) bool { return dialect.Is(o, dialect.PerElement) && o.Operands[0] == v }) {
+		if shape.Kind == "tensor" && slices.ContainsFunc(p.users[v], func(o *op) bool {
+			return dialect.Is(o, dialect.PerElement) && o.Operands[0] == v
+		}) {
 			e.onValue(v, "copy", func(d *draft, _ *value) bool {
 				return p.printOnly(d, v, func(b *builder, v *value) bool { return b.print(b.copyInLoops(v)) })
 			})
 		}
-		if shape.Kind != "memref" || !p.vectorPrint || !slices.ContainsFunc(p.users[v], func(o *op) bool { return dialect.Is(o, dialect.Views) }) {
+		if shape.Kind != "memref" || !p.vectorPrint || !slices.ContainsFunc(p.users[v], func(o *op) bool {
+			return dialect.Is(o, dialect.Views)
+		}) {
 			continue
 		}
 		// A load and a print need no cast and no declaration.

@@ -32,7 +32,15 @@ const smallProgram = 120
 const tinyProgram = 64
 
 func newProgram(m *mlirtext.Module, config Config) *program {
-	p := &program{Module: m, entry: config.Entry, batched: config.Batched, order: map[*op]int{}, users: m.Users(), symbols: m.Symbols(), generic: m.Generic()}
+	p := &program{
+		Module:  m,
+		entry:   config.Entry,
+		batched: config.Batched,
+		order:   map[*op]int{},
+		users:   m.Users(),
+		symbols: m.Symbols(),
+		generic: m.Generic(),
+	}
 	p.runs = config.Entry != "" && p.symbols[config.Entry] != nil
 	p.vectorPrint, p.lowersIndex = slices.Contains(config.Dialects, "vector"), slices.Contains(config.Dialects, "index")
 	p.lowersAffine, p.takesLLVM = slices.Contains(config.Dialects, "affine"), slices.Contains(config.Dialects, "llvm")

@@ -36,7 +36,8 @@ func removeOps(p *program, e *edits) {
 			}
 		}
 		for inner := range o.Walk() {
-			if symbol := p.symbols[inner.FirstReference()]; symbol != nil && symbol != o && (inner == o || dialect.Is(o, dialect.Function)) {
+			symbol := p.symbols[inner.FirstReference()]
+			if symbol != nil && symbol != o && (inner == o || dialect.Is(o, dialect.Function)) {
 				used = append(used, symbol)
 			}
 		}

@@ -168,7 +168,9 @@ func (p *program) alternatives(v *value) []*value {
 	}
 	// A constant may stand far from its uses, and it is there that the other value must be in scope.
 	at := v.Def
-	if isConstant(v) && !slices.ContainsFunc(p.users[v], func(user *op) bool { return !p.users[v][0].Parent.Parent.Parent.Contains(user) }) {
+	if isConstant(v) && !slices.ContainsFunc(p.users[v], func(user *op) bool {
+		return !p.users[v][0].Parent.Parent.Parent.Contains(user)
+	}) {
 		at = p.users[v][0]
 	}
 	for other := range at.Scope() {

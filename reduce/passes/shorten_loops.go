@@ -45,7 +45,8 @@ func shortenLoops(p *program, e *edits) {
 				if o := d.Op(original); o != nil {
 					ints, _ := dialect.ConstantInts(o.Results[0])
 					scalar, _ := o.Results[0].Type.Scalar()
-					o.SetAttr(dialect.ConstantAttr(o), mlirtext.Constant{Type: o.Results[0].Type, Data: scalar.FromInt(int64(shorter(ints[0])))}.String())
+					o.SetAttr(dialect.ConstantAttr(o),
+						mlirtext.Constant{Type: o.Results[0].Type, Data: scalar.FromInt(int64(shorter(ints[0])))}.String())
 				}
 			}
 			return true

@@ -26,7 +26,9 @@ func shrinkShapes(p *program, e *edits) {
 		memory := isKind(class.Value.Type, "memref")
 		for _, w := range windowsOf(size, memory) {
 			shrink := func(loops bool) {
-				e.add(fmt.Sprint(class.Value.ID, class.Index, size, w, loops), func(d *draft) bool { return shrinkOne(d, class, size, w, loops) })
+				e.add(fmt.Sprint(class.Value.ID, class.Index, size, w, loops), func(d *draft) bool {
+					return shrinkOne(d, class, size, w, loops)
+				})
 			}
 			shrink(false)
 			if memory {

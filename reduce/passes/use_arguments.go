@@ -71,7 +71,9 @@ func returnEarlier(p *program, e *edits) {
 		if p.runs || !dialect.Is(o, dialect.Return) || p.uncalled(o) != f || len(f.Regions[0].Blocks) != 1 {
 			continue
 		}
-		earlier := slices.DeleteFunc(slices.Collect(o.Scope()), func(v *value) bool { return v.Block() != o.Parent || v.Def == nil || isConstant(v) })
+		earlier := slices.DeleteFunc(slices.Collect(o.Scope()), func(v *value) bool {
+			return v.Block() != o.Parent || v.Def == nil || isConstant(v)
+		})
 		slices.Reverse(earlier)
 		for i := 0; i < len(earlier); i += 1 + len(earlier)/mostValues {
 			v := earlier[i]

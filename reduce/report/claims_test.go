@@ -12,7 +12,8 @@ import (
 )
 
 func TestOnlyWhatAnOlderReleaseGetsRightIsARegression(t *testing.T) {
-	const regression, plain = "# [mlir] Regression from MLIR 19 to MLIR 22: wrong result with `-cse`", "# [mlir] Wrong result on MLIR 22 with `-cse`"
+	const regression, plain = "# [mlir] Regression from MLIR 19 to MLIR 22: " +
+		"wrong result with `-cse`", "# [mlir] Wrong result on MLIR 22 with `-cse`"
 	for _, c := range []struct {
 		baseline string
 		on19     explain.Outcome
@@ -27,7 +28,8 @@ func TestOnlyWhatAnOlderReleaseGetsRightIsARegression(t *testing.T) {
 		r := wrongCode("1\n", "2\n")
 		r.BaselineRelease, r.BaselineOpt = 19, "/19/mlir-opt"
 		r.Explanation = &explain.Explanation{
-			BaselinePasses: strings.Fields(c.baseline), VariantPasses: []string{"-cse", "-lower"}, Suspects: []string{"-cse"}, WrongSide: explain.VariantSide,
+			BaselinePasses: strings.Fields(c.baseline), VariantPasses: []string{"-cse", "-lower"},
+			Suspects: []string{"-cse"}, WrongSide: explain.VariantSide,
 		}
 		if c.on19 != "" {
 			r.Explanation.Releases = []explain.Release{{Release: 19, Outcome: c.on19}, {Release: 22, Outcome: explain.Reproduces}}
@@ -39,7 +41,11 @@ func TestOnlyWhatAnOlderReleaseGetsRightIsARegression(t *testing.T) {
 
 func TestASuspectOfBothSidesKeepsItsValue(t *testing.T) {
 	r := wrongCode("1\n", "2\n")
-	r.Explanation = &explain.Explanation{BaselinePasses: []string{"-tile=size=2"}, VariantPasses: []string{"-tile=size=4", "-peel=n=1"}, Suspects: []string{"-tile=size=4", "-peel=n=1"}}
+	r.Explanation = &explain.Explanation{
+		BaselinePasses: []string{"-tile=size=2"},
+		VariantPasses:  []string{"-tile=size=4", "-peel=n=1"},
+		Suspects:       []string{"-tile=size=4", "-peel=n=1"},
+	}
 	assert.Contains(t, Markdown(r), "with and without `-tile=size=4` and `-peel`")
 
 	r.Baseline.Portable = "iree-compile --iree-hal-target-backends=vmvx"

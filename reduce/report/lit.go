@@ -68,7 +68,8 @@ func Lit(r finding.Result) (string, error) {
 			command += " --allow-empty"
 		}
 	}
-	test := "// RUN: " + pipeline.Wrap(command, commandWidth, "// RUN:   ") + "\n\n" + withoutDirectives(printable(localpath.Locations(r.Program)))
+	test := "// RUN: " + pipeline.Wrap(command, commandWidth,
+		"// RUN:   ") + "\n\n" + withoutDirectives(printable(localpath.Locations(r.Program)))
 	if r.Verdict == verdict.WrongCode && r.Reference == "" && (r.Explanation == nil || r.Explanation.WrongSide == explain.UnknownSide) {
 		test += "\n// It is not known which pipeline is wrong. This expects the output of the other one; make sure that is right.\n"
 	}

@@ -32,7 +32,8 @@ const (
 
 // omissions lists what an issue can do without, from the least loss to the greatest.
 var omissions = []parts{
-	0, aroundPart, details, details | outputsPart, details | programPart, details | programPart | outputsPart, details | programPart | commandsPart,
+	0, aroundPart, details, details | outputsPart, details | programPart,
+	details | programPart | outputsPart, details | programPart | commandsPart,
 }
 
 // Markdown returns a result as an issue for llvm-project's tracker. Its first line is the title. It names no
@@ -197,7 +198,8 @@ func (w *issueWriter) function() {
 	columns := w.Columns()
 	for i, column := range columns {
 		if column.Output != "" {
-			w.addf("Its results, %s:", strings.NewReplacer("baseline", "in the baseline", "variant", "in the variant", "MLIR", "on MLIR").Replace(column.Heading))
+			w.addf("Its results, %s:",
+				strings.NewReplacer("baseline", "in the baseline", "variant", "in the variant", "MLIR", "on MLIR").Replace(column.Heading))
 			w.output(excerpt(column.Output, columns[len(columns)-1-i].Output))
 		}
 	}

@@ -131,14 +131,16 @@ func (w *issueWriter) wrongResult() string {
 }
 
 func (w *issueWriter) goodAndBad() (string, string) {
-	return toolchain.Toolchain{Release: w.BaselineRelease, Product: w.BaselineProduct}.String(), toolchain.Toolchain{Release: w.Release, Product: w.Product}.String()
+	return toolchain.Toolchain{Release: w.BaselineRelease, Product: w.BaselineProduct}.String(),
+		toolchain.Toolchain{Release: w.Release, Product: w.Product}.String()
 }
 
 // toolchainsDecide reports whether the variant's passes are known to do well on the baseline's toolchain.
 // Where the sides differ in their passes too, it may be those that matter.
 func (w *issueWriter) toolchainsDecide() bool {
 	x := w.explanation
-	if i := slices.IndexFunc(x.Releases, func(row explain.Release) bool { return row.Release == w.BaselineRelease }); i >= 0 && w.BaselineRelease != w.Release {
+	i := slices.IndexFunc(x.Releases, func(row explain.Release) bool { return row.Release == w.BaselineRelease })
+	if i >= 0 && w.BaselineRelease != w.Release {
 		switch x.Releases[i].Outcome {
 		case explain.Reproduces:
 			return false

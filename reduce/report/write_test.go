@@ -65,7 +65,8 @@ func TestMarkdownNamesNoLocalPath(t *testing.T) {
 	r.Input, r.Opt = "secret dir/in.mlir", "/secret/bin/mlir-opt"
 	r.Program = "\n\n// from /secret/a.py\nfunc.func @main() {\n  return loc(\"/secret/a.py\":1:1)\n}\n"
 	r.Variant.Output = "/secret/printed.txt\n"
-	r.Variant.Failure = "mlir-opt (stage 1) was killed:\n    secret out/b.mlir:5:3: error: no\n    mlir-opt: /secret/mlir/lib/IR/A.cpp:7: Assertion\n" +
+	r.Variant.Failure = "mlir-opt (stage 1) was killed:\n    secret out/b.mlir:5:3: error: no\n    mlir-opt: " +
+		"/secret/mlir/lib/IR/A.cpp:7: Assertion\n" +
 		"    in /secret/libmlir_runner_utils.so"
 	r.Variant.Fault = &setup.Fault{Line: 5, Column: 3, Message: "my secret/b.mlir:5:3: a.b overflows; the result is printed at line 6"}
 	r.Explanation = &explain.Explanation{Evidence: []string{"In the variant " + r.Variant.Fault.Message + "."}}
@@ -105,7 +106,9 @@ func TestChecksAcceptOnlyTheRightOutput(t *testing.T) {
 		examples.Missing(t, "FileCheck")
 	}
 	const header = "Unranked Memref base@ = ADDR rank = 2 offset = 0 sizes = [1, 2] strides = [2, 1] data = \n"
-	for _, right := range []string{"", "1\n", "1\n\n \n2", header + "[[1,   2]]\n", "{{.*}} [[X:a]] {{{\n", "RUN: x CHECK-NOT: [[1 END.\n", "[\x00, \xff, é]\n"} {
+	for _, right := range []string{
+		"", "1\n", "1\n\n \n2", header + "[[1,   2]]\n", "{{.*}} [[X:a]] {{{\n", "RUN: x CHECK-NOT: [[1 END.\n", "[\x00, \xff, é]\n",
+	} {
 		r := wrongCode(right, "other\n")
 		r.Program = "// RUN: false\n// CHECK: never\nvector.print str \"CHECK: never\"\n"
 		test, err := Lit(r)
@@ -121,7 +124,9 @@ func TestChecksAcceptOnlyTheRightOutput(t *testing.T) {
 			return cmd.Run() == nil
 		}
 		assert.True(t, accepts(right), test)
-		for _, wrong := range []string{"", "-" + right, "7\n" + right, right + "\n7\n", strings.Replace(right, "1", "11", 1), strings.Replace(right, "{{.*}}", "x", 1)} {
+		for _, wrong := range []string{
+			"", "-" + right, "7\n" + right, right + "\n7\n", strings.Replace(right, "1", "11", 1), strings.Replace(right, "{{.*}}", "x", 1),
+		} {
 			assert.Equal(t, wrong == right, accepts(wrong), "%q under\n%s", wrong, test)
 		}
 	}

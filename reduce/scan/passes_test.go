@@ -30,14 +30,17 @@ on in the next line.
 
 func TestPassesAreChosenByTheWordsOfTheirNames(t *testing.T) {
 	assert.Equal(t, []string{"-canonicalize", "-acme-fuse", "-acme-heap-to-stack"}, flagsOf(passesIn(help, false)))
-	assert.Equal(t, []string{"-canonicalize", "-acme-fuse", "-acme-heap-to-stack", "-acme-probe", "-test-convert-acme"}, flagsOf(passesIn(help, true)))
+	assert.Equal(t, []string{"-canonicalize", "-acme-fuse", "-acme-heap-to-stack", "-acme-probe", "-test-convert-acme"},
+		flagsOf(passesIn(help, true)))
 	assert.Empty(t, passesIn("usage: true", true))
 }
 
 func TestFindingsHaveNamesOfTheirOwn(t *testing.T) {
 	assert.Equal(t, "cse.line-3.f", fileName("cse.line-3.f"))
 	taken := map[string]bool{stateFile: true}
-	for _, text := range []string{"a.f", "a.F", "a./", "a._", "..", stateFile, strings.Repeat("é", 300), strings.Repeat("x", 300), strings.Repeat("x", 301)} {
+	for _, text := range []string{
+		"a.f", "a.F", "a./", "a._", "..", stateFile, strings.Repeat("é", 300), strings.Repeat("x", 300), strings.Repeat("x", 301),
+	} {
 		name := fileName(text)
 		assert.Regexp(t, `^[^./][^/]{0,200}$`, name)
 		assert.False(t, taken[strings.ToLower(name)], name)

@@ -2,6 +2,8 @@
 //
 // A fast screen names the suspects, and only what [finding.Run] then reproduces is written. All that a scan
 // knows lies in its output folder, so the same code serves a first run, a resumed one and a shard.
+//
+// It is no library API, and may change.
 package scan
 
 import (
@@ -113,7 +115,12 @@ type scanner struct {
 // Run scans the inputs that are left. What goes wrong with one input is that
 // entry's error. If ctx ends, Run sums up what is done and returns ctx's error too.
 func Run(ctx context.Context, config Config) (Summary, error) {
-	search := campaign.Search{Output: config.Dir, What: "programs", Endings: []string{".mlir", ".mlirbc"}, Markers: []string{markerFile, campaign.TriageMarker}}
+	search := campaign.Search{
+		Output:  config.Dir,
+		What:    "programs",
+		Endings: []string{".mlir", ".mlirbc"},
+		Markers: []string{markerFile, campaign.TriageMarker},
+	}
 	inputs, err := search.Find(config.Paths)
 	if err != nil {
 		return Summary{}, err
@@ -158,7 +165,8 @@ func newScanner(ctx context.Context, config Config) (s *scanner, err error) {
 		return nil, err
 	}
 	s.screen, err = screen.New(ctx, screen.Config{
-		Pool: o.Pool, Toolchain: s.toolchain, Trials: s.trials, Timeout: o.Timeout, Tolerance: o.Tolerance, Seed: config.Seed, Errors: config.Errors,
+		Pool: o.Pool, Toolchain: s.toolchain, Trials: s.trials, Timeout: o.Timeout,
+		Tolerance: o.Tolerance, Seed: config.Seed, Errors: config.Errors,
 	})
 	return s, err
 }

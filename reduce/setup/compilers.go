@@ -122,7 +122,8 @@ func (l *level) validate(s Setup) error {
 	case s.Good != nil && !s.foreign && !hasFlags && !baseline.Empty():
 		return errors.New("--good makes the baseline, so with --baseline it needs --flag")
 	case s.Good != nil && !variant.Empty() && !variant.Lowering().Plain():
-		return errors.New("--good needs a --variant that is a plain pipe of MLIR tools; give the good toolchain's command as --baseline instead")
+		return errors.New("--good needs a --variant that is a plain pipe of MLIR tools; " +
+			"give the good toolchain's command as --baseline instead")
 	case !hasScript && !s.hasCommands() && !hasFlags && !hasReference:
 		return errors.New("say what shows the bug: --flag=PASS, or --baseline and --variant, or --test")
 	case hasFlags && !variant.Empty():

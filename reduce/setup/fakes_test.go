@@ -36,7 +36,12 @@ func (j *fakeJudge) Diagnose(_ context.Context, s Setup) (Attempt, error) {
 	label := labelOf(s)
 	j.asked = append(j.asked, label)
 	s.Program.Generic = s.Program.Text
-	a := Attempt{Setup: s, Verdict: verdict.NotReproduced, Reason: verdict.Because("same"), Diagnosis: &differential.Diagnosis{Commands: s.Commands}}
+	a := Attempt{
+		Setup:     s,
+		Verdict:   verdict.NotReproduced,
+		Reason:    verdict.Because("same"),
+		Diagnosis: &differential.Diagnosis{Commands: s.Commands},
+	}
 	prints("1\n", "1\n")(&a)
 	if rule, ok := j.rulings[label]; ok {
 		rule(&a)

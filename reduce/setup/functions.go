@@ -92,5 +92,9 @@ func (s Setup) unrunnable(why verdict.Reason) Attempt {
 	if len(s.Function.Inputs) > 0 {
 		return s.failed(errors.New(why.String()))
 	}
-	return Attempt{Setup: s, Verdict: verdict.Inconclusive, Reason: why.Advising("Add a @main that calls it, or give any arguments with --input.")}
+	return Attempt{
+		Setup:   s,
+		Verdict: verdict.Inconclusive,
+		Reason:  why.Advising("Add a @main that calls it, or give any arguments with --input."),
+	}
 }

@@ -16,7 +16,8 @@ const (
 	BitsAfterFloats      verdict.Remark = "Each float is followed by its bits, since the runner prints only six digits."
 	FloatsAsBits         verdict.Remark = "Floats are printed as their bits."
 	ExpectedIsNotMeaning verdict.Remark = "The expected output is not what the program prints when it is run as written."
-	MaybeOtherTOSA       verdict.Remark = "The program may be in the syntax of another release: much of TOSA changed between MLIR 20 and 21."
+	MaybeOtherTOSA       verdict.Remark = "The program may be in the syntax of another release: " +
+		"much of TOSA changed between MLIR 20 and 21."
 )
 
 // Tally is the note on several functions, or parts of a file, of which none shows a bug.
@@ -122,7 +123,8 @@ func (n Part) String() string {
 type Cleared struct{ Function string }
 
 func (n Cleared) String() string {
-	return fmt.Sprintf("@%s leaves some of what would be printed unwritten, so its new tensors and buffers are filled with zeros.", n.Function)
+	return fmt.Sprintf("@%s leaves some of what would be printed unwritten, so its new tensors and buffers are filled with zeros.",
+		n.Function)
 }
 
 // OneSetOfInputs is the note on generated inputs that stand on a command line.

@@ -47,7 +47,8 @@ func hasBackEnds(c compiler.Compiler) bool {
 	return ok
 }
 
-// isBetterReference reports whether a comparison shows that the user's command is wrong, or decides a difference. Only that command can be at fault.
+// isBetterReference reports whether a comparison shows that the user's command is wrong, or decides a difference.
+// Only that command can be at fault.
 func isBetterReference(alone, compared Attempt) bool {
 	if compared.Verdict == verdict.AllowedDifference {
 		return alone.Verdict == verdict.Inconclusive

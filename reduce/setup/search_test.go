@@ -92,8 +92,11 @@ func TestTheChoiceAmongSetups(t *testing.T) {
 		},
 		"an allowed difference hides no bug at a later place": {
 			request: withFlag(t, sum), releases: []int{22},
-			rulings: map[string]ruling{"22 -lower | -cse -lower ?": gives(verdict.AllowedDifference, disputed), "22 -lower | -lower -cse ?": wrong},
-			chosen:  "22 -lower | -lower -cse ?", verdict: verdict.WrongCode,
+			rulings: map[string]ruling{
+				"22 -lower | -cse -lower ?": gives(verdict.AllowedDifference, disputed),
+				"22 -lower | -lower -cse ?": wrong,
+			},
+			chosen: "22 -lower | -lower -cse ?", verdict: verdict.WrongCode,
 		},
 		"a difference that may hide a bug says more than an allowed one": {
 			request: withFlag(t, sum), releases: []int{22},
@@ -178,8 +181,11 @@ func TestTheChoiceAmongSetups(t *testing.T) {
 		},
 		"an expected text does not overrule what the program means": {
 			request: expecting("2\n", withCommands(t, "-lower", "-cse -lower")), releases: []int{22},
-			rulings: map[string]ruling{"22 | -cse -lower": func(a *Attempt) { a.Diagnosis.Meaning = new("1\n") }, "22 text | -cse -lower": wrong},
-			chosen:  "22 | -cse -lower", verdict: verdict.NotReproduced,
+			rulings: map[string]ruling{
+				"22 | -cse -lower":      func(a *Attempt) { a.Diagnosis.Meaning = new("1\n") },
+				"22 text | -cse -lower": wrong,
+			},
+			chosen: "22 | -cse -lower", verdict: verdict.NotReproduced,
 			notes: []string{ExpectedIsNotMeaning.String()},
 		},
 		"a regression is tried on the releases that it names": {
@@ -189,8 +195,11 @@ func TestTheChoiceAmongSetups(t *testing.T) {
 		},
 		"the toolchain that goes wrong is the variant": {
 			request: regression, releases: []int{21, 22},
-			rulings: map[string]ruling{"22 elsewhere -old | -new": gives(verdict.WrongCode, variantConforms, onOther), "21 elsewhere -new | -old": wrong},
-			chosen:  "21 elsewhere -new | -old", verdict: verdict.WrongCode,
+			rulings: map[string]ruling{
+				"22 elsewhere -old | -new": gives(verdict.WrongCode, variantConforms, onOther),
+				"21 elsewhere -new | -old": wrong,
+			},
+			chosen: "21 elsewhere -new | -old", verdict: verdict.WrongCode,
 			notes: []string{"It is MLIR 21 that prints what the program as written does not, so that is the variant."},
 		},
 		"a build without assertions cannot clear one": {
@@ -205,7 +214,8 @@ func TestTheChoiceAmongSetups(t *testing.T) {
 			},
 			chosen: "22 -lower | -cse -lower repaired ?", verdict: verdict.WrongCode,
 			notes: []string{
-				"The input also has undefined behaviour, which this bug does not need and which was taken out: in.mlir: arith.divsi divides by zero.",
+				"The input also has undefined behaviour, which this bug does not need and which was taken out: in.mlir: " +
+					"arith.divsi divides by zero.",
 			},
 		},
 		"a difference that needs the fault": {

@@ -77,7 +77,9 @@ func (l *level) goodAndBad(outputs []releaseOutput) (good, bad *releaseOutput) {
 		return nil
 	}
 	if l.Request.Expected != nil {
-		return first(func(o releaseOutput) bool { return !l.isUnexpected(o.text) }), first(func(o releaseOutput) bool { return l.isUnexpected(o.text) })
+		good = first(func(o releaseOutput) bool { return !l.isUnexpected(o.text) })
+		bad = first(func(o releaseOutput) bool { return l.isUnexpected(o.text) })
+		return good, bad
 	}
 	if len(outputs) == 0 {
 		return nil, nil
@@ -96,7 +98,8 @@ func (l *level) isUnexpected(output string) bool {
 	return l.Tolerance.DifferInWords(output, *l.Request.Expected)
 }
 
-// unexpectedAsWritten yields a command that does not print what is expected, by itself. A text cannot follow edits, so any other reference is better.
+// unexpectedAsWritten yields a command that does not print what is expected, by itself.
+// A text cannot follow edits, so any other reference is better.
 func (l *level) unexpectedAsWritten(ctx context.Context, _ Attempt) setups {
 	outputs, err := l.releaseOutputs(ctx)
 	if err != nil {

@@ -97,7 +97,8 @@ func (s Setup) onNamedReleases() (Setup, error) {
 	for _, release := range []int{bad, good} {
 		i := indexOfRelease(s.toolchains, release)
 		if i < 0 {
-			return s, fmt.Errorf("the report compares MLIR %d with %d, and %d was not found; name it with --mlir, or another baseline with --good",
+			return s, fmt.Errorf("the report compares MLIR %d with %d, and %d was not found; name it with --mlir, "+
+				"or another baseline with --good",
 				bad, good, release)
 		}
 		named = append(named, s.toolchains[i])
@@ -179,7 +180,8 @@ func (l *level) crashInsteadOfHang(ctx context.Context, hang Attempt) setups {
 	return only(s.at(vettingStage))
 }
 
-// reviewToolchains adds a note on each toolchain that is not shown, and keeps a build that cannot show the bug from passing for a fixed one.
+// reviewToolchains adds a note on each toolchain that is not shown,
+// and keeps a build that cannot show the bug from passing for a fixed one.
 func (l *level) reviewToolchains(ctx context.Context, chosen Attempt) (Attempt, error) {
 	if l.replaced {
 		return l.reviewExpected(chosen), nil
@@ -241,7 +243,9 @@ func (l *level) unlessWithoutAssertions(ctx context.Context, chosen Attempt) (At
 		}
 	}
 	chosen.Verdict = verdict.Inconclusive
-	chosen.Reason = verdict.Because("the report quotes a failed assertion, and this build has no assertions; here %s", chosen.Reason.Gist()).
-		Advising("Try a build with -DLLVM_ENABLE_ASSERTIONS=ON.")
+	chosen.Reason = verdict.Reason{
+		Summary: "the report quotes a failed assertion, and this build has no assertions; here " + chosen.Reason.Gist(),
+		Advice:  "Try a build with -DLLVM_ENABLE_ASSERTIONS=ON.",
+	}
 	return chosen, nil
 }

@@ -19,11 +19,16 @@ func (s Setup) Vetted(ctx context.Context, options task.Options) (_ Setup, err e
 		return s, err
 	}
 	if s.Program.Generic == "" {
-		refusal, err := pipeline.Of(s.Reader()).Run(ctx, options.Pool, s.Program.Text, pipeline.Conditions{Label: "set-up", Timeout: options.Timeout})
+		conditions := pipeline.Conditions{Label: "set-up", Timeout: options.Timeout}
+		refusal, err := pipeline.Of(s.Reader()).Run(ctx, options.Pool, s.Program.Text, conditions)
 		if err != nil {
 			return s, err
 		}
-		return s, &lowering.StuckError{Doing: fmt.Sprintf("%s does not accept the program", s.Toolchain), Outcome: refusal, Unreadable: true}
+		return s, &lowering.StuckError{
+			Doing:      fmt.Sprintf("%s does not accept the program", s.Toolchain),
+			Outcome:    refusal,
+			Unreadable: true,
+		}
 	}
 	m, err := mlirtext.Parse(s.Program.Name, s.Program.Generic)
 	if err != nil {

@@ -115,9 +115,10 @@ func (s callSearch) observe(ctx context.Context, programs []string, probes map[s
 		if !ok {
 			continue
 		}
-		seen, err := iter.MapErr([]pipeline.Command{d.Commands.Baseline, d.Commands.Variant}, func(command *pipeline.Command) (sanitize.Result, error) {
-			return s.caller.Observe(ctx, job, *command, opened)
-		})
+		seen, err := iter.MapErr([]pipeline.Command{d.Commands.Baseline, d.Commands.Variant},
+			func(command *pipeline.Command) (sanitize.Result, error) {
+				return s.caller.Observe(ctx, job, *command, opened)
+			})
 		if err != nil {
 			return nil, err
 		}

@@ -88,7 +88,8 @@ const (
 type Panic struct{ Pass, Value string }
 
 func (n Panic) String() string {
-	return fmt.Sprintf("The reduction pass %s panicked, which is a bug in mlir-reduce-diff: %s. The result holds, but may not be the smallest.",
+	return fmt.Sprintf("The reduction pass %s panicked, which is a bug in mlir-reduce-diff: %s. The result holds, "+
+		"but may not be the smallest.",
 		n.Pass, n.Value)
 }
 
@@ -96,7 +97,8 @@ func (n Panic) String() string {
 type IndependentDivergences struct{ Ops []string }
 
 func (n IndependentDivergences) String() string {
-	return fmt.Sprintf("The two sides diverge at %d independent places in the input (%s). The result shows one; the others may be other bugs.",
+	return fmt.Sprintf("The two sides diverge at %d independent places in the input (%s). The result shows one; "+
+		"the others may be other bugs.",
 		len(n.Ops), strings.Join(n.Ops, ", "))
 }
 

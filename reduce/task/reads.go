@@ -9,7 +9,8 @@ import (
 	"mlir-reduce-diff/reduce/internal/localpath"
 )
 
-// This file says what a job reads besides its program: for its confinement, for the keys of stored results, and so that no output replaces it.
+// This file says what a job reads besides its program: for its confinement,
+// for the keys of stored results, and so that no output replaces it.
 
 // Files returns the files and folders that the request's flags, commands, script and inputs name, in any of its readings.
 func (r Request) Files() (files []string) {

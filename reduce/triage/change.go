@@ -21,7 +21,8 @@ type change struct {
 
 // like reports whether one rewrite makes two changes by the same code.
 func (c change) like(other change) bool {
-	return slices.Equal(c.setting, other.setting) && (len(c.brings) == 0 || len(other.brings) == 0 || len(c.brings.common(other.brings)) > 0)
+	return slices.Equal(c.setting, other.setting) &&
+		(len(c.brings) == 0 || len(other.brings) == 0 || len(c.brings.common(other.brings)) > 0)
 }
 
 // changeTraits returns the traits of wrong code that is explained.

@@ -160,19 +160,22 @@ func (c *cluster) describe() (title, shared string) {
 		return cause + on("on"), fmt.Sprintf("With %s%s, the tool %s.", cause, on("on"), listed(setOf(signatures), "; or "))
 	case first.basis == byError:
 		cause = cmp.Or(cause, "the variant")
-		return cause + on("on"), fmt.Sprintf("With %s%s, the tool fails: %s.", cause, on("on"), cmp.Or(first.diagnostic, "it gives no message"))
+		return cause + on("on"), fmt.Sprintf("With %s%s, the tool fails: %s.",
+			cause, on("on"), cmp.Or(first.diagnostic, "it gives no message"))
 	case first.basis == byRule:
 		return cause, "The outputs differ, but " + cause + "."
 	case first.basis == byFault:
 		cause = cmp.Or(cause, "unstable output")
 		return cause + on("in"), fmt.Sprintf("The input has undefined behaviour (%s)%s, so the flag is not to blame.", cause, on("in"))
 	case first.basis == byReference:
-		return "wrong output" + on("of"), fmt.Sprintf("A program%s does not print what it should. No explanation says which ops matter.", on("with"))
+		return "wrong output" + on("of"), fmt.Sprintf("A program%s does not print what it should. No explanation says which ops matter.",
+			on("with"))
 	case first.basis == byProgram:
 		cause = cmp.Or(cause, "the variant")
 		return cause + on("on"), fmt.Sprintf("The output changes with %s%s. No explanation says which ops matter.", cause, on("on"))
 	case cause == "folding":
-		return cause + on("of"), fmt.Sprintf("The output changes with the folding or canonicalization%s, whichever pass sets that off.", on("of"))
+		return cause + on("of"), fmt.Sprintf("The output changes with the folding or canonicalization%s, whichever pass sets that off.",
+			on("of"))
 	}
 	return cause + on("on"), fmt.Sprintf("The output changes when %s rewrites %s.", cause, cmp.Or(ops, "the program"))
 }

@@ -38,7 +38,12 @@ func resultOf(verdict verdict.Kind, ops string) *finding.Result {
 // rewritten is wrong code where a pass turns some ops into others. Its explanation names no rewrite.
 func rewritten(flag, before, after string) *finding.Result {
 	r := resultOf(verdict.WrongCode, before)
-	r.Explanation = &explain.Explanation{Suspects: []string{flag}, Touched: strings.Fields(before), Before: r.Program, After: programOf(after + " t.const")}
+	r.Explanation = &explain.Explanation{
+		Suspects: []string{flag},
+		Touched:  strings.Fields(before),
+		Before:   r.Program,
+		After:    programOf(after + " t.const"),
+	}
 	return r
 }
 
@@ -128,12 +133,18 @@ func TestGrouping(t *testing.T) {
 			{changedBy("-p", "OtherExp", "t.exp", "t.mul")},
 		},
 		"a pass moves one op for two reasons": {
-			{changedBy("-p", "", "t.for affine.store", "affine.store t.for"), changedBy("-p", "", "t.for t.add affine.store", "t.add affine.store t.for")},
+			{
+				changedBy("-p", "", "t.for affine.store", "affine.store t.for"),
+				changedBy("-p", "", "t.for t.add affine.store", "t.add affine.store t.for"),
+			},
 			{changedBy("-p", "", "t.for memref.load affine.store", "affine.store t.for memref.load")},
 		},
 		"one pattern holds two bugs": {
 			{changedBy("-p=front", "Peel", "t.for", "t.apply t.for t.for")},
-			{changedBy("-p=front", "Peel", "t.for memref.load t.abs", "t.for t.for"), changedBy("-p=front=true", "Peel", "t.for memref.load t.neg", "t.for t.for")},
+			{
+				changedBy("-p=front", "Peel", "t.for memref.load t.abs", "t.for t.for"),
+				changedBy("-p=front=true", "Peel", "t.for memref.load t.neg", "t.for t.for"),
+			},
 			{changedBy("-p", "Peel", "t.for", "t.apply t.for t.for")},
 		},
 		"bugs of different releases": {
@@ -141,7 +152,11 @@ func TestGrouping(t *testing.T) {
 			{onReleases(rewritten("-p", "t.for", ""), 22, 21)},
 		},
 		"crashes": {
-			{crashed(20, "-p", "t.div", "SIGFPE, in div"), crashed(20, "-q", "t.div", "SIGFPE, in div"), crashed(21, "-p", "t.div t.add", "SIGFPE, in div")},
+			{
+				crashed(20, "-p", "t.div", "SIGFPE, in div"),
+				crashed(20, "-q", "t.div", "SIGFPE, in div"),
+				crashed(21, "-p", "t.div t.add", "SIGFPE, in div"),
+			},
 			{crashed(20, "-r", "t.rem", "SIGFPE, in div")},
 			{crashed(20, "-p", "t.if", "SIGSEGV, in opt+abc"), crashed(21, "-p", "t.if", "SIGSEGV, in lib+123")},
 			{crashed(20, "-p", "t.while", "SIGSEGV, in opt+def")},

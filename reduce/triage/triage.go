@@ -4,6 +4,8 @@
 // All that it knows lies in its output folder, one folder for each finding. A
 // run does the findings that have no folder yet or whose folder is out of date,
 // so the same code serves a first run, a resumed one, a shard and the summing up.
+//
+// It is no library API, and may change.
 package triage
 
 import (

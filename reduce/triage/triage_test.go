@@ -87,7 +87,8 @@ func TestOnlyWhatIsLeftIsDoneAgain(t *testing.T) {
 func TestFilesOfOthersAreNotOverwritten(t *testing.T) {
 	for path, want := range map[string]string{
 		"out/index.html": "in the way", "out/a.mlir/report.md": "in the way",
-		"out/summary.json": "format version 99", "out/a.mlir/state.json": "format version 99", "out/a.mlir/result.json": "format version 99",
+		"out/summary.json": "format version 99", "out/a.mlir/state.json": "format version 99",
+		"out/a.mlir/result.json": "format version 99",
 	} {
 		config := configured(t)
 		writeFile(t, "in/a.mlir", "")
@@ -149,7 +150,10 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 	stored := record{Input: inputs[0], state: state{Version: stateVersion}, result: rewritten("-p", "t.a", "t.b")}
 	stored.result.Version = finding.ResultVersion
 	for file, damages := range map[string][]string{
-		resultFile:  {"", "{}", "null", `{"version": 1, "verdict": "wrong"}`, `{"version": 1, "verdict": "crash"}`, `{"version": 1, "verdict": "crash", "after": {}}`},
+		resultFile: {
+			"", "{}", "null", `{"version": 1, "verdict": "wrong"}`,
+			`{"version": 1, "verdict": "crash"}`, `{"version": 1, "verdict": "crash", "after": {}}`,
+		},
 		stateFile:   {"{}", `{"has_result": true}`},
 		programFile: {""},
 		reportFile:  {""},

@@ -1,4 +1,5 @@
 // Package flang has what is particular to LLVM's Fortran compiler. It compiles to an executable, and fir-opt is an *-opt like any other.
+// It is no library API, and may change.
 package flang
 
 import (

@@ -13,7 +13,8 @@ import (
 	"mlir-reduce-diff/mlirtext/dialect"
 )
 
-// A constant in a closed function is an input if it is a tensor, so that what a cut has observed stays opaque to the compiler. These marks say otherwise.
+// A constant in a closed function is an input if it is a tensor, so that what a cut has observed stays opaque to the compiler.
+// These marks say otherwise.
 const inputMark, constantMark = "mlir_reduce_diff.input", "mlir_reduce_diff.constant"
 
 // Close returns a module in generic form whose function has a call's inputs as constants, and prints what it returned.

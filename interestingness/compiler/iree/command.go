@@ -13,7 +13,9 @@ import (
 const moduleFile = "module.vmfb"
 
 // usualFlags compile for the CPU in a way that does not depend on the machine.
-var usualFlags = []string{"--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu", "--iree-llvmcpu-target-cpu=generic"}
+var usualFlags = []string{
+	"--iree-hal-target-device=local", "--iree-hal-local-target-device-backends=llvm-cpu", "--iree-llvmcpu-target-cpu=generic",
+}
 
 // placeholder names the program in a command that is about to be parsed.
 const placeholder = "program.mlir"
@@ -57,7 +59,8 @@ func (Compiler) On(command pipeline.Command, opt string) pipeline.Command {
 
 var backEnd = regexp.MustCompile(`^--?iree-hal-(target-backends|local-target-device-backends|target-device)=(llvm-cpu|vmvx)$`)
 
-// onOtherBackEnd returns a command with the one of IREE's two back ends for the CPU that it does not have. It reports false if it has neither.
+// onOtherBackEnd returns a command with the one of IREE's two back ends for the CPU that it does not have.
+// It reports false if it has neither.
 func onOtherBackEnd(command pipeline.Command) (other pipeline.Command, ok bool) {
 	other = command.ReplaceWords(func(word pipeline.Word) []string {
 		if backEnd.MatchString(word.Text) {

@@ -1,7 +1,10 @@
 // Package iree has what is particular to IREE. Its runner is given a function's arguments on the
 // command line and prints the results, while the reducer edits programs that hold their inputs and print.
 //
-// [Compiler.Close] turns the one form into the other, and [Compiler.Open] turns it back, so inputs shrink with the shapes like any constant.
+// [Compiler.Close] turns the one form into the other, and [Compiler.Open] turns it back,
+// so inputs shrink with the shapes like any constant.
+//
+// It is no library API, and may change.
 package iree
 
 import (

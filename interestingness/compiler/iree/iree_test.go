@@ -67,13 +67,16 @@ func TestInputsThatDoNotFitAreRefused(t *testing.T) {
 }
 
 func TestCommands(t *testing.T) {
-	command, err := commandFor("/a b/iree-opt", []string{"--iree-llvmcpu-target-cpu=host"}, compiler.Call{Function: "f", Inputs: []string{"2xi8=1 2"}})
+	command, err := commandFor("/a b/iree-opt",
+		[]string{"--iree-llvmcpu-target-cpu=host"}, compiler.Call{Function: "f", Inputs: []string{"2xi8=1 2"}})
 	require.NoError(t, err)
 	command = Compiler{}.On(Compiler{}.WithInputs(Compiler{}.Printing(command), []string{"1xi8=$x'"}), "/other/iree-opt")
 	command, ok := onOtherBackEnd(command)
 	require.True(t, ok)
-	assert.Equal(t, "/other/iree-compile m.mlir --iree-hal-target-device=local --iree-hal-local-target-device-backends=vmvx --iree-llvmcpu-target-cpu=host -o module.vmfb && "+
-		"/other/iree-run-module --device=local-task --module=module.vmfb --function=f --output_max_element_count=2147483647 --input="+pipeline.Quote("1xi8=$x'"), command.Shell("m.mlir"))
+	assert.Equal(t, "/other/iree-compile m.mlir --iree-hal-target-device=local --iree-hal-local-target-device-backends=vmvx "+
+		"--iree-llvmcpu-target-cpu=host -o module.vmfb && "+
+		"/other/iree-run-module --device=local-task --module=module.vmfb --function=f --output_max_element_count=2147483647 --input="+
+		pipeline.Quote("1xi8=$x'"), command.Shell("m.mlir"))
 	call, _ := Compiler{}.CallOf(command)
 	assert.Equal(t, compiler.Call{Function: "f", Inputs: []string{"1xi8=$x'"}}, call)
 }
@@ -87,7 +90,10 @@ func TestAnInputStaysText(t *testing.T) {
 	steps, err := pipeline.ParseSteps(other.Shell("m.mlir"))
 	require.NoError(t, err)
 	require.Len(t, steps, 2)
-	assert.Equal(t, []string{"/b/iree-run-module", "--device=local-task", "--module=module.vmfb", "--function=f", "--input=" + call.Inputs[0], "--input=" + call.Inputs[1]}, steps[1])
+	assert.Equal(t, []string{
+		"/b/iree-run-module",
+		"--device=local-task", "--module=module.vmfb", "--function=f", "--input=" + call.Inputs[0], "--input=" + call.Inputs[1],
+	}, steps[1])
 	assert.Equal(t, []string{"--iree-hal-local-target-device-backends=vmvx"}, Compiler{}.OwnFlags(other, command))
 }
 

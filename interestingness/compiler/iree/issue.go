@@ -19,7 +19,8 @@ var (
 	cpuTarget     = regexp.MustCompile(`=(local|llvm-cpu|vmvx)$`)
 	runOption     = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=([\w\s=.,+\[\]-]|complex<\w+>)*)$`)
 	// idleOption matches those that only log, or say what becomes of the results.
-	idleOption = regexp.MustCompile(`^--(mlir-[\w-]+|[\w-]*dump-[\w-]+|debug(-only)?|output(_\w+)?|expected_\w+|task_\w+|print_statistics)(=|$)`)
+	idleOption = regexp.MustCompile(`^--(mlir-[\w-]+|[\w-]*dump-[\w-]+|debug(-only)?|output(_\w+)?|expected_\w+|task_\w+|` +
+		`print_statistics)(=|$)`)
 )
 
 // ReadStep implements [compiler.IssueReader].

@@ -54,7 +54,8 @@ func (o *opener) isProbe(op *mlirtext.Op) bool {
 
 func (o *opener) prints(op *mlirtext.Op) bool {
 	callee := op.FirstReference()
-	return dialect.Is(op, dialect.Prints) || dialect.Is(op, dialect.Call) && strings.HasPrefix(callee, "print") && dialect.IsDeclaration(o.symbols[callee])
+	return dialect.Is(op, dialect.Prints) ||
+		dialect.Is(op, dialect.Call) && strings.HasPrefix(callee, "print") && dialect.IsDeclaration(o.symbols[callee])
 }
 
 func (o *opener) remove(op *mlirtext.Op) {

@@ -60,7 +60,8 @@ func (Compiler) FailingPhase(ctx context.Context, job compiler.Job, command pipe
 // targetInIR matches what names a back end in the IR, which differs long before any pass does something else for it.
 var targetInIR = regexp.MustCompile(`(?m)^.*(#hal\.device\.target<|hal\.executable\.variant ).*$|::@\w+::`)
 
-// DivergingPhase returns the first phase after which the IR of two commands differs, apart from the names of their targets, or "" if that cannot be told.
+// DivergingPhase returns the first phase after which the IR of two commands differs,
+// apart from the names of their targets, or "" if that cannot be told.
 func (Compiler) DivergingPhase(ctx context.Context, job compiler.Job, pair pipeline.Pair) (string, error) {
 	if !has(pair.Baseline, compileTool) || !has(pair.Variant, compileTool) {
 		return "", nil

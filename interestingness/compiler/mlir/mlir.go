@@ -1,4 +1,5 @@
 // Package mlir is the compiler that is a pipe of *-opt tools and a runner. Others embed it for what their own *-opt does.
+// It is no library API, and may change.
 package mlir
 
 import (
@@ -43,7 +44,8 @@ func (Compiler) Plain(ctx context.Context, job compiler.Job) (pipeline.Command, 
 	return command, err
 }
 
-// References implements [compiler.Compiler]. The command's own lowering comes first, so that the passes in which they differ are the suspects.
+// References implements [compiler.Compiler].
+// The command's own lowering comes first, so that the passes in which they differ are the suspects.
 func (c Compiler) References(ctx context.Context, job compiler.Job, command pipeline.Command) iter.Seq2[pipeline.Command, error] {
 	return func(yield func(pipeline.Command, error) bool) {
 		if _, runs := command.Runner(); !runs {

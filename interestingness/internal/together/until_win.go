@@ -9,7 +9,9 @@ import (
 
 // UntilWin judges candidates in order, some at a time, up to the first that wins. Work on later ones
 // is cancelled and their verdicts are zero, so the verdicts do not depend on the number of workers.
-func UntilWin[V interface{ Wins() bool }](ctx context.Context, workers, count int, judge func(context.Context, int) (V, error)) ([]V, error) {
+func UntilWin[V interface{ Wins() bool }](
+	ctx context.Context, workers, count int, judge func(context.Context, int) (V, error),
+) ([]V, error) {
 	verdicts, errs := make([]V, count), make([]error, count)
 	var mu sync.Mutex
 	var cancels []context.CancelFunc

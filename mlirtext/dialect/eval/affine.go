@@ -111,7 +111,8 @@ func delinearize(n *node) {
 	whole := n.intArg(0, asIndex)
 	// From MLIR 20 on, which has static_basis, passes rely on the outermost element.
 	if total := count(basis); len(basis) == len(n.results) && n.HasAttr("static_basis") && whole >= total && total < 1<<40 {
-		n.fail(OutOfBounds, "splits %d by the basis %s, but a full basis promises that the index is less than its product", whole, list(basis))
+		n.fail(OutOfBounds,
+			"splits %d by the basis %s, but a full basis promises that the index is less than its product", whole, list(basis))
 	}
 	rest := whole
 	for i := len(n.results) - 1; i > 0; i-- {
@@ -132,7 +133,8 @@ func linearize(n *node) {
 	for i, at := range n.intArgs(0, rank, asIndex) {
 		if place := len(basis) - rank + i; place >= 0 {
 			if size := basis[place]; isSet(n, "disjoint") && (at < 0 && i > 0 || at >= size) {
-				n.fail(OutOfBounds, "has %d as index %d, whose basis is %d, but disjoint promises that each index lies within its basis", at, i, size)
+				n.fail(OutOfBounds,
+					"has %d as index %d, whose basis is %d, but disjoint promises that each index lies within its basis", at, i, size)
 			} else if i == 0 && at >= size {
 				n.fail(OutOfBounds, "has %d as its first index, but a full basis promises that it is less than %d", at, size)
 			}

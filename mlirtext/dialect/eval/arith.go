@@ -233,7 +233,9 @@ const (
 
 // intPredicates has the outcomes that each predicate accepts, in the order of their numbers. The last four are unsigned.
 var (
-	intPredicates     = [...]int{equal, less | greater, less, less | equal, greater, greater | equal, less, less | equal, greater, greater | equal}
+	intPredicates = [...]int{
+		equal, less | greater, less, less | equal, greater, greater | equal, less, less | equal, greater, greater | equal,
+	}
 	intPredicateNames = map[string]int{"eq": 0, "ne": 1, "slt": 2, "sle": 3, "sgt": 4, "sge": 5, "ult": 6, "ule": 7, "ugt": 8, "uge": 9}
 )
 
@@ -259,7 +261,8 @@ func compareInts(n *node, a, b uint64) uint64 {
 
 // selectValue takes one of two shaped values whole if the condition is a scalar.
 func selectValue(n *node) {
-	if condition := n.arg(0); condition.array == nil && n.arg(1).array != nil && (condition.mark == 0 || n.shapeOf(n.Results[0]).Kind != "vector") {
+	condition := n.arg(0)
+	if condition.array == nil && n.arg(1).array != nil && (condition.mark == 0 || n.shapeOf(n.Results[0]).Kind != "vector") {
 		n.set(n.arg(1 + int(truth(n.intArg(0, branchedOn) == 0))))
 		return
 	}

@@ -203,7 +203,8 @@ func (n *node) setJoined(axis int) {
 		want := slices.Clone(parts[0].shape)
 		want[axis] = part.shape[axis]
 		if !slices.Equal(want, part.shape) {
-			n.fail(Size, "joins the sizes %s and %s, but they must agree apart from dimension %d", list(parts[0].shape), list(part.shape), axis)
+			n.fail(Size, "joins the sizes %s and %s, but they must agree apart from dimension %d",
+				list(parts[0].shape), list(part.shape), axis)
 		}
 		shape[axis] += part.shape[axis]
 	}
@@ -234,7 +235,8 @@ func (n *node) slice(a *array, offsets, sizes, strides []int) *array {
 	for i, size := range sizes {
 		first, last := float64(offsets[i]), float64(offsets[i])+float64(size-1)*float64(strides[i])
 		if size > 0 && (min(first, last) < 0 || max(first, last) >= float64(a.shape[i])) {
-			n.fail(OutOfBounds, "takes %d elements from %d on, in steps of %d, of dimension %d of size %d, but a slice must lie within its source",
+			n.fail(OutOfBounds,
+				"takes %d elements from %d on, in steps of %d, of dimension %d of size %d, but a slice must lie within its source",
 				size, offsets[i], strides[i], i, a.shape[i])
 		}
 		view.offset += offsets[i] * a.strides[i]
@@ -243,7 +245,8 @@ func (n *node) slice(a *array, offsets, sizes, strides []int) *array {
 	return &view
 }
 
-// sliceByAttributes is slice for an op whose offsets, sizes and strides start at an operand. Small is the slice's own type, which may lack dimensions of size 1.
+// sliceByAttributes is slice for an op whose offsets, sizes and strides start at an operand.
+// Small is the slice's own type, which may lack dimensions of size 1.
 func (n *node) sliceByAttributes(a *array, next int, small *mlirtext.Value) *array {
 	offsets := n.mixed("static_offsets", &next, asIndex)
 	sizes := n.mixed("static_sizes", &next, asSize)
@@ -265,7 +268,8 @@ func repeated(x, times int) []int { return slices.Repeat([]int{x}, times) }
 func checkIndex(n *node, verb string, index, shape []int) {
 	for i, at := range index {
 		if at < 0 || at >= shape[i] {
-			n.fail(OutOfBounds, "%s index %d of dimension %d, whose size is %d, but each index must lie within its dimension", verb, at, i, shape[i])
+			n.fail(OutOfBounds,
+				"%s index %d of dimension %d, whose size is %d, but each index must lie within its dimension", verb, at, i, shape[i])
 		}
 	}
 }

@@ -12,7 +12,8 @@ const openUpdates = "parallel iterations may reach %s in any order"
 
 func isAtomic(op *mlirtext.Op) bool { return strings.HasSuffix(op.Name, "atomic_rmw") }
 
-// atomically replaces an element, and returns what it held. Update is told whether other iterations change it too, and whether all in one way.
+// atomically replaces an element, and returns what it held.
+// Update is told whether other iterations change it too, and whether all in one way.
 func (n *node) atomically(buffer int, kind string, update func(old cell, shared, alike bool) cell) (old, updated cell) {
 	a := n.arg(buffer).array
 	index := indicesFrom(n, buffer+1)

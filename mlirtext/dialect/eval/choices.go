@@ -123,7 +123,8 @@ func (n *node) union(a, b cell, cause mark) cell {
 	return m.oneOf(a.bits, all, cause)
 }
 
-// mapped applies a function to each pair of choices of two integers, of which one is loose. It leaves out a pair that breaks a precondition.
+// mapped applies a function to each pair of choices of two integers, of which one is loose.
+// It leaves out a pair that breaks a precondition.
 func (n *node) mapped(f func(a, b uint64) uint64, a, b cell) choices {
 	m := n.m
 	first := m.choicesOf(a)

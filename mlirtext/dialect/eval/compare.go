@@ -50,7 +50,9 @@ func (r Result) Judge(output string) Legality {
 	for _, p := range r.predictions {
 		best = max(best, p.judge(lines).legality)
 	}
-	if best == Undecided && slices.ContainsFunc(r.samples, func(sample []line) bool { return slices.Equal(textsOf(sample), textsOf(lines)) }) {
+	if best == Undecided && slices.ContainsFunc(r.samples, func(sample []line) bool {
+		return slices.Equal(textsOf(sample), textsOf(lines))
+	}) {
 		return Legal
 	}
 	return best
@@ -113,7 +115,8 @@ func (p prediction) stretchedTo(count int) []line {
 	}
 	head := lines[:strings.Count(p.output[:p.gap.start], "\n")]
 	var tail []line
-	if after := slices.IndexFunc(lines, func(l line) bool { return l.start > p.gap.end }); after >= 0 && !p.gap.endless && count <= mostLines {
+	after := slices.IndexFunc(lines, func(l line) bool { return l.start > p.gap.end })
+	if after >= 0 && !p.gap.endless && count <= mostLines {
 		tail = lines[after:]
 	}
 	return slices.Concat(head, slices.Repeat([]line{{unknown: true}}, max(0, count-len(head)-len(tail))), tail)

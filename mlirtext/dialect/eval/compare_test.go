@@ -31,8 +31,10 @@ func TestWhatTheRulesAllow(t *testing.T) {
 	)
 	atomic := func(first, second string) string {
 		const update = ", %m[] : (i32, memref<i32>) -> i32\n"
-		return "%m = memref.alloca() : memref<i32>\nmemref.store %i1, %m[] : memref<i32>\nscf.parallel (%k) = (%c0) to (%c2) step (%c1) {\n" +
-			"%n = arith.index_cast %k : index to i32\n%a = memref.atomic_rmw " + first + update + "%b = memref.atomic_rmw " + second + update +
+		return "%m = memref.alloca() : memref<i32>\nmemref.store %i1, %m[] : memref<i32>\n" +
+			"scf.parallel (%k) = (%c0) to (%c2) step (%c1) {\n" +
+			"%n = arith.index_cast %k : index to i32\n%a = memref.atomic_rmw " + first + update + "%b = memref.atomic_rmw " + second +
+			update +
 			"}\n%x = memref.load %m[] : memref<i32>\nvector.print %x : i32"
 	}
 	flagged := func(flag string) string { return strings.ReplaceAll(sum, "FLAG", flag) }
@@ -71,8 +73,17 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		{"%x = arith.divf %f1, %f0 fastmath<nsz> : f32" + show, "-inf\n", "nsz"},
 		{"%x = arith.divf %f1, %f0 fastmath<nsz> : f32" + show, "1\n", "? nsz"},
 		{tiny + "%x = arith.mulf %a, %h fastmath<reassoc> : f32" + show, "1e-30\n", "reassoc"},
-		{tiny + "%p = arith.mulf %t, %h fastmath<reassoc> : f32\n%x = arith.mulf %p, %t fastmath<reassoc> : f32" + show, "0\n", "? reassoc"},
-		{"%h = arith.constant 1.0e8 : f32\n%a = arith.addf %h, %f3 fastmath<reassoc> : f32\n%x = arith.subf %h, %a fastmath<reassoc> : f32" + show, "-3\n", "reassoc"},
+		{
+			tiny + "%p = arith.mulf %t, %h fastmath<reassoc> : f32\n%x = arith.mulf %p, %t fastmath<reassoc> : f32" + show,
+			"0\n",
+			"? reassoc",
+		},
+		{
+			"%h = arith.constant 1.0e8 : f32\n%a = arith.addf %h, %f3 fastmath<reassoc> : f32\n%x = arith.subf %h, " +
+				"%a fastmath<reassoc> : f32" + show,
+			"-3\n",
+			"reassoc",
+		},
 		{tiny + "%p = arith.mulf %t, %t fastmath<fast> : f32\n%x = arith.divf %p, %t fastmath<fast> : f32" + show, "1e-30\n", "arith.divf"},
 		{above + "%k = arith.select %c, %i5, %i7 : i32\nvector.print %k : i32", "5\n", "reassoc"},
 		{above + "%k = arith.select %c, %i5, %i7 : i32\nvector.print %k : i32", "6\n", ""},
@@ -96,10 +107,18 @@ func TestWhatTheRulesAllow(t *testing.T) {
 		{flagged("fastmath<fast>") + show, "nan\n", ""},
 		{flagged("") + show, "3\n", ""},
 		{above + "scf.if %c { vector.print %i1 : i32 }", "1\n", "path"},
-		{"%a = arith.addf %f1, %f2 fastmath<fast> : f32\n%b = arith.addf %a, %f3 fastmath<fast> : f32\n%x = math.floor %b : f32" + show, "5\n", ""},
+		{
+			"%a = arith.addf %f1, %f2 fastmath<fast> : f32\n%b = arith.addf %a, %f3 fastmath<fast> : f32\n%x = math.floor %b : f32" + show,
+			"5\n",
+			"",
+		},
 		{"%x = math.exp %f1 : f32" + show, "2.71829\n", "rounded correctly"},
 		{"%x = math.exp %f1 : f32" + show, "2.72\n", ""},
-		{"scf.parallel (%k) = (%c0) to (%c3) step (%c1) { vector.print %k : index }\nvector.print %c9 : index", "2\n0\n1\n9\n", "any order"},
+		{
+			"scf.parallel (%k) = (%c0) to (%c3) step (%c1) { vector.print %k : index }\nvector.print %c9 : index",
+			"2\n0\n1\n9\n",
+			"any order",
+		},
 		{"scf.parallel (%k) = (%c0) to (%c3) step (%c1) { vector.print %k : index }\nvector.print %c9 : index", "9\n0\n1\n2\n", ""},
 		{"scf.parallel (%k) = (%c0) to (%c3) step (%c1) { vector.print %k : index }", "2\n2\n1\n", ""},
 		{"scf.for %k = %c0 to %c3 step %c1 { vector.print %k : index }", "2\n0\n1\n", ""},
@@ -131,7 +150,8 @@ func TestWhatTheRulesAllow(t *testing.T) {
 func TestAnOptionReassociatesOnlyReductions(t *testing.T) {
 	const terms = "%h = arith.constant 1.0e8 : f32\n%m = arith.negf %h : f32\n"
 	results := runAll(t, 22, eval.Options{Reassociation: "any-order", Samples: true},
-		program(terms+"%v = vector.from_elements %h, %f3, %m : vector<3xf32>\n%x = vector.reduction <add>, %v : vector<3xf32> into f32\nvector.print %x : f32"),
+		program(terms+"%v = vector.from_elements %h, %f3, %m : vector<3xf32>\n%x = vector.reduction <add>, %v : vector<3xf32> into f32\n"+
+			"vector.print %x : f32"),
 		program(terms+"%a = arith.addf %h, %f3 : f32\n%x = arith.addf %a, %m : f32\nvector.print %x : f32"))
 	_, rules := results[0].Compare("0\n", "3\n")
 	assert.Contains(t, strings.Join(rules, "; "), "any-order")

@@ -27,7 +27,8 @@ func TestNoFalseAlarmOnRealPrograms(t *testing.T) {
 		count[result.Status]++
 		if result.Fault != nil {
 			// Five of them show on purpose what a masked access does out of bounds.
-			assert.Regexp(t, `^vector\.(gather|scatter|maskedstore|compressstore|expandload)$`, result.Fault.Op.Name, "%s: %s", file, result.Fault.What)
+			assert.Regexp(t, `^vector\.(gather|scatter|maskedstore|compressstore|expandload)$`,
+				result.Fault.Op.Name, "%s: %s", file, result.Fault.What)
 		}
 		if result.Predicts() && result.Judge(string(expected)) != eval.Legal {
 			assert.Equal(t, string(expected), result.Output, file)

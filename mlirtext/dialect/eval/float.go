@@ -103,7 +103,8 @@ func add(n *node, a, b, _ cell) cell {
 
 func multiply(n *node, a, b, _ cell) cell {
 	result := n.compute(product, a, b, cell{})
-	if n.has(contract) && n.to.format == floats.F64 && isFinite(a.float()+b.float()) && math.FMA(a.float(), b.float(), -result.float()) != 0 {
+	if n.has(contract) && n.to.format == floats.F64 && isFinite(a.float()+b.float()) &&
+		math.FMA(a.float(), b.float(), -result.float()) != 0 {
 		result.detail = unrounded
 	}
 	switch m, cause := n.m, n.reordering(); {

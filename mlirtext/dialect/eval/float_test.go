@@ -20,8 +20,10 @@ import (
 func edgeValues(f floats.Format, random *rand.Rand) []float64 {
 	greatest := f.Decode(f.Infinity() - 1)
 	sizes := []float64{
-		0, f.Least(), 3 * f.Least(), f.LeastNormal() - f.Least(), f.LeastNormal(), f.Epsilon(), 0.1, 0.5, 1 - f.Epsilon(), 1, 1 + 2*f.Epsilon(), 0.99,
-		1.5, 2, 2.5, 3, 27, math.Pi / 2, math.Pi, 29 * math.Pi, 100, 1e4, 1e22, math.Log(greatest) - 0.1, -math.Log(f.Least()) - 1, greatest, math.Inf(1), math.NaN(),
+		0, f.Least(), 3 * f.Least(), f.LeastNormal() - f.Least(), f.LeastNormal(),
+		f.Epsilon(), 0.1, 0.5, 1 - f.Epsilon(), 1, 1 + 2*f.Epsilon(), 0.99,
+		1.5, 2, 2.5, 3, 27, math.Pi / 2, math.Pi, 29 * math.Pi, 100, 1e4, 1e22,
+		math.Log(greatest) - 0.1, -math.Log(f.Least()) - 1, greatest, math.Inf(1), math.NaN(),
 	}
 	for range 12 {
 		sizes = append(sizes, math.Ldexp(1+random.Float64(), random.IntN(16)-8))
@@ -58,7 +60,8 @@ func tableProgram(element mlirtext.Type, rows [][3]float64, steps []step) string
 	var body strings.Builder
 	for i, s := range steps {
 		result, _ := mlirtext.Type(s.result).Scalar()
-		fmt.Fprintf(&body, "%%r%d = %s\n%%b%[1]d = arith.bitcast %%r%[1]d : %[3]s to i%[4]d\nvector.print %%b%[1]d : i%[4]d\n", i, s.op, s.result, result.Bits)
+		fmt.Fprintf(&body, "%%r%d = %s\n%%b%[1]d = arith.bitcast %%r%[1]d : %[3]s to i%[4]d\nvector.print %%b%[1]d : i%[4]d\n",
+			i, s.op, s.result, result.Bits)
 	}
 	data, _, _ := strings.Cut(table.String(), " : tensor")
 	return strings.NewReplacer("ROWS", fmt.Sprint(len(rows)), "TYPE", string(element)).Replace(program(`

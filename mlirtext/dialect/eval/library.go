@@ -29,7 +29,8 @@ var (
 )
 
 // unpredictable lists functions that print nothing to stdout and change nothing that a program can see but by their results.
-var unpredictable = strings.Fields("rtclock nanoTime _mlir_ciface_nanoTime clock printFlops getpid getppid rand random srand srandom drand48 sleep usleep")
+var unpredictable = strings.Fields("rtclock nanoTime _mlir_ciface_nanoTime clock printFlops getpid getppid rand random srand " +
+	"srandom drand48 sleep usleep")
 
 // mathNames has the ops of math that the C library has under other names.
 var mathNames = map[string]string{"fabs": "absf", "pow": "powf"}

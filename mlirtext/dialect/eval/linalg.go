@@ -10,7 +10,8 @@ import (
 
 // linalg.generic and most named ops show their maps and their body in generic form, and need no entry; see [machine.ruleFor].
 var linalgOps = table{
-	"linalg.fill linalg.copy linalg.add linalg.sub linalg.mul linalg.div linalg.div_unsigned linalg.max linalg.min linalg.powf linalg.select " +
+	"linalg.fill linalg.copy linalg.add linalg.sub linalg.mul linalg.div linalg.div_unsigned linalg.max linalg.min " +
+		"linalg.powf linalg.select " +
 		"linalg.exp linalg.log linalg.abs linalg.ceil linalg.floor linalg.negf linalg.reciprocal linalg.round linalg.sqrt linalg.rsqrt " +
 		"linalg.square linalg.tanh linalg.erf linalg.elemwise_unary linalg.elemwise_binary": byRank,
 	"linalg.softmax": softmax,
@@ -56,7 +57,9 @@ func upTo(end int) []int {
 
 // mapsAround returns the map of all dimensions, and that of those which the attribute "dimensions" does not list.
 func mapsAround(n *node, rank int) (all, others affineMap) {
-	return dimsMap(rank, upTo(rank)), dimsMap(rank, slices.DeleteFunc(upTo(rank), func(dim int) bool { return slices.Contains(n.ints("dimensions"), dim) }))
+	return dimsMap(rank, upTo(rank)), dimsMap(rank, slices.DeleteFunc(upTo(rank), func(dim int) bool {
+		return slices.Contains(n.ints("dimensions"), dim)
+	}))
 }
 
 func structured(n *node) {
@@ -135,7 +138,8 @@ func accumulates(op *mlirtext.Op) bool {
 	if output < 0 || len(args) < len(yielded) || !slices.Contains(op.Operands, args[len(args)-len(yielded)+output]) {
 		return false
 	}
-	return structured.Name != "linalg.map" && (!structured.HasAttr("iterator_types") || strings.Contains(structured.Attr("iterator_types"), "reduction"))
+	return structured.Name != "linalg.map" &&
+		(!structured.HasAttr("iterator_types") || strings.Contains(structured.Attr("iterator_types"), "reduction"))
 }
 
 func isUsed(op *mlirtext.Op, v *mlirtext.Value) bool {
@@ -160,7 +164,8 @@ func (s *nest) loopSizes() []int {
 			case sizes[loop] < 0:
 				sizes[loop], from[loop] = size, i
 			case sizes[loop] != size:
-				s.fail(Size, "has the size %d for loop %d from operand %d, and %d from operand %d, but operands that share a loop must agree in size",
+				s.fail(Size, "has the size %d for loop %d from operand %d, and %d from operand %d, "+
+					"but operands that share a loop must agree in size",
 					sizes[loop], loop, from[loop], size, i)
 			}
 		}

@@ -77,7 +77,8 @@ func newMachine(ctx context.Context, module *mlirtext.Module, opts Options) *mac
 	opts.Entry, opts.MaxSteps, opts.IndexBits = cmp.Or(opts.Entry, "main"), cmp.Or(opts.MaxSteps, defaultSteps), cmp.Or(opts.IndexBits, 64)
 	m := &machine{
 		Options: opts, ctx: ctx,
-		symbols: map[string]*mlirtext.Op{}, functions: map[string]*function{}, globals: map[string]*array{}, numbers: map[mlirtext.Type]number{},
+		symbols: map[string]*mlirtext.Op{}, functions: map[string]*function{},
+		globals: map[string]*array{}, numbers: map[mlirtext.Type]number{},
 		marks: map[note]mark{}, ruleTexts: map[mark]string{},
 		boxes:  boxes{places: map[string]uint64{}},
 		doubts: doubts{ops: map[string]bool{}, unruled: map[string]bool{}},

@@ -92,7 +92,10 @@ func (n *node) defined(c cell, as use) cell {
 	case c.mark == 0:
 	case c.mark >= unwritten:
 		about := m.noteOf(c.mark)
-		panic(Result{Status: Faulty, Fault: &Fault{Kind: about.kind, Op: about.origin.blamed(), What: about.text, Use: string(as), User: n.blamed()}})
+		panic(Result{
+			Status: Faulty,
+			Fault:  &Fault{Kind: about.kind, Op: about.origin.blamed(), What: about.text, Use: string(as), User: n.blamed()},
+		})
 	case as == printed || as == asNoundef:
 	case c.mark >= opaque:
 		n.cannotFollow("%s", m.noteOf(c.mark).text)

@@ -42,7 +42,9 @@ var approximatedOps = func() table {
 	}
 	// The dialect defines these as exp(x) - 1 and log(1 + x), and its lowering to LLVM computes them so.
 	exp, log, one := libraryOp("exp"), libraryOp("log"), floatCell(1)
-	ops["math.expm1"] = orAsDefined("expm1", func(n *node, x cell) cell { return subtractFloats(n, exp(n, x, cell{}, cell{}), one, cell{}) })
+	ops["math.expm1"] = orAsDefined("expm1", func(n *node, x cell) cell {
+		return subtractFloats(n, exp(n, x, cell{}, cell{}), one, cell{})
+	})
 	ops["math.log1p"] = orAsDefined("log1p", func(n *node, x cell) cell { return log(n, addFloats(n, one, x, cell{}), cell{}, cell{}) })
 	return ops
 }()
@@ -86,7 +88,8 @@ func approximated(f func(x, y float64) float64) scalarOp {
 	return fastMath(func(n *node, a, b, _ cell) cell { return n.approximate(n.apply(f, a, b), a) })
 }
 
-// apply computes a function of the library. Under reassoc its operands may be rounded together with others, as in exp(a + b) for exp(a) * exp(b).
+// apply computes a function of the library.
+// Under reassoc its operands may be rounded together with others, as in exp(a + b) for exp(a) * exp(b).
 func (n *node) apply(f func(x, y float64) float64, a, b cell) cell {
 	if n.has(reassociate) {
 		const rule = "the flag reassoc on %s allows any algebraically equal form"

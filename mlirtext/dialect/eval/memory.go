@@ -74,7 +74,8 @@ func (n *node) touch(b *buffer, place int, verb string) {
 		n.fail(UseAfterFree, "%s a buffer that %s", verb, b.gone)
 	}
 	if place < 0 || place >= len(b.cells) {
-		n.fail(OutOfBounds, "%s element %d of an allocation of %d, but a view may not reach beyond its allocation", verb, place, len(b.cells))
+		n.fail(OutOfBounds, "%s element %d of an allocation of %d, but a view may not reach beyond its allocation",
+			verb, place, len(b.cells))
 	}
 }
 

@@ -118,7 +118,8 @@ func getGlobal(n *node) {
 func copyMemref(n *node) {
 	from, to := n.arg(0).array, n.arg(1).array
 	elements := n.snapshot(from, n.from)
-	if from.buffer == to.buffer && (from.place(make([]int, len(from.shape))) != to.place(make([]int, len(to.shape))) || !slices.Equal(from.strides, to.strides)) {
+	if from.buffer == to.buffer &&
+		(from.place(make([]int, len(from.shape))) != to.place(make([]int, len(to.shape))) || !slices.Equal(from.strides, to.strides)) {
 		if overlap(n, from, to) {
 			n.doubtAll("memref.copy copies between views that overlap, on which its documentation is silent")
 		}

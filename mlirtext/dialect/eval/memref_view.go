@@ -97,7 +97,8 @@ func viewBytes(n *node) {
 	checkSizes(n, shape)
 	width := n.to.size * lanesOf(n.shapeOf(n.Results[0]))
 	if size := count(shape) * width; shift < 0 || shift > view.shape[0]-size {
-		n.fail(OutOfBounds, "takes %d bytes from %d on of a buffer of %d, but a view must lie within its source", size, shift, view.shape[0])
+		n.fail(OutOfBounds, "takes %d bytes from %d on of a buffer of %d, but a view must lie within its source",
+			size, shift, view.shape[0])
 	}
 	if n.to.Bits%8 != 0 || n.to.size&(n.to.size-1) != 0 {
 		n.cannotFollow("memref.view is not followed for %s", n.to.name)

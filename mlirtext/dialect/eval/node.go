@@ -159,7 +159,8 @@ func (n *node) dimsWith(next int) []int {
 
 // blamed returns the op that the user wrote, which for the body of a named linalg op is that op.
 func (n *node) blamed() *mlirtext.Op {
-	if parent := n.ParentOp(); parent.Dialect() == "linalg" && !slices.Contains([]string{"linalg.generic", "linalg.map", "linalg.reduce"}, parent.Name) {
+	parent := n.ParentOp()
+	if parent.Dialect() == "linalg" && !slices.Contains([]string{"linalg.generic", "linalg.map", "linalg.reduce"}, parent.Name) {
 		return parent
 	}
 	return n.Op

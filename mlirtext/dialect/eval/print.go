@@ -92,7 +92,8 @@ func printMemref(n *node, title string, t number) {
 		n.fail(OutOfBounds, "prints a memref with no elements, of which the runner reads one all the same")
 	}
 	rank := len(a.shape)
-	m.print(fmt.Sprintf("%s base@ = ADDR rank = %d offset = %d sizes = %s strides = %s data = \n", title, rank, a.offset, list(a.shape), list(a.strides)))
+	m.print(fmt.Sprintf("%s base@ = ADDR rank = %d offset = %d sizes = %s strides = %s data = \n",
+		title, rank, a.offset, list(a.shape), list(a.strides)))
 	for index := range positions(a.shape) {
 		restarted := rank
 		for restarted > 0 && index[restarted-1] == 0 {

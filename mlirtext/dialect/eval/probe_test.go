@@ -23,5 +23,7 @@ func TestObserveRecordsProbes(t *testing.T) {
 	require.NoError(t, err)
 	seen, status := eval.Observe(t.Context(), m, eval.Options{}, func(string) bool { return true })
 	assert.Equal(t, eval.Clean, status)
-	assert.Equal(t, []eval.Sighting{{Probe: "scalar", Data: []byte{0xfe, 0xff}}, {Probe: "buffer", Data: []byte{0, 0, 0xfe, 0xff}, Undefined: true}}, seen)
+	assert.Equal(t, []eval.Sighting{
+		{Probe: "scalar", Data: []byte{0xfe, 0xff}}, {Probe: "buffer", Data: []byte{0, 0, 0xfe, 0xff}, Undefined: true},
+	}, seen)
 }

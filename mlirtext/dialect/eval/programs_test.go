@@ -55,7 +55,8 @@ func program(body string) string {
 	text.WriteString(top + "\nfunc.func private @printMemrefI32(memref<*xi32>)\nfunc.func @main() {\n")
 	for x := -2; x <= 9; x++ {
 		name := strings.Replace(strconv.Itoa(x), "-", "m", 1)
-		fmt.Fprintf(&text, "%%c%s = arith.constant %d : index\n%%i%[1]s = arith.constant %[2]d : i32\n%%f%[1]s = arith.constant %[2]d.0 : f32\n", name, x)
+		fmt.Fprintf(&text,
+			"%%c%s = arith.constant %d : index\n%%i%[1]s = arith.constant %[2]d : i32\n%%f%[1]s = arith.constant %[2]d.0 : f32\n", name, x)
 	}
 	return text.String() + body + "\nreturn\n}\n"
 }
@@ -73,7 +74,8 @@ func instance(template string, random *rand.Rand, broken int) (text, op string) 
 		return parts[2]
 	})
 	n := 3 + random.IntN(4)
-	const sizes = "%n = arith.constant $N : index\n%m = arith.constant $M : index\n%i = arith.constant $I : index\n%big = arith.constant $BIG : index\n"
+	const sizes = "%n = arith.constant $N : index\n%m = arith.constant $M : index\n%i = arith.constant $I : " +
+		"index\n%big = arith.constant $BIG : index\n"
 	return program(strings.NewReplacer("$N", fmt.Sprint(n), "$M", fmt.Sprint(7+random.IntN(3)), "$I", fmt.Sprint(random.IntN(n)),
 		"$BIG", fmt.Sprint(n+random.IntN(2))).Replace(sizes + text)), op
 }
@@ -83,7 +85,8 @@ func runAll(t *testing.T, release int, opts eval.Options, programs ...string) (r
 	t.Helper()
 	const marker = "// -----\n"
 	opts.Release = release
-	for text := range strings.SplitSeq(examples.Opt(t, release, strings.Join(programs, marker), "--split-input-file", "--mlir-print-op-generic"), marker) {
+	for text := range strings.SplitSeq(examples.Opt(t, release,
+		strings.Join(programs, marker), "--split-input-file", "--mlir-print-op-generic"), marker) {
 		m, err := mlirtext.Parse("", text)
 		require.NoError(t, err)
 		m.Normalize()

@@ -118,6 +118,7 @@ func (l *parallelLoop) race(by *node, does string, place, other int, otherDoes s
 	if by == l.node {
 		of = ""
 	}
-	what := fmt.Sprintf("%s element %d in parallel iteration %d%s, which iteration %d %s, but a data race is undefined", does, place, l.iteration-1, of, other-1, otherDoes)
+	what := fmt.Sprintf("%s element %d in parallel iteration %d%s, which iteration %d %s, but a data race is undefined",
+		does, place, l.iteration-1, of, other-1, otherDoes)
 	panic(Result{Status: Faulty, Fault: &Fault{Kind: Race, Op: by.blamed(), What: what, Loop: l.Op}})
 }

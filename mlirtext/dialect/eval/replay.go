@@ -22,7 +22,9 @@ type Replayed struct {
 }
 
 // Replay holds the sightings and the output of a compiled program against the module, which has the same probes.
-func Replay(ctx context.Context, module *mlirtext.Module, opts Options, isProbe func(name string) bool, seen []Sighting, output string) Replayed {
+func Replay(
+	ctx context.Context, module *mlirtext.Module, opts Options, isProbe func(name string) bool, seen []Sighting, output string,
+) Replayed {
 	first := newMachine(ctx, module, opts)
 	r := &replay{seen: seen}
 	first.probes = &probes{accept: isProbe, replay: r}

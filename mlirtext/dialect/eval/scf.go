@@ -95,11 +95,12 @@ func parallelFor(n *node) {
 	_, rank := n.segment(0)
 	results, reduce := n.argsFrom(3*rank), n.regions[0][0].last()
 	terms := make([][]value, len(results))
-	eachInParallel(n, positions, n.intArgs(0, rank, branchedOn), n.intArgs(rank, rank, branchedOn), n.intArgs(2*rank, rank, branchedOn), nil, func(yielded []value) {
-		for i, v := range yielded {
-			terms[i] = append(terms[i], v)
-		}
-	})
+	eachInParallel(n, positions, n.intArgs(0, rank, branchedOn), n.intArgs(rank, rank, branchedOn),
+		n.intArgs(2*rank, rank, branchedOn), nil, func(yielded []value) {
+			for i, v := range yielded {
+				terms[i] = append(terms[i], v)
+			}
+		})
 	for i := range results {
 		t := n.m.numberOf(n.Results[i].Type)
 		results[i] = reduceInAnyOrder(n, t, results[i], terms[i], func(a, b value) value { return n.m.run(reduce.regions[i], a, b)[0] })
@@ -167,7 +168,13 @@ func forAll(n *node) {
 				into := slices.Index(body.Args, insert.Operands[1]) - len(steps)
 				view := insert.sliceByAttributes(results[into].array, 2, insert.Operands[0])
 				insert.overwrite(view, insert.arg(0).array, insert.from)
-				written = append(written, &array{buffer: seen[into].buffer, shape: view.shape, strides: view.strides, offset: view.offset, width: 1})
+				written = append(written, &array{
+					buffer:  seen[into].buffer,
+					shape:   view.shape,
+					strides: view.strides,
+					offset:  view.offset,
+					width:   1,
+				})
 			}
 			for _, view := range written {
 				view.assign(n.filled(view.shape, racy))

@@ -11,7 +11,9 @@ var tosaFloatOps = table{
 	"tosa.ceil": broadcasting(1, unary(math.Ceil)), "tosa.floor": broadcasting(1, unary(math.Floor)),
 
 	"tosa.exp": tosaFunction(libraryFunction("exp"), func(f floats.Format, x, y float64) float64 { return ulps(f, expUlps(x), y) }),
-	"tosa.log": tosaFunction(libraryFunction("log"), func(f floats.Format, _, y float64) float64 { return max(ulps(f, 5, y), ulps(f, 0.5, 1)) }),
+	"tosa.log": tosaFunction(libraryFunction("log"), func(f floats.Format, _, y float64) float64 {
+		return max(ulps(f, 5, y), ulps(f, 0.5, 1))
+	}),
 	"tosa.tanh": tosaFunction(libraryFunction("tanh"), func(f floats.Format, x, y float64) float64 {
 		return max(ulps(f, 4*expUlps(min(x, tanhSaturates)), y), ulps(f, 0.5, 1))
 	}),
@@ -21,8 +23,10 @@ var tosaFloatOps = table{
 
 	"tosa.rsqrt":      tosaFunction(monotonic(inverseRoot), func(f floats.Format, _, y float64) float64 { return ulps(f, 2, y) }),
 	"tosa.reciprocal": tosaFunction(monotonic(reciprocalOf), func(f floats.Format, _, y float64) float64 { return ulps(f, 1, y) }),
-	"tosa.sigmoid":    tosaFunction(monotonic(logistic), func(f floats.Format, x, y float64) float64 { return ulps(f, 2*(1+min(x, expOverflows)), y) }),
-	"tosa.pow":        broadcasting(2, fastMath(tosaPower)),
+	"tosa.sigmoid": tosaFunction(monotonic(logistic), func(f floats.Format, x, y float64) float64 {
+		return ulps(f, 2*(1+min(x, expOverflows)), y)
+	}),
+	"tosa.pow": broadcasting(2, fastMath(tosaPower)),
 }
 
 // Beyond these arguments no result changes any more, and so neither does its error.

@@ -45,7 +45,8 @@ func resizeImage(n *node) {
 		rows, rowWeights := axes[0].neighbours(out[1])
 		columns, columnWeights := axes[1].neighbours(out[2])
 		if !bilinear {
-			nearest := input.at(out[0], rows[truth(rowWeights[1] >= rowWeights[0])], columns[truth(columnWeights[1] >= columnWeights[0])], out[3])
+			nearest := input.at(out[0], rows[truth(rowWeights[1] >= rowWeights[0])],
+				columns[truth(columnWeights[1] >= columnWeights[0])], out[3])
 			if n.from.Float {
 				return nearest
 			}

@@ -89,7 +89,9 @@ func row(n *node, batch, at int) int {
 
 func gatherTosa(n *node) {
 	values := n.arg(0).array
-	n.setBuilt([]int{values.shape[0], n.arg(1).shape[1], values.shape[2]}, func(i []int) cell { return values.at(i[0], row(n, i[0], i[1]), i[2]) })
+	n.setBuilt([]int{values.shape[0], n.arg(1).shape[1], values.shape[2]}, func(i []int) cell {
+		return values.at(i[0], row(n, i[0], i[1]), i[2])
+	})
 }
 
 func scatterTosa(n *node) {

@@ -63,7 +63,8 @@ func (w window) place(out, inKernel []int) int {
 	return place
 }
 
-// weighting gives the weights of one place in the kernel for a channel of the result, and the channel of the input that the first goes with.
+// weighting gives the weights of one place in the kernel for a channel of the result,
+// and the channel of the input that the first goes with.
 type weighting func(channel int, inKernel []int) (weights []cell, firstInput int)
 
 // convolution sums, for each element of the result, the products at each place in the kernel, and the bias.

@@ -15,7 +15,8 @@ import (
 // doubts is what a run has not been able to check.
 type doubts struct {
 	reason string // the first thing
-	// ops holds the names of those whose preconditions were not all checked, and unruled those without a rule in the functions that were entered.
+	// ops holds the names of those whose preconditions were not all checked,
+	// and unruled those without a rule in the functions that were entered.
 	ops, unruled map[string]bool
 	// everything says that no printed number can be relied on.
 	everything bool
@@ -99,7 +100,9 @@ func (n *node) runBesideUnknown() {
 	}
 	n.rule(n)
 	for i, slot := range n.results {
-		if !isMemory(n.Results[i].Type) && slices.ContainsFunc(n.m.frame[slot].elements(), func(c cell) bool { return c.mark.class() == opaque }) {
+		if !isMemory(n.Results[i].Type) && slices.ContainsFunc(n.m.frame[slot].elements(), func(c cell) bool {
+			return c.mark.class() == opaque
+		}) {
 			n.m.doubts.ops[n.blamed().Name] = true
 		}
 	}
@@ -123,7 +126,8 @@ func passesOn(op *mlirtext.Op) bool {
 }
 
 // computing lists the dialects whose ops change no memory but that of their operands, and of which only vector.print prints.
-var computing = strings.Fields("affine arith bufferization cf complex index linalg math memref quant scf shape sparse_tensor tensor tosa ub vector")
+var computing = strings.Fields("affine arith bufferization cf complex index linalg math memref quant scf shape sparse_tensor " +
+	"tensor tosa ub vector")
 
 // skip steps over an op that cannot be followed.
 func (n *node) skip(reason string) {

@@ -12,12 +12,14 @@ import (
 
 // unknowns each give %u, an i32 that the rules know nothing of. The map has what the run then gives as its reason.
 var unknowns = map[string]string{
-	"%w = arith.sitofp %i1 : i32 to f80\n%u = arith.fptosi %w : f80 to i32":                                                 "no rules for arith.fptosi on f80",
+	"%w = arith.sitofp %i1 : i32 to f80\n" +
+		"%u = arith.fptosi %w : f80 to i32": "no rules for arith.fptosi on f80",
 	"%u = func.call @mystery() : () -> i32\n// TOP\nfunc.func private @mystery() -> i32":                                    "@mystery",
 	"%t = func.call @rtclock() : () -> f64\n%u = arith.fptosi %t : f64 to i32\n// TOP\nfunc.func private @rtclock() -> f64": "@rtclock",
 	"%m = memref.alloc() : memref<i32>\nfunc.call @fill(%m) : (memref<i32>) -> ()\n%u = memref.load %m[] : memref<i32>\n" +
 		"// TOP\nfunc.func private @fill(memref<i32>)": "@fill",
-	"%k = llvm.add %i1, %i1 : i32\n%b = arith.trunci %k : i32 to i1\n%u = scf.if %b -> i32 { scf.yield %i1 : i32 } else { scf.yield %i2 : i32 }": "llvm.add",
+	"%k = llvm.add %i1, %i1 : i32\n%b = arith.trunci %k : i32 to i1\n%u = scf.if %b -> i32 { scf.yield %i1 : " +
+		"i32 } else { scf.yield %i2 : i32 }": "llvm.add",
 	"%k = llvm.add %i1, %i1 : i32\n%b = arith.trunci %k : i32 to i1\n%u = func.call @pick(%b, %i1) : (i1, i32) -> i32\n// TOP\n" +
 		"func.func @pick(%b: i1, %x: i32) -> i32 { cf.cond_br %b, ^a, ^b\n^a: return %x : i32\n^b: return %x : i32 }": "llvm.add",
 	"%k = llvm.add %i1, %i1 : i32\n%at = arith.index_cast %k : i32 to index\n%t = tensor.splat %i1[%at] : tensor<?xi32>\n" +
@@ -50,8 +52,9 @@ func TestWhatIsUnknownStaysLocal(t *testing.T) {
 }
 
 func TestAnUnknownFunctionMayPrint(t *testing.T) {
-	r := runAll(t, 22, eval.Options{}, program("vector.print %i1 : i32\nfunc.call @talk() : () -> ()\nvector.print %i2 : i32\nvector.print %i3 : i32\n"+
-		"// TOP\nfunc.func private @talk()"))[0]
+	r := runAll(t, 22, eval.Options{},
+		program("vector.print %i1 : i32\nfunc.call @talk() : () -> ()\nvector.print %i2 : i32\nvector.print %i3 : i32\n"+
+			"// TOP\nfunc.func private @talk()"))[0]
 	assert.Equal(t, eval.Undecided, r.Judge("1\nhello\nworld\n2\n3\n"))
 	assert.Equal(t, eval.Illegal, r.Judge("1\nhello\nworld\n2\n4\n"))
 	assert.Equal(t, eval.Illegal, r.Judge("0\nhello\n2\n3\n"))
@@ -77,8 +80,10 @@ func TestARunThatIsTooLongBlamesNothingThatMayBeOpen(t *testing.T) {
 
 func TestAPromiseThatCannotBeCheckedIsNamed(t *testing.T) {
 	call := func(attributes, second string) string {
-		return program("%a = memref.alloc() : memref<i32>\n%b = memref.alloc() : memref<i32>\nfunc.call @f(%a, " + second + ", %i1) : (memref<i32>, memref<i32>, i32) -> ()\n" +
-			"// TOP\nfunc.func @f(%p: memref<i32> {" + attributes + "}, %q: memref<i32>, %x: i32) { memref.store %x, %q[] : memref<i32>\nreturn }")
+		return program("%a = memref.alloc() : memref<i32>\n%b = memref.alloc() : memref<i32>\nfunc.call @f(%a, " + second +
+			", %i1) : (memref<i32>, memref<i32>, i32) -> ()\n" +
+			"// TOP\nfunc.func @f(%p: memref<i32> {" + attributes +
+			"}, %q: memref<i32>, %x: i32) { memref.store %x, %q[] : memref<i32>\nreturn }")
 	}
 	results := runAll(t, 22, eval.Options{},
 		call("llvm.noalias", "%b"), call("llvm.noalias", "%a"), call("llvm.readonly", "%a"), call("llvm.dereferenceable = 8", "%b"),
@@ -91,7 +96,8 @@ func TestAPromiseThatCannotBeCheckedIsNamed(t *testing.T) {
 }
 
 func TestIndexHasTheWidthOfTheCommand(t *testing.T) {
-	text := program("%big = arith.constant 65536 : index\n%square = arith.muli %big, %big : index\n%x = arith.index_cast %square : index to i64\nvector.print %x : i64")
+	text := program("%big = arith.constant 65536 : index\n%square = arith.muli %big, %big : index\n%x = arith.index_cast %square : " +
+		"index to i64\nvector.print %x : i64")
 	assert.Equal(t, "0\n", runAll(t, 22, eval.Options{IndexBits: 32}, text)[0].Output)
 	either := runAll(t, 22, eval.Options{OtherIndexBits: 32}, text)[0]
 	legality, rules := either.Compare("4294967296\n", "0\n")

@@ -81,7 +81,8 @@ func lanePosition(n *node, next int) []int { return n.mixed("static_position", &
 func outside(n *node, at, shape []int) (cell, bool) {
 	for i, x := range at {
 		if x < 0 || x >= shape[i] {
-			return n.poisoned(OutOfBounds, "is given position %d in dimension %d of size %d, for which the result is undefined", x, i, shape[i]), true
+			return n.poisoned(OutOfBounds,
+				"is given position %d in dimension %d of size %d, for which the result is undefined", x, i, shape[i]), true
 		}
 	}
 	return cell{}, false
@@ -136,7 +137,8 @@ func bitcastVector(n *node) {
 }
 
 // maskable lists the ops that heed the vector.mask around them.
-var maskable = strings.Fields("vector.transfer_read vector.transfer_write vector.reduction vector.multi_reduction vector.contract vector.yield")
+var maskable = strings.Fields("vector.transfer_read vector.transfer_write vector.reduction vector.multi_reduction " +
+	"vector.contract vector.yield")
 
 func masked(n *node) {
 	if inner := n.regions[0][0].nodes[0]; !slices.Contains(maskable, inner.Name) || len(n.operands) > 1 {

@@ -46,9 +46,11 @@ func loadVector(n *node, start []int) {
 		for i, at := range index {
 			if at < 0 || at >= source.shape[i] {
 				if place := source.place(index); place < 0 || place >= len(source.cells) {
-					n.fail(OutOfBounds, "reads element %d of an allocation of %d, which only some targets support, and LLVM's load does not", place, len(source.cells))
+					n.fail(OutOfBounds, "reads element %d of an allocation of %d, which only some targets support, "+
+						"and LLVM's load does not", place, len(source.cells))
 				}
-				return n.poisoned(OutOfBounds, "reads index %d of dimension %d, whose size is %d, and nothing may be assumed of such a lane", at, i, source.shape[i])
+				return n.poisoned(OutOfBounds,
+					"reads index %d of dimension %d, whose size is %d, and nothing may be assumed of such a lane", at, i, source.shape[i])
 			}
 		}
 		return n.read(source, source.place(index), n.to)
@@ -184,7 +186,8 @@ lanes:
 		}
 		for dim, at := range index {
 			if at < 0 || at >= a.shape[dim] {
-				n.fail(OutOfBounds, "reaches index %d of dimension %d, whose size is %d, but %s", at, dim, a.shape[dim], transferRule(moved[dim], at))
+				n.fail(OutOfBounds, "reaches index %d of dimension %d, whose size is %d, but %s",
+					at, dim, a.shape[dim], transferRule(moved[dim], at))
 			}
 		}
 		visit(lane, a.place(index))
@@ -230,5 +233,9 @@ func typeCast(n *node) {
 	if row := element.Dims[len(element.Dims)-1]; len(element.Dims) > 1 && row&(row-1) != 0 || n.to.Bits < 8 {
 		n.cannotFollow("vector.type_cast is not followed to %s", n.Results[0].Type)
 	}
-	n.set((&array{buffer: source.buffer, base: source.place(make([]int, len(source.shape))), width: count(source.shape) * source.width}).value())
+	n.set((&array{
+		buffer: source.buffer,
+		base:   source.place(make([]int, len(source.shape))),
+		width:  count(source.shape) * source.width,
+	}).value())
 }

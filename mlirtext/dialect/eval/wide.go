@@ -8,7 +8,8 @@ import (
 // The ops on integers of more than 64 bits. They take the place of an op's own rule if it has such an operand or result.
 var wideRules = byName(table{
 	"arith.addi": lanewise(addWide), "arith.muli": lanewise(multiplyWide), "arith.subi": lanewise(wrappingWide("-", (*big.Int).Sub)),
-	"arith.andi": lanewise(wideCombiners["andi"]), "arith.ori": lanewise(wideCombiners["ori"]), "arith.xori": lanewise(wideCombiners["xori"]),
+	"arith.andi": lanewise(wideCombiners["andi"]),
+	"arith.ori":  lanewise(wideCombiners["ori"]), "arith.xori": lanewise(wideCombiners["xori"]),
 	"arith.maxsi": lanewise(wideCombiners["maxsi"]), "arith.minsi": lanewise(wideCombiners["minsi"]),
 	"arith.maxui": lanewise(wideCombiners["maxui"]), "arith.minui": lanewise(wideCombiners["minui"]),
 

@@ -63,7 +63,8 @@ func ReadCase(folder string) (c Case, err error) {
 func CheckVersion(path string, data []byte, newest int) error {
 	var header struct{ Version int }
 	if json.Unmarshal(data, &header) == nil && header.Version > newest {
-		return fmt.Errorf("%s has format version %d, and this mlir-reduce-diff reads up to %d; use a newer one", path, header.Version, newest)
+		return fmt.Errorf("%s has format version %d, and this mlir-reduce-diff reads up to %d; use a newer one",
+			path, header.Version, newest)
 	}
 	return nil
 }

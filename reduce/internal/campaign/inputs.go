@@ -45,7 +45,8 @@ func (s Search) Find(paths []string) ([]Input, error) {
 		w.visit(path, true)
 	}
 	if len(w.found) == 0 {
-		return nil, fmt.Errorf("no %s were found: no folder with a %s, and no file that ends in %s", s.What, CaseFile, strings.Join(s.Endings, ", "))
+		return nil, fmt.Errorf("no %s were found: no folder with a %s, and no file that ends in %s",
+			s.What, CaseFile, strings.Join(s.Endings, ", "))
 	}
 	return s.named(w.found), nil
 }

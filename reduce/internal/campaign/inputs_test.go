@@ -24,13 +24,20 @@ func namesOf(inputs []Input) (names []string) {
 }
 
 func into(dir string) Search {
-	return Search{Output: dir, Reserved: []string{"summary.json", "index.html"}, What: "findings", Endings: []string{".mlir", ".md"}, Markers: []string{TriageMarker}}
+	return Search{
+		Output:   dir,
+		Reserved: []string{"summary.json", "index.html"},
+		What:     "findings",
+		Endings:  []string{".mlir", ".md"},
+		Markers:  []string{TriageMarker},
+	}
 }
 
 func TestFindInputs(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, path := range []string{
-		"in/a/bug.mlir", "in/b/bug.mlir", "in/-it's odd.mlir", "in/issue.md", "in/case/case.json", "in/case/input.mlir", "in/case/best.mlir",
+		"in/a/bug.mlir",
+		"in/b/bug.mlir", "in/-it's odd.mlir", "in/issue.md", "in/case/case.json", "in/case/input.mlir", "in/case/best.mlir",
 		"in/fuzzer.log", "in/.git/hidden.mlir", "in/out/x/reduced.mlir", "in/older/" + TriageMarker, "in/older/x/reduced.mlir", "named.log",
 	} {
 		writeFile(t, path, "")

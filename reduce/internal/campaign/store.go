@@ -71,7 +71,8 @@ func WriteJSON[T any](folder outfile.Folder, name string, value T) error {
 	return folder.Write(name, text)
 }
 
-// DigestAsWritten returns the digest of the file that [WriteJSON] would write. A file from which the value was read has that, unless a user has added to it.
+// DigestAsWritten returns the digest of the file that [WriteJSON] would write.
+// A file from which the value was read has that, unless a user has added to it.
 func DigestAsWritten[T any](value T) outfile.Digest {
 	text, _ := jsonText(value)
 	return outfile.DigestOf(text)

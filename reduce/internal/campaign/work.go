@@ -9,7 +9,9 @@ import (
 
 // Each works on some inputs at a time, and returns what became of them in their order, and the names of those that an
 // interruption has left, for which work returns an error. Progress is told of each that is done, one call at a time.
-func Each[T any](inputs []Input, jobs int, work func(Input) (result T, reused bool, err error), progress func(result T, reused bool, done int)) (results []T, left []string) {
+func Each[T any](
+	inputs []Input, jobs int, work func(Input) (result T, reused bool, err error), progress func(result T, reused bool, done int),
+) (results []T, left []string) {
 	var mu sync.Mutex
 	done := map[string]T{}
 	// More inputs at once than jobs would only spend their budgets on waiting.

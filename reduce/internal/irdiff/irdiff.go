@@ -63,7 +63,9 @@ func Unified(before, after string) string {
 	lines := Lines(before, after)
 	var diff []string
 	for i, line := range lines {
-		near := slices.ContainsFunc(lines[max(0, i-context):min(len(lines), i+context+1)], func(l Line) bool { return l.Removed || l.Added })
+		near := slices.ContainsFunc(lines[max(0, i-context):min(len(lines), i+context+1)], func(l Line) bool {
+			return l.Removed || l.Added
+		})
 		switch {
 		case line.Removed:
 			diff = append(diff, "- "+line.Text+"\n")

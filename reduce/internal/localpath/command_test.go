@@ -28,7 +28,10 @@ func TestAPortableCommandNamesNoFolder(t *testing.T) {
 			"'~/mlir-opt' in.mlir | '~/mlir-runner' '-shared-libs=~/lib/libmlir_a.so,~/lib/libmlir_b.so' | sort",
 			"mlir-opt bug.mlir | mlir-runner -shared-libs=$MLIR_LIB/libmlir_a.so,$MLIR_LIB/libmlir_b.so | sort",
 		},
-		{"'~/mlir-opt' in.mlir '--irdl-file=~/d.irdl' '-load=path=~/t.txt n=1'", "mlir-opt bug.mlir --irdl-file=d.irdl -load='path=t.txt n=1'"},
+		{
+			"'~/mlir-opt' in.mlir '--irdl-file=~/d.irdl' '-load=path=~/t.txt n=1'",
+			"mlir-opt bug.mlir --irdl-file=d.irdl -load='path=t.txt n=1'",
+		},
 	} {
 		command, err := pipeline.Parse(strings.ReplaceAll(c.command, "~", home), "in.mlir")
 		require.NoError(t, err)

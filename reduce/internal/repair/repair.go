@@ -75,7 +75,8 @@ func confining(otherwise way) way {
 			change, target = dialect.RunOnce, d.Op(fault.Loop)
 		}
 		// A fault that comes back was not mended this way.
-		if key := fmt.Sprint(op.Name, op.Pos, fault.Kind); !tried[key] && op.ID == fault.Op.ID && (fault.Kind == eval.OutOfBounds || fault.Kind == eval.Race) {
+		key := fmt.Sprint(op.Name, op.Pos, fault.Kind)
+		if !tried[key] && op.ID == fault.Op.ID && (fault.Kind == eval.OutOfBounds || fault.Kind == eval.Race) {
 			if before, ok := change(target); ok {
 				tried[key] = true
 				d.InsertBefore(target, before...)

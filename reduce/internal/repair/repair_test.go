@@ -23,12 +23,14 @@ func TestTheFirstAttemptKeepsWhatFlowsThroughAFault(t *testing.T) {
 	`
 	const load = "\n%x = memref.load %m[%c0, %c0] : memref<2x4xi32>"
 	for kept, body := range map[string]string{
-		"memref.load":          "%x = memref.load %m[%c0, %c5] : memref<2x4xi32>",
-		"affine.load":          "%x = affine.load %m[0, %c5 + 1] : memref<2x4xi32>",
-		"scf.parallel":         "scf.parallel (%i) = (%c0) to (%c5) step (%c1) { memref.store %v, %m[%c0, %c0] : memref<2x4xi32> }" + load,
-		"affine.parallel":      "affine.parallel (%i) = (0) to (5) { affine.store %v, %m[0, 0] : memref<2x4xi32> }" + load,
-		"vector.transfer_read": "%r = vector.transfer_read %m[%c0, %c1], %v {in_bounds = [true]} : memref<2x4xi32>, vector<4xi32>\n%x = vector.extract %r[0] : i32 from vector<4xi32>",
-		"tensor.extract":       "%t = tensor.splat %v[%c5] : tensor<?xi32>\n%c = tensor.cast %t : tensor<?xi32> to tensor<9xi32>\n%x = tensor.extract %c[%c5] : tensor<9xi32>",
+		"memref.load":     "%x = memref.load %m[%c0, %c5] : memref<2x4xi32>",
+		"affine.load":     "%x = affine.load %m[0, %c5 + 1] : memref<2x4xi32>",
+		"scf.parallel":    "scf.parallel (%i) = (%c0) to (%c5) step (%c1) { memref.store %v, %m[%c0, %c0] : memref<2x4xi32> }" + load,
+		"affine.parallel": "affine.parallel (%i) = (0) to (5) { affine.store %v, %m[0, 0] : memref<2x4xi32> }" + load,
+		"vector.transfer_read": "%r = vector.transfer_read %m[%c0, %c1], %v {in_bounds = [true]} : memref<2x4xi32>, vector<4xi32>\n" +
+			"%x = vector.extract %r[0] : i32 from vector<4xi32>",
+		"tensor.extract": "%t = tensor.splat %v[%c5] : tensor<?xi32>\n%c = tensor.cast %t : tensor<?xi32> to tensor<9xi32>\n" +
+			"%x = tensor.extract %c[%c5] : tensor<9xi32>",
 	} {
 		t.Run(kept, func(t *testing.T) {
 			t.Parallel()

@@ -54,7 +54,8 @@ func (s step) log(ctx context.Context) (actionLog, error) {
 	return log, err
 }
 
-// withLongLocations returns a program whose every line in the log overflows the tool's buffer. Before MLIR 21 a crash loses what is in that.
+// withLongLocations returns a program whose every line in the log overflows the tool's buffer.
+// Before MLIR 21 a crash loses what is in that.
 func withLongLocations(program ir) string {
 	const buffer = 4096
 	m := program.module()
@@ -77,7 +78,8 @@ func readLog(text string) (log actionLog) {
 			log.attempts = append(log.attempts, attempt{namespaces.Replace(match[1]), match[3], on})
 		} else if strings.Contains(line, "Action `apply-pattern") {
 			log.attempts = append(log.attempts, attempt{}) // it counts all the same
-		} else if match := loggedPass.FindStringSubmatch(line); match != nil && !strings.Contains(match[1], "PassAdaptor") && !slices.Contains(log.passes, match[1]) {
+		} else if match := loggedPass.FindStringSubmatch(line); match != nil && !strings.Contains(match[1], "PassAdaptor") &&
+			!slices.Contains(log.passes, match[1]) {
 			log.passes = append(log.passes, match[1])
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // If it crashes, there is nothing after, and before is the op that it was given.
 func (t Tools) Ops(ctx context.Context, r Rewrite) (before, after string, err error) {
 	programs := slices.DeleteFunc([]string{r.before.text, r.after.text}, func(text string) bool { return text == "" })
-	custom, err := r.opt.Print(ctx, t.Pool, strings.Join(programs, "\n"+mlirtext.SplitMarker), t.Timeout, "--split-input-file", "--mlir-print-local-scope")
+	custom, err := r.opt.Print(ctx, t.Pool, strings.Join(programs, "\n"+mlirtext.SplitMarker),
+		t.Timeout, "--split-input-file", "--mlir-print-local-scope")
 	if printed := strings.Split(custom, mlirtext.SplitMarker); custom != "" && len(printed) == len(programs) {
 		programs = printed
 	} else { // invalid IR has only the generic form

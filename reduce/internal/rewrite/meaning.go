@@ -15,7 +15,8 @@ import (
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
-// knowing returns the case with a limit for IR that should behave in some way. It is so far beyond what any rewrite costs, that what reaches it does not end.
+// knowing returns the case with a limit for IR that should behave in some way.
+// It is so far beyond what any rewrite costs, that what reaches it does not end.
 func (c WrongCode) knowing(right outcome.Outcome) WrongCode {
 	const factor, least, most = 1000, 1 << 20, 1 << 23
 	if limit := least + factor*right.Written.Steps; right.Written.Steps > 0 && limit <= most {

@@ -79,7 +79,8 @@ func (t Tools) partsOf(ctx context.Context, stage pipeline.Stage) ([]pipeline.Pa
 	return parts, nil
 }
 
-// wholePasses returns a pipeline without what follows it. If it breaks off, as where MLIR 20 crashes in printing an option, the last pass is left out.
+// wholePasses returns a pipeline without what follows it.
+// If it breaks off, as where MLIR 20 crashes in printing an option, the last pass is left out.
 func wholePasses(dump string) string {
 	dump = strings.Join(strings.Fields(dump), " ")
 	whole, nests, inOptions := "", 0, 0

@@ -42,7 +42,8 @@ const tanhOfALargeNumber = `%x = arith.constant 70.0 : f32
 %tanh = math.tanh %x : f32
 vector.print %tanh : f32`
 
-const restOfLowering = " -convert-vector-to-llvm -finalize-memref-to-llvm -convert-func-to-llvm -convert-arith-to-llvm -convert-spirv-to-llvm -reconcile-unrealized-casts"
+const restOfLowering = " -convert-vector-to-llvm -finalize-memref-to-llvm -convert-func-to-llvm -convert-arith-to-llvm " +
+	"-convert-spirv-to-llvm -reconcile-unrealized-casts"
 
 func TestWrongCode(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -52,10 +53,12 @@ func TestWrongCode(t *testing.T) {
 		before, after string
 	}{
 		"a pattern": {
-			22, castsThereAndBack, "-cse -canonicalize", "pattern canonicalize IndexCastUIOfIndexCastUI arith.index_castui", "44 300", "to i8", "vector.print %0",
+			22, castsThereAndBack, "-cse -canonicalize",
+			"pattern canonicalize IndexCastUIOfIndexCastUI arith.index_castui", "44 300", "to i8", "vector.print %0",
 		},
 		"a pattern in a named pipeline": {
-			22, castsThereAndBack, "-sparsifier", "pattern canonicalize IndexCastUIOfIndexCastUI arith.index_castui", "44 300", "to i8", "vector.print %0",
+			22, castsThereAndBack, "-sparsifier",
+			"pattern canonicalize IndexCastUIOfIndexCastUI arith.index_castui", "44 300", "to i8", "vector.print %0",
 		},
 		"a folder that a pattern sets off": {
 			19, `%yes = "tosa.const"() <{value = dense<true> : tensor<2xi1>}> : () -> tensor<2xi1>
@@ -77,10 +80,12 @@ affine.for %i = 0 to 0 {
   affine.store %new, %cell[] : memref<index>
 }
 %seen = affine.load %cell[] : memref<index>
-vector.print %seen : index`, "-affine-loop-invariant-code-motion", "pass affine-loop-invariant-code-motion  affine.store", "5 25", "affine.store", "affine.store",
+vector.print %seen : index`, "-affine-loop-invariant-code-motion",
+			"pass affine-loop-invariant-code-motion  affine.store", "5 25", "affine.store", "affine.store",
 		},
 		"a late lowering, and not the pass that leads to it": {
-			21, tanhOfALargeNumber, "-convert-math-to-spirv" + restOfLowering, "pattern convert-spirv-to-llvm TanhPattern spirv.GL.Tanh", "1 nan", "spirv.GL.Tanh", "llvm.fdiv",
+			21, tanhOfALargeNumber, "-convert-math-to-spirv" + restOfLowering,
+			"pattern convert-spirv-to-llvm TanhPattern spirv.GL.Tanh", "1 nan", "spirv.GL.Tanh", "llvm.fdiv",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -171,12 +176,14 @@ func TestFailures(t *testing.T) {
 		program, flag, want, after string
 	}{
 		"a pattern, on a release that buffers its log": {
-			19, almostAMatmul, "-linalg-specialize-generic-ops", "pattern linalg-specialize-generic-ops linalg::LinalgSpecializationPattern linalg.generic", "",
+			19, almostAMatmul, "-linalg-specialize-generic-ops",
+			"pattern linalg-specialize-generic-ops linalg::LinalgSpecializationPattern linalg.generic", "",
 		},
 		"a folder": {
 			20, mainOf(`%zero = "tosa.const"() <{value = dense<0> : tensor<i32>}> : () -> tensor<i32>
 %six = "tosa.const"() <{value = dense<6> : tensor<i32>}> : () -> tensor<i32>
-%quotient = tosa.int_div %six, %zero : (tensor<i32>, tensor<i32>) -> tensor<i32>`), "-tosa-to-arith", "fold tosa-to-arith  tosa.int_div", "",
+%quotient = tosa.int_div %six, %zero : (tensor<i32>, tensor<i32>) -> tensor<i32>`),
+			"-tosa-to-arith", "fold tosa-to-arith  tosa.int_div", "",
 		},
 		"not the pattern that meets what the pass has broken": {
 			22, `func.func private @effect()
@@ -204,7 +211,9 @@ func.func @main() {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			found, err := Failure{tools, examples.Opt(t, c.release, c.program, "--mlir-print-op-generic"), commandOf(t, c.release, c.flag)}.Find(t.Context())
+			found, err := Failure{
+				tools, examples.Opt(t, c.release, c.program, "--mlir-print-op-generic"), commandOf(t, c.release, c.flag),
+			}.Find(t.Context())
 			require.NoError(t, err)
 			require.NotNil(t, found)
 			assert.Equal(t, c.want, summaryOf(*found))

@@ -75,7 +75,8 @@ func (s step) firstOp(ctx context.Context, options ...string) (opStep, error) {
 		}
 	}
 	good, bad, err := minimize.Boundary(-1, len(ops), func(open int) (answer minimize.Answer, err error) {
-		if made[open], err = s.run(ctx, shielded(m, open), []pipeline.Stage{s.stage}, append(slices.Clip(options), allowShields)...); err != nil {
+		made[open], err = s.run(ctx, shielded(m, open), []pipeline.Stage{s.stage}, append(slices.Clip(options), allowShields)...)
+		if err != nil {
 			return minimize.Unknown, err
 		}
 		if answer, err = s.judge(ctx, unshielded(made[open], everyOp)); err == nil && made[open].text == "" && answer == minimize.Unknown {

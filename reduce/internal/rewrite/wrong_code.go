@@ -78,7 +78,9 @@ func (c Change) Covers(reduced Change) bool {
 // Find returns the first rewrite that changes what the program does, or nil if that cannot be told.
 // Like, if not nil, is a rewrite to compare with. It is tried first, and the result is no more exact than [Rewrite.Same] needs.
 func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
-	sides := [2]sideSearch{{WrongCode: c, side: c.Variant, other: c.Baseline}, {WrongCode: c, side: c.Baseline, other: c.Variant, inBaseline: true}}
+	sides := [2]sideSearch{
+		{WrongCode: c, side: c.Variant, other: c.Baseline}, {WrongCode: c, side: c.Baseline, other: c.Variant, inBaseline: true},
+	}
 	for i := range sides {
 		sides[i].history, sides[i].like = c.historyOf(sides[i].side.Command, ir{text: c.Program}), like
 		sides[i].history.logging = like == nil || like.Kind != Pass
@@ -146,7 +148,8 @@ func (q sideSearch) hints() (places []int) {
 	passes := q.side.Command.Passes()
 	suspects := pipeline.Extra(passes, q.other.Command.Passes())
 	if q.like != nil {
-		if i := slices.IndexFunc(passes, func(p pipeline.Pass) bool { return p.Name == q.like.Pass.Name }); i >= 0 && !slices.Contains(suspects, i) {
+		i := slices.IndexFunc(passes, func(p pipeline.Pass) bool { return p.Name == q.like.Pass.Name })
+		if i >= 0 && !slices.Contains(suspects, i) {
 			suspects = []int{i}
 		}
 	}
@@ -224,6 +227,7 @@ func (q sideSearch) narrow(ctx context.Context, s step, right outcome.Outcome, r
 	wrong, err := run(ctx, rewrite.after)
 	return &Change{
 		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, FromSource: q.fromSource, OutOfOrder: q.outOfOrder,
-		Was: right.Stdout, Is: wrong.Stdout, Fault: faultOf(wrong), Aborts: wrong.Aborts(), Endless: wrong.Crash.Hang, Invalid: rewrite.after.invalid,
+		Was: right.Stdout, Is: wrong.Stdout, Fault: faultOf(wrong),
+		Aborts: wrong.Aborts(), Endless: wrong.Crash.Hang, Invalid: rewrite.after.invalid,
 	}, err
 }
