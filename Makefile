@@ -65,7 +65,7 @@ bench-parts: toolchains
 
 FUZZTIME ?= 5m
 fuzz:
-	for package in mlirtext interestingness/harness interestingness/pipeline reduce/report; do \
+	for package in mlirtext interestingness/harness interestingness/pipeline reduce/issue; do \
 		go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./$$package || exit 1; done
 
 dist:
@@ -74,4 +74,4 @@ dist:
 		name=mlir-reduce-diff-$(VERSION)-$$target; mkdir -p dist/$$name && \
 		CGO_ENABLED=0 GOOS=$${target%-*} GOARCH=$${target#*-} go build -trimpath \
 			-ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name ./cmd/mlir-reduce-diff && \
-		cp -R README.md docs scripts dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; done
+		cp -R README.md CHANGELOG.md docs scripts dist/$$name && tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; done

@@ -147,9 +147,9 @@ func BenchmarkOptions(b *testing.B) {
 			result, seconds := reduceWith(b, f, args...)
 			fmt.Printf(" %7.1f s %3d ops", seconds, result.After.Ops)
 			t := &totals[i]
-			t.seconds = t.seconds + seconds
-			t.ops = t.ops + result.After.Ops
-			t.checks = t.checks + result.Checks
+			t.seconds += seconds
+			t.ops += result.After.Ops
+			t.checks += result.Checks
 			for _, stage := range result.Stats.Stages {
 				t.cpu += stage.Seconds
 				if stage.Name == "sanitizer" {

@@ -220,9 +220,9 @@ func (s *search) wave(ctx context.Context, b *batch, last bool) ([]proposal, err
 		if len(p.edits) > 0 {
 			wave = append(wave, p)
 			picked[turn]++
-			cost = cost + turn.guess
-			planned[turn] = planned[turn] + turn.guess
-			turn.spent = turn.spent + turn.guess
+			cost += turn.guess
+			planned[turn] += turn.guess
+			turn.spent += turn.guess
 		}
 	}
 	return wave, nil

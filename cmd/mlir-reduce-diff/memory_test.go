@@ -98,8 +98,11 @@ func peakMemory(tb testing.TB, want exitStatus, args ...string) (peak int) {
 	cmd := exec.CommandContext(tb.Context(), program, args...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	require.NoError(tb, cmd.Start())
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // the status is checked below
+		close(ended)
+	}()
 	for {
 		select {
 		case <-ended:

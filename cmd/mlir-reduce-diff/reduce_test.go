@@ -19,6 +19,7 @@ import (
 	"mlir-reduce-diff/mlirtext/output"
 	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/setup"
 )
 
 // reduceFile reduces a file and returns the result, having checked that it is what the output file holds.
@@ -144,17 +145,16 @@ func TestTheToolchainThatReproducesIsChosen(t *testing.T) {
 	require.NotNil(t, result.Explanation)
 	assert.Equal(t, []explain.Release{
 		{Release: 19, Outcome: "does not parse"}, {Release: 21, Outcome: "reproduces"}, {Release: 22, Outcome: "same output"},
-	},
-		result.Explanation.Releases)
+	}, result.Explanation.Releases)
 	assert.True(t, result.Explanation.Folding)
 	assert.Contains(t, result.Explanation.Touched, "tosa.cast")
-	assert.Equal(t, "variant", result.Explanation.WrongSide)
+	assert.Equal(t, explain.VariantSide, result.Explanation.WrongSide)
 }
 
 func TestSometimesTheBaselineIsWrong(t *testing.T) {
 	t.Parallel()
 	// The first cannot be run as written. Its variant has a wrong rewrite too, which happens to undo the baseline's.
-	for name, side := range map[string]string{"llvm-130016": "unknown", "llvm-115293": "baseline"} {
+	for name, side := range map[string]explain.Side{"llvm-130016": explain.UnknownSide, "llvm-115293": explain.BaselineSide} {
 		f := examples.Load(t, name)
 		args := append(f.Args(), "--mlir", examples.Prefix(t, 20), "--mlir", examples.Prefix(t, 21), "--mlir", examples.Prefix(t, 22))
 		o, result := invokeJSON(t, append([]string{"check", "--explain", f.Input}, args...)...)
@@ -197,7 +197,7 @@ func TestAFaultyVariantIsEvidence(t *testing.T) {
 	t.Parallel()
 	f := examples.Load(t, "llvm-118790")
 	o, result := invokeJSON(t, append([]string{"check", f.Input}, f.Args()...)...)
-	assert.Equal(t, "clean", result.Baseline.Sanitizer)
+	assert.Equal(t, setup.Clean, result.Baseline.Sanitizer)
 	assert.Equal(t, "uninitialised", result.Variant.Fault.Kind)
 	assert.Contains(t, o.stdout, "passes introduce some")
 }

@@ -120,7 +120,7 @@ func BenchmarkTruth(b *testing.B) {
 	for _, j := range all {
 		if j.isFalse() || j.inconclusive() {
 			path := filepath.Join(kept, fmt.Sprintf("%d-%d.mlir", seed, j.number))
-			require.NoError(b, os.WriteFile(path, []byte(j.trial.String()), 0o600))
+			require.NoError(b, os.WriteFile(path, []byte(j.String()), 0o600))
 			reason, _, _ := strings.Cut(j.Reason, "\n")
 			fmt.Printf("%s: %s %s, judged %s: %s\n", filepath.Base(path), j.truth, j.source, j.Verdict, reason)
 		}

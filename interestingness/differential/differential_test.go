@@ -145,7 +145,7 @@ func TestAnUnstableBaselineIsUndefinedWhereTheSanitizerCannotTell(t *testing.T) 
 		return } func.func private @getuid() -> i32 llvm.func @malloc(i64) -> !llvm.ptr func.func @unused() {`)
 	c, _ := examine(t, differential.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), program)
 	assert.Equal(t, verdict.UndefinedInput, c.Kind)
-	assert.Contains(t, c.Reason, "the baseline's output changes")
+	assert.Contains(t, c.Reason.String(), "the baseline's output changes")
 }
 
 func TestACandidateMustCrashInTheSameWay(t *testing.T) {

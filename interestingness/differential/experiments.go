@@ -44,13 +44,13 @@ func (t *Test) Observe(ctx context.Context, programs []string, probes map[string
 	observations := make([]sanitize.Observation, len(programs))
 	for i := 0; i < len(programs) && err == nil; i++ {
 		lost := func(r sanitize.Result) bool {
-			return r.Status == sanitize.Unknown && !r.NotLowered && !(endless && r.OutOfSteps)
+			return r.Status == sanitize.Unknown && !r.NotLowered && (!endless || !r.OutOfSteps)
 		}
 		if lowered[0][i].Status == batch.Done && lowered[1][i].Status == batch.Done && (lost(seen[0][i]) || lost(seen[1][i])) {
 			err = onBothSides(func(ctx context.Context, role int) (err error) {
 				stage, _ := []pipeline.Command{d.Commands.Baseline, d.Commands.Variant}[role].Runner()
-				seen[role][i], err = batch.Runner{Pool: d.config.Pool, Stage: stage, Timeout: d.Timeout}.Observe(ctx,
-					lowered[role][i].Text, probes)
+				runner := batch.Runner{Pool: d.config.Pool, Stage: stage, Timeout: d.Timeout}
+				seen[role][i], err = runner.Observe(ctx, lowered[role][i].Text, probes)
 				return err
 			})
 		}

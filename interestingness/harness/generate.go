@@ -81,7 +81,7 @@ func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
 			dropped.slow++
 		case t.Steps > stepsOfOne:
 			unknown = append(unknown, candidate)
-			slow = slow + 1
+			slow++
 		default:
 			unknown = append(unknown, candidate)
 		}

@@ -81,7 +81,7 @@ func FuzzInput(f *testing.F) {
 			return
 		}
 		for _, typ := range []mlirtext.Type{
-			"i1", "f16", "tensor<2x2xi32>", "tensor<?x?xf32>", mlirtext.Type("tensor<*x" + in.element + ">"),
+			"i1", "f16", "tensor<2x2xi32>", "tensor<?x?xf32>", "tensor<*x" + in.element + ">",
 		} {
 			if constant, err := in.Constant(typ); err == nil {
 				assert.NotEmpty(t, constant.Data)

@@ -137,8 +137,8 @@ func layoutFor(static layout, sizes []int) (l layout, allocated int) {
 			}
 			reach := stride * max(sizes[dim]-1, 0)
 			l.strides[dim] = stride
-			extent = extent + max(reach, -reach)
-			before = before + max(0, -reach)
+			extent += max(reach, -reach)
+			before += max(0, -reach)
 		}
 	}
 	if l.offset == dynamicValue {

@@ -104,7 +104,7 @@ func (s screen) lower(ctx context.Context, candidates []candidate) error {
 			if _, done := s.lowered[j]; !done && j.Program != "" {
 				s.lowered[j] = nil
 				tasks = append(tasks, j)
-				size = size + len(j.Program)
+				size += len(j.Program)
 				runner, _ = c.Baseline.Runner()
 			}
 		}

@@ -40,6 +40,7 @@ func (s *Screen) failures(ctx context.Context, c compiled) ([][]int, error) {
 			g.add(result.Text, refused[i])
 		case batch.Broke:
 			g.add(crashKey(failure{refused[i], result}), refused[i])
+		case batch.Invalid, batch.Failed:
 		}
 	}
 	others := slices.Clone(c.unscreened)

@@ -40,7 +40,7 @@ func (p *Pool) admit(ctx context.Context, c Command) (readable []string, err err
 			return nil, err
 		}
 	}
-	if c.UsersOwn || CanConfine() != nil {
+	if canConfine := CanConfine() == nil; c.UsersOwn || !canConfine {
 		return nil, nil
 	}
 	readable = slices.Concat(systemFiles, p.guard.Named)

@@ -105,9 +105,9 @@ func (f Format) Round(x float64) float64 {
 		return x
 	case F32:
 		return float64(float32(x))
-	default:
-		return f.Decode(f.Encode(x))
+	case F8E5M2, F8E4M3, BF16, F16:
 	}
+	return f.Decode(f.Encode(x))
 }
 
 // FMA returns a number that [Format.Round] takes to x*y + z, rounded once.

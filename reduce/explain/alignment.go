@@ -26,7 +26,7 @@ func positionsOf(pair pipeline.Pair) []position {
 			positions = append(positions, position{b, -1})
 		}
 		positions = append(positions, position{b, v})
-		b = b + 1
+		b++
 	}
 	for ; b < len(baseline); b++ {
 		positions = append(positions, position{b, -1})

@@ -80,14 +80,14 @@ func rejected(s setup.Setup, ending pipeline.Outcome) (setup.Attempt, error) {
 	failure := ending.Failure()
 	failure.Stage = 0
 	a := setup.Attempt{Setup: s, Verdict: verdict.NotReproduced, Reason: verdict.Reason{Summary: "on the input, ", Failure: &failure}}
-	switch {
-	case ending.LacksFile() || ending.LacksPass():
+	if ending.LacksFile() || ending.LacksPass() {
 		return a, errors.New(failure.String())
-	case ending.Limit != "":
-		a.Verdict = verdict.Inconclusive
-		return a.Remarking(ScriptMayBeSlow), nil
 	}
-	return a.Remarking(HowScriptsAreRun), nil
+	note := HowScriptsAreRun
+	if ending.Limit != "" {
+		a.Verdict, note = verdict.Inconclusive, ScriptMayBeSlow
+	}
+	return a.Remarking(note), nil
 }
 
 // vet lets the request judge the program, as the first toolchain that can reads it.

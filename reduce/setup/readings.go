@@ -40,7 +40,7 @@ func withPlainSpaces(program string) string {
 func (l *level) readings(context.Context) setups {
 	return func(yield func(Setup, error) bool) {
 		l.announce("")
-		if !yield(l.Setup.checked(), nil) {
+		if !yield(l.checked(), nil) {
 			return
 		}
 		for _, reading := range l.Request.Otherwise {

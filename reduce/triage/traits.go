@@ -110,6 +110,7 @@ func releasesOf(x *explain.Explanation) (affected, spared []int) {
 			affected = append(affected, row.Release)
 		case explain.SameOutput, explain.RightOutput, explain.NoCrash, explain.NoError:
 			spared = append(spared, row.Release)
+		case explain.DoesNotParse, explain.LacksPass, explain.Fails:
 		}
 	}
 	return affected, spared

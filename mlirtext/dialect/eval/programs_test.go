@@ -138,7 +138,9 @@ func runNatively(t *testing.T, release int, text string) string {
 	require.NoError(t, err)
 	command, err := lowering.Planner{Pool: pool, Toolchain: toolchains[0]}.Lowering(t.Context(), text)
 	require.NoError(t, err)
-	ran, err := command.Run(t.Context(), pool, text, pipeline.Conditions{})
+	// Where x86 has an instruction that converts to bf16, LLVM uses it although it flushes subnormals, which the LangRef does not allow.
+	conforming := pipeline.Conditions{RunnerArgs: []string{"--mattr=-avx512bf16,-avxneconvert"}}
+	ran, err := command.Run(t.Context(), pool, text, conforming)
 	require.NoError(t, err)
 	require.True(t, ran.OK(), ran.Failure())
 	return ran.Stdout

@@ -115,7 +115,7 @@ func inside(text string) string {
 }
 
 func callWithPromises(n *node, f *function, args []value) []value {
-	stores := mapped(args, func(arg value) int { return storesTo(arg) })
+	stores := mapped(args, storesTo)
 	results := n.m.call(f, args)
 	for _, p := range f.promises {
 		switch {

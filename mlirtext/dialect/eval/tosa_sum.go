@@ -108,14 +108,14 @@ func (t *total) addPadding(weight cell) {
 }
 
 func (t *total) addFloat(x, inherited float64, k mark) {
-	format, lane := t.in.format, 0
+	format := t.in.format
 	switch s := t.m.sample; {
 	case s == nil:
 		t.lanes[0] = format.Round(t.lanes[0] + format.Round(x))
 	case s.precise:
 		t.lanes[0] += x
 	default:
-		lane = t.terms % s.lanes
+		lane := t.terms % s.lanes
 		if s.shuffles {
 			lane = s.IntN(s.lanes)
 		}

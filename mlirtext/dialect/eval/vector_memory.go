@@ -169,7 +169,7 @@ lanes:
 		index, inMask := slices.Clone(start), []int{}
 		for dim, by := range moved {
 			if by >= 0 {
-				index[dim] = index[dim] + lane[by]
+				index[dim] += lane[by]
 				inMask = append(inMask, lane[by])
 			}
 		}
