@@ -4,7 +4,7 @@ linters:
   settings:
     exhaustive:
       # The interpreters' switches pick a few causes or marks out of dozens.
-      ignore-enum-types: 'sanitize\.cause$|eval\.mark$'
+      ignore-types: 'sanitize\.cause$|eval\.mark$'
     lll:
       line-length: 140
       tab-width: 4
