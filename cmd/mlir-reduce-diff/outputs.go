@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"mlir-reduce-diff/mlirtext/output"
@@ -12,9 +11,6 @@ import (
 
 // printOutputs shows one output, or two side by side, from a little before where they first differ.
 func printOutputs(s screen, columns []finding.Column) {
-	if !slices.ContainsFunc(columns, func(c finding.Column) bool { return c.Runs() }) {
-		return
-	}
 	width := (s.width - len("   | ")) / 2
 	row := func(in style, a, mark, b string) {
 		text := fmt.Sprintf("  %-*.*s %s %.*s", width, width, a, mark, width, b)

@@ -55,7 +55,7 @@ func printResult(s screen, r finding.Result, output string) {
 		s.printf("@%s with a @main:\n\n%s\n", r.Harness.Entry, clipped(r.Program))
 	}
 	printVerdict(s, r)
-	if r.Baseline != nil {
+	if r.Baseline != nil && r.HasOutputs() {
 		printOutputs(s, r.Columns())
 		printIndented(s, r.Extent())
 	}
@@ -142,6 +142,7 @@ func printVerdict(s screen, r finding.Result) {
 	case defined && !r.MayBeTheSchedule():
 		printIndented(s, "So the fault is the compiler's.")
 	}
+	printIndented(s, r.Agreement())
 }
 
 func printCause(s screen, x explain.Explanation) {

@@ -34,6 +34,8 @@ type Config struct {
 	Tolerance output.Tolerance
 	Timeout   time.Duration // for one run; if zero, it is set from the first
 	Exact     bool          // use no shortcuts
+	// Entry is the function to run as written if the commands run none. By default it is @main.
+	Entry string
 	// Screening is for commands that are only a guess: if they behave alike, nothing more is found out.
 	Screening bool
 	// Opt is the mlir-opt for a plain lowering where the commands name none.
@@ -236,10 +238,10 @@ func (d Diagnosis) unlessRejected() Diagnosis {
 	return d
 }
 
-// ReasonOn returns the reason for a smaller program that shows the same. A tool's error changes its types and lines with that.
+// ReasonOn returns the reason for a smaller program that shows the same. An error changes its types and lines with that.
 func (d Diagnosis) ReasonOn(e Evidence) verdict.Reason {
 	reason := d.Reason
-	if d.Compiling && reason.Failure != nil {
+	if reason.Failure != nil && !e.Of(d.Bad()).OK() {
 		reason.Failure = new(e.Of(d.Bad()).Failure())
 	}
 	return reason

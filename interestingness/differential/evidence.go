@@ -29,6 +29,8 @@ type Evidence struct {
 	Meaning *string
 	// Reference is set if the bug is a difference from what no command prints. The baseline's Stdout is then from there.
 	Reference symptom.Reference
+	// Stepwise says that the commands run nothing. The two runs are then those of the IR that they make, as it is written.
+	Stepwise bool
 
 	generic string // the program in that form, or ""
 }
@@ -98,8 +100,31 @@ func evidenceOf(bug symptom.Bug, tally symptom.Tally, run *symptom.Run, toleranc
 		}
 		varying.Recompiled = &bad.Recompiled.Outcome
 	}
+	if bug.Stepwise {
+		e.takeStep(good.Made, bad.Made, tolerance)
+	}
 	e.Passed = symptom.Passed(*good, tolerance)
 	return e
+}
+
+// takeStep puts the runs of the IR before and after a step in the place of the commands' own. Either may be nil.
+func (e *Evidence) takeStep(before, after *outcome.Outcome, tolerance output.Tolerance) {
+	e.Stepwise = true
+	e.Baseline.Conforms, e.Variant.Conforms = false, false
+	if before == nil || after == nil {
+		return
+	}
+	for run, made := range map[*Run]*outcome.Outcome{&e.Baseline: before, &e.Variant: after} {
+		run.Ran, run.Stdout = made.Ran, made.Stdout
+		if fault := symptom.FaultIn(*made); fault != nil {
+			run.Sanitized = sanitize.Result{Status: sanitize.Faulty, Fault: fault}
+		} else if made.Ran {
+			run.Sanitized.Status = sanitize.Clean
+		}
+	}
+	legality := symptom.JudgeStep(*before, *after, tolerance)
+	e.Baseline.Conforms = before.Written.Clean()
+	e.Variant.Conforms, e.Variant.Deviates = legality == eval.Legal, legality == eval.Illegal
 }
 
 func runOf(o outcome.Outcome) Run {

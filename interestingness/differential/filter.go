@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/batch"
 	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -30,7 +31,9 @@ type shortcut struct {
 	passes  []pipeline.Pass
 	limit   time.Duration // for those passes on one program
 	culprit *pipeline.Culprit
-	names   []string
+	// translating, if not nil, is the bad side of a bug in a *-translate.
+	translating side.Side
+	names       []string
 }
 
 // shortcutsFor lists the shortcuts that may serve a diagnosis, fastest first.
@@ -47,16 +50,24 @@ func shortcutsFor(d Diagnosis) []shortcut {
 		return slices.Sorted(slices.Values(list))
 	}
 	var list []shortcut
-	switch {
+	switch bad := d.BadCommand(); {
+	case d.Compiling && d.Generic != "" && !d.config.Exact && len(bad.Stages) == 1 && bad.Translates():
+		translator := batch.Translator{Pool: d.config.Pool, Stage: bad.Stages[0], Timeout: d.Patience()}
+		list = []shortcut{{translating: side.Translating(translator, d.Culprit), names: []string{"batches"}}}
 	case d.batchers == nil, d.Compiling && d.Generic == "": // a batch cannot tell on which program its parser crashes
 	case d.Compiling:
-		bad := d.BadCommand().Lowering()
 		s := shortcut{passes: bad.Passes(), limit: d.Patience(), culprit: d.Culprit}
 		if d.Culprit != nil {
 			s.passes = s.passes[:d.Culprit.Index+1]
 		}
 		s.names = names(map[string]bool{"no passes after the failure": len(s.passes) < len(bad.Passes())})
 		list = []shortcut{s}
+	case d.Stepwise:
+		steps := max(leastSteps, 4*d.found.Typical.Baseline.Made.Written.Steps)
+		for _, nested := range []bool{true, false} {
+			method := side.Method{Nested: nested, Verify: true, MaxSteps: steps}
+			list = append(list, shortcut{method: method, names: names(map[string]bool{"nested modules": nested})})
+		}
 	case variantRuns && (baselineRuns || d.Kind == verdict.WrongCode):
 		for _, m := range runningMethods {
 			if m.Interpret && d.Kind == verdict.UndefinedInput {
@@ -139,6 +150,9 @@ func (f *filter) inSteps(ctx context.Context, bug symptom.Bug, control string, p
 }
 
 func (f *filter) sides(bug symptom.Bug, inSteps bool) sides {
+	if bad := f.shortcuts[0].translating; bad != nil {
+		return sides{bad, bad}
+	}
 	if bug.Compiling {
 		s, batcher := f.shortcuts[0], f.batchers.variant
 		if bug.Bad == symptom.Baseline {
@@ -152,7 +166,7 @@ func (f *filter) sides(bug symptom.Bug, inSteps bool) sides {
 
 func (f *filter) method() side.Method {
 	m := f.shortcuts[0].method
-	m.Verify = f.verify
+	m.Verify = m.Verify || f.verify
 	return m
 }
 

@@ -80,6 +80,9 @@ func (d Diagnosis) Rules() eval.Options {
 	}
 	runner := side.OptionsFor(pipeline.Of(command.LikelyRunner()))
 	rules := eval.Options{Entry: runner.Entry, PrintResult: runner.PrintResult, Release: d.config.Release}
+	if !command.MayRun() {
+		rules.Entry = cmp.Or(d.config.Entry, rules.Entry)
+	}
 	rules.Reassociation = cmp.Or(d.Commands.Variant.Reassociation(), d.Commands.Baseline.Reassociation())
 	widths := slices.Concat(command.IndexWidths(), d.Commands.Variant.IndexWidths(), []int{0})
 	rules.IndexBits = widths[0]

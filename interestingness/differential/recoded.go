@@ -14,7 +14,7 @@ import (
 // unlessRecoded takes back a finding of wrong code if a pass has the program print its values in another way.
 // Only outputs that look like that are worth the processes.
 func (d Diagnosis) unlessRecoded(ctx context.Context, found symptom.Finding) (symptom.Finding, error) {
-	if found.Verdict != verdict.WrongCode {
+	if found.Verdict != verdict.WrongCode || found.Stepwise {
 		return found, nil
 	}
 	baseline, variant := found.Typical.Baseline, found.Typical.Variant

@@ -35,7 +35,7 @@ func (t *Test) spareRunner(ctx context.Context, s sides, commands pipeline.Pair,
 
 // deterministic reports whether the interpreter has shown that the code which ran prints the same every time.
 func (r Run) deterministic() bool {
-	return r.Ran && r.OK() && r.Sanitized.Predictable() && output.WithinRounding(r.Sanitized.Output, r.Stdout)
+	return r.Ran && r.Lowered != "" && r.OK() && r.Sanitized.Predictable() && output.WithinRounding(r.Sanitized.Output, r.Stdout)
 }
 
 // sameRunner reports whether two commands compile a program and then give it to the same runner.

@@ -20,6 +20,16 @@ func (e Entry) Name() string { return e.function.Symbol() }
 // String returns a module of the function and all that it needs.
 func (e Entry) String() string { return e.moduleOf(e.alone()).String() }
 
+// External returns the functions that it needs, and that neither the program nor the runner's printing libraries define.
+func (e Entry) External() (names []string) {
+	for _, op := range e.alone() {
+		if isExternal(op) {
+			names = append(names, op.Symbol())
+		}
+	}
+	return names
+}
+
 // Entries returns the functions of a name, or if that is empty those that no other calls, the public ones first.
 func Entries(m *mlirtext.Module, name string) []Entry {
 	var entries []Entry

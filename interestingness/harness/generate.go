@@ -36,8 +36,10 @@ type trial struct {
 
 func (t trial) undefined() bool { return t.Status == eval.Faulty || t.Status == eval.Aborted }
 
-func (g *generator) try(ctx context.Context, s set) trial {
-	result := eval.Run(ctx, g.module([]set{s}, Form{Plain: true, Digits: true}), eval.Options{Release: g.Release, MaxSteps: stepsOfOne})
+func (g *generator) try(ctx context.Context, s set) trial { return g.tryFor(ctx, s, stepsOfOne) }
+
+func (g *generator) tryFor(ctx context.Context, s set, steps int64) trial {
+	result := eval.Run(ctx, g.module([]set{s}, Form{Plain: true, Digits: true}), eval.Options{Release: g.Release, MaxSteps: steps})
 	g.steps += result.Steps
 	return trial{s, result}
 }
@@ -91,6 +93,7 @@ func (g *generator) generate(ctx context.Context) (Harness, trial, error) {
 	}
 	if len(clean) > 0 {
 		dropped.slow += slow
+		clean = append(clean, g.edgePairs(ctx, clean[0], seen, &dropped)...)
 		return g.keeping(clean, dropped), trial{}, ctx.Err()
 	}
 	if len(unknown) == 0 {

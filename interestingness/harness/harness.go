@@ -128,6 +128,11 @@ func (h Harness) Differing(a, b string, differ func(a, b string) bool) []int {
 	return sets
 }
 
+// Unfinished returns the set in which an output of a harness breaks off.
+func (h Harness) Unfinished(output string) int {
+	return min(strings.Count(output, setEnd), len(h.sets)-1)
+}
+
 // Interpret lowers the harness once, and runs each set on its own. Where that cannot be done, the results are unknown.
 func (h Harness) Interpret(ctx context.Context, form Form, lower Lowering) ([]sanitize.Result, error) {
 	w, results := h.newWriter(form), make([]sanitize.Result, len(h.sets))

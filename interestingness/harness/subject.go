@@ -24,6 +24,10 @@ type subject struct {
 var runnerFunction = regexp.MustCompile(`^(?:_mlir_ciface_)?(?:(?:printMemref|verifyMemRef)\w*|` +
 	`print(?:[IUF]\d+|BF16|String|Open|Close|Comma|Newline))$`)
 
+func isExternal(op *mlirtext.Op) bool {
+	return op.Name == "func.func" && dialect.IsDeclaration(op) && !runnerFunction.MatchString(op.Symbol())
+}
+
 func newSubject(entry Entry) (*subject, error) {
 	s := &subject{entry: entry, name: entry.Name(), ops: entry.alone(), external: map[*mlirtext.Op]string{}}
 	inputs, results, _ := mlirtext.Type(entry.function.Attr("function_type")).Function()
@@ -45,7 +49,7 @@ func newSubject(entry Entry) (*subject, error) {
 	}
 	s.results = results
 	for _, op := range s.ops {
-		if op.Name != "func.func" || !dialect.IsDeclaration(op) || runnerFunction.MatchString(op.Symbol()) {
+		if !isExternal(op) {
 			continue
 		}
 		_, returned, _ := mlirtext.Type(op.Attr("function_type")).Function()

@@ -40,3 +40,13 @@ func IsOrdinary(command pipeline.Command) bool {
 func Optional(pass pipeline.Pass) bool {
 	return pass.Name == "cse" || !Lowers(pass) && !Ordinary(pass)
 }
+
+var sourceDialect = regexp.MustCompile(`^(?:convert-)?(affine|arith|cf|complex|index|linalg|math|memref|scf|tensor|tosa|vector)-`)
+
+// dialectOf returns the dialect whose ops a pass is for, or "" if its name does not say.
+func dialectOf(pass pipeline.Pass) string {
+	if match := sourceDialect.FindStringSubmatch(pass.Name); match != nil {
+		return match[1]
+	}
+	return ""
+}

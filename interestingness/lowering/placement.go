@@ -23,6 +23,10 @@ type Placement struct {
 	pipeline.Pair
 	// Alike says that both compile the program to the same code, or to code that prints the same in the interpreter, with no fault.
 	Alike bool
+	// Unlowered, if not nil, is why the runner gets nothing from the passes here. The commands then end with them.
+	// Earliest says that this is the first place at which they have any work to do.
+	Unlowered *StuckError
+	Earliest  bool
 }
 
 // Planner works out commands for a program on one toolchain.
@@ -54,6 +58,15 @@ func (e *StuckError) Reason() verdict.Reason {
 // ErrNoEffect says that there is no place where the passes could make a difference.
 var ErrNoEffect = errors.New("the flag has no effect")
 
+// NeverMetError is the [ErrNoEffect] for a pass that is for a dialect which the program has at no step of its lowering.
+type NeverMetError struct{ Dialect string }
+
+func (e *NeverMetError) Error() string {
+	return fmt.Sprintf("the flag meets no op of the %s dialect, at any step of the program's lowering", e.Dialect)
+}
+
+func (*NeverMetError) Unwrap() error { return ErrNoEffect }
+
 // ErrNotRunnable is the [ErrNoEffect] for passes that change the program, which cannot be run to see how.
 var ErrNotRunnable = fmt.Errorf("%w that shows: nothing crashes, and there is no @main or no runner to run it with", ErrNoEffect)
 
@@ -81,7 +94,7 @@ func (p Planner) Placements(ctx context.Context, program string, passes []pipeli
 				yield(Placement{}, err)
 			}
 			for _, c := range candidates {
-				if !yield(Placement{Pair: c.Pair}, nil) {
+				if !yield(c.Placement, nil) {
 					return
 				}
 			}

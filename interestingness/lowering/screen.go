@@ -73,7 +73,8 @@ func (s screen) places(ctx context.Context, candidates []candidate) ([]Placement
 	for i, c := range candidates {
 		both := [2]*code{s.lowered[c.baseline], s.lowered[c.variant]}
 		if verdicts[i] || !s.seen[both] {
-			places = append(places, Placement{c.Pair, verdicts[i]})
+			c.Alike = verdicts[i]
+			places = append(places, c.Placement)
 		}
 		s.seen[both] = both[0] != nil && both[1] != nil
 	}

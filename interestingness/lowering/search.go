@@ -18,7 +18,7 @@ import (
 
 // candidate is a place for the passes. If its commands run the program, the jobs are what they have left to do from there.
 type candidate struct {
-	pipeline.Pair
+	Placement
 	baseline, variant batch.Task
 }
 
@@ -27,7 +27,10 @@ type candidate struct {
 func (p Planner) candidates(ctx context.Context, program string, passes []pipeline.Pass) iter.Seq2[[]candidate, error] {
 	return func(yield func([]candidate, error) bool) {
 		p.known = newKnownIR()
-		s := search{Planner: p, program: program, failed: map[string]bool{}, offered: map[string]bool{}, yield: yield}
+		s := search{
+			Planner: p, program: program, yield: yield,
+			failed: map[string]bool{}, offered: map[string]bool{}, lowered: map[string]bool{},
+		}
 		if err := s.run(ctx, passes); err != nil && !errors.Is(err, errSatisfied) {
 			yield(nil, err)
 		}
@@ -46,9 +49,17 @@ type search struct {
 	failed     map[string]bool // programs on which the passes fail
 	offered    map[string]bool // what the passes have made of the others
 	earliest   string          // the first program that they change on a route that lowers it
-	changed    bool            // they have changed the program at some place
 	stuck      error           // the first reason why a place was of no use
 	lastResort *pipeline.Pair
+
+	// met says that the program has had the dialect that the passes are for, and done that they have got through it at some such place.
+	// Refusal is the first such place at which they have not.
+	met, done bool
+	refusal   *Placement
+	// first is what the passes make at the first place where they change the program, and lowered all such that a runner takes.
+	first     string
+	lowered   map[string]bool
+	unlowered []unloweredPlace
 
 	pending []candidate
 	found   bool
@@ -81,17 +92,51 @@ func (s *search) run(ctx context.Context, passes []pipeline.Pass) error {
 
 // conclude hands over what is left, or says why there was no place.
 func (s *search) conclude() error {
-	switch {
-	case s.found:
-		return s.flush()
-	case s.lastResort != nil:
+	if !s.found && s.lastResort != nil {
 		return s.offerFailure(*s.lastResort)
-	case s.runner == nil && s.changed:
+	}
+	if s.found && !s.done && s.refusal != nil { // so the other places say nothing of the passes' own work
+		s.pending = append(s.pending, candidate{Placement: *s.refusal})
+	}
+	for _, place := range s.unlowered {
+		if !s.lowered[place.made] {
+			s.lowered[place.made] = true
+			s.pending = append(s.pending, candidate{Placement: place.Placement})
+		}
+	}
+	switch {
+	case s.found || len(s.pending) > 0:
+		return s.flush()
+	case s.runner == nil && s.first != "":
 		return ErrNotRunnable
 	case s.stuck != nil:
 		return s.stuck
 	}
+	if dialect := dialectOf(s.passes[0]); len(s.passes) == 1 && dialect != "" && !s.met {
+		return &NeverMetError{dialect}
+	}
 	return fmt.Errorf("%w on the program, at any step of its lowering", ErrNoEffect)
+}
+
+// unloweredPlace is one at which the passes make IR that has not been got to the runner.
+type unloweredPlace struct {
+	Placement
+	made string
+}
+
+// leaveUnlowered keeps such a place for the end, since another route may still take it. It returns any error but a tool's refusal.
+func (s *search) leaveUnlowered(at state, flagged ir, why error) error {
+	if stuck, ok := errors.AsType[*StuckError](why); ok {
+		place := Placement{Pair: s.alone(at), Unlowered: stuck, Earliest: flagged.text == s.first}
+		s.unlowered = append(s.unlowered, unloweredPlace{place, flagged.text})
+	}
+	return s.note(why)
+}
+
+// alone returns the commands that end at a place, without and with the passes.
+func (s *search) alone(at state) pipeline.Pair {
+	before := passesOf(at.taken)
+	return pipeline.Pair{Baseline: s.command(before), Variant: s.command(slices.Concat(before, s.passes))}
 }
 
 // note keeps a tool's refusal for later, and returns any other error.
@@ -154,7 +199,11 @@ func (s *search) follow(ctx context.Context, descents []descent) error {
 				ahead = nil
 			}
 			flagged, changed, err := s.applyAt(ctx, at)
-			if err == nil && changed && d.unfinished == nil && s.runner != nil {
+			switch {
+			case err != nil || !changed || s.runner == nil:
+			case d.unfinished != nil:
+				err = s.leaveUnlowered(at, flagged, d.unfinished)
+			default:
 				err = s.place(ctx, at, flagged, d)
 			}
 			if err != nil {
@@ -170,8 +219,7 @@ func (s *search) applyAt(ctx context.Context, at state) (flagged ir, changed boo
 	if s.failed[at.text] {
 		return ir{}, false, nil
 	}
-	before := passesOf(at.taken)
-	alone := pipeline.Pair{Baseline: s.command(before), Variant: s.command(slices.Concat(before, s.passes))}
+	alone := s.alone(at)
 	impatient := s.Planner
 	impatient.Timeout = s.patience
 	flagged, err = impatient.apply(ctx, at.text, s.passes)
@@ -184,8 +232,16 @@ func (s *search) applyAt(ctx context.Context, at state) (flagged ir, changed boo
 		err = s.refused(ctx, at, alone, stuck)
 	}
 	s.failed[at.text] = flagged.text == ""
+	if at.features[dialectOf(s.passes[0])] {
+		s.met, s.done = true, s.done || flagged.text != ""
+		if stuck, ok := errors.AsType[*StuckError](err); ok {
+			s.refusal = cmp.Or(s.refusal, &Placement{Pair: alone, Unlowered: stuck, Earliest: true})
+		}
+	}
 	changed = flagged.text != "" && flagged.text != at.text
-	s.changed = s.changed || changed
+	if changed {
+		s.first = cmp.Or(s.first, flagged.text)
+	}
 	return flagged, changed, s.note(err)
 }
 
@@ -229,11 +285,11 @@ func (s *search) place(ctx context.Context, at state, flagged ir, d descent) err
 		// Both sides lower whatever the passes bring in, so that they differ in nothing else.
 		own, err := s.descend(ctx, flagged, d.route)
 		if stuck, ok := errors.AsType[*StuckError](err); err != nil && (!ok || !stuck.Outcome.Broke()) {
-			return s.note(err)
+			return s.leaveUnlowered(at, flagged, err)
 		}
 		rest = slices.Compact(slices.Sorted(slices.Values(slices.Concat(rest, own[len(own)-1].taken))))
 	}
-	s.offered[key] = true
+	s.offered[key], s.lowered[flagged.text] = true, true
 	c := s.candidate(at, flagged, passesOf(rest), slices.Concat(at.taken, rest))
 	if len(at.taken)+len(rest) == len(all) {
 		c.baseline = taskFor(d.last().text, nil) // which the places of a route share
@@ -245,10 +301,10 @@ func (s *search) place(ctx context.Context, at state, flagged ir, d descent) err
 func (s *search) candidate(at state, flagged ir, after []pipeline.Pass, all []int) candidate {
 	before, runner := passesOf(at.taken), s.runnerAfter(s.runner, all)
 	return candidate{
-		Pair: pipeline.Pair{
+		Placement: Placement{Pair: pipeline.Pair{
 			Baseline: s.command(slices.Concat(before, after), runner...),
 			Variant:  s.command(slices.Concat(before, s.passes, after), runner...),
-		},
+		}},
 		baseline: taskFor(at.text, after), variant: taskFor(flagged.text, after),
 	}
 }
@@ -270,7 +326,7 @@ func (s *search) offer(c candidate) error {
 }
 
 func (s *search) offerFailure(pair pipeline.Pair) error {
-	s.pending = append(s.pending, candidate{Pair: pair})
+	s.pending = append(s.pending, candidate{Placement: Placement{Pair: pair}})
 	return s.flush()
 }
 

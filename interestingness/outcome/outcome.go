@@ -26,6 +26,7 @@ const (
 	Locate                     // at which pass it fails
 	Sample                     // what else it prints as written, under other legal choices
 	Recompile                  // what it prints when it is compiled once more
+	Evaluate                   // what the IR that the passes make does when it is run as written
 )
 
 // Problem is why a side did not get to the end.
@@ -75,6 +76,8 @@ type Outcome struct {
 	Reference  sanitize.Result
 	Perturbed  map[Condition]toolchain.Result
 	Recompiled *Outcome
+	// Made is the run of the IR that the passes make, which is its Program. It is nil if there is no such IR.
+	Made *Outcome
 }
 
 // Condition is a change under which a defined program must print the same.

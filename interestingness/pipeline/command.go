@@ -26,7 +26,7 @@ type Command struct {
 // Stage is one process of a plain command.
 type Stage struct {
 	Tool      string
-	Runner    bool // otherwise the tool is an mlir-opt
+	Runner    bool // otherwise the tool is an *-opt or a *-translate
 	Passes    []Pass
 	Args      []string // all but passes, libraries, input and output
 	Libraries []string
@@ -119,11 +119,14 @@ func (l Command) Reassociation() string {
 	return ""
 }
 
-var indexWidth = regexp.MustCompile(`index-bitwidth=(\d+)`)
+var (
+	indexWidth     = regexp.MustCompile(`index-bitwidth=(\d+)`)
+	wideSPIRVIndex = regexp.MustCompile(`use-64bit-index(=(true|1))?(\s|$)`)
+)
 
 // IndexWidths returns the widths that the command gives to index as it lowers arithmetic.
 func (l Command) IndexWidths() (widths []int) {
-	const usual = 64
+	const usual, inSPIRV = 64, 32
 	add := func(text string) {
 		width := 0
 		if match := indexWidth.FindStringSubmatch(text); match != nil {
@@ -135,7 +138,9 @@ func (l Command) IndexWidths() (widths []int) {
 		widths = append(widths, width)
 	}
 	for _, pass := range l.Passes() {
-		if pass.Name == "convert-arith-to-llvm" || pass.Name == "convert-index-to-llvm" || indexWidth.MatchString(pass.Options) {
+		if strings.HasSuffix(pass.Name, "-to-spirv") && !wideSPIRVIndex.MatchString(pass.Options) {
+			widths = append(widths, inSPIRV)
+		} else if pass.Name == "convert-arith-to-llvm" || pass.Name == "convert-index-to-llvm" || indexWidth.MatchString(pass.Options) {
 			add(pass.Options)
 		}
 	}
@@ -185,6 +190,9 @@ func (l Command) Lowering() Command {
 
 // With returns the stages that run passes as s would. Flags and -pass-pipeline cannot share a process.
 func (s Stage) With(passes []Pass) []Stage {
+	if len(passes) == 0 && s.Translates() {
+		return []Stage{s.Bare()}
+	}
 	var stages []Stage
 	for len(stages) == 0 || len(passes) > 0 {
 		count := 0
@@ -310,7 +318,7 @@ func (l Command) Arguments() (arguments []string) {
 func (l Command) Opt() string {
 	tools := l.script.tools()
 	for _, stage := range l.Stages {
-		tools = append(tools, stage.Tool)
+		tools = append(tools, optFor(stage.Tool))
 	}
 	for _, tool := range tools {
 		if optName.MatchString(filepath.Base(tool)) && filepath.IsAbs(tool) && toolchain.IsProgram(tool) {
@@ -362,6 +370,11 @@ func toolOn(t toolchain.Toolchain, tool string, runner, all bool) string {
 	own := t.Opt
 	if runner {
 		own = t.Runner
+	} else if isTranslator(tool) {
+		own = TranslatorFor(t.Opt)
+		if !toolchain.IsProgram(own) {
+			return tool
+		}
 	}
 	if name := filepath.Base(tool); !all && !upstreamName.MatchString(name) && name != filepath.Base(own) {
 		return tool

@@ -11,8 +11,9 @@ import (
 )
 
 // Bare returns the stage without its passes and without options that affect its output.
+// That of a *-translate is the *-opt beside it.
 func (s Stage) Bare() Stage {
-	s.Passes, s.Timeout = nil, 0
+	s.Tool, s.Passes, s.Timeout = optFor(s.Tool), nil, 0
 	s.Args = slices.DeleteFunc(slices.Clone(s.Args), outputOption.MatchString)
 	return s
 }

@@ -26,7 +26,7 @@ func Fuse(ctx context.Context, pool *toolchain.Pool, commands ...Command) (*Fusi
 	f := &Fusion{anchors: map[string][]string{}}
 	var flags []Pass
 	for _, command := range commands {
-		if !command.Lowering().Plain() {
+		if !command.Lowering().Plain() || command.Translates() {
 			return nil, nil
 		}
 		for _, stage := range command.Lowering().Stages {

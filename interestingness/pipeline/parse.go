@@ -18,7 +18,7 @@ import (
 var (
 	optName      = regexp.MustCompile(`^[\w.+-]+-opt(-\d+)?(\.exe)?$`)
 	runnerName   = regexp.MustCompile(`^[\w.+-]+-runner(-\d+)?(\.exe)?$`)
-	upstreamName = regexp.MustCompile(`^mlir-(opt|runner|cpu-runner)(-\d+)?(\.exe)?$`)
+	upstreamName = regexp.MustCompile(`^mlir-(opt|translate|runner|cpu-runner)(-\d+)?(\.exe)?$`)
 	programName  = regexp.MustCompile(`\.mlir(bc)?$`)
 
 	// notAPass matches mlir-opt's own options. Any other flag is taken for a pass.
@@ -164,6 +164,9 @@ func (r *reader) read(file *syntax.File) (Command, error) {
 	if slices.ContainsFunc(r.stages[:len(r.stages)-1], func(s Stage) bool { return s.Runner }) {
 		return Command{}, notPlain("a tool after the runner")
 	}
+	if slices.ContainsFunc(r.stages[:len(r.stages)-1], Stage.Translates) {
+		return Command{}, notPlain("a tool after a translation")
+	}
 	return Command{Stages: r.stages}, nil
 }
 
@@ -265,7 +268,9 @@ func (r *reader) command(call *syntax.CallExpr, redirects []*syntax.Redirect) (c
 	switch {
 	case c.Tool == "cat" && len(args) == 2:
 		c.from = args[1]
-	case upstreamName.MatchString(name) || r.local && (c.Runner || optName.MatchString(name)):
+	case r.local && c.Translates() && toolchain.IsProgram(c.Tool) && !toolchain.IsProgram(optFor(c.Tool)):
+		err = notPlain("the program %s, which has no *-opt beside it", args[0])
+	case upstreamName.MatchString(name), r.local && (c.Runner || optName.MatchString(name)), r.local && c.Translates() && filepath.IsAbs(c.Tool):
 		err = r.toolArguments(&c, args[1:])
 	default:
 		err = notPlain("the program %s", args[0])
@@ -333,6 +338,10 @@ func (r *reader) toolArguments(c *command, args []string) error {
 			for library := range strings.SplitSeq(value, ",") {
 				c.Libraries = append(c.Libraries, r.anchored(library))
 			}
+		case c.Translates() && importing.MatchString(name):
+			return notPlain("the translation %s, whose input is no MLIR", arg)
+		case c.Translates() && strings.HasPrefix(name, "mlir-to-"):
+			c.Passes = append(c.Passes, Pass{Name: name})
 		case c.Runner && apart:
 			c.Args = append(c.Args, arg, r.anchored(value))
 		case notAPass.MatchString(name) && apart: // as one word, so that it is dropped or merged as a whole

@@ -34,6 +34,9 @@ type Conditions struct {
 	Collect []string
 }
 
+// shellName stands for the tool of a command that is not plain.
+const shellName = "the shell"
+
 // maxPrinted caps what a program may print.
 const maxPrinted = 64 << 20
 
@@ -67,6 +70,9 @@ func (l Command) Run(ctx context.Context, pool *toolchain.Pool, program string, 
 // crashBanner starts what LLVM's tools print when they crash.
 const crashBanner = "PLEASE submit a bug report"
 
+// IsPipe reports whether the command was a plain one.
+func (o Outcome) IsPipe() bool { return o.Tool != shellName }
+
 // Broke reports whether the stage crashed or had to be stopped, as opposed to refusing its input.
 func (o Outcome) Broke() bool { return o.Signal != 0 || o.Limit != "" }
 
@@ -90,4 +96,14 @@ var missingFile = regexp.MustCompile(`Symbols not found: |error while loading sh
 func (o Outcome) LacksFile() bool {
 	const shellCannotFind = 127
 	return o.Status == shellCannotFind || o.Status != 0 && missingFile.MatchString(o.Stderr)
+}
+
+var missingSymbols = regexp.MustCompile(`Symbols not found: \[([^\]]*)\]`)
+
+// MissingSymbols returns the functions and globals that the runner has not found.
+func (o Outcome) MissingSymbols() []string {
+	if match := missingSymbols.FindStringSubmatch(o.Stderr); match != nil {
+		return strings.Fields(strings.ReplaceAll(match[1], ",", " "))
+	}
+	return nil
 }

@@ -41,7 +41,7 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 	}
 	result, err := pool.Run(ctx, command)
 	stages := s.stageEndings(result.Files[statusFile])
-	outcome := Outcome{Result: withStageEnding(result, stages), Tool: "the shell"}
+	outcome := Outcome{Result: withStageEnding(result, stages), Tool: shellName}
 	outcome.CompilerFailed = outcome.Status != 0 && s.compilerFailed(stages)
 	_, outcome.Ran = result.Files[runFile]
 	if outcome.Limit != toolchain.TimeLimit {

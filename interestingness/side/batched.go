@@ -21,7 +21,7 @@ type Step struct {
 	Shared bool // the other side runs them on the same programs
 }
 
-// batched is the shortcut for a pipe that ends in the runner. It lowers many programs
+// batched is the shortcut for a pipe whose program is run. It lowers many programs
 // in one process, and asks the runner only about those that the interpreter cannot follow.
 type batched struct {
 	batcher *Batcher
@@ -42,8 +42,13 @@ func (s batched) Advance(ctx context.Context, requests []Request) error {
 	lacking := func(step, wantedFor outcome.Need) []Request {
 		return slices.DeleteFunc(needing(requests, wantedFor), func(r Request) bool { return r.Lacks(step) == 0 })
 	}
-	if some := lacking(outcome.Compile, outcome.Compile|outcome.Execute|outcome.Interpret); len(some) > 0 {
+	if some := lacking(outcome.Compile, outcome.Compile|outcome.Execute|outcome.Interpret|outcome.Evaluate); len(some) > 0 {
 		return s.lower(ctx, some)
+	}
+	if some := lacking(outcome.Evaluate, outcome.Evaluate); len(some) > 0 {
+		m := s.batcher.Machine
+		m.MaxSteps, m.Rules.MaxSteps = s.method.MaxSteps, s.method.MaxSteps
+		return evaluateAll(ctx, m, some, func(_ context.Context, r Request) (string, error) { return r.Lowered, nil })
 	}
 	if some := lacking(outcome.Interpret, outcome.Execute|outcome.Interpret); len(some) > 0 {
 		tasks := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError().WithMaxGoroutines(s.batcher.Pool.Jobs())
@@ -108,7 +113,7 @@ var problems = map[batch.Status]outcome.Problem{
 func lowered(o *outcome.Outcome, output batch.Output, command pipeline.Command, rest string) {
 	o.Problem = problems[output.Status]
 	if o.Problem != outcome.None {
-		o.Done |= outcome.Compile | outcome.Execute | outcome.Interpret
+		o.Done |= outcome.Compile | outcome.Execute | outcome.Interpret | outcome.Evaluate
 		return
 	}
 	runner, _ := command.Runner()

@@ -12,9 +12,8 @@ import (
 // compiling is the shortcut for passes that are expected to fail, crash or hang. A
 // crash ends the process, so each step gets only as far as the next one.
 type compiling struct {
-	opt     batch.Opt
-	passes  string
-	culprit *pipeline.Culprit
+	untilCrash func(ctx context.Context, programs []string) ([]batch.Output, error)
+	culprit    *pipeline.Culprit
 }
 
 // Compiling returns a side that only compiles, with a limit for each program, and keeps what each failure prints.
@@ -22,7 +21,15 @@ type compiling struct {
 func Compiling(b *Batcher, passes []pipeline.Pass, limit time.Duration, culprit *pipeline.Culprit) Side {
 	opt := b.opt(Method{Verify: true})
 	opt.Timeout = limit
-	return compiling{opt, b.Fusion.Text(passes), culprit}
+	untilCrash := func(ctx context.Context, programs []string) ([]batch.Output, error) {
+		return opt.UntilCrash(ctx, b.Fusion.Text(passes), programs)
+	}
+	return compiling{untilCrash, culprit}
+}
+
+// Translating is [Compiling] for a *-translate.
+func Translating(t batch.Translator, culprit *pipeline.Culprit) Side {
+	return compiling{t.UntilCrash, culprit}
 }
 
 func (s compiling) Advance(ctx context.Context, requests []Request) error {
@@ -30,7 +37,7 @@ func (s compiling) Advance(ctx context.Context, requests []Request) error {
 	for i, r := range requests {
 		programs[i] = r.Program
 	}
-	endings, err := s.opt.UntilCrash(ctx, s.passes, programs)
+	endings, err := s.untilCrash(ctx, programs)
 	for i, ending := range endings {
 		r := requests[i]
 		r.End(pipeline.Outcome{Result: ending.Ending})

@@ -22,6 +22,9 @@ type pipe struct {
 }
 
 func (s pipe) Advance(ctx context.Context, requests []Request) (err error) {
+	if some := needing(requests, outcome.Evaluate); len(some) > 0 {
+		return evaluateAll(ctx, s.Machine, some, s.made)
+	}
 	for _, r := range requests {
 		switch {
 		case r.Need&outcome.Execute != 0:

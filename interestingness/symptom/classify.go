@@ -20,6 +20,7 @@ var detectors = []detector{
 	detectCompilerCrash,
 	detectPassFailure,
 	detectFault,
+	detectWrongStep,
 	detectAllowedDifference,
 	detectVaryingCompiler,
 	detectUnstable,
@@ -83,8 +84,11 @@ func Survey(run *Run) Plan {
 		plan.Baseline, plan.Variant = baseline.Lacks(outcome.Locate), variant.Lacks(outcome.Locate)
 	}
 	neverRuns := crashesCompiling(baseline) || crashesCompiling(variant) || unusable(baseline) || unusable(variant)
-	if plan.Pending() || !baseline.Ran && !variant.Ran || neverRuns {
+	switch {
+	case plan.Pending() || neverRuns:
 		return plan
+	case !baseline.Ran && !variant.Ran:
+		return surveyStep(run)
 	}
 	plan.Baseline, plan.Variant = baseline.Lacks(outcome.Interpret|outcome.Examine|outcome.Reference), variant.Lacks(outcome.Interpret)
 	mayBeUndefined := baseline.Fault() == nil && !baseline.Written.Clean() && !determinate(baseline)

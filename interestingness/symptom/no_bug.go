@@ -9,6 +9,7 @@ import (
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/mlirtext/output"
 )
 
@@ -146,6 +147,8 @@ func agreement(baseline, variant outcome.Outcome) string {
 	switch {
 	case baseline.Ran && variant.Ran:
 		return "both sides print the same output"
+	case baseline.Made != nil && variant.Made != nil && JudgeStep(*baseline.Made, *variant.Made, output.Tolerance{}) == eval.Legal:
+		return "nothing crashes, and run as written the IR that the commands make does the same"
 	case !baseline.Ran && !variant.Ran:
 		return "nothing crashes, and the commands do not run the program"
 	case variant.Verbatim() && baseline.Written.Accepts(variant.Stdout):

@@ -45,6 +45,9 @@ func inherit(o *outcome.Outcome, earlier outcome.Outcome, tolerance output.Toler
 	o.Written = earlier.Written
 	o.Reference = earlier.Reference
 	o.Done |= earlier.Done & (outcome.Examine | outcome.Sample | outcome.Reference)
+	if earlier.Made != nil && o.Stdout == earlier.Stdout {
+		o.Made, o.Done = earlier.Made, o.Done|outcome.Evaluate
+	}
 	if refuses(*o) && o.Stderr == earlier.Stderr {
 		o.Culprit, o.Done = earlier.Culprit, o.Done|earlier.Done&outcome.Locate
 	}

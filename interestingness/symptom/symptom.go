@@ -104,6 +104,8 @@ type Bug struct {
 	Compiling bool
 	// Varies says that it shows in the bad side's disagreeing with itself.
 	Varies bool
+	// Stepwise says that it shows in the IR that the two sides make, when that is run as written.
+	Stepwise bool
 }
 
 // Ask matches a run, and returns what is needed as a plan for it. Without a symptom nothing matches.

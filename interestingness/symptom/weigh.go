@@ -87,7 +87,7 @@ func (b Bug) standard(shown *Run) standard {
 		return hang
 	case bad.Problem == outcome.Crashed && fromOutside(bad.Crash):
 		return killed
-	case b.Compiling || b.Varies || determinate(*good), good.Slowest >= SlowRun && repeatsItself(*good):
+	case b.Compiling, b.Varies, b.Stepwise, determinate(*good), good.Slowest >= SlowRun && repeatsItself(*good):
 		return oneSided
 	}
 	return twoSided

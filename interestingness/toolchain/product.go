@@ -17,7 +17,7 @@ type Product struct {
 	// Compilers turn a program into a file. Runner, if there is one, runs that.
 	Compilers []string
 	Runner    string
-	// Version has the release as its group, in what the first compiler prints for --version.
+	// Version, if not nil, has the release as its group, in what the first compiler prints for --version.
 	Version *regexp.Regexp
 }
 
@@ -30,6 +30,9 @@ func SplitSuffix(tool string) (name, suffix string) {
 
 // release returns the name and the version of the installation that an opt belongs to.
 func (p Product) release(ctx context.Context, pool *Pool, opt string) string {
+	if p.Version == nil || len(p.Compilers) == 0 {
+		return p.Name
+	}
 	compiler := filepath.Join(filepath.Dir(opt), p.Compilers[0])
 	result, _ := pool.Run(ctx, Command{Label: "set-up", Path: compiler, Args: []string{"--version"}, Reusable: true})
 	if match := p.Version.FindStringSubmatch(result.Stdout); match != nil {

@@ -7,7 +7,7 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-// equivalents maps ops of the LLVM and SPIR-V dialects to ops that mean the same and take the same operands.
+// equivalents maps ops of the LLVM dialect to ops that mean the same and take the same operands.
 var equivalents = map[string]string{
 	"llvm.mlir.constant": "arith.constant", "llvm.br": "cf.br", "llvm.cond_br": "cf.cond_br", "llvm.select": "arith.select",
 	"llvm.add": "arith.addi", "llvm.sub": "arith.subi", "llvm.mul": "arith.muli", "llvm.icmp": "arith.cmpi",
@@ -26,49 +26,29 @@ var equivalents = map[string]string{
 	"llvm.intr.round": "math.round", "llvm.intr.roundeven": "math.roundeven", "llvm.intr.trunc": "math.trunc", "llvm.intr.fma": "math.fma",
 	"llvm.intr.sqrt": "math.sqrt", "llvm.intr.pow": "math.powf", "llvm.intr.exp": "math.exp", "llvm.intr.exp2": "math.exp2",
 	"llvm.intr.log": "math.log", "llvm.intr.sin": "math.sin", "llvm.intr.cos": "math.cos", "llvm.intr.ctpop": "math.ctpop",
-
-	"spirv.Constant": "arith.constant", "spirv.Select": "arith.select",
-	"spirv.IAdd": "arith.addi", "spirv.ISub": "arith.subi",
-	"spirv.IMul": "arith.muli", "spirv.SDiv": "arith.divsi", "spirv.UDiv": "arith.divui",
-	"spirv.BitwiseAnd": "arith.andi", "spirv.BitwiseOr": "arith.ori", "spirv.BitwiseXor": "arith.xori",
-	"spirv.FAdd": "arith.addf", "spirv.FSub": "arith.subf", "spirv.FMul": "arith.mulf",
-	"spirv.FDiv": "arith.divf", "spirv.FNegate": "arith.negf",
-	"spirv.GL.FAbs": "math.absf", "spirv.GL.Ceil": "math.ceil", "spirv.GL.Floor": "math.floor",
-	"spirv.GL.Exp": "math.exp", "spirv.GL.Sin": "math.sin", "spirv.GL.Cos": "math.cos", "spirv.GL.Tanh": "math.tanh",
 }
 
-// These attributes are spelled alike in all those dialects, and these values of the others promise nothing.
+// These attributes are spelled alike in those dialects, and these values of the others promise nothing.
 var (
 	sharedAttrs = []string{"value", "predicate", "operandSegmentSizes"}
 	noPromise   = regexp.MustCompile(`^(#llvm\.\w+<none>|0 : i32)$`)
 )
 
-// Raise replaces the plainest ops of the LLVM and SPIR-V dialects by their equivalents in arith, math and cf,
+// Raise replaces the plainest ops of the LLVM dialect by their equivalents in arith, math and cf,
 // so that IR which is partly lowered can be run as written. The result need not verify.
 func Raise(m *mlirtext.Module) {
 	for o := range m.Ops() {
 		own := slices.DeleteFunc(slices.Concat(o.Properties, o.Attributes), func(a mlirtext.NamedAttr) bool {
 			return slices.Contains(sharedAttrs, a.Name)
 		})
-		switch name := equivalents[o.Name]; {
-		case castsIndex(o):
-			o.Name = "arith.index_cast"
-		case name != "" && !slices.ContainsFunc(own, func(a mlirtext.NamedAttr) bool { return !noPromise.MatchString(a.Value) }):
+		promises := slices.ContainsFunc(own, func(a mlirtext.NamedAttr) bool { return !noPromise.MatchString(a.Value) })
+		if name := equivalents[o.Name]; name != "" && !promises {
 			o.Name = name
 			for _, attr := range own {
 				o.RemoveAttr(attr.Name)
 			}
 		}
 	}
-}
-
-// castsIndex reports whether an op is the cast that a conversion leaves between index and its lowered type.
-func castsIndex(o *op) bool {
-	if o.Name != "builtin.unrealized_conversion_cast" || len(o.Operands) != 1 || len(o.Results) != 1 {
-		return false
-	}
-	from, to := o.Operands[0].Type, o.Results[0].Type
-	return from == "index" && to == "i64" || from == "i64" && to == "index"
 }
 
 // IsLowered reports whether all of a module is in the LLVM dialect.

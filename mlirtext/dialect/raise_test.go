@@ -14,8 +14,7 @@ func TestRaiseKeepsOpsThatPromiseMore(t *testing.T) {
 %1 = "llvm.add"(%0, %0) <{overflowFlags = #llvm.overflow<none>}> : (i64, i64) -> i64
 %2 = "llvm.add"(%0, %0) <{overflowFlags = 1 : i32}> : (i64, i64) -> i64
 %3 = "llvm.or"(%0, %0) <{isDisjoint}> : (i64, i64) -> i64
-%4 = "builtin.unrealized_conversion_cast"(%1) : (i64) -> index
-%5 = "builtin.unrealized_conversion_cast"(%1) : (i64) -> f64
+"func.return"() : () -> ()
 `)
 	require.NoError(t, err)
 	assert.False(t, IsLowered(m))
@@ -24,8 +23,6 @@ func TestRaiseKeepsOpsThatPromiseMore(t *testing.T) {
 	for o := range m.Ops() {
 		names = append(names, o.Name)
 	}
-	assert.Equal(t, []string{
-		"arith.constant", "arith.addi", "llvm.add", "llvm.or", "arith.index_cast", "builtin.unrealized_conversion_cast",
-	}, names)
+	assert.Equal(t, []string{"arith.constant", "arith.addi", "llvm.add", "llvm.or", "func.return"}, names)
 	assert.False(t, m.Body.Ops[1].HasAttr("overflowFlags"))
 }

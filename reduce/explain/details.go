@@ -9,6 +9,7 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/internal/rewrite"
 	"mlir-reduce-diff/reduce/setup"
 )
 
@@ -58,8 +59,8 @@ func topOf(frames []string) []string {
 	return frames[:min(len(frames), most)]
 }
 
-// bareFunction returns the harness with the function that is left in it, before and after the suspects.
-func (s subject) bareFunction(ctx context.Context, needed pipeline.Pair) (*setup.Harness, error) {
+// bareFunction returns the harness with the function that is left in it, before and after the pass at fault.
+func (s subject) bareFunction(ctx context.Context, needed pipeline.Pair, change *rewrite.Change) (*setup.Harness, error) {
 	if s.Program.Harness == nil || s.Verdict != verdict.WrongCode {
 		return s.Program.Harness, nil
 	}
@@ -69,15 +70,16 @@ func (s subject) bareFunction(ctx context.Context, needed pipeline.Pair) (*setup
 	}
 	h := *s.Program.Harness
 	function, inputs, ok := harness.Bare(m)
-	command, suspects, err := s.findSuspects(ctx, needed)
-	if !ok || err != nil || len(suspects) == 0 {
+	found, err := s.narrowSuspects(ctx, needed, change)
+	if !ok || err != nil || len(found.places) == 0 {
 		return &h, err
 	}
-	before, err := s.through(ctx, command.Slice(0, suspects[0]), function)
+	command, first, last := found.passAtFault(needed, change)
+	before, err := s.through(ctx, command.Slice(0, first), function)
 	if before == "" {
 		return &h, err
 	}
-	after, err := s.through(ctx, command.Slice(suspects[0], suspects[len(suspects)-1]+1), before)
+	after, err := s.through(ctx, command.Slice(first, last+1), before)
 	if after != "" && after != before {
 		h.Before, h.After, h.Inputs = before, after, inputs
 	}

@@ -45,36 +45,8 @@ func (s subject) driftFrom(ctx context.Context, input shrink.Case, inResult foun
 
 // Prevent returns a test that also wants a candidate to go wrong at the input's rewrite.
 func (d Drift) Prevent(test interestingness.Test) interestingness.Test {
-	return sameRewrite{Test: test, want: d.from, find: func(ctx context.Context, generic string) (*rewrite.Change, error) {
-		return d.input.wrongCode(d.input.diagnosis.Commands, generic).FindLike(ctx, d.from)
-	}}
-}
-
-type sameRewrite struct {
-	interestingness.Test
-	find func(ctx context.Context, generic string) (*rewrite.Change, error)
-	want rewrite.Change
-}
-
-// Check implements [interestingness.Test]. Finding a rewrite is expensive, so that is only done up to the first win.
-// The search takes no other as it is: it merges their edits into candidates, which come here in turn.
-func (t sameRewrite) Check(ctx context.Context, programs []string) ([]interestingness.Verdict, error) {
-	verdicts, err := t.Test.Check(ctx, programs)
-	for i := 0; i < len(verdicts) && err == nil; i++ {
-		if verdicts[i] == interestingness.Untested { // after a win that has been refused
-			var rest []interestingness.Verdict
-			rest, err = t.Test.Check(ctx, programs[i:])
-			copy(verdicts[i:], rest)
-		}
-		if err != nil || !verdicts[i].Wins() {
-			continue
-		}
-		var found *rewrite.Change
-		found, err = t.find(ctx, programs[i])
-		if found != nil && t.want.Covers(*found) {
-			break
-		}
-		verdicts[i] = interestingness.Uninteresting
-	}
-	return verdicts, err
+	return shrink.WinsOnlyIf(test, func(ctx context.Context, generic string) (bool, error) {
+		found, err := d.input.wrongCode(d.input.diagnosis.Commands, generic).FindLike(ctx, d.from)
+		return found != nil && d.from.Covers(*found), err
+	})
 }

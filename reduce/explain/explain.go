@@ -107,7 +107,7 @@ func (s subject) byPasses(ctx context.Context, input shrink.Case) (Why, error) {
 		stack  []string
 	)
 	tasks := pool.New().WithErrors().WithFirstError()
-	shorter := sync.OnceValues(func() (neededPasses, error) { return s.dropNeedlessPasses(ctx) })
+	shorter := sync.OnceValues(func() (neededPasses, error) { return s.findNeededPasses(ctx) })
 	withNeeded := func(part func(pipeline.Pair) error) {
 		tasks.Go(func() error {
 			needed, err := shorter()
@@ -137,11 +137,10 @@ func (s subject) byPasses(ctx context.Context, input shrink.Case) (Why, error) {
 		if fault, err = s.findChange(ctx, needed); err != nil {
 			return err
 		}
-		x, err = s.cutAtSuspects(ctx, needed, s.Options.Brief && fault.shown != nil)
-		return err
-	})
-	withNeeded(func(needed pipeline.Pair) (err error) {
-		why.Harness, err = s.bareFunction(ctx, needed)
+		if x, err = s.cutAtSuspects(ctx, needed, fault); err != nil {
+			return err
+		}
+		why.Harness, err = s.bareFunction(ctx, needed, fault.change)
 		return err
 	})
 	withNeeded(func(needed pipeline.Pair) (err error) {
@@ -160,7 +159,7 @@ func (s subject) byPasses(ctx context.Context, input shrink.Case) (Why, error) {
 	x.Releases = releaseTable(s.Toolchain.Release, others)
 	blame, err := s.weighSides(ctx, needed.Pair, fault.change, others)
 	x.WrongSide, x.Evidence = blame.wrongSide(), blame.grounds
-	x.Remarks, x.Advice = s.remarks(x, needed.minimal)
+	x.Remarks, x.Advice = s.remarks(x, needed)
 	why.Explanation, why.Needed = &x, &needed.Pair
 	return why, err
 }

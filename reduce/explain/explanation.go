@@ -10,11 +10,13 @@ type Explanation struct {
 	// BaselinePasses and VariantPasses are the passes that are needed, as flags.
 	BaselinePasses []string `json:"baseline_passes"`
 	VariantPasses  []string `json:"variant_passes"`
-	// Suspects are those of them that one side has and the other has not. If there are several, they matter only together.
+	// Suspects are those of them that one side has and the other has not, or the one of those that is known to be at fault.
 	Suspects []string `json:"suspects"`
+	// Preparing are passes before the suspects that only bring the IR into shape.
+	Preparing []string `json:"preparing,omitempty"`
 	// Rewrite is the step at fault, if that could be told. Its pass need not be a suspect, since those may only make it show.
 	Rewrite *Rewrite `json:"rewrite,omitempty"`
-	// Before is the IR that the first suspect is given, reduced again, and After what the suspects make of it.
+	// Before is the IR that the pass at fault, or else the first suspect, is given, and After what that or the suspects make of it.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
 	// SuspectCommand is the portable command that turns Before into After.
@@ -73,6 +75,11 @@ func (x Explanation) ShowsRewrite() bool {
 
 // Suspected reports whether a pass of some name is among the suspects.
 func (x Explanation) Suspected(pass string) bool { return hasPass(x.Suspects, pass) }
+
+// Runs reports whether a pass of some name is among those that are needed. A part of a named pipeline is not.
+func (x Explanation) Runs(pass string) bool {
+	return hasPass(x.BaselinePasses, pass) || hasPass(x.VariantPasses, pass)
+}
 
 func hasPass(flags []string, pass string) bool {
 	return slices.ContainsFunc(flags, func(flag string) bool {

@@ -18,6 +18,33 @@ type neededPasses struct {
 	pipeline.Pair
 	minimal bool // each was seen to be needed
 	folding bool // -canonicalize does as well as the passes that only the variant has
+	// replaced is the test pass, if any, whose place -canonicalize has taken.
+	replaced string
+}
+
+// findNeededPasses returns the shortest commands, without a test pass if -canonicalize does as well.
+func (s subject) findNeededPasses(ctx context.Context) (neededPasses, error) {
+	needed, err := s.dropNeedlessPasses(ctx)
+	own := pipeline.Extra(needed.Variant.Passes(), needed.Baseline.Passes())
+	if err != nil || len(own) != 1 || !isTestPass(needed.Variant.Passes()[own[0]].String()) || needed.Variant.Translates() {
+		return needed, err
+	}
+	folded := needed
+	folded.Variant = needed.Variant.Replace(func(i int, pass pipeline.Pass) []pipeline.Pass {
+		if i == own[0] {
+			folded.replaced, pass = "-"+pass.Name, pipeline.Pass{Name: "canonicalize"}
+		}
+		return []pipeline.Pass{pass}
+	})
+	if shows, err := s.showsAlike(ctx, folded.Pair); !shows {
+		return needed, err
+	}
+	return folded, nil
+}
+
+func isTestPass(flag string) bool {
+	name, _, _ := strings.Cut(flag, "=")
+	return strings.Contains(name, "-test-")
 }
 
 // dropNeedlessPasses comes after the reduction, so that the result is one that the user's own commands have confirmed.
@@ -66,10 +93,10 @@ func (s subject) dropNeedlessPasses(ctx context.Context) (neededPasses, error) {
 	for _, needed := range slices.CompactFunc(shorter, func(a, b pipeline.Pair) bool { return reflect.DeepEqual(a, b) }) {
 		if shows, err := s.showsAlike(ctx, needed); shows || err != nil {
 			_, replaced := s.withCanonicalize(needed)
-			return neededPasses{needed, true, len(folds) > 0 && replaced != nil}, err
+			return neededPasses{Pair: needed, minimal: true, folding: len(folds) > 0 && replaced != nil}, err
 		}
 	}
-	return neededPasses{start, false, len(folds) > 0}, nil
+	return neededPasses{Pair: start, folding: len(folds) > 0}, nil
 }
 
 // showsAlike confirms shorter commands without shortcuts. The outputs in the result must also be what they print, unless they are garbage.
@@ -104,9 +131,6 @@ func (s subject) upToCulprit(ctx context.Context) (pipeline.Pair, error) {
 		}
 		if len(command.Passes()) == len(bad.Passes()) && len(command.Stages) == len(bad.Stages) {
 			break // as the result was confirmed
-		}
-		if len(command.Passes()) == 1 && s.BeforeCulprit == s.Program.Text {
-			return d.Alone(command), nil // so was this
 		}
 		if _, shows, err := s.Test.Try(ctx, s.Program.Text, d.Alone(command), s.diagnosis.Evidence); shows || err != nil {
 			return d.Alone(command), err

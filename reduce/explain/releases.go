@@ -82,6 +82,7 @@ func withWholeLowering(whole, needed pipeline.Pair) pipeline.Pair {
 
 func (s subject) releaseOutcome(seen differential.Evidence, shows, readable bool) Outcome {
 	baseline, variant := seen.Baseline, seen.Variant
+	hasOneOutput := s.diagnosis.Reference != "" || s.diagnosis.Stepwise
 	switch {
 	case shows:
 		return Reproduces
@@ -95,9 +96,9 @@ func (s subject) releaseOutcome(seen differential.Evidence, shows, readable bool
 		return NoCrash
 	case s.diagnosis.Compiling:
 		return NoError
-	case s.diagnosis.Reference != "" && variant.Conforms:
+	case hasOneOutput && variant.Conforms:
 		return RightOutput
-	case s.diagnosis.Reference != "":
+	case hasOneOutput:
 		return Fails
 	case s.Tolerance.Differ(baseline.Stdout, variant.Stdout):
 		return Fails // but in another way

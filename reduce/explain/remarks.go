@@ -11,17 +11,20 @@ import (
 )
 
 // remarks returns what a maintainer should know beside an explanation, and what only the reporter should.
-// Minimal says that each pass was seen to be needed.
-func (s subject) remarks(x Explanation, minimal bool) (remarks, advice []string) {
-	remarks = []string{s.onSuspects(x, minimal), s.onCause(x)}
+func (s subject) remarks(x Explanation, needed neededPasses) (remarks, advice []string) {
+	remarks = []string{s.onSuspects(x, needed.minimal), s.onPreparing(x), s.onCause(x)}
+	if needed.replaced != "" {
+		remarks = append(remarks, fmt.Sprintf("It was found with %s, a test pass, and -canonicalize shows the same.", needed.replaced))
+	}
 	for _, suspect := range x.Suspects {
-		if name, _, _ := strings.Cut(suspect, "="); strings.Contains(name, "-test-") {
+		if name, _, _ := strings.Cut(suspect, "="); isTestPass(suspect) {
 			remarks = append(remarks, name+" is a test pass, which maintainers do not hold to the standard of others.")
 			advice = append(advice, "Report the bug with another pass if you can.")
 		}
 	}
 	d := s.diagnosis
-	if s.Verdict == verdict.WrongCode && !d.Varies && output.WithinRounding(d.Baseline.Stdout, d.Variant.Stdout) {
+	if s.Verdict == verdict.WrongCode && !d.Varies && d.Variant.Sanitized.Fault == nil &&
+		output.WithinRounding(d.Baseline.Stdout, d.Variant.Stdout) {
 		remarks = append(remarks, "The outputs differ only within rounding, which a pass may be allowed to change.")
 		advice = append(advice, "--rtol ignores such differences.")
 	}
@@ -41,6 +44,18 @@ func (s subject) onSuspects(x Explanation, minimal bool) string {
 		return fmt.Sprintf("The passes %s matter only together.", x.suspectNames())
 	}
 	return "No shorter pipeline could be confirmed, so some of these passes may be needless."
+}
+
+// onPreparing says why other passes come before the suspects, or is empty.
+func (s subject) onPreparing(x Explanation) string {
+	passes := strings.Join(x.Preparing, " ")
+	switch {
+	case passes == "":
+		return ""
+	case len(s.Flags) > 0 && s.Request.Baseline.Empty():
+		return fmt.Sprintf("The bug is not shown on the program as it stands: %s is given the IR after %s.", x.suspectNames(), passes)
+	}
+	return fmt.Sprintf("Running %s only prepares the IR for %s.", passes, x.suspectNames())
 }
 
 // onCause says how the suspects bear on the fault, or is empty if they simply are it.
@@ -64,7 +79,7 @@ func onRewrite(x Explanation) string {
 		return "The IR could only be run through a plain lowering, so this rewrite may only trigger a fault in that."
 	case r.OutOfOrder:
 		return fmt.Sprintf("The IR that -%s is given cannot be run, so the rewrite is shown on IR from earlier in the pipeline.", r.Pass)
-	case len(x.Suspects) > 0 && !x.Suspected(r.Pass) && hasPass(slices.Concat(x.BaselinePasses, x.VariantPasses), r.Pass):
+	case len(x.Suspects) > 0 && !x.Suspected(r.Pass) && x.Runs(r.Pass):
 		return fmt.Sprintf("The fault is in -%s, and %s only decides whether it shows.", r.Pass, x.suspectNames())
 	}
 	return ""

@@ -18,7 +18,12 @@ func (s subject) rewriteTools() rewrite.Tools {
 // wrongCode returns what the search for a rewrite needs to know of a program in generic form, on which the evidence is.
 func (s subject) wrongCode(pair pipeline.Pair, generic string) rewrite.WrongCode {
 	side := func(command pipeline.Command, run differential.Run) rewrite.Side {
-		return rewrite.Side{Command: command, Output: run.Stdout, Fails: run.Ran && !run.OK(), Faulty: run.Sanitized.Fault != nil}
+		_, runs := command.Runner()
+		faulty := run.Sanitized.Fault != nil
+		return rewrite.Side{
+			Command: command, Ran: runs || s.diagnosis.Stepwise, Output: run.Stdout,
+			Fails: run.Ran && !run.OK() || s.diagnosis.Stepwise && run.Deviates, Faulty: faulty,
+		}
 	}
 	return rewrite.WrongCode{
 		Tools: s.rewriteTools(), Program: generic, Rules: s.diagnosis.Rules(), Tolerance: s.Tolerance,
@@ -50,7 +55,8 @@ func (s subject) findChange(ctx context.Context, needed pipeline.Pair) (foundRew
 
 // findFailure returns the rewrite in which the last of some passes crashes on a program or makes it invalid, or nil.
 func (s subject) findFailure(ctx context.Context, command pipeline.Command, program string) (*Rewrite, error) {
-	if crash := s.diagnosis.Of(s.diagnosis.Bad()).Crash; crash != nil && crash.Hang || s.Verdict == verdict.CompileError {
+	crash := s.diagnosis.Of(s.diagnosis.Bad()).Crash
+	if crash != nil && crash.Hang || s.Verdict == verdict.CompileError || command.Translates() {
 		return nil, nil
 	}
 	generic := s.Program.Generic

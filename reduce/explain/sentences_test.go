@@ -78,6 +78,7 @@ func TestRemarks(t *testing.T) {
 	for _, c := range []struct {
 		subject         subject
 		x               Explanation
+		replaced        string
 		unconfirmed     bool
 		remarks, advice []string
 	}{
@@ -135,12 +136,25 @@ func TestRemarks(t *testing.T) {
 			advice:  []string{"Report the bug with another pass if you can."},
 		},
 		{
+			subject: miscompiled(), x: Explanation{Suspects: canonicalize}, replaced: "-test-a",
+			remarks: []string{"It was found with -test-a, a test pass, and -canonicalize shows the same."},
+		},
+		{
+			subject: miscompiled(), x: Explanation{Suspects: one, Preparing: []string{"-b", "-c"}},
+			remarks: []string{"Running -b -c only prepares the IR for -a."},
+		},
+		{
+			subject: miscompiled(func(s *subject) { s.Flags = []pipeline.Pass{{Name: "a"}} }),
+			x:       Explanation{Suspects: one, Preparing: []string{"-b"}},
+			remarks: []string{"The bug is not shown on the program as it stands: -a is given the IR after -b."},
+		},
+		{
 			subject: miscompiled(rounded), x: Explanation{Suspects: one},
 			remarks: []string{"The outputs differ only within rounding, which a pass may be allowed to change."},
 			advice:  []string{"--rtol ignores such differences."},
 		},
 	} {
-		remarks, advice := c.subject.remarks(c.x, !c.unconfirmed)
+		remarks, advice := c.subject.remarks(c.x, neededPasses{minimal: !c.unconfirmed, replaced: c.replaced})
 		assert.ElementsMatch(t, c.remarks, remarks)
 		assert.Equal(t, c.advice, advice)
 	}

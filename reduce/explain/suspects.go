@@ -10,38 +10,82 @@ import (
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce/internal/localpath"
-	"mlir-reduce-diff/reduce/judge"
-	"mlir-reduce-diff/reduce/setup"
-	"mlir-reduce-diff/reduce/shrink"
+	"mlir-reduce-diff/reduce/internal/rewrite"
 	"mlir-reduce-diff/reduce/task"
 )
 
-// cutAtSuspects returns the part of an explanation that names the suspect passes,
-// and unless namesOnly is set has the IR before and after them.
-func (s subject) cutAtSuspects(ctx context.Context, needed pipeline.Pair, namesOnly bool) (Explanation, error) {
-	x := Explanation{Suspects: []string{}}
+// suspects are the passes that an explanation names, as places in one command.
+type suspects struct {
+	command pipeline.Command
+	places  []int
+	// preparing are other passes that only the command has, and that only bring the IR into shape for those.
+	preparing []int
+	// from and to are the first and the last of the passes around which the IR is shown.
+	from, to int
+}
+
+func (s suspects) flags(places []int) []string {
+	flags := []string{}
+	for _, i := range places {
+		flags = append(flags, s.command.Passes()[i].String())
+	}
+	return flags
+}
+
+// narrowSuspects returns the one pass at fault where that is known. Change may be nil.
+func (s subject) narrowSuspects(ctx context.Context, needed pipeline.Pair, change *rewrite.Change) (suspects, error) {
 	command, places, err := s.findSuspects(ctx, needed)
 	if err != nil || len(places) == 0 {
+		return suspects{}, err
+	}
+	found := suspects{command: command, places: places, from: places[0], to: places[len(places)-1]}
+	isOwn := change != nil && change.AsWritten && pipeline.Pair{Baseline: command, Variant: commandOf(needed, *change)}.Same()
+	switch {
+	case s.diagnosis.Compiling:
+		return found.only(found.to), nil
+	case isOwn && slices.Contains(places, change.Place) && !change.OutOfOrder:
+		return found.only(change.Place), nil
+	}
+	return found, nil
+}
+
+// only returns the suspects with one at fault. Any after it only let the fault show.
+func (s suspects) only(place int) suspects {
+	s.preparing = slices.DeleteFunc(slices.Clone(s.places), func(other int) bool { return other >= place })
+	s.places, s.from, s.to = []int{place}, place, place
+	return s
+}
+
+func commandOf(pair pipeline.Pair, change rewrite.Change) pipeline.Command {
+	if change.InBaseline {
+		return pair.Baseline
+	}
+	return pair.Variant
+}
+
+// passAtFault returns a command, and the first and the last pass in it around which the IR is worth showing.
+func (s suspects) passAtFault(needed pipeline.Pair, change *rewrite.Change) (command pipeline.Command, from, to int) {
+	if change != nil && change.AsWritten && !change.OutOfOrder {
+		return commandOf(needed, *change), change.Place, change.Place
+	}
+	return s.command, s.from, s.to
+}
+
+// cutAtSuspects returns the part of an explanation that names the suspect passes, and has the IR before and after the pass at fault.
+func (s subject) cutAtSuspects(ctx context.Context, needed pipeline.Pair, fault foundRewrite) (Explanation, error) {
+	found, err := s.narrowSuspects(ctx, needed, fault.change)
+	x := Explanation{Suspects: found.flags(found.places)}
+	if err != nil || len(found.places) == 0 {
 		return x, err
 	}
-	for _, i := range places {
-		x.Suspects = append(x.Suspects, command.Passes()[i].String())
-	}
-	if namesOnly {
+	x.Preparing = s.preparing(found)
+	if s.Options.Brief && fault.shown != nil {
 		return x, nil
 	}
-	first, last := places[0], places[len(places)-1]
-	if s.diagnosis.Compiling {
-		first = last
-	}
+	command, first, last := found.passAtFault(needed, fault.change)
 	x.Before = s.Program.Text
-	if first > 0 && s.BeforeCulprit != "" {
-		x.Before = s.BeforeCulprit
-	} else if first > 0 {
+	if first > 0 {
 		if x.Before, err = s.through(ctx, command.Slice(0, first), s.Program.Text); err != nil || x.Before == "" {
-			return x, err
-		}
-		if x.Before, err = s.reduceAgain(ctx, needed, x.Before, first); err != nil {
 			return x, err
 		}
 	}
@@ -54,6 +98,21 @@ func (s subject) cutAtSuspects(ctx context.Context, needed pipeline.Pair, namesO
 	x.After, err = s.through(ctx, suspect, x.Before)
 	x.Touched = touched(x.Before, x.After)
 	return x, err
+}
+
+// preparing returns the passes before the suspects that a reader would not expect: the variant's own, or ours before the user's flag.
+func (s subject) preparing(found suspects) []string {
+	places := found.preparing
+	if len(s.Flags) > 0 && s.Request.Baseline.Empty() {
+		places = nil
+		for i := range found.places[0] {
+			places = append(places, i)
+		}
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	return found.flags(places)
 }
 
 // findSuspects returns a command, and the places in it of the passes that the other lacks.
@@ -93,30 +152,6 @@ func optimisingPasses(passes []pipeline.Pass) (places []int) {
 		}
 	}
 	return places
-}
-
-// quickRounds is how long the IR before the suspect is reduced unless the explanation is to be thorough.
-const quickRounds = 2
-
-// reduceAgain reduces the IR that the first so many passes have made, under the passes that are left.
-func (s subject) reduceAgain(ctx context.Context, needed pipeline.Pair, program string, done int) (string, error) {
-	baseline, variant := needed.Baseline, needed.Variant
-	if shared, _ := pipeline.Difference(baseline.Passes(), variant.Passes()); shared < done && !s.diagnosis.Compiling {
-		return program, nil
-	}
-	options := s.Options
-	options.Status, options.Timeout = nil, s.diagnosis.Timeout
-	rest := pipeline.Pair{Baseline: baseline.Slice(done, len(baseline.Passes())), Variant: variant.Slice(done, len(variant.Passes()))}
-	later := setup.Setup{Program: setup.Program{Name: task.PortableFile, Text: program}, Commands: rest, Tolerance: s.Tolerance}
-	again, err := judge.Judge{Options: options}.Diagnose(ctx, later)
-	if err != nil || again.Verdict != s.Verdict {
-		return program, err
-	}
-	rounds := quickRounds
-	if options.Thorough {
-		rounds = 0
-	}
-	return shrink.Quietly(ctx, shrink.CaseOf(again), options, rounds), ctx.Err()
 }
 
 // touched names the ops of which a pass leaves another number. If it only moves ops, it names those with regions.

@@ -78,6 +78,8 @@ func (r Result) Columns() []Column {
 	switch side, alone := r.OneCommand(); {
 	case side.OtherOutput != nil:
 		return []Column{{"one compilation", side}, {"another", &Side{Output: *side.OtherOutput, Portable: side.Portable}}}
+	case r.Step != nil:
+		return []Column{{"before the pass", r.Baseline}, {"after the pass", r.Variant}}
 	case r.Reference != "":
 		return []Column{{string(r.Reference), r.Baseline}, {"output", r.Variant}}
 	case good != "":
@@ -86,6 +88,40 @@ func (r Result) Columns() []Column {
 		return []Column{{"output", side}}
 	}
 	return []Column{{"baseline", r.Baseline}, {"variant", r.Variant}}
+}
+
+// HasOutputs reports whether the columns are worth showing.
+func (r Result) HasOutputs() bool {
+	if r.Step != nil {
+		return r.Variant.Fault == nil // at which its output breaks off
+	}
+	return slices.ContainsFunc(r.Columns(), func(c Column) bool { return c.Runs() })
+}
+
+// Agreement says in a sentence why running the program does not show a wrong step. It is empty if that is not known.
+func (r Result) Agreement() string {
+	switch {
+	case r.Step == nil || !r.Step.OutputsAgree:
+		return ""
+	case r.Variant.Fault != nil:
+		return "In this run the outputs agree: lowered and run, the input prints the same with and without the pass."
+	}
+	return "In this run the outputs agree: lowered and run, the input prints the same with and without the pass, " +
+		"so the lowering hides the change or makes it too."
+}
+
+// ProgramDies reports whether a crash is that of a miscompiled program, and not of a tool that compiles it.
+func (r Result) ProgramDies() bool {
+	crashed, crash := r.Crash()
+	if r.Verdict != verdict.Crash || crashed == nil || crashed.Sanitizer == "" {
+		return false
+	}
+	if x := r.Explanation; crashed.Fault != nil || x != nil && x.Rewrite != nil && x.Rewrite.Effect != "" {
+		return true
+	}
+	// The runner compiles too, and then it is LLVM that fails. Of a hang there is no telling.
+	inLLVM := slices.ContainsFunc(crash.Frames, func(frame string) bool { return strings.HasPrefix(frame, "llvm::") })
+	return crash.Message == "" && !crash.Hang && !inLLVM
 }
 
 // Runs reports whether the side's output is what its portable command prints.

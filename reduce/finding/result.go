@@ -38,6 +38,8 @@ type Result struct {
 	BaselineOpt     string `json:"baseline_opt,omitempty"`
 	// Reference says where the baseline's output comes from, if its command does not print it.
 	Reference symptom.Reference `json:"reference,omitempty"`
+	// Step is set if the commands run nothing. The outputs and the fault are then those of the IR that they make, run as written.
+	Step *Step `json:"step,omitempty"`
 	// Program is the reduced program, or the input if it has not been reduced.
 	// Baseline and Variant describe this program.
 	Program  string    `json:"program"`
@@ -66,6 +68,12 @@ type Result struct {
 	OtherBug    *explain.OtherBug    `json:"other_bug,omitempty"`
 	// Unexplained is [task.StoppedByMaxTime] if the explanation is missing for want of time.
 	Unexplained task.Stop `json:"unexplained,omitempty"`
+}
+
+// Step is wrong code that shows in the IR after one pass.
+type Step struct {
+	// OutputsAgree says that on the input, whole pipelines print the same with and without the pass.
+	OutputsAgree bool `json:"outputs_agree"`
 }
 
 // Evidence is what the verdict on the result's program rests on.

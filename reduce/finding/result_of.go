@@ -50,6 +50,9 @@ func (j job) resultOf(end ending) Result {
 		r.Baseline, r.Variant = j.sidesOf(end)
 		r.Evidence = &Evidence{Runs: d.Runs, Shown: d.Shown, Passed: d.Passed, Unchecked: d.Unchecked}
 		r.Difference = differenceIn(d.Evidence)
+		if d.Stepwise {
+			r.Step = &Step{OutputsAgree: end.OutputsAgree}
+		}
 	}
 	if reduction := end.Reduction; reduction != nil {
 		r.Stopped = reduction.Stopped
@@ -69,8 +72,16 @@ func (j job) resultOf(end ending) Result {
 	return r
 }
 
+// reasonOf speaks of the program that the result shows, whose lines and values are not the input's.
 func (j job) reasonOf(end ending) verdict.Reason {
-	if d := end.Diagnosis; end.IsReduced() && d != nil && d.Compiling {
+	d := end.Diagnosis
+	if !end.IsReduced() || d == nil {
+		return end.Reason
+	}
+	if fault := setup.TraceFault(d.Baseline.Sanitized.Fault, end.Name(j.options)); fault != nil && end.Verdict == verdict.UndefinedInput {
+		return verdict.Reason{Summary: fault.Message}
+	}
+	if end.Reason.Failure != nil {
 		return d.ReasonOn(d.Evidence).In(end.File(j.options))
 	}
 	return end.Reason
@@ -166,7 +177,7 @@ func reachOf(command pipeline.Command) Reach {
 }
 
 func differenceIn(e differential.Evidence) *output.Difference {
-	if !e.Variant.Ran {
+	if !e.Variant.Ran || e.Stepwise && e.Variant.Sanitized.Fault != nil {
 		return nil
 	}
 	if d, ok := output.Compare(e.RightOutput(), e.Variant.Stdout); ok && d.Numbers > 1 {

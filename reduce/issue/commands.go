@@ -35,8 +35,11 @@ func (c command) runs() bool {
 func (c command) empty() bool { return c.line.Empty() }
 
 var (
-	inputFile      = regexp.MustCompile(`(?:^|[\s<])["']?([^\s<>"'=]+\.mlir|%s)\b`)
-	outputFile     = regexp.MustCompile(`(?:\s--?o[\s=]|>)\s*\S+`)
+	inputFile  = regexp.MustCompile(`(?:^|[\s<])["']?([^\s<>"'=]+\.mlir|%s)\b`)
+	outputFile = regexp.MustCompile(`(?:\s--?o[\s=]|>)\s*\S+`)
+	// harmlessTail matches the end of a command that only says how it went, or shows a part of what it prints.
+	harmlessTail = regexp.MustCompile(`(?:\s*(?:&&|\|\||;)\s*(?:echo(?: [^|;&<>(\x60]*)?|true|false|exit \d+)|` +
+		`(?:\s*2>&1)?\s*\|\s*(?:less|more|(?:head|tail)(?: -n)?(?: ?-?\d+)?))+\s*$`)
 	loaderVariable = regexp.MustCompile(`\b(?:LD|DYLD)_\w+=`)
 )
 
@@ -66,7 +69,7 @@ func parseCommands(statements []statement) ([]command, error) {
 		if s.mark == dumpMark && len(commands) > 0 {
 			continue
 		}
-		s.text = spellOut(s.text)
+		s.text = spellOut(harmlessTail.ReplaceAllString(s.text, ""))
 		if name := loaderVariable.FindString(s.text); name != "" {
 			return nil, refusedCommand(s.text, refusedVariable(name))
 		}
@@ -112,7 +115,7 @@ func onlyAssigns(text string) bool {
 func refusedCommand(text string, why error) error {
 	const advice = "To use commands of your own, give --baseline and --variant."
 	if notPlain, ok := errors.AsType[*pipeline.NotPlainError](why); ok {
-		return fmt.Errorf("refused a command that has %s:\n  %s\nA report may only pipe its program through mlir-opt and the runner. %s",
+		return fmt.Errorf("refused a command that has %s:\n  %s\nA report may only pipe its program through mlir-opt, mlir-translate and the runner. %s",
 			notPlain.What, clip(text), advice)
 	}
 	return fmt.Errorf("%w:\n  %s\n%s", why, clip(text), advice)

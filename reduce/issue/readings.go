@@ -27,7 +27,7 @@ func (d document) readings(given task.Request) ([]task.Request, error) {
 		return nil, err
 	}
 	chosen := choices[0]
-	all, err := chosen.readings(given, d, d.program(chosen.variant.input))
+	all, err := chosen.readings(given, d, d.programOf(chosen))
 	if err != nil || chosen.unambiguous() {
 		return all, err
 	}
@@ -41,7 +41,7 @@ func (d document) readings(given task.Request) ([]task.Request, error) {
 		}
 	}
 	for _, s := range choices[1:min(len(choices), mostReadings)] {
-		add(s, d.program(s.variant.input))
+		add(s, d.programOf(s))
 	}
 	inputs := d.inputs()
 	for _, l := range inputs[:min(len(inputs), mostReadings)] {
@@ -53,7 +53,7 @@ func (d document) readings(given task.Request) ([]task.Request, error) {
 // choices returns the sides that a report may mean, the likeliest first. That one is empty if it has none.
 func (d document) choices(given task.Request) ([]sides, error) {
 	commands, err := d.commands()
-	if err != nil {
+	if err != nil && given.Variant.Empty() { // the user's own command overrides one that is refused
 		return nil, err
 	}
 	chosen := choose(commands)
@@ -61,13 +61,21 @@ func (d document) choices(given task.Request) ([]sides, error) {
 	case len(given.Flags) > 0 || !given.Variant.Empty():
 		return []sides{chosen}, nil
 	case len(commands) > 0 || hasReproducer(source.BareCode(d.program(""))):
-		return append([]sides{chosen}, chosen.alternatives(commands)...), nil
+		return slices.Concat([]sides{chosen}, chosen.alternatives(commands), d.dumpedSides()), nil
 	}
 	implied, err := d.impliedSides()
+	implied = append(d.dumpedSides(), implied...)
 	if err == nil && len(implied) == 0 {
 		err = errNoCommand
 	}
 	return implied, err
+}
+
+func (d document) programOf(s sides) string {
+	if s.dumped != nil {
+		return s.dumped.inPlace()
+	}
+	return d.program(s.variant.input)
 }
 
 func sameReading(a, b task.Request) bool {

@@ -15,6 +15,8 @@ type sides struct {
 	baseline, variant command
 	// shown are the passes of commands that only print IR, beside one that runs the program.
 	shown []pipeline.Pass
+	// dumped, if not nil, is the IR that the variant's pass is shown to be given.
+	dumped *listing
 }
 
 // choose picks the first command that runs the program, or else the first of
@@ -146,7 +148,10 @@ func (s sides) withStored(stored pipeline.Command) (sides, error) {
 	return s, nil
 }
 
-func (s sides) suspects() []pipeline.Pass { return extra(s.variant, s.baseline) }
+// suspects returns the passes of mlir-opt that only the variant has.
+func (s sides) suspects() []pipeline.Pass {
+	return extra(command{line: s.variant.line.WithoutTranslation()}, s.baseline)
+}
 
 // around returns the request that compares a report's lowering with and without some passes.
 func (s sides) around(r task.Request, passes []pipeline.Pass) task.Request {

@@ -26,7 +26,7 @@ var (
 	bookkeeping  = regexp.MustCompile("^(?:(?:cd|cat|ls|echo|diff|cmp|set) [^|;&<>(`]*|cat *> *\\S+|\\S+ --version)$")
 	hereDocument = regexp.MustCompile(`<<-? *["']?\w+["']?`)
 	// stackDump is how a crashing tool repeats its command, without the quotes.
-	stackDump    = regexp.MustCompile(`^\d+\.\s+Program arguments: (.*)`)
+	stackDump    = regexp.MustCompile(`^(?:\d+\.\s+)?Program arguments: (.*)`)
 	programStart = regexp.MustCompile(`^(?:module\b.*\{|module\s*$|[#!][\w.$-]+ *=|%[\w.$-]+(?::\d+)?(?:, *%[\w.$-]+)* *=|//|\{-#|` +
 		`"\w+\.[\w.]+" *\(|[a-z_]+\.[a-z_.]+ +(?:[a-z_]+ +|"\w+" +)*[@%{])`)
 	continuation = regexp.MustCompile(`(?:\\|\s[\^\x60])$`) // of sh, cmd.exe and PowerShell
@@ -197,7 +197,7 @@ func programEnd(lines []string, start int) int {
 	depth, end := 0, start
 	for i := start; i < len(lines); i++ {
 		line := strings.TrimSpace(lines[i])
-		if i > start && !startsProgram(line) && endsProgram(line, depth) {
+		if i > start && (banner.MatchString(line) || !startsProgram(line) && endsProgram(line, depth)) {
 			break
 		}
 		depth += nesting(line)

@@ -15,6 +15,7 @@ import (
 const (
 	optName       = "mlir-opt"
 	runnerName    = "mlir-runner"
+	translateName = "mlir-translate"
 	libraryFolder = localpath.LibraryFolder
 )
 
@@ -49,6 +50,10 @@ var (
 	omittedLibrary    = regexp.MustCompile(`(?:^|/)\.\.\.$|^\$\w+$`)
 	printingLibraries = []string{"mlir_runner_utils", "mlir_c_runner_utils"}
 
+	// translation matches what mlir-translate may be asked for.
+	translation = regexp.MustCompile(`^-(mlir-to-(llvmir|cpp)|serialize-spirv|test-spirv-roundtrip(-debug)?|test-to-llvmir|` +
+		`export-smtlib|irdl-to-cpp|declare-variables-at-top)$`)
+
 	passName = regexp.MustCompile(`^\w[\w.-]*$`)
 	// The tools run in a private folder, which a value cannot leave without one of these.
 	aPath = regexp.MustCompile(`[/\\~]|\.\.`)
@@ -68,10 +73,15 @@ func vetLine(line pipeline.Command) (vetted pipeline.Command, replays bool, err 
 	}
 	for i, stage := range line.Stages {
 		options := optOptions
-		stage.Tool = optName
-		if stage.Runner {
+		switch {
+		case stage.Runner:
 			stage.Tool, options = runnerName, runnerOptions
-		} else if i == 0 {
+		case stage.Translates():
+			stage.Tool = translateName
+		default:
+			stage.Tool = optName
+		}
+		if i == 0 && stage.Tool == optName {
 			count := len(stage.Args)
 			stage.Args = slices.DeleteFunc(slices.Clone(stage.Args), func(arg string) bool {
 				return strings.TrimLeft(arg, "-") == "run-reproducer"
@@ -84,6 +94,9 @@ func vetLine(line pipeline.Command) (vetted pipeline.Command, replays bool, err 
 			}
 		}
 		for _, pass := range stage.Passes {
+			if stage.Translates() && !translation.MatchString(pass.String()) {
+				return vetted, false, compiler.RefusedOption(pass.String())
+			}
 			if err := vetPass(pass); err != nil {
 				return vetted, false, err
 			}

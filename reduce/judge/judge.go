@@ -41,7 +41,7 @@ func (j Judge) byOutputs(ctx context.Context, s setup.Setup) (setup.Attempt, err
 	d, err := differential.Diagnose(ctx, differential.Config{
 		Pool: o.Pool, Timeout: o.Timeout, Exact: o.Exact, Diagnostic: o.Diagnostic,
 		Commands: s.Commands, Expected: s.Expected, Caller: caller, Tolerance: s.Tolerance, Screening: s.Guessed, Named: s.Flags,
-		Opt: s.Toolchain.Opt, Release: s.Toolchain.Release,
+		Opt: s.Toolchain.Opt, Release: s.Toolchain.Release, Entry: s.Entry,
 	}, s.Program.Text)
 	if err != nil {
 		return setup.Attempt{}, err

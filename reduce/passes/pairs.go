@@ -16,6 +16,7 @@ func pairs(p *program, e *edits) {
 	for v := range p.usedValues() {
 		if _, scalar := v.Type.Scalar(); scalar && isConstant(v) && !p.isParameter(v) {
 			p.countInstead(e, v)
+			p.reuseOnceFilled(e, v)
 		}
 	}
 }
@@ -36,6 +37,21 @@ func (p *program) countInstead(e *edits, constant *value) {
 				}
 				fill.apply(d)
 				return replace(d, d.Value(constant), d.Value(counter))
+			})
+		}
+	}
+}
+
+// reuseOnceFilled lets another value take the place of a constant. That mostly hides a bug while the data is all zeros.
+func (p *program) reuseOnceFilled(e *edits, constant *value) {
+	for _, fill := range p.fillings()[1:] {
+		for _, other := range p.alternatives(constant) {
+			e.add(fmt.Sprint(constant.ID, " as ", other.ID), func(d *draft) bool {
+				if !reaches(d, other, constant) {
+					return false
+				}
+				fill.apply(d)
+				return reuse(d, constant, other)
 			})
 		}
 	}

@@ -43,6 +43,9 @@ func Lit(r finding.Result) (string, error) {
 	if r.Explanation != nil && r.Explanation.WrongSide == explain.BaselineSide || crashed == r.Baseline || r.Failing() == r.Baseline {
 		right, wrong = wrong, right
 	}
+	if r.Step != nil {
+		return "", errors.New("the bug shows in the IR after the pass, and not in an output that a RUN line could check")
+	}
 	if r.Varies {
 		return "", errors.New("the output changes from one compilation to the next, so the right one is not known")
 	}

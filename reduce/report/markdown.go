@@ -48,6 +48,7 @@ func Markdown(r finding.Result) (text string) {
 		w.opening()
 		w.program()
 		w.commands()
+		w.stepOutputs()
 		w.rewrite()
 		w.function()
 		w.aroundPass()
@@ -166,6 +167,17 @@ func (w *issueWriter) side(side, other *finding.Side, mark string) {
 	w.output(portableMessage(w.Result, failure))
 }
 
+// stepOutputs shows what IR prints that no command runs.
+func (w *issueWriter) stepOutputs() {
+	if w.Step == nil || !w.HasOutputs() || w.without&outputsPart != 0 {
+		return
+	}
+	w.addf("By the meaning of its ops, the IR before the pass prints:")
+	w.output(excerpt(w.Baseline.Output, w.Variant.Output))
+	w.addf("And the IR after it:")
+	w.output(excerpt(w.Variant.Output, w.Baseline.Output))
+}
+
 func (w *issueWriter) rewrite() {
 	r := w.explanation.Rewrite
 	if !w.explanation.ShowsRewrite() || r.Before+r.After == "" || w.without&rewritePart != 0 {
@@ -180,6 +192,14 @@ func (w *issueWriter) rewrite() {
 	w.addf("%s", codeBlock(language+issue.OutputMark, presentable(r.Diff())))
 }
 
+// passAtFault names the pass, or the passes, around which the explanation shows the IR.
+func (w *issueWriter) passAtFault() string {
+	if r := w.explanation.Rewrite; r != nil && !r.Lowered && !r.OutOfOrder && w.explanation.Runs(r.Pass) {
+		return codeSpan("-" + r.Pass)
+	}
+	return w.suspects()
+}
+
 // function shows what a harness runs, which says all that the IR around the pass would.
 func (w *issueWriter) function() {
 	h := w.Harness
@@ -187,7 +207,7 @@ func (w *issueWriter) function() {
 		return
 	}
 	w.addf("## The function")
-	w.addf("Before %s:", w.suspects())
+	w.addf("Before %s:", w.passAtFault())
 	w.addf("%s", codeBlock("mlir "+issue.OutputMark, presentable(h.Before)))
 	w.addf("After:")
 	w.addf("%s", codeBlock("mlir "+issue.OutputMark, presentable(h.After)))
@@ -197,7 +217,7 @@ func (w *issueWriter) function() {
 	}
 	columns := w.Columns()
 	for i, column := range columns {
-		if column.Output != "" {
+		if column.Output != "" && w.HasOutputs() {
 			w.addf("Its results, %s:",
 				strings.NewReplacer("baseline", "in the baseline", "variant", "in the variant", "MLIR", "on MLIR").Replace(column.Heading))
 			w.output(excerpt(column.Output, columns[len(columns)-1-i].Output))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -48,6 +49,8 @@ func (w *issueWriter) claim() {
 
 func (w *issueWriter) claimWrongCode(usual string) {
 	switch {
+	case w.Step != nil:
+		w.claimWrongStep()
 	case w.Varies:
 		w.says(w.theProgram() + "is compiled to code that prints something else from one compilation to the next")
 	case w.Reference == symptom.ExpectedOutput:
@@ -68,8 +71,24 @@ func (w *issueWriter) claimWrongCode(usual string) {
 	}
 }
 
+func (w *issueWriter) claimWrongStep() {
+	pass := cmp.Or(w.suspects(), "the last pass")
+	if fault := w.Variant.Fault; fault != nil {
+		w.says(fmt.Sprintf("%sis given undefined behaviour by %s", w.theProgram(), pass))
+		w.addf("After the pass:")
+		w.output(portableMessage(w.Result, fault.Message))
+	} else {
+		w.says(fmt.Sprintf("%sis changed by %s into IR that does something else, by the documented meaning of its ops", w.theProgram(), pass))
+	}
+	if agreement := w.Agreement(); agreement != "" {
+		w.addf("%s", agreement)
+	}
+}
+
 func (w *issueWriter) claimCrash(usual string) {
 	switch crashed, crash := w.Crash(); {
+	case w.ProgramDies() && !crash.Hang:
+		w.says(w.theProgram() + "is miscompiled" + w.needs() + ": the compiler ends well, and the compiled program crashes")
 	case crashed != nil && crashed.StoppedAfter > 0:
 		w.says(fmt.Sprintf("%sseems to cause a hang%s: it had not ended after %d s", w.theProgram(), w.needs(), crashed.StoppedAfter))
 	case crash.Limit != "":

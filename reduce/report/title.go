@@ -53,7 +53,7 @@ func (w *issueWriter) needs() string {
 	if len(x.Suspects) == 0 {
 		return ""
 	}
-	if w.Failing() != nil || w.Reference != "" || w.BaselineOpt != "" {
+	if w.Failing() != nil || w.Reference != "" || w.BaselineOpt != "" || w.Step != nil {
 		return " with " + w.suspects()
 	}
 	inVariant := len(x.VariantPasses) > len(x.BaselinePasses) || !slices.Contains(x.BaselinePasses, x.Suspects[0])
@@ -76,6 +76,8 @@ func (w *issueWriter) title() string {
 		return w.failure()
 	}
 	switch {
+	case w.Step != nil && w.Variant.Fault != nil:
+		return "Undefined behaviour introduced by " + r.Name(codeSpan)
 	case w.Verdict == verdict.WrongCode && w.BaselineOpt != "":
 		return w.betweenToolchains() + ", from " + r.Name(codeSpan)
 	case w.Verdict == verdict.WrongCode && (r.Scheduled || !w.knowsWrongSide()):
@@ -100,6 +102,10 @@ func (w *issueWriter) failure() string {
 		return "Undefined behaviour at " + codeSpan(w.fault().Op)
 	case !w.Verdict.IsBug():
 		return title
+	case w.ProgramDies() && crash.Hang:
+		title = "Miscompiled program does not end"
+	case w.ProgramDies():
+		title = "Miscompiled program crashes"
 	case crash.Limit != "":
 		title = "Runaway memory or output"
 	case crash.Hang:
@@ -111,12 +117,13 @@ func (w *issueWriter) failure() string {
 }
 
 func (w *issueWriter) wrongResult() string {
-	const mostOps = 2
 	if w.BaselineOpt != "" {
 		return w.betweenToolchains() + w.needs()
 	}
 	what, otherwise := "Different results", " from two pipelines"
 	switch {
+	case w.Step != nil && w.Variant.Fault != nil:
+		what, otherwise = "New undefined behaviour", ""
 	case w.Varies:
 		what, otherwise = "Nondeterministic result", ""
 	case w.Reference != "":
@@ -124,8 +131,8 @@ func (w *issueWriter) wrongResult() string {
 	case w.knowsWrongSide():
 		what = w.Verdict.Meaning().Title
 	}
-	if ops := w.explanation.Touched; len(ops) > 0 && len(ops) <= mostOps {
-		what += " for " + listed(ops)
+	if r := w.explanation.Rewrite; r != nil && r.Op != "" && !r.Lowered {
+		what += " for " + codeSpan(r.Op)
 	}
 	return what + cmp.Or(w.needs(), otherwise)
 }

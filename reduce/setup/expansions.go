@@ -83,6 +83,7 @@ var expansions = []expansion{
 	functionsStage: {
 		alternatives: (*level).functions,
 		enough:       showsBug,
+		retries:      []retry{{setups: (*level).mainWithStandIns, better: isBetterWithStandIns}},
 		review:       (*level).reviewFunctions,
 	},
 	inputsStage: {
@@ -100,6 +101,7 @@ var expansions = []expansion{
 		retries: []retry{
 			{setups: (*level).onePlacementInFull, better: always},
 			{setups: (*level).sharedPassAlone, better: retryReproduces},
+			{(*level).suspectSteps, retryShowsBug, StepsNotChecked},
 		},
 		review: (*level).reviewPlacements,
 	},
@@ -118,6 +120,8 @@ var expansions = []expansion{
 }
 
 func (l *level) asItIs(context.Context) setups { return only(l.Setup) }
+
+func retryShowsBug(_, retried Attempt) bool { return showsBug(retried) }
 
 func showsBug(a Attempt) bool { return a.Verdict.IsBug() }
 

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"time"
 
 	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/task"
 )
 
 var errNoFunction = errors.New("--entry: there is no func.func with a body that is called")
@@ -57,9 +59,7 @@ func (l *level) functions(ctx context.Context) setups {
 	return func(yield func(Setup, error) bool) {
 		// A failure of the compiler needs no harness, and neither does a flag that changes nothing.
 		if l.hasOnlyFlags() {
-			compiled := l.at(vettingStage)
-			compiled.CompileOnly, compiled.firstPlacementOnly = true, false
-			if !yield(compiled, nil) || l.latest().rank() != unchecked {
+			if !yield(l.onlyCompiled(), nil) || l.latest().rank() != unchecked {
 				return
 			}
 			l.forget()
@@ -74,13 +74,48 @@ func (l *level) functions(ctx context.Context) setups {
 	}
 }
 
+// mainWithStandIns yields the program's @main as a function like any other, if it calls one that the runner lacks or may not call.
+func (l *level) mainWithStandIns(ctx context.Context, chosen Attempt) setups {
+	var missing []string
+	if d := chosen.Diagnosis; d != nil {
+		missing = slices.Concat(d.Baseline.MissingSymbols(), d.Variant.MissingSymbols())
+	}
+	isRefused := errors.Is(chosen.Unusable, task.ErrUnsafeToRun)
+	if len(missing) == 0 && !isRefused || chosen.Program.Harness != nil || !l.callsMain() {
+		return none
+	}
+	m, err := mlirtext.Parse(l.Program.Name, chosen.Program.Generic)
+	if err != nil {
+		return failing(err)
+	}
+	for _, entry := range harness.Entries(m, "main") {
+		if external := entry.External(); len(external) > 0 {
+			s := l.at(inputsStage).Noting(StandIns{external})
+			s.function = &harnessed{entry: entry}
+			return only(s)
+		}
+	}
+	return none
+}
+
+// isBetterWithStandIns lets a refusal stand unless there is a bug to show.
+func isBetterWithStandIns(chosen, retried Attempt) bool {
+	return showsBug(retried) || retried.Unusable == nil && !errors.Is(chosen.Unusable, task.ErrUnsafeToRun)
+}
+
+// onlyCompiled returns the setup that looks for a failure of the compiler on the program as it is.
+func (s Setup) onlyCompiled() Setup {
+	s.CompileOnly, s.firstPlacementOnly = true, false
+	return s.at(vettingStage)
+}
+
 func (s Setup) hasOnlyFlags() bool {
 	hasReference := s.hasCommands() || s.Good != nil || s.Request.Expected != nil
 	return len(s.Flags) > 0 && !hasReference && !s.namesFunction()
 }
 
 func (l *level) reviewFunctions(_ context.Context, chosen Attempt) (Attempt, error) {
-	if l.ended {
+	if l.ended || l.replaced {
 		return chosen, nil
 	}
 	return l.sumUp(chosen, "function"), nil

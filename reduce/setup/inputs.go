@@ -120,6 +120,14 @@ func (l *level) inputs(ctx context.Context) setups {
 		if !yield(l.running(ctx, s, f, all)) {
 			return
 		}
+		// A conversion may well take all of the function's ops, and not the harness's arith.bitcast.
+		if a := l.latest(); f.form.Bits && all.PrintsFloats() && (a.unlowered != nil || a.Verdict == verdict.CompileError) {
+			l.forget()
+			f.form = harness.Form{Digits: true}
+			if !yield(l.running(ctx, s, f, all)) {
+				return
+			}
+		}
 		if a := l.latest(); a.Program.hasGeneratedInputs() && baselineFails(a) && all.Tamest().Sets() < all.Sets() {
 			l.forget()
 			f.all = all.Tamest()
@@ -167,7 +175,7 @@ func (l *level) singleInputs(ctx context.Context, whole Attempt) setups {
 	return func(yield func(Setup, error) bool) {
 		for _, form := range forms {
 			s := whole.comparing(commands.Baseline, commands.Variant)
-			s.Guessed = true
+			s.Guessed = !whole.Diagnosis.Stepwise // a guess is dismissed if it runs nothing
 			if form.Bits && f.all.PrintsFloats() {
 				s = s.Noting(BitsAfterFloats)
 			}
@@ -187,6 +195,9 @@ func showsAsMuch(whole, single Attempt) bool {
 // failingSets returns the sets on which the sides differ, first those that both run to the end.
 func (l *level) failingSets(ctx context.Context, whole Attempt) ([]int, error) {
 	f, d := whole.function, whole.Diagnosis
+	if d.Variant.Sanitized.Fault != nil && d.Stepwise {
+		return []int{f.all.Unfinished(d.Variant.Stdout)}, nil
+	}
 	if d.Kind != verdict.Crash && d.Baseline.Ran && !d.Varies {
 		return f.all.Differing(d.Baseline.Stdout, d.Variant.Stdout, whole.Tolerance.Differ), nil
 	}
@@ -214,12 +225,18 @@ func (l *level) failingSets(ctx context.Context, whole Attempt) ([]int, error) {
 }
 
 // reviewInputs keeps what is wrong with our harness or our inputs from being held against the user's function.
-func (l *level) reviewInputs(_ context.Context, a Attempt) (Attempt, error) {
+func (l *level) reviewInputs(ctx context.Context, a Attempt) (Attempt, error) {
 	generated := a.Program.hasGeneratedInputs()
 	switch {
 	case a.Partial, a.Program.Harness == nil:
 	case errors.Is(a.Unusable, task.ErrUnsafeToRun): // nobody has asked for it to be run
 		return l.unrunnable(verdict.Reason{Summary: a.Unusable.Error()}), nil
+	case a.Verdict == verdict.CompileError && !l.hasCommands():
+		bare, err := l.try(ctx, l.table, l.onlyCompiled())
+		if err != nil || bare.Verdict.IsBug() {
+			return bare, err
+		}
+		return l.unrunnable(a.Reason.After("its harness is refused: ")), nil
 	case a.rank() == unread:
 		return l.unrunnable(a.Reason.After("its harness is refused: ")), nil
 	case a.rank() == undefined && generated:

@@ -11,6 +11,7 @@ import (
 // The notes that are always the same.
 const (
 	FaultNotRuledOut     verdict.Remark = "The time ran out before it was known whether the difference needs that fault."
+	StepsNotChecked      verdict.Remark = "The time ran out before the IR after each pass had been checked."
 	LoweringSharesPass   verdict.Remark = "The lowering needs that pass too, so the sides agree. The program as written is the baseline."
 	BaselineShownAlone   verdict.Remark = "The baseline fails too, so it is shown alone."
 	BitsAfterFloats      verdict.Remark = "Each float is followed by its bits, since the runner prints only six digits."
@@ -125,6 +126,14 @@ type Cleared struct{ Function string }
 func (n Cleared) String() string {
 	return fmt.Sprintf("@%s leaves some of what would be printed unwritten, so its new tensors and buffers are filled with zeros.",
 		n.Function)
+}
+
+// StandIns is the note on a @main that calls functions which no library has.
+type StandIns struct{ Functions []string }
+
+func (n StandIns) String() string {
+	return fmt.Sprintf("Nothing defines @%s, so each external function has a stand-in, which prints its arguments and returns ones.",
+		strings.Join(n.Functions, " or @"))
 }
 
 // OneSetOfInputs is the note on generated inputs that stand on a command line.

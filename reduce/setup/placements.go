@@ -49,12 +49,7 @@ func (l *level) placementsOfFlags(ctx context.Context, s Setup) setups {
 				return
 			}
 			l.announce("on %s, with the flag at place %d", s.Toolchain, len(l.tried)+1)
-			guess := s.withCommands(placement.Pair)
-			guess.Guessed = true
-			if placement.Alike {
-				guess = guess.concluded(verdict.NotReproduced, verdict.Reason{})
-			}
-			if !yield(guess, nil) {
+			if !yield(s.placed(placement), nil) {
 				return
 			}
 			if s.firstPlacementOnly && !l.tried[0].Disputed {
@@ -66,6 +61,22 @@ func (l *level) placementsOfFlags(ctx context.Context, s Setup) setups {
 	}
 }
 
+// placed returns the setup with the flag at one place.
+func (s Setup) placed(placement lowering.Placement) Setup {
+	guess := s.withCommands(placement.Pair)
+	guess.Guessed = true
+	switch {
+	case placement.Alike:
+		return guess.concluded(verdict.NotReproduced, verdict.Reason{})
+	case placement.Unlowered != nil && placement.Earliest:
+		guess.unlowered = placement.Unlowered
+		return guess.stuck(placement.Unlowered)
+	case placement.Unlowered != nil:
+		return guess.concluded(verdict.Inconclusive, placement.Unlowered.Reason().In(s.Program.Name))
+	}
+	return guess
+}
+
 // decidesPlacements leaves out a difference that is allowed or may be, which must not hide a bug at a later place.
 func decidesPlacements(a Attempt) bool { return decidesProgram(a) && !a.Disputed }
 
@@ -74,11 +85,15 @@ func (l *level) withoutPlacement(ctx context.Context, why error) (Setup, error) 
 	if stuck, ok := errors.AsType[*lowering.StuckError](why); ok {
 		return l.stuck(stuck), nil
 	}
+	_, neverMet := errors.AsType[*lowering.NeverMetError](why)
 	switch {
 	case !errors.Is(why, lowering.ErrNoEffect):
 		return Setup{}, why
 	case l.Good != nil && l.Program.hasMain():
 		return l.plainly(ctx, why.Error())
+	case neverMet:
+		reason := verdict.Reason{Summary: why.Error(), Advice: "If other passes bring in such ops, give those with --flag too."}
+		return Attempt{Setup: l.Setup, Verdict: verdict.Inconclusive, Reason: reason, Untouched: true}.asSetup(), nil
 	case !errors.Is(why, lowering.ErrNotRunnable):
 		return l.concluded(verdict.NotReproduced, verdict.Reason{Summary: why.Error()}), nil
 	case l.Toolchain.Runner == "" && !l.CompileOnly && l.Program.hasMain():
@@ -142,6 +157,9 @@ func (l *level) sharedPassAlone(_ context.Context, chosen Attempt) setups {
 }
 
 func (l *level) reviewPlacements(_ context.Context, chosen Attempt) (Attempt, error) {
+	if unchecked, is := l.uncheckedPlace(); is && chosen.Verdict == verdict.NotReproduced {
+		return unchecked, nil
+	}
 	if l.replaced && !chosen.Verdict.Reproduced() && len(l.tried) > 1 {
 		return chosen.Remarking(Placements{len(l.tried)}), nil
 	}

@@ -34,6 +34,8 @@ func (a Attempt) rank() rank {
 		return unusable
 	case a.Verdict.IsBug():
 		return bug
+	case a.Untouched:
+		return unchanged
 	case a.Verdict == verdict.Inconclusive && a.Disputed:
 		return undecided
 	case a.Verdict == verdict.Inconclusive:

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 
 	"mlir-reduce-diff/interestingness/compilers"
+	"mlir-reduce-diff/interestingness/differential"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/task"
 )
@@ -54,7 +55,8 @@ type level struct {
 	retried  []Attempt
 	replaced bool // by one of those
 
-	outputs *[]releaseOutput // once they have been looked for
+	outputs *[]releaseOutput    // once they have been looked for
+	steps   []differential.Step // likewise
 }
 
 // try makes the choices that a setup leaves open, and returns the attempt that is chosen in the end.

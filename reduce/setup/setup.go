@@ -13,6 +13,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/compiler"
 	"mlir-reduce-diff/interestingness/differential"
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/script"
 	"mlir-reduce-diff/interestingness/toolchain"
@@ -39,6 +40,10 @@ type Setup struct {
 	Commands  pipeline.Pair
 	Expected  *string
 	Tolerance output.Tolerance
+	// Entry is the function that is run as written, if the commands end before their runner.
+	Entry string
+	// OutputsAgree says that the commands are cut from two that print the same.
+	OutputsAgree bool
 
 	// CompileOnly says that the program may not be run, or need not be.
 	CompileOnly bool
@@ -64,7 +69,8 @@ type choices struct {
 	refusal            error // to run the program, which stands unless compiling it shows a bug
 	partLine           int   // where the part of a lit test starts, or 0 for the whole
 	function           *harnessed
-	repairs            int // how many faults have been taken out of the program, one verdict each
+	unlowered          *lowering.StuckError // why what the flag makes at its first place cannot be given to the runner
+	repairs            int                  // how many faults have been taken out of the program, one verdict each
 }
 
 // Attempt is a setup with what came of it.
@@ -95,6 +101,8 @@ type Attempt struct {
 	Irreducible bool
 	// Partial says that more could be tried: other placements of the flag, or a toolchain that lowers the program.
 	Partial bool
+	// Untouched says that the flag has met none of the ops that it is for.
+	Untouched bool
 	// OutOfTime says that there is no verdict for want of time.
 	OutOfTime bool
 }

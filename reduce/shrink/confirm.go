@@ -17,7 +17,6 @@ func (r *reducer) keep(c Case) error {
 			return err
 		}
 	}
-	c.BeforeCulprit = r.best.BeforeCulprit
 	r.best, r.hasBest = c, true
 	return nil
 }

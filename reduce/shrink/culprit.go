@@ -14,19 +14,18 @@ func (r *reducer) searchFromCulprit(ctx context.Context) error {
 		return err
 	}
 	if !shows {
-		return r.search(ctx, 0)
+		return r.search(ctx)
 	}
 	lowered := r.input
 	lowered.Diagnosis, lowered.Test = &d, differential.New(d)
 	lowered.Program.Text, lowered.Program.Generic = d.Generic, d.Generic
 	cut := r.aside(lowered)
 	cut.History = r.History
-	searchErr := cut.search(ctx, 0)
+	searchErr := cut.search(ctx)
 	r.Reduction = cut.Reduction
 	if !cut.hasBest {
-		return r.search(ctx, 0)
+		return r.search(ctx)
 	}
-	r.best.BeforeCulprit = cut.best.Program.Text
 	kept, err := r.keepIfConfirmed(ctx, cut.best)
 	switch {
 	case err != nil:
@@ -34,7 +33,7 @@ func (r *reducer) searchFromCulprit(ctx context.Context) error {
 	case searchErr != nil:
 		return searchErr
 	case !kept:
-		return r.search(ctx, 0)
+		return r.search(ctx)
 	case lowered.Program.Size().Ops <= r.input.Input.Ops:
 		return nil
 	}
@@ -66,7 +65,7 @@ func (r *reducer) keepIfConfirmed(ctx context.Context, other Case) (bool, error)
 func (r *reducer) searchOwnFormToo(ctx context.Context) error {
 	own := r.aside(r.input)
 	own.plan.Progress = nil
-	searchErr := own.search(ctx, 0)
+	searchErr := own.search(ctx)
 	r.Checks += own.Checks
 	if own.hasBest && own.best.Program.Size().Ops <= r.best.Program.Size().Ops {
 		if err := r.keep(own.best); err != nil {

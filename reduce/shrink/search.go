@@ -3,6 +3,7 @@ package shrink
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ import (
 // searchBestForm reduces the program in the form that makes its candidates cheapest, or lets most of it shrink.
 func (r *reducer) searchBestForm(ctx context.Context) error {
 	if r.best.Test == nil {
-		return r.search(ctx, 0)
+		return r.search(ctx)
 	}
 	if searched, err := r.searchWithInputs(ctx); searched || err != nil {
 		return err
@@ -29,8 +30,8 @@ func (r *reducer) searchBestForm(ctx context.Context) error {
 	return r.searchFromCulprit(ctx)
 }
 
-// search reduces the best program as it stands, for some rounds or with 0 to the end.
-func (r *reducer) search(ctx context.Context, maxRounds int) error {
+// search reduces the best program as it stands.
+func (r *reducer) search(ctx context.Context) error {
 	test, text, err := subjectOf(r.best).start(ctx, r.plan.Options)
 	if err != nil {
 		return err
@@ -54,7 +55,7 @@ func (r *reducer) search(ctx context.Context, maxRounds int) error {
 	config := r.passConfig()
 	result, err := reduce.Reduce(ctx, m, reduce.Options{
 		Test: test, Passes: r.selectPasses(config), Removable: passes.Removable, RunOps: RunOps(config.Entry),
-		BatchOps: r.batchOps(), Jobs: r.plan.Pool.Jobs(), MaxRounds: maxRounds,
+		BatchOps: r.batchOps(), Jobs: r.plan.Pool.Jobs(),
 		Save: r.save, Finish: r.confirm, Progress: r.progress,
 	})
 	r.record(result)
@@ -117,6 +118,10 @@ var loweredBy = map[string]string{"vector": "convert-vector-to-llvm", "index": "
 func PassConfig(d differential.Diagnosis, test *differential.Test) (config passes.Config) {
 	if d.Compiling {
 		config.Batched = len(test.Shortcuts()) > 0
+		return config
+	}
+	if d.Stepwise { // nothing has to be lowered
+		config.Entry, config.Dialects = d.Rules().Entry, slices.Sorted(maps.Keys(loweredBy))
 		return config
 	}
 	command := d.Commands.Baseline

@@ -29,8 +29,6 @@ type Case struct {
 	Reduction *Reduction
 	// Input is the size from which the reduction counts.
 	Input setup.Size
-	// BeforeCulprit is the IR that a failing pass is given, if that has been reduced.
-	BeforeCulprit string
 }
 
 // CaseOf returns the case for an attempt as it was found.
@@ -105,6 +103,9 @@ func Reduce(ctx context.Context, c Case, plan Plan) (Case, error) {
 	if err = cmp.Or(r.keepInput(), err); err == nil {
 		err = r.searchBestForm(searching)
 	}
+	if err == nil {
+		err = r.avoidNewFaults(searching)
+	}
 	if c.Script != nil && c.Script.Flaky() {
 		r.note(FlakyScript)
 	}
@@ -117,17 +118,6 @@ func Reduce(ctx context.Context, c Case, plan Plan) (Case, error) {
 		r.Stopped = task.StoppedByInterrupt
 	}
 	return r.result(), err
-}
-
-// Quietly returns a case's program after some rounds, or after all with 0, and tells nobody of it.
-// It is the program as it came if no more could be done.
-func Quietly(ctx context.Context, c Case, options task.Options, rounds int) string {
-	options.Save, options.Progress = nil, nil
-	r := newReducer(ctx, c, Plan{Options: options})
-	if err := r.search(ctx, rounds); err != nil {
-		return c.Program.Text
-	}
-	return r.best.Program.Text
 }
 
 // CheckPassNames returns an error if the options name a reduction pass that there is not.

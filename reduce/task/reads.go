@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/internal/localpath"
 )
 
@@ -48,9 +49,16 @@ func Tools(r Request, o Options) (tools []string) {
 		toolchains = append(toolchains, *o.Good)
 	}
 	for _, t := range toolchains {
-		tools = append(append(tools, t.Opt, t.Runner), t.Libraries()...)
+		tools = append(append(tools, t.Opt, t.Runner, existing(pipeline.TranslatorFor(t.Opt))), t.Libraries()...)
 	}
 	return distinct(tools)
+}
+
+func existing(tool string) string {
+	if !toolchain.IsProgram(tool) {
+		return ""
+	}
+	return tool
 }
 
 func absolute(path string) string {

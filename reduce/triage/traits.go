@@ -70,7 +70,7 @@ func traitsOf(r *finding.Result) traits {
 		}
 	case r.Verdict == verdict.AllowedDifference:
 		t.basis, t.cause = byRule, r.Reason
-	case r.Verdict == verdict.Crash || r.Failing() != nil:
+	case r.Verdict == verdict.Crash && !r.ProgramDies(), r.Failing() != nil:
 		t.basis, t.cause, t.verdict = byCrash, extraWords(r), r.Verdict
 		_, t.crash = r.Crash()
 		if r.Failing() != nil {

@@ -83,6 +83,9 @@ func (c compiler) node(op *mlirtext.Op) *node {
 		n.rule = withoutRule
 		return n
 	}
+	if c.Speculation && mayBeHoisted(op) {
+		n.rule = speculatively(n.rule)
+	}
 	for _, r := range op.Regions {
 		n.regions = append(n.regions, c.region(r))
 	}

@@ -11,7 +11,7 @@ import (
 var controlOps = table{
 	"func.return scf.yield scf.condition scf.reduce scf.reduce.return scf.forall.in_parallel affine.yield linalg.yield tensor.yield " +
 		"tosa.yield vector.yield memref.alloca_scope.return memref.atomic_yield": func(*node) {},
-	"func.call": func(n *node) { call(n, symbolOf(n.Attr("callee"))) },
+	"func.call emitc.call spirv.FunctionCall": func(n *node) { call(n, symbolOf(n.Attr("callee"))) },
 	"func.constant": func(n *node) {
 		name := symbolOf(n.Attr("value"))
 		if !slices.Contains(n.m.callees, name) {
@@ -23,9 +23,9 @@ var controlOps = table{
 		callee := n.m.callees[n.defined(n.arg(0).cell, branchedOn).bits]
 		call(n.withoutFirstOperand(), callee)
 	},
-	"cf.br":      func(n *node) { branch(n, 0, 0, len(n.operands)) },
-	"cf.cond_br": branchOnCondition,
-	"cf.switch":  branchOnValue,
+	"cf.br spirv.Branch":                 func(n *node) { branch(n, 0, 0, len(n.operands)) },
+	"cf.cond_br spirv.BranchConditional": branchOnCondition,
+	"cf.switch":                          branchOnValue,
 	"cf.assert": func(n *node) {
 		if n.intArg(0, branchedOn) == 0 {
 			panic(Result{Status: Aborted, Reason: "the assertion " + n.Attr("msg") + " fails"})
@@ -37,7 +37,7 @@ func symbolOf(reference string) string { return mlirtext.Unquote(strings.TrimPre
 
 func call(n *node, name string) {
 	switch callee := n.m.symbols[name]; {
-	case callee != nil && callee.Name == "func.func" && hasBody(callee):
+	case isDefinition(callee):
 		f, args := n.m.function(name), n.argsFrom(0)
 		if len(f.promises) == 0 {
 			n.set(n.m.call(f, args)...)

@@ -28,6 +28,8 @@ type Options struct {
 	IndexBits, OtherIndexBits int
 	// Samples asks for the further runs without which hardly any difference is [Legal].
 	Samples bool
+	// Speculation is for IR in which a pass may have hoisted an op that has no effect. If that breaks a precondition, it only gives poison.
+	Speculation bool
 }
 
 // Status is how a run ended.
@@ -49,6 +51,7 @@ type Result struct {
 	// UncheckedPromise, if not empty, is one that the program may have broken, so that nothing it does is the compiler's fault.
 	UncheckedPromise string
 	// Output is one of the outputs that the rules allow, if [Result.Predicts]. A memref's address is "ADDR".
+	// After a fault it is what was printed up to there.
 	Output string
 	Steps  int64
 
@@ -112,9 +115,9 @@ var rules = map[string]rule{}
 // Rules run regions, which looks rules up, so the index can only be filled here.
 func init() {
 	for _, t := range []table{
-		affineOps, approximatedOps, arithOps, bufferizationOps, complexOps, controlOps, floatOps, linalgOps, linalgLayoutOps,
-		mathOps, memrefOps, memrefViewOps, promiseOps, scfOps, tensorOps, tosaOps, tosaFloatOps, tosaImageOps, tosaLayoutOps,
-		tosaReductionOps, tosaShapeOps, vectorOps, vectorMemoryOps,
+		affineOps, approximatedOps, arithOps, bufferizationOps, builtinOps, complexOps, controlOps, emitcOps, emitcStatements, floatOps,
+		linalgOps, linalgLayoutOps, mathOps, memrefOps, memrefViewOps, promiseOps, scfOps, spirvOps, spirvExtendedOps, spirvStructureOps,
+		tensorOps, tosaOps, tosaFloatOps, tosaImageOps, tosaLayoutOps, tosaReductionOps, tosaShapeOps, vectorOps, vectorMemoryOps,
 	} {
 		addTo(rules, t)
 	}

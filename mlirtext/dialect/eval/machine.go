@@ -93,8 +93,7 @@ func newMachine(ctx context.Context, module *mlirtext.Module, opts Options) *mac
 func (m *machine) runToEnd() (result Result) {
 	defer func() { result = m.result(recover()) }()
 	op := m.symbols[m.Entry]
-	isFunction := op != nil && !op.Custom() && op.Name == "func.func" && hasBody(op)
-	if !isFunction || len(op.Regions[0].Blocks[0].Args) > 0 {
+	if !isDefinition(op) || len(op.Regions[0].Blocks[0].Args) > 0 {
 		giveUp("there is no func.func @%s without arguments", m.Entry)
 	}
 	m.started = true
@@ -103,6 +102,11 @@ func (m *machine) runToEnd() (result Result) {
 		m.printResult(f.body, results[0])
 	}
 	return result
+}
+
+// isDefinition reports whether an op, which may be nil, is a function that can be run.
+func isDefinition(op *mlirtext.Op) bool {
+	return op != nil && !op.Custom() && slices.Contains([]string{"func.func", "spirv.func", "emitc.func"}, op.Name) && hasBody(op)
 }
 
 func hasBody(op *mlirtext.Op) bool { return len(op.Regions) > 0 && len(op.Regions[0].Blocks) > 0 }
@@ -131,6 +135,9 @@ func (m *machine) result(ending any) Result {
 		r.Output = string(m.output)
 		m.prediction.output = r.Output
 		r.predictions = []prediction{m.prediction}
+	}
+	if r.Status == Faulty {
+		r.Output = string(m.output)
 	}
 	r.Steps, r.UncheckedPromise = m.steps, m.doubts.promise
 	r.finished, r.uncheckedOps = m.finished && !m.doubts.everything, m.doubts.ops

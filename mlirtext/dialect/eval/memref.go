@@ -107,7 +107,8 @@ func getGlobal(n *node) {
 				a.cells[a.place(index)] = v.at(index...)
 			}
 		}
-		a.readOnly, n.m.globals[name] = definition.HasAttr("constant"), a
+		a.readOnly = definition.HasAttr("constant") || definition.HasAttr("const_specifier")
+		n.m.globals[name] = a
 		if n.m.doubts.globalsEscaped && !a.readOnly {
 			a.escaped = n.opaque(n.m.doubts.reason).mark
 		}

@@ -133,7 +133,7 @@ func (n *node) mixed(name string, next *int, as use) []int {
 func (n *node) shapeOf(v *mlirtext.Value) mlirtext.Shaped {
 	shape, known := n.shapes[v.Type]
 	if !known {
-		shape, _ = v.Type.Shaped()
+		shape, _ = shapeOf(v.Type)
 		if n.shapes == nil {
 			n.shapes = map[mlirtext.Type]mlirtext.Shaped{}
 		}

@@ -39,7 +39,10 @@ func (m *machine) readNumber(t mlirtext.Type) number {
 	if strings.HasPrefix(string(t), "!tosa.shape<") {
 		return int64Type
 	}
-	if shape, shaped := t.Shaped(); shaped {
+	if isSigned, isSize := sizeTypes[t]; isSize {
+		return number{Scalar: mlirtext.Scalar{Bits: m.IndexBits, Unsigned: !isSigned}, name: t, size: int64Type.size}
+	}
+	if shape, shaped := shapeOf(t); shaped {
 		inner, nested := shape.Element.Shaped()
 		isEncoded := shape.Kind == "tensor" && shape.Extra != ""
 		isBufferOfVectors := shape.Kind == "memref" && inner.Kind == "vector"

@@ -126,7 +126,7 @@ func passesOn(op *mlirtext.Op) bool {
 }
 
 // computing lists the dialects whose ops change no memory but that of their operands, and of which only vector.print prints.
-var computing = strings.Fields("affine arith bufferization cf complex index linalg math memref quant scf shape sparse_tensor " +
+var computing = strings.Fields("affine arith bufferization builtin cf complex index linalg math memref quant scf shape sparse_tensor " +
 	"tensor tosa ub vector")
 
 // skip steps over an op that cannot be followed.

@@ -42,7 +42,7 @@ var vectorOps = table{
 	"vector.shape_cast": func(n *node) { n.set(n.arg(0).reshaped(n.dims()).value()) },
 	"vector.transpose":  func(n *node) { n.setTransposed(n.arg(0).array, n.ints("permutation")) },
 	"vector.bitcast":    bitcastVector,
-	"vector.shuffle":    shuffle,
+	"vector.shuffle":    func(n *node) { shuffle(n, n.ints("mask")) },
 	"vector.interleave": func(n *node) {
 		result := n.m.newArray(n.dims(), 1)
 		for i := range result.cells {
@@ -112,11 +112,11 @@ func insertAt(n *node, at []int) {
 	n.set(result.value())
 }
 
-func shuffle(n *node) {
+func shuffle(n *node, mask []int) {
 	result, both := n.m.newArray(n.dims(), 1), slices.Concat(n.arg(0).cells, n.arg(1).cells)
 	row := result.strides[0]
 	for i := range result.cells {
-		if taken := n.ints("mask")[i/row]; taken < 0 {
+		if taken := mask[i/row]; taken < 0 {
 			result.cells[i] = n.poisoned(Poison, "has %d in its mask, which gives poison", taken)
 		} else {
 			result.cells[i] = both[taken*row+i%row]

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/pipeline"
 )
@@ -203,8 +204,8 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 	case good < 0 || log.attempts[good].op == "":
 	case alike(good, bad):
 		return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[bad])}, nil
-	// A pattern may leave invalid IR, which later ones turn into valid IR that is wrong.
-	case bad == good+1 || made[good+1].invalid:
+	// A pattern may leave invalid IR, which later ones turn into valid IR that is wrong. Halfway through a conversion that is normal.
+	case bad == good+1 || made[good+1].invalid && !lowering.Lowers(s.stage.Passes[0]):
 		return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[good+1])}, nil
 	}
 	return bisection{}, nil

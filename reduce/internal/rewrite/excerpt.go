@@ -13,17 +13,7 @@ import (
 // If it crashes, there is nothing after, and before is the op that it was given.
 func (t Tools) Ops(ctx context.Context, r Rewrite) (before, after string, err error) {
 	programs := slices.DeleteFunc([]string{r.before.text, r.after.text}, func(text string) bool { return text == "" })
-	custom, err := r.opt.Print(ctx, t.Pool, strings.Join(programs, "\n"+mlirtext.SplitMarker),
-		t.Timeout, "--split-input-file", "--mlir-print-local-scope")
-	if printed := strings.Split(custom, mlirtext.SplitMarker); custom != "" && len(printed) == len(programs) {
-		programs = printed
-	} else { // invalid IR has only the generic form
-		for i, program := range programs {
-			if m := (ir{text: program}).module(); m != nil {
-				programs[i] = m.String()
-			}
-		}
-	}
+	programs, err = t.readable(ctx, r, programs)
 	switch len(programs) {
 	case 1:
 		before = irdiff.Op(programs[0], r.Op)
@@ -31,4 +21,27 @@ func (t Tools) Ops(ctx context.Context, r Rewrite) (before, after string, err er
 		before, after = irdiff.Changed(programs[0], programs[1])
 	}
 	return before, after, err
+}
+
+// unverifying lets mlir-opt read invalid IR and print it in custom form. That may crash, and MLIR 19 lacks the first.
+var unverifying = []string{"--mlir-very-unsafe-disable-verifier-on-parsing", "--mlir-print-assume-verified", "--verify-each=false"}
+
+// readable returns the IR around a rewrite in custom form, unless some has none or that hides the change.
+func (t Tools) readable(ctx context.Context, r Rewrite, programs []string) ([]string, error) {
+	options := []string{"--split-input-file", "--mlir-print-local-scope"}
+	if r.after.invalid {
+		options = append(options, unverifying...)
+	}
+	custom, err := r.opt.Print(ctx, t.Pool, strings.Join(programs, "\n"+mlirtext.SplitMarker), t.Timeout, options...)
+	printed := strings.Split(custom, mlirtext.SplitMarker)
+	hidesChange := len(printed) == 2 && strings.TrimSpace(printed[0]) == strings.TrimSpace(printed[1])
+	if custom != "" && len(printed) == len(programs) && !hidesChange {
+		return printed, err
+	}
+	for i, program := range programs {
+		if m := (ir{text: program}).module(); m != nil {
+			programs[i] = m.String()
+		}
+	}
+	return programs, err
 }

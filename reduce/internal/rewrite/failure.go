@@ -54,13 +54,17 @@ func (f Failure) Find(ctx context.Context) (*Rewrite, error) {
 	}
 	// A pass that needs several ops to fail need not fail at the last of them.
 	if m := s.before.module(); r.Kind == Pass && !r.Scheduled && m != nil {
+		op := r.Op
 		r = s.whole()
 		if len(shieldable(m)) == 1 {
-			r.Op = shieldable(m)[0].Name
+			r.Op = op
 		}
 	}
 	invalid, err := f.unverified(ctx, r.after)
 	r.after = unshielded(invalid, everyOp)
+	if r.Scheduled {
+		r.after = withoutSchedule(r.after)
+	}
 	return &r, err
 }
 

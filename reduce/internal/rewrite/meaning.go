@@ -8,10 +8,8 @@ import (
 	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/side"
 	"mlir-reduce-diff/interestingness/symptom"
-	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 )
 
@@ -28,24 +26,15 @@ func (c WrongCode) knowing(right outcome.Outcome) WrongCode {
 // runner finds out what IR does. The outcome has not Ran if that cannot be told.
 type runner func(context.Context, ir) (outcome.Outcome, error)
 
-// asWritten runs IR by the documented meaning of its ops. It starts no process.
-func (c WrongCode) asWritten(ctx context.Context, i ir) (seen outcome.Outcome, err error) {
-	err = c.Pool.Do(ctx, "checking the rules", func() {
-		m := i.module()
-		if m == nil || i.invalid {
-			return
-		}
-		if dialect.IsLowered(m) {
-			seen = outcome.OfInterpreted(sanitize.Run(ctx, m, sanitize.Options{Entry: c.Rules.Entry, PrintResult: c.Rules.PrintResult}))
-			return
-		}
-		dialect.Raise(m)
-		written := outcome.WrittenOf(eval.Run(ctx, m, c.Rules), (*mlirtext.Op).Origin)
-		seen = outcome.OfWritten(written)
-		if written.Status == eval.Unknown && c.endless > 0 && written.Steps >= c.endless {
-			seen = outcome.Endless()
-		}
-	})
+// asWritten runs IR by the documented meaning of its ops.
+func (c WrongCode) asWritten(ctx context.Context, i ir) (outcome.Outcome, error) {
+	if i.invalid {
+		return outcome.Outcome{}, nil
+	}
+	seen, err := side.Evaluate(ctx, side.Machine{Pool: c.Pool, Rules: c.Rules}, i.text)
+	if written := seen.Written; written.Status == eval.Unknown && c.endless > 0 && written.Steps >= c.endless {
+		seen = outcome.Endless()
+	}
 	return seen, err
 }
 

@@ -42,5 +42,5 @@ func withoutSchedule(i ir) ir {
 	for _, op := range slices.Collect(m.Ops()) {
 		op.Parent.Ops = slices.DeleteFunc(op.Parent.Ops, func(op *mlirtext.Op) bool { return op.Dialect() == "transform" })
 	}
-	return ir{text: m.String()}
+	return ir{text: m.String(), invalid: i.invalid}
 }

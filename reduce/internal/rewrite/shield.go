@@ -94,6 +94,10 @@ func (s step) firstOp(ctx context.Context, options ...string) (opStep, error) {
 	}, nil
 }
 
+const addedUse = "mlir_reduce_diff.use"
+
+var addedUseLine = regexp.MustCompile(`(?m)^ *"` + regexp.QuoteMeta(addedUse) + `".*\n`)
+
 // fold reports whether folding alone does the harm to the op.
 func (s opStep) fold(ctx context.Context) (Rewrite, bool, error) {
 	m := s.open.module()
@@ -104,7 +108,7 @@ func (s opStep) fold(ctx context.Context) (Rewrite, bool, error) {
 	users := m.Users()
 	for _, op := range shieldable(m) {
 		if op.Name == s.op && len(op.Results) > 0 && len(users[op.Results[0]]) == 0 {
-			op.Parent.Insert(slices.Index(op.Parent.Ops, op)+1, mlirtext.NewOp("mlir_reduce_diff.use", op.Results))
+			op.Parent.Insert(slices.Index(op.Parent.Ops, op)+1, mlirtext.NewOp(addedUse, op.Results))
 		}
 	}
 	folder := with(s.stage, pipeline.Pass{Name: "canonicalize"})
@@ -113,6 +117,7 @@ func (s opStep) fold(ctx context.Context) (Rewrite, bool, error) {
 		return Rewrite{}, false, err
 	}
 	made = unshielded(made, everyOp)
+	made.text = addedUseLine.ReplaceAllString(made.text, "")
 	answer, err := s.judge(ctx, made)
 	r := s.whole()
 	if made.text != "" {

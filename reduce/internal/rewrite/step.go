@@ -95,7 +95,11 @@ func (s step) narrow(ctx context.Context) (Rewrite, error) {
 		r.Kind, r.Pattern = Pattern, a.pattern // a conversion stops at the first pattern that fits
 		return r, nil
 	}
-	if part.after.text != "" && !changes(part.before, part.after, part.op) {
+	after, err := s.unverified(ctx, part.after)
+	if err != nil {
+		return Rewrite{}, err
+	}
+	if after.text != "" && !changes(part.before, unshielded(after, everyOp), part.op) {
 		return s.whole(), nil // the pass only needs to see the op, and what it does without is no step on its way
 	}
 	if folded, ok, err := part.fold(ctx); ok || err != nil {

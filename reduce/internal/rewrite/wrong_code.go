@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -27,20 +28,17 @@ type WrongCode struct {
 // Side is a command and what it made of the program.
 type Side struct {
 	Command pipeline.Command // need not run the program
-	Output  string
+	// Ran says that there is an Output: the runner's, or that of the command's IR as it is written.
+	Ran    bool
+	Output string
 	// Fails says that the program crashes, and Faulty that it has undefined behaviour once it is lowered.
 	Fails, Faulty bool
 }
 
-func (s Side) runs() bool {
-	_, runs := s.Command.Runner()
-	return runs
-}
-
 // deviates reports whether the side does what a program with the right outcome may not.
 func (s Side) deviates(right outcome.Outcome, tolerance output.Tolerance) bool {
-	if !s.runs() || s.Fails && !right.Aborts() {
-		return s.runs()
+	if !s.Ran || s.Fails && !right.Aborts() {
+		return s.Ran
 	}
 	isWrong := symptom.Miscompiled(tolerance)
 	if s.Faulty {
@@ -57,6 +55,8 @@ func (s Side) deviates(right outcome.Outcome, tolerance output.Tolerance) bool {
 type Change struct {
 	Rewrite
 	InBaseline bool
+	// Place is that of the pass, or of the named pipeline that holds it, among those of its command.
+	Place int
 	// AsWritten says that the IR on both sides of it was run by the meaning of its ops. If not, it was run
 	// through a plain lowering, and the fault may as well be in how that treats either.
 	AsWritten bool
@@ -108,7 +108,7 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 			}
 		}
 	}
-	if !c.Baseline.runs() || like != nil {
+	if _, runs := c.Baseline.Command.Runner(); !runs || like != nil {
 		return nil, nil
 	}
 	right, err := c.onceLowered(c.Variant.Command)(ctx, sides[0].history.after[shared])
@@ -123,7 +123,8 @@ func (c WrongCode) Find(ctx context.Context, like *Rewrite) (*Change, error) {
 
 // FindLike is [WrongCode.Find] for a program whose outputs are not known, and which is wanted only if it goes wrong at some rewrite.
 func (c WrongCode) FindLike(ctx context.Context, like Change) (*Change, error) {
-	c.Baseline, c.Variant = Side{Command: c.Baseline.Command}, Side{Command: c.Variant.Command}
+	c.Baseline = Side{Command: c.Baseline.Command, Ran: c.Baseline.Ran}
+	c.Variant = Side{Command: c.Variant.Command, Ran: c.Variant.Ran}
 	if like.InBaseline {
 		c.Baseline.Fails = true
 	} else {
@@ -141,6 +142,13 @@ type sideSearch struct {
 	outOfOrder  bool
 	history     history
 	like        *Rewrite
+	place       *int // of the pass at fault in the side's command, once that is known
+}
+
+// at returns the search at the pass at fault. One that has gone into a named pipeline stays at that.
+func (q sideSearch) at(place int) sideSearch {
+	q.place = cmp.Or(q.place, &place)
+	return q
 }
 
 // hints returns the places around the passes that are most likely at fault.
@@ -167,7 +175,7 @@ func (q sideSearch) find(ctx context.Context, good int, right outcome.Outcome) (
 	case err != nil || good == q.history.length():
 		return nil, err
 	case bad == good+1:
-		return q.narrow(ctx, q.history.stepAt(good, judge), right, q.asWritten, true)
+		return q.at(good).narrow(ctx, q.history.stepAt(good, judge), right, q.asWritten, true)
 	}
 	// In between, the IR is partly lowered and cannot be run. A pass from there may do its harm to the last IR that can.
 	for skipped, stage := range stagesOf(q.history.command)[good:min(bad, q.history.length())] {
@@ -178,7 +186,7 @@ func (q sideSearch) find(ctx context.Context, good int, right outcome.Outcome) (
 		}
 		if answer == minimize.Bad {
 			q.outOfOrder = q.outOfOrder || skipped > 0
-			return q.narrow(ctx, s, right, q.asWritten, true)
+			return q.at(good+skipped).narrow(ctx, s, right, q.asWritten, true)
 		}
 	}
 	lowered := q.judgeBy(q.onceLowered(q.side.Command), right, q.side.Output)
@@ -196,7 +204,7 @@ func (q sideSearch) findOnceLowered(ctx context.Context, good, bad int, right ou
 	if err != nil || bad != good+1 || bad > q.history.length() {
 		return nil, err
 	}
-	return q.narrow(ctx, q.history.stepAt(good, judge), right, run, false)
+	return q.at(good).narrow(ctx, q.history.stepAt(good, judge), right, run, false)
 }
 
 // narrow looks into the pass at fault.
@@ -226,7 +234,8 @@ func (q sideSearch) narrow(ctx context.Context, s step, right outcome.Outcome, r
 	}
 	wrong, err := run(ctx, rewrite.after)
 	return &Change{
-		Rewrite: rewrite, InBaseline: q.inBaseline, AsWritten: asWritten, FromSource: q.fromSource, OutOfOrder: q.outOfOrder,
+		Rewrite: rewrite, InBaseline: q.inBaseline, Place: *q.place,
+		AsWritten: asWritten, FromSource: q.fromSource, OutOfOrder: q.outOfOrder,
 		Was: right.Stdout, Is: wrong.Stdout, Fault: faultOf(wrong),
 		Aborts: wrong.Aborts(), Endless: wrong.Crash.Hang, Invalid: rewrite.after.invalid,
 	}, err
