@@ -67,6 +67,37 @@ const miscompiledPlant = `%one = arith.constant 1 : index
 	}
 	vector.print %x : i32`
 
+// hiddenPlant is one that a pass of MLIR 22 gets wrong while the outputs stay the same.
+type hiddenPlant struct {
+	name, body string
+	cause
+	after  *regexp.Regexp // matches the IR after the pass
+	prints string         // first, on both sides
+}
+
+var hiddenPlants = []hiddenPlant{
+	{
+		// The quotient is -2305843009213693952. The lowering folds it just as wrongly.
+		name: "bug on both sides", cause: cause{"canonicalize", "index.ceildivs"},
+		body: `%least = index.constant -9223372036854775808
+		%four = index.constant 4
+		%q = index.ceildivs %least, %four
+		%x = index.casts %q : index to i64
+		vector.print %x : i64`,
+		after: regexp.MustCompile(`constant 2305843009213693952 `), prints: "2305843009213693952\n",
+	},
+	{
+		// The loop has no trips, and the load that is hoisted out of it lies beyond the buffer.
+		name: "added fault", cause: cause{"affine-loop-invariant-code-motion", "affine.load"},
+		body: `%short = memref.alloc() : memref<1xi16>
+		affine.for %i = 0 to %none {
+			%x = affine.load %short[2] : memref<1xi16>
+			vector.print %x : i16
+		}`,
+		after: regexp.MustCompile(`affine.load \S+\[2\] : memref<1xi16>\s+affine.for`),
+	},
+}
+
 // bystanders are defined and print nothing, but are out of the ordinary.
 var bystanders = []string{
 	"%t = func.call @clock() : () -> i64\n// TOP\nfunc.func private @clock() -> i64",

@@ -34,7 +34,14 @@ type trial struct {
 	// The product is given the flag if there is one, and else the commands. A trial without a baseline is a plain lowering alone.
 	flag, baseline, variant string
 	likelyToDiffer          bool // the change is legal, and of a kind that moves the last digits
+	// cause is what was planted, if an explanation can be held to it.
+	cause cause
+	// hidden, if not nil, is a miscompile that leaves the two outputs the same.
+	hidden *hiddenPlant
 }
+
+// cause is a pass, and the op that it gets wrong.
+type cause struct{ pass, op string }
 
 const file = "input.mlir"
 
@@ -91,7 +98,17 @@ func (m maker) piped(t trial) (works, differs bool) {
 		return works, false
 	}
 	before, works := m.output(t.baseline, t.program)
+	if t.hidden != nil {
+		return works && before == after && m.isHidden(t, after), false
+	}
 	return works, before != after
+}
+
+// isHidden reports whether the IR after the pass, or what both sides print, shows a hidden plant's bug.
+func (m maker) isHidden(t trial, printed string) bool {
+	tool := filepath.Join(examples.Prefix(m, t.release), "bin", "mlir-opt")
+	ir, _ := m.output(fmt.Sprintf("%s %s -%s", tool, file, t.cause.pass), t.program)
+	return t.hidden.after.MatchString(ir) && strings.HasPrefix(printed, t.hidden.prints)
 }
 
 // next draws until plain pipes bear a trial out.
@@ -106,7 +123,7 @@ func (m maker) next() trial {
 			t.program = withPlant(t.program, "bystander", oneOf(m.Rand, bystanders...))
 		}
 		// Most legal changes alter nothing, which tests little.
-		mustDiffer := wanted == miscompiled || t.likelyToDiffer && i < drawsForLegalDifference
+		mustDiffer := wanted == miscompiled && t.hidden == nil || t.likelyToDiffer && i < drawsForLegalDifference
 		if works, differs := m.piped(t); works && (differs || !mustDiffer) {
 			return t
 		}
@@ -124,8 +141,8 @@ func (m maker) model(wanted truth) trial {
 		w := &writer{Rand: m.Rand, element: oneOf(m.Rand, "f16", "bf16", "f32"), printBits: m.IntN(3) == 0}
 		writeCastUnderSum(w)
 		const fold = "tosa-layerwise-constant-fold"
-		return m.changed(trial{truth: miscompiled, source: "model", program: w.text(), release: 21},
-			change{first: "func.func(" + fold + ")"}, fold)
+		t := trial{truth: miscompiled, source: "model", program: w.text(), release: 21, cause: cause{fold, "tosa.cast"}}
+		return m.changed(t, change{first: "func.func(" + fold + ")"}, fold)
 	}
 	return m.generated("model", writeModel, wanted)
 }
@@ -166,12 +183,27 @@ func (m maker) generated(source string, write func(*writer), wanted truth) trial
 	if wanted != miscompiled {
 		return m.harmless(t)
 	}
+	if m.IntN(4) == 0 {
+		return m.hiding(t, oneOf(m.Rand, hiddenPlants...))
+	}
 	lastPlace := math.Ldexp(1, 1-precisions[settings.element])
 	t.program = written(1+m.IntN(plain.offered), oneOf(m.Rand, -1, -1, 2, 0, 1.125, 1+8*lastPlace)).text()
 	return m.peeled(t)
 }
 
+// hiding gives a trial a miscompile that comparing the outputs does not show.
+func (m maker) hiding(t trial, plant hiddenPlant) trial {
+	t.source, t.cause, t.hidden = plant.name, plant.cause, &plant
+	t.program = withPlant(t.program, "planted", plant.body)
+	t.baseline, t.variant = m.command(t.release, change{}), m.command(t.release, change{first: "func.func(" + plant.pass + ")"})
+	if m.IntN(2) == 0 {
+		t.flag = "-" + plant.pass
+	}
+	return t
+}
+
 func (m maker) peeled(t trial) trial {
+	t.cause = cause{"scf-for-loop-peeling", "scf.for"}
 	return m.changed(t, change{first: peeling}, "scf-for-loop-peeling=peel-front=true")
 }
 
@@ -218,6 +250,7 @@ func (m maker) changed(t trial, c change, flag string) trial {
 		t.flag = "-" + flag
 	case choice == 3:
 		t.baseline, t.variant = t.baseline+" | cat -u", t.variant+" | cat -u"
+		t.cause = cause{} // such commands have no explanation
 	}
 	return t
 }

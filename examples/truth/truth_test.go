@@ -43,7 +43,28 @@ type judged struct {
 func (j judged) inconclusive() bool { return j.Verdict == verdict.Inconclusive }
 
 func (j judged) isFalse() bool {
-	return !j.inconclusive() && !slices.Contains(rightVerdicts[j.truth], j.Verdict)
+	return !j.inconclusive() && !slices.Contains(rightVerdicts[j.truth], j.Verdict) || j.blamesOther()
+}
+
+// hasCause reports whether the trial was explained, and it is known what the explanation should say.
+func (j judged) hasCause() bool { return j.cause != cause{} && j.Verdict == verdict.WrongCode }
+
+// named returns what the explanation blames. It is empty as far as that names nothing.
+func (j judged) named() cause {
+	if j.Explanation == nil || j.Explanation.Rewrite == nil {
+		return cause{}
+	}
+	return cause{j.Explanation.Rewrite.Pass, j.Explanation.Rewrite.Op}
+}
+
+func (j judged) namesOp() bool { return j.hasCause() && j.named() == j.cause }
+
+func (j judged) blamesOther() bool {
+	if !j.hasCause() || j.Explanation == nil {
+		return false
+	}
+	suspectsOthers := len(j.Explanation.Suspects) > 0 && !j.Explanation.Suspected(j.cause.pass)
+	return suspectsOthers || !slices.Contains([]cause{{}, {pass: j.cause.pass}, j.cause}, j.named())
 }
 
 func judge(tb testing.TB, t trial, toolchains []toolchain.Toolchain) finding.Result {
@@ -55,7 +76,12 @@ func judge(tb testing.TB, t trial, toolchains []toolchain.Toolchain) finding.Res
 		request.Baseline, err = compilers.Parse(t.baseline, file)
 	}
 	require.NoError(tb, err)
-	result, err := finding.Run(tb.Context(), request, task.Options{Pool: toolchain.NewPool(1), Toolchains: toolchains})
+	var steps []task.Step
+	if t.cause != (cause{}) {
+		steps = append(steps, task.Explaining)
+	}
+	options := task.Options{Pool: toolchain.NewPool(1), Toolchains: toolchains, Brief: true}
+	result, err := finding.Run(tb.Context(), request, options, steps...)
 	if err != nil {
 		return finding.Result{Verdict: "error", Reason: err.Error()}
 	}
@@ -88,7 +114,7 @@ func TestNoVerdictIsFalse(t *testing.T) {
 	const trials, mostInconclusive = 30, 3
 	all := runTrials(t, 1, upTo(trials))
 	for _, j := range all {
-		assert.False(t, j.isFalse(), "trial %d is %s: %s\n%s", j.number, j.Verdict, j.Reason, j.trial)
+		assert.False(t, j.isFalse(), "trial %d is %s %v: %s\n%s", j.number, j.Verdict, j.named(), j.Reason, j.trial)
 	}
 	assert.LessOrEqual(t, count(all, judged.inconclusive), mostInconclusive)
 }
@@ -122,13 +148,16 @@ func BenchmarkTruth(b *testing.B) {
 			path := filepath.Join(kept, fmt.Sprintf("%d-%d.mlir", seed, j.number))
 			require.NoError(b, os.WriteFile(path, []byte(j.String()), 0o600))
 			reason, _, _ := strings.Cut(j.Reason, "\n")
-			fmt.Printf("%s: %s %s, judged %s: %s\n", filepath.Base(path), j.truth, j.source, j.Verdict, reason)
+			fmt.Printf("%s: %s %s, judged %s %v: %s\n", filepath.Base(path), j.truth, j.source, j.Verdict, j.named(), reason)
 		}
 	}
 	printTable(all)
 	falses, inconclusives := count(all, judged.isFalse), count(all, judged.inconclusive)
 	fmt.Printf("\nSeed %d: of %d verdicts %d are false and %d inconclusive.\n", seed, len(all), falses, inconclusives)
+	explained, named := count(all, judged.hasCause), count(all, judged.namesOp)
+	fmt.Printf("The planted pass and op are named for %d of %d.\n", named, explained)
 	assert.Zero(b, falses)
+	assert.GreaterOrEqual(b, 10*named, 9*explained, "the op is named for fewer than 90%")
 	assert.LessOrEqual(b, 20*inconclusives, len(all), "more than 5% are inconclusive")
 }
 

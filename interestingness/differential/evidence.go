@@ -123,7 +123,7 @@ func (e *Evidence) takeStep(before, after *outcome.Outcome, tolerance output.Tol
 		}
 	}
 	legality := symptom.JudgeStep(*before, *after, tolerance)
-	e.Baseline.Conforms = before.Written.Clean()
+	e.Baseline.Conforms = before.Ran
 	e.Variant.Conforms, e.Variant.Deviates = legality == eval.Legal, legality == eval.Illegal
 }
 

@@ -49,7 +49,7 @@ func ScreenSteps(ctx context.Context, config Config, generic string, pairs []pip
 		return nil, nil
 	}
 	s := stepScreen{config: config, generic: generic, runs: map[evaluation]outcome.Outcome{}}
-	if source, err := s.evaluate(ctx, steps[0], generic); err != nil || !source.Written.Clean() {
+	if source, err := s.evaluate(ctx, steps[0], generic); err != nil || !source.Written.Finishes() {
 		return steps, err
 	}
 	commands := make([]pipeline.Command, len(steps))
@@ -95,7 +95,7 @@ func (s stepScreen) judge(ctx context.Context, fusion *pipeline.Fusion, steps []
 	for i := 0; i < len(steps) && err == nil; i++ {
 		var before, after outcome.Outcome
 		before, err = s.evaluate(ctx, steps[i], texts[slices.Index(distinct, pipelines[2*i])])
-		if err != nil || !before.Written.Clean() {
+		if err != nil || !before.Written.Finishes() {
 			continue
 		}
 		anyRan = true

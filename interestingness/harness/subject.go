@@ -101,6 +101,7 @@ func (s *subject) rename(from, base string) {
 }
 
 // standIn returns a definition of an external function, which prints its name and its arguments and returns ones.
+// It also adds 1 to each element of a buffer, since a pass has to reckon with that.
 func (w *writer) standIn(declaration *mlirtext.Op) *mlirtext.Op {
 	inputs, results, _ := mlirtext.Type(declaration.Attr("function_type")).Function()
 	function := build.Function(declaration.Symbol(), inputs, results)
@@ -109,6 +110,7 @@ func (w *writer) standIn(declaration *mlirtext.Op) *mlirtext.Op {
 	for _, v := range b.Args {
 		if _, ok := parameterOf(v.Type); ok {
 			w.print(b, v)
+			w.increment(b, v)
 		}
 	}
 	var returned []*value
@@ -119,4 +121,27 @@ func (w *writer) standIn(declaration *mlirtext.Op) *mlirtext.Op {
 	}
 	b.add("func.return", returned)
 	return function
+}
+
+// increment changes a ranked buffer of plain numbers, unless the program has one that is constant.
+func (w *writer) increment(b block, buffer *value) {
+	p, _ := parameterOf(buffer.Type)
+	isPlain := p.shape.Kind == "memref" && !p.shape.Unranked && p.element == p.number && p.parts == 1
+	if !isPlain || !p.signless() || slices.ContainsFunc(w.ops, func(op *mlirtext.Op) bool { return op.HasAttr("constant") }) {
+		return
+	}
+	add := "arith.addi"
+	if p.scalar.Float {
+		add = "arith.addf"
+	}
+	sizes := make([]*value, len(p.shape.Dims))
+	for dim := range sizes {
+		sizes[dim] = b.value("memref.dim", "index", buffer, b.index(dim))
+	}
+	one := b.constant(mlirtext.Constant{Type: p.element, Data: p.scalar.FromInt(1)})
+	b.nest(sizes, nil, func(b block, index []*value) {
+		place := append([]*value{buffer}, index...)
+		sum := b.value(add, p.element, b.value("memref.load", p.element, place...), one)
+		b.add("memref.store", append([]*value{sum}, place...))
+	})
 }

@@ -71,11 +71,7 @@ func (s *Screen) folds(trial int) bool { return s.config.Trials[trial].String() 
 
 // deviation says how a variant differs from its baseline in a way that the rules do not allow, or is empty.
 func (s *Screen) deviation(rules outcome.Written, baseline, variant *observed) string {
-	ways := [][2]outcome.Outcome{{baseline.written, variant.written}, {baseline.lowered, variant.lowered}}
-	if variant.written.Problem == outcome.Crashed && sound(baseline.lowered) && variant.lowered.Ran {
-		ways = ways[1:] // the exact commands will only see a fault that does harm
-	}
-	for _, way := range ways {
+	for _, way := range [][2]outcome.Outcome{{baseline.written, variant.written}, {baseline.lowered, variant.lowered}} {
 		good, bad := way[0], way[1]
 		good.Written = rules
 		switch {

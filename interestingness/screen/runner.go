@@ -32,7 +32,7 @@ type runner struct {
 
 func (s *Screen) newRunner(own pipeline.Command) *runner {
 	entry := side.OptionsFor(own)
-	m := side.Machine{Pool: s.config.Pool, Timeout: s.timeout()}
+	m := side.Machine{Pool: s.config.Pool, Timeout: s.timeout(), MaxSteps: loweredSteps}
 	m.Rules = eval.Options{Entry: entry.Entry, PrintResult: entry.PrintResult, Release: s.config.Toolchain.Release, MaxSteps: writtenSteps}
 	return &runner{
 		planner: s.planner(), machine: m, batcher: side.NewBatcher(m, &pipeline.Fusion{Opt: s.opt()}),
@@ -44,12 +44,14 @@ func (s *Screen) newRunner(own pipeline.Command) *runner {
 
 // establish runs the program as it is and decides how the others are run. It reports whether there is a baseline to compare with.
 func (r *runner) establish(ctx context.Context, program *observed) (bool, error) {
-	if err := r.asWritten(ctx, program); err != nil || program.written.Problem == outcome.Crashed {
+	written, err := side.Examine(ctx, r.machine, program.text, "")
+	program.written = outcome.OfWritten(written)
+	if err != nil || program.written.Problem == outcome.Crashed {
 		return false, err
 	}
 	// It is run twice, since what prints the time is no baseline.
 	again := &observed{text: program.text}
-	err := r.lowered(ctx, r.shared, program, again)
+	err = r.lowered(ctx, r.shared, program, again)
 	if err == nil && !program.lowered.Ran {
 		r.shared = r.own
 		err = r.lowered(ctx, r.shared, program, again)
@@ -125,11 +127,10 @@ func (r *runner) lowerApart(ctx context.Context, variants []*observed) error {
 
 func (r *runner) asWritten(ctx context.Context, programs ...*observed) error {
 	for _, p := range programs {
-		written, err := side.Examine(ctx, r.machine, p.text, "")
-		if err != nil {
+		var err error
+		if p.written, err = side.Evaluate(ctx, r.machine, p.text); err != nil {
 			return err
 		}
-		p.written = outcome.OfWritten(written)
 	}
 	return nil
 }

@@ -2,10 +2,12 @@ package symptom
 
 import (
 	"cmp"
+	"strings"
 
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/mlirtext/output"
 )
@@ -29,7 +31,7 @@ func detectWrongStep(e evidence, run *Run, badSide Role) (Bug, bool) {
 		harm, what = aborts{}, "fails an assertion that the IR before it does not"
 	}
 	return Bug{
-		Symptom: wrongStep{harm}, OnOtherBuilds: wrongStep{Miscompiled(e.Tolerance)},
+		Symptom: wrongStep{harm}, OnOtherBuilds: wrongStep{either{harm, Miscompiled(e.Tolerance)}},
 		Verdict: verdict.WrongCode, Bad: Variant, Stepwise: true,
 		Reason: verdict.Because("run as written, the IR after the pass %s", what),
 		Blame:  "Run as written, the IR before the pass is defined, and the IR after it does something else.",
@@ -41,7 +43,7 @@ func JudgeStep(before, after outcome.Outcome, tolerance output.Tolerance) eval.L
 	switch {
 	case !canBeCompared(before, after):
 		return eval.Undecided
-	case Shows(Miscompiled(tolerance), before, after):
+	case FaultIn(after) != nil, Shows(Miscompiled(tolerance), before, after):
 		return eval.Illegal
 	case Shows(Suspicious(tolerance), before, after):
 		return eval.Undecided
@@ -50,10 +52,17 @@ func JudgeStep(before, after outcome.Outcome, tolerance output.Tolerance) eval.L
 }
 
 func canBeCompared(before, after outcome.Outcome) bool {
-	if fault := FaultIn(after); fault != nil && !before.Written.Clears(fault) {
+	written := before.Written
+	switch fault := FaultIn(after); {
+	case !written.Finishes():
 		return false
+	case fault == nil:
+		return written.Predicts() && after.Ran && !outcome.Recoded(before.Program, after.Program)
+	case written.Clean():
+		return written.Clears(fault)
+	default: // what an op without a rule becomes may only bring the program's own fault to light
+		return written.Vouches(fault.Op) && strings.Contains(before.Program, mlirtext.Quote(fault.Op))
 	}
-	return before.Written.Clean() && after.Ran && !outcome.Recoded(before.Program, after.Program)
 }
 
 // FaultIn returns the undefined behaviour at which either interpreter has ended a run, or nil.
@@ -61,7 +70,7 @@ func FaultIn(o outcome.Outcome) *sanitize.Fault { return cmp.Or(o.Written.Fault,
 
 func (s wrongStep) Match(good, bad outcome.Outcome) Answer {
 	examined := good.Lacks(outcome.Examine) == 0
-	if examined && !good.Written.Clean() || good.Problem != outcome.None || bad.Problem != outcome.None {
+	if examined && !good.Written.Finishes() || good.Problem != outcome.None || bad.Problem != outcome.None {
 		return no
 	}
 	if open := (Answer{Good: good.Lacks(outcome.Evaluate), Bad: bad.Lacks(outcome.Evaluate)}); open.Open() {
@@ -98,7 +107,7 @@ func surveyStep(run *Run) Plan {
 		return plan
 	}
 	plan.Baseline = run.Baseline.Lacks(outcome.Evaluate)
-	if before := run.Baseline.Made; before != nil && before.Written.Clean() {
+	if before := run.Baseline.Made; before != nil && before.Written.Finishes() {
 		plan.Variant = run.Variant.Lacks(outcome.Evaluate)
 	}
 	return plan

@@ -35,6 +35,9 @@ func (s suspects) flags(places []int) []string {
 // narrowSuspects returns the one pass at fault where that is known. Change may be nil.
 func (s subject) narrowSuspects(ctx context.Context, needed pipeline.Pair, change *rewrite.Change) (suspects, error) {
 	command, places, err := s.findSuspects(ctx, needed)
+	if len(places) == 0 && change != nil && change.AsWritten { // of a lone command that only lowers
+		command, places = commandOf(needed, *change), []int{change.Place}
+	}
 	if err != nil || len(places) == 0 {
 		return suspects{}, err
 	}

@@ -22,6 +22,8 @@ type command struct {
 	release     int
 	// replays is set if it asks for the pipeline that is stored in the program.
 	replays bool
+	// refusal is set if the line is only the part of the command before a pass that is refused.
+	refusal error
 
 	source   string // the statements that it was parsed from
 	extended bool   // a later statement reads what it wrote
@@ -97,6 +99,10 @@ func parseCommands(statements []statement) ([]command, error) {
 				commands[i].extended = true
 				break
 			}
+		}
+		if harmless, isCut := beforeTools(line); isCut && s.mark == dumpMark {
+			_, _, err = vetLine(line)
+			line, c.refusal = harmless, refusedCommand(s.text, err)
 		}
 		if c.line, c.replays, err = vetLine(line); err != nil {
 			return nil, refusedCommand(s.text, err)

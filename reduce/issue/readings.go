@@ -95,6 +95,9 @@ func (s sides) readings(r task.Request, doc document, listed string) ([]task.Req
 		return nil, err
 	}
 	r.Program, r.Foreign = program, r.Baseline.Empty() && r.Variant.Empty()
+	if r.Variant.Empty() && len(r.Flags) == 0 {
+		r.Refusal = s.variant.refusal
+	}
 	switch {
 	case len(r.Flags) > 0 || !r.Variant.Empty():
 		return []task.Request{s.supplement(r)}, nil

@@ -17,6 +17,8 @@ var (
 	invocation = regexp.MustCompile("(?:^|[\\s/\\\\|;&(\"'`>])" + toolWord + `\s(?:.*\s)?(?:--?[a-zA-Z]|[<|\\@]|\$\(|\S*\.mlir|%s)`)
 	toolFirst  = regexp.MustCompile(`^["']?(?:\S*[/\\])?` + toolWord + `(?:\s|$)`)
 	prompt     = regexp.MustCompile(`^(?:\(\S+\) )?(?:[$%❯➜]|>+|\S+@\S+(?: \S+)? ?[$#%]|PS [^>]*>|[A-Z]:\\[^>]*>) +`)
+	// slashes are a comment's, typed the wrong way round.
+	slashes = regexp.MustCompile(`^\\\\ *`)
 	// commandStart matches a line that starts as commands do and as messages do not.
 	commandStart = regexp.MustCompile(`^(?:\w+=|[A-Z]:[\\/]|(?:<[\w-]+>|…)/|[({] ?[a-z]|[a-z./~$"'\x60]\S*[^\s:](?:\s|$))`)
 	// otherCommand is stricter, since the line does not name a tool and may well be output.
@@ -67,6 +69,7 @@ func readTranscript(b block, label string) transcript {
 		line := strings.TrimSpace(lines[i])
 		typed := prompt.ReplaceAllString(line, "")
 		prompted := typed != line
+		typed = slashes.ReplaceAllString(typed, "")
 		switch {
 		case startsProgram(line):
 			end := programEnd(lines, i)

@@ -114,6 +114,15 @@ func vetLine(line pipeline.Command) (vetted pipeline.Command, replays bool, err 
 	return vetted, replays, nil
 }
 
+// beforeTools returns a command up to the first pass that starts another tool, if it has other passes before one. A crash may lie there.
+func beforeTools(line pipeline.Command) (pipeline.Command, bool) {
+	first := slices.IndexFunc(line.Passes(), func(pass pipeline.Pass) bool { return startsATool.MatchString(pass.String()) })
+	if first <= 0 {
+		return line, false
+	}
+	return line.Lowering().Slice(0, first), true
+}
+
 func refusedVariable(assignment string) error {
 	name, _, _ := strings.Cut(assignment, "=")
 	return fmt.Errorf("refused the environment variable %s", clip(name))

@@ -237,7 +237,7 @@ func (n *cutting) supply(v *value, ops []*op) bool {
 		return n.supplyBuffer(v, ops)
 	}
 	observed, ok := n.trace.last(site{value: v}, n.moment)
-	if !ok {
+	if !ok || len(observed.data) == 0 { // of a value that was not defined
 		return false
 	}
 	c := mlirtext.Constant{Type: v.Type, Data: observed.data}

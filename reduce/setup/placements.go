@@ -160,6 +160,12 @@ func (l *level) reviewPlacements(_ context.Context, chosen Attempt) (Attempt, er
 	if unchecked, is := l.uncheckedPlace(); is && chosen.Verdict == verdict.NotReproduced {
 		return unchecked, nil
 	}
+	if chosen.Verdict == verdict.NotReproduced && l.mayShareTheBug(chosen) {
+		chosen.Verdict = verdict.Inconclusive
+		chosen.Reason = verdict.Because("both sides print what the program may not, and the IR after the pass could not be checked").
+			Advising("Give the variant alone, to have it held against the program as written.")
+		return chosen, nil
+	}
 	if l.replaced && !chosen.Verdict.Reproduced() && len(l.tried) > 1 {
 		return chosen.Remarking(Placements{len(l.tried)}), nil
 	}

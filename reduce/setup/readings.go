@@ -25,7 +25,7 @@ func (s Search) setupFor(request task.Request) Setup {
 		Flags:     request.Flags,
 		Commands:  pipeline.Pair{Baseline: request.Baseline, Variant: request.Variant},
 		Tolerance: s.Options.Tolerance,
-		choices:   choices{toolchains: s.Options.Toolchains, foreign: request.Foreign},
+		choices:   choices{toolchains: s.Options.Toolchains, foreign: request.Foreign, refusal: request.Refusal},
 	}
 }
 

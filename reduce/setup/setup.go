@@ -66,7 +66,7 @@ type choices struct {
 	baselineIsOnGood   bool                  // the baseline is a command of its own, for the good toolchain
 	firstPlacementOnly bool
 	malformed          error // our parser's, if only a crash of MLIR's can be of interest
-	refusal            error // to run the program, which stands unless compiling it shows a bug
+	refusal            error // of some of the request, which stands unless the rest shows a bug
 	partLine           int   // where the part of a lit test starts, or 0 for the whole
 	function           *harnessed
 	unlowered          *lowering.StuckError // why what the flag makes at its first place cannot be given to the runner

@@ -53,6 +53,12 @@ func (l *level) printsTheSameWith(step differential.Step) bool {
 	})
 }
 
+// mayShareTheBug reports whether the sides agree on an output that the program may not print, and a pass under test has not been cleared.
+func (l *level) mayShareTheBug(a Attempt) bool {
+	isUnchecked := func(step differential.Step) bool { return step.Legality != eval.Legal }
+	return a.Diagnosis != nil && a.Diagnosis.Baseline.Deviates && len(l.steps) > 0 && isUnchecked(l.steps[0])
+}
+
 // uncheckedPlace returns the attempt at the first place where the flag changes anything, if neither a runner nor the rules
 // could tell what comes of that. The sides may well agree at a later place, where the flag has nothing left to do.
 func (l *level) uncheckedPlace() (Attempt, bool) {

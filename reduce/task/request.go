@@ -38,6 +38,8 @@ type Request struct {
 	// Vet, if set, may refuse the program before it is run. It is given the generic form.
 	// An error that is an [ErrUnsafeToRun] still lets the program be compiled.
 	Vet func(*mlirtext.Module) error
+	// Refusal, if not nil, is why the commands are only a part of the report's. It is the error unless they show something.
+	Refusal error
 	// Guard, if set, confines the tools.
 	Guard *toolchain.Guard
 

@@ -143,6 +143,9 @@ func Run(ctx context.Context, m *mlirtext.Module, opts Options) Result {
 	return result
 }
 
+// Finishes reports whether the run has got to the end, with no fault and no promise unchecked. Some ops may have had no rule.
+func (r Result) Finishes() bool { return r.Status == Clean || r.Status == Unknown && r.finished }
+
 // MayBeSampled reports whether [Options.Samples] would add anything: the run gets to the end, and the rules allow more than one output.
 func (r Result) MayBeSampled() bool {
 	return r.paths.rule != "" || r.finished && len(r.predictions) > 0 && len(r.predictions[0].numbers) > 0

@@ -203,6 +203,9 @@ func accumulate(n *node, space []int, start value, into affineMap, term func(ind
 }
 
 func reduceDims(n *node) {
+	if len(n.ints("reduction_dims")) == 0 {
+		n.cannotFollow("vector.multi_reduction reduces no dimension, on which its documentation is silent")
+	}
 	source := n.arg(0).array
 	kept := slices.DeleteFunc(upTo(len(source.shape)), func(dim int) bool { return slices.Contains(n.ints("reduction_dims"), dim) })
 	accumulate(n, source.shape, n.arg(1), dimsMap(len(source.shape), kept), func(index []int) cell { return source.at(index...) })

@@ -11,6 +11,7 @@ import (
 	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/minimize"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext"
 )
 
 // attempt is one try at applying a pattern, whether or not it matched.
@@ -27,6 +28,7 @@ type actionLog struct {
 	passes   []string // their C++ names, each once
 	attempts []attempt
 	whole    bool // a crash may lose the end
+	converts bool // the pass takes the program to another dialect
 }
 
 var (
@@ -41,7 +43,7 @@ const logFile = "actions.log"
 func (s step) log(ctx context.Context) (actionLog, error) {
 	if text, logged := s.after.ending.Files[logFile]; logged && s.after.text != "" && s.after.source == s.before.text {
 		log := readLog(text)
-		log.whole = true
+		log.whole, log.converts = true, lowering.Lowers(s.stage.Passes[0])
 		return log, nil
 	}
 	program, options := s.before.text, []string{"--log-actions-to=-", "-o=/dev/null"}
@@ -51,7 +53,7 @@ func (s step) log(ctx context.Context) (actionLog, error) {
 	}
 	made, err := s.run(ctx, program, []pipeline.Stage{s.stage}, options...)
 	log := readLog(made.ending.Stdout)
-	log.whole = !made.ending.Broke()
+	log.whole, log.converts = !made.ending.Broke(), lowering.Lowers(s.stage.Passes[0])
 	return log, err
 }
 
@@ -205,8 +207,25 @@ func (s step) bisect(ctx context.Context, log actionLog) (bisection, error) {
 	case alike(good, bad):
 		return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[bad])}, nil
 	// A pattern may leave invalid IR, which later ones turn into valid IR that is wrong. Halfway through a conversion that is normal.
-	case bad == good+1 || made[good+1].invalid && !lowering.Lowers(s.stage.Passes[0]):
-		return bisection{attempt: &log.attempts[good], step: s.between(made[good], made[good+1])}, nil
+	case bad == good+1 || made[good+1].invalid && !log.converts:
+		return bisection{attempt: log.outermost(good, made[good], made[good+1]), step: s.between(made[good], made[good+1])}, nil
 	}
 	return bisection{}, nil
+}
+
+// outermost returns an attempt, or the one that it is a part of. A conversion takes a pattern back unless
+// it can convert all ops that this makes, so the last attempt on one of those seems to do the whole change.
+// It returns nil if that pattern cannot be told.
+func (l actionLog) outermost(place int, before, after ir) *attempt {
+	gone := removed(before, after)
+	isThere := strings.Contains(before.text, mlirtext.Quote(l.attempts[place].op))
+	if isThere && (len(gone) == 0 || slices.Contains(gone, l.attempts[place].op) || !l.converts) {
+		return &l.attempts[place]
+	}
+	for i := place - 1; i >= 0; i-- {
+		if slices.Contains(gone, l.attempts[i].op) {
+			return &l.attempts[i]
+		}
+	}
+	return nil
 }
