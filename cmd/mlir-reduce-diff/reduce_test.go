@@ -182,7 +182,9 @@ func TestUndefinedInputIsTracedAndKept(t *testing.T) {
 
 	o, result := reduceFile(t, f.Input, f.Args()...)
 	assert.Equal(t, undefinedInput, o.status)
-	assert.Equal(t, f.Input+message, result.Reason)
+	assert.Contains(t, result.Reason, fmt.Sprintf("out.mlir:%d:", result.Baseline.Fault.Line))
+	assert.Contains(t, strings.Split(result.Program, "\n")[result.Baseline.Fault.Line-1], "tosa.logical_left_shift")
+	assert.Contains(t, result.Notes, "In the input it is "+f.Input+message+".")
 	assert.Less(t, result.After.Ops, result.Before.Ops)
 	assert.Equal(t, "tosa.logical_left_shift", result.Baseline.Fault.Op)
 

@@ -31,6 +31,12 @@ func TestTranscriptsOfWitnesses(t *testing.T) {
 	})
 }
 
+func TestTranscriptsOfSteps(t *testing.T) {
+	runTranscripts(t, "testdata/steps", map[string]string{
+		"MLIR20": examples.Prefix(t, 20), "MLIR21": examples.Prefix(t, 21), "MLIR22": examples.Prefix(t, 22),
+	})
+}
+
 func TestTranscriptsOnFiles(t *testing.T) {
 	runTranscripts(t, "testdata/files", map[string]string{"MLIR22": examples.Prefix(t, 22)})
 }

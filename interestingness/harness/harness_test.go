@@ -230,3 +230,23 @@ func TestTheBareFunctionTakesItsInputsBack(t *testing.T) {
 	assert.NotContains(t, function, "main")
 	assert.NotContains(t, function, "global")
 }
+
+func TestAnyTwoArgumentsMeetInEachPairOfEdgeValues(t *testing.T) {
+	tools := toolsOf(t, 22)
+	h, err := tools.harness(t, "func.func @ends(%a: i8, %unused: f32, %b: i16) -> (i8, i16) { return %a, %b : i8, i16 }")
+	require.NoError(t, err)
+	printed := tools.run(t, h.Program(harness.Form{Digits: true})) + " "
+	for _, a := range []string{"-128", "127", "0", "-1", "7"} {
+		for _, b := range []string{"-32768", "-32767", "32767", "-1", "2", "3"} {
+			assert.Contains(t, printed, " "+a+" "+b+" ")
+		}
+	}
+}
+
+func TestAProgramIsUndefinedOnlyIfItIsOnAllInputs(t *testing.T) {
+	tools := toolsOf(t, 22)
+	for divisor, want := range map[string]bool{"%x": false, "%zero": true} {
+		program := "func.func @f(%x: i8) -> i8 {\n%zero = arith.constant 0 : i8\n%q = arith.divui %x, " + divisor + " : i8\nreturn %q : i8\n}"
+		assert.Equal(t, want, harness.Undefined(t.Context(), tools.module(t, program), 22), divisor)
+	}
+}

@@ -93,6 +93,11 @@ func (n Panic) String() string {
 		n.Pass, n.Value)
 }
 
+// FaultInInput is the note on where the input has the undefined behaviour that its reduced program shows.
+type FaultInInput struct{ Reason verdict.Reason }
+
+func (n FaultInInput) String() string { return "In the input it is " + n.Reason.String() + "." }
+
 // IndependentDivergences is the note on an input that may have several bugs, at some ops.
 type IndependentDivergences struct{ Ops []string }
 

@@ -106,6 +106,9 @@ func Reduce(ctx context.Context, c Case, plan Plan) (Case, error) {
 	if err == nil {
 		err = r.avoidNewFaults(searching)
 	}
+	if c.Verdict == verdict.UndefinedInput {
+		r.note(FaultInInput{c.Reason})
+	}
 	if c.Script != nil && c.Script.Flaky() {
 		r.note(FlakyScript)
 	}

@@ -113,7 +113,7 @@ func wrongCodeOf(t *testing.T, release int, program, flags string) WrongCode {
 	variant.Stages = append(variant.Stages, pipeline.Stage{Runner: true, Args: []string{"-entry-point-result=void"}})
 	return WrongCode{
 		Tools: tools, Program: examples.Opt(t, release, program, "--mlir-print-op-generic"),
-		Baseline: Side{Command: baseline}, Variant: Side{Command: variant, Fails: true},
+		Baseline: Side{Command: baseline}, Variant: Side{Command: variant, Ran: true, Fails: true},
 	}
 }
 
