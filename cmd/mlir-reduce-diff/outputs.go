@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"mlir-reduce-diff/mlirtext/output"
@@ -46,15 +47,15 @@ func lineOf(e output.Excerpt, i int) string {
 	return ""
 }
 
+// memrefHeader may follow a number that was printed without a newline.
+var memrefHeader = regexp.MustCompile(`(?:Unranked )?Memref base@.* sizes = (\[[^\]]*\]).*`)
+
 // condensed returns what a side has printed and how it has failed, in as few columns as that takes.
 func condensed(side *finding.Side) string {
 	var text strings.Builder
 	for line := range strings.Lines(side.Output) {
 		// The header of a memref is long and says little but the sizes.
-		if _, sizes, ok := strings.Cut(line, " sizes = "); ok && strings.Contains(line, "base@") {
-			sizes, _, _ = strings.Cut(sizes, " strides")
-			line = "memref of sizes " + sizes
-		}
+		line = memrefHeader.ReplaceAllString(line, " memref of sizes $1")
 		text.WriteString(strings.Join(strings.Fields(line), " ") + "\n")
 	}
 	if side.Failure != "" {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,15 +20,32 @@ const (
 
 // prediction is what a program prints on one path, and what is open or unknown in that. Places in it are offsets.
 type prediction struct {
-	output    string
-	numbers   map[int]looseNumber
-	unknown   map[int]bool // the numbers that depend on an op without a rule
-	unordered []stretch
-	gap       *gap
+	output  string
+	numbers map[int]printedNumber
+	// hasOpen and hasUnknown say which kinds those are.
+	hasOpen, hasUnknown bool
+	unordered           []stretch
+	gap                 *gap
 	// samples holds the lines of those that may have taken this path.
 	samples [][]line
 	// forced says that the path was chosen from a bound, so only a sample shows that it can be taken.
 	forced bool
+}
+
+// printedNumber is one that is open, or that is unknown since it depends on an op without a rule.
+type printedNumber struct {
+	looseNumber
+	unknown bool
+	length  int
+}
+
+func (p *prediction) add(number printedNumber, at int) {
+	if p.numbers == nil {
+		p.numbers = map[int]printedNumber{}
+	}
+	p.numbers[at] = number
+	p.hasOpen = p.hasOpen || !number.unknown
+	p.hasUnknown = p.hasUnknown || number.unknown
 }
 
 // gap is the part of an output in which ops without rules may print more.
@@ -38,7 +56,7 @@ type gap struct {
 
 // Predicts reports whether [Result.Output] is all that the program prints, with every number known.
 func (r Result) Predicts() bool {
-	return len(r.predictions) > 0 && r.predictions[0].gap == nil && len(r.predictions[0].unknown) == 0
+	return len(r.predictions) > 0 && r.predictions[0].gap == nil && !r.predictions[0].hasUnknown
 }
 
 // Judge says whether the program may print an output. What is not known of the program leaves that undecided.
@@ -101,7 +119,7 @@ func (r Result) Compare(a, b string) (Legality, []string) {
 func (p prediction) judge(lines []line) comparison {
 	c := comparison{prediction: p, inUnknown: func(string, string) (Legality, string) { return Undecided, "" }}
 	c.compare(p.stretchedTo(len(lines)), lines)
-	if p.gap != nil || len(p.unknown) > 0 {
+	if p.gap != nil || p.hasUnknown {
 		c.legality = min(c.legality, Undecided)
 	}
 	return c
@@ -186,16 +204,45 @@ func (c *comparison) wordByWord(a, b string, reference line) {
 		for _, sample := range samples {
 			sample.Next()
 		}
-		at := reference.start + predicted.Offset()
 		switch x, y := first.Word(), second.Word(); {
 		case x == y:
-		case unknown || c.unknown[at]:
+		case unknown:
 			c.finds(c.inUnknown(x, y))
 		default:
-			number, sampled := c.numbers[at], mapped(samples, (*output.Words).Word)
-			c.finds(min(number.judgeWord(x, sampled), number.judgeWord(y, sampled)), number.rule)
+			c.finds(c.judgeWords(x, y, predicted.Word(), reference.start+predicted.Offset(), mapped(samples, (*output.Words).Word)))
 		}
 	}
+}
+
+// judgeWords takes two words that differ, and the predicted one with its place.
+// A word need not be just one number, since printF32 and its kin print nothing after theirs.
+func (c *comparison) judgeWords(x, y, predicted string, at int, sampled []string) (Legality, string) {
+	var starts []int
+	for i := range len(predicted) {
+		if _, isOpen := c.numbers[at+i]; isOpen {
+			starts = append(starts, i)
+		}
+	}
+	if len(starts) == 0 {
+		return Illegal, ""
+	}
+	number := c.numbers[at+starts[0]]
+	if len(starts) > 1 {
+		return Undecided, cmp.Or(number.rule, "numbers that are not known are printed with nothing between them")
+	}
+	before, after := predicted[:starts[0]], predicted[min(starts[0]+number.length, len(predicted)):]
+	bare := func(word string) string {
+		rest, hasStart := strings.CutPrefix(word, before)
+		if digits, hasEnd := strings.CutSuffix(rest, after); hasStart && hasEnd {
+			return digits
+		}
+		return ""
+	}
+	x, y, sampled = bare(x), bare(y), mapped(sampled, bare)
+	if number.unknown {
+		return c.inUnknown(x, y)
+	}
+	return min(number.judgeWord(x, sampled), number.judgeWord(y, sampled)), number.rule
 }
 
 // sampledLines returns a predicted line as it is in each sample that has as many words there.
@@ -211,11 +258,7 @@ func (c *comparison) sampledLines(reference line, words int) (all []*output.Word
 	return all
 }
 
-// judgeWord is for a printed number. The zero value stands for one that is determined, in which no two outputs may differ.
 func (l looseNumber) judgeWord(word string, sampled []string) Legality {
-	if l.rule == "" {
-		return Illegal
-	}
 	seen, ok := l.t.parse(word)
 	if !ok {
 		return Illegal

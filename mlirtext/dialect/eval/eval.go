@@ -148,5 +148,5 @@ func (r Result) Finishes() bool { return r.Status == Clean || r.Status == Unknow
 
 // MayBeSampled reports whether [Options.Samples] would add anything: the run gets to the end, and the rules allow more than one output.
 func (r Result) MayBeSampled() bool {
-	return r.paths.rule != "" || r.finished && len(r.predictions) > 0 && len(r.predictions[0].numbers) > 0
+	return r.paths.rule != "" || r.finished && len(r.predictions) > 0 && r.predictions[0].hasOpen
 }

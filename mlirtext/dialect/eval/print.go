@@ -26,33 +26,31 @@ func (m *machine) print(text string) {
 func (n *node) printScalar(c cell, t number) {
 	m := n.m
 	m.spend(4)
-	switch at := len(m.output); n.defined(c, printed).mark.class() {
+	text := t.spell(n.defined(c, printed))
+	switch c.mark.class() {
 	case loose:
-		if m.prediction.numbers == nil {
-			m.prediction.numbers = map[int]looseNumber{}
-		}
-		m.prediction.numbers[at] = m.looseNumber(c, t)
+		m.prediction.add(printedNumber{looseNumber: m.looseNumber(c, t), length: len(text)}, len(m.output))
 	case opaque:
 		n.unchecked("%s", m.noteOf(c.mark).text)
-		if m.prediction.unknown == nil {
-			m.prediction.unknown = map[int]bool{}
-		}
-		m.prediction.unknown[at] = true
+		m.prediction.add(printedNumber{unknown: true, length: len(text)}, len(m.output))
 	}
+	m.print(text)
+}
+
+func (t number) spell(c cell) string {
 	switch x := c.float(); {
 	case t.Float && math.IsNaN(x) && math.Signbit(x):
-		m.print("-nan")
+		return "-nan"
 	case t.Float && math.IsNaN(x):
-		m.print("nan")
+		return "nan"
 	case t.Float && math.IsInf(x, 0):
-		m.print(strings.TrimPrefix(strings.ToLower(fmt.Sprint(x)), "+"))
+		return strings.TrimPrefix(strings.ToLower(fmt.Sprint(x)), "+")
 	case t.Float:
-		m.print(strconv.FormatFloat(x, 'g', 6, 64))
+		return strconv.FormatFloat(x, 'g', 6, 64)
 	case t.Unsigned || t.name == "index":
-		m.print(strconv.FormatUint(c.bits, 10))
-	default:
-		m.print(strconv.FormatInt(t.natural(c.bits), 10))
+		return strconv.FormatUint(c.bits, 10)
 	}
+	return strconv.FormatInt(t.natural(c.bits), 10)
 }
 
 var punctuation = map[string]string{"": "\n", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
