@@ -84,7 +84,7 @@ var hiddenPlants = []hiddenPlant{
 		%q = index.ceildivs %least, %four
 		%x = index.casts %q : index to i64
 		vector.print %x : i64`,
-		after: regexp.MustCompile(`constant 2305843009213693952 `), prints: "2305843009213693952\n",
+		after: regexp.MustCompile(`constant 2305843009213693952\b`), prints: "2305843009213693952\n",
 	},
 	{
 		// The loop has no trips, and the load that is hoisted out of it lies beyond the buffer.
