@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,8 +36,8 @@ type bugFlags struct {
 	Good       string         `placeholder:"DIR" group:"The bug" help:"A toolchain that gets it right. The baseline is the same pipeline on that one."`
 	Diagnostic *regexp.Regexp `placeholder:"REGEX" group:"The bug" help:"The error to keep. Default: the input's, apart from names, types and numbers."`
 	Seed       uint64         `placeholder:"N" group:"The function" help:"For the inputs that are generated."`
-	Rtol       float64        `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
-	Atol       float64        `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
+	Rtol       *float64       `placeholder:"X" group:"The bug" help:"Relative difference between numbers that does not count."`
+	Atol       *float64       `placeholder:"X" group:"The bug" help:"Absolute difference between numbers that does not count."`
 	Exact      bool           `group:"The bug" help:"Take no shortcuts: run the exact commands on every candidate."`
 	Trust      bool           `group:"The bug" help:"Run a report's program unconfined, even if it has inline assembly, calls external functions or names files."`
 }
@@ -93,12 +94,15 @@ func (t toolFlags) options(ctx context.Context) (task.Options, error) {
 }
 
 func (b bugFlags) options(ctx context.Context, tools toolFlags) (task.Options, error) {
-	if !(b.Rtol >= 0 && b.Atol >= 0) {
+	tolerance := output.Tolerance{Relative: *cmp.Or(b.Rtol, new(0.0)), Absolute: *cmp.Or(b.Atol, new(0.0))}
+	if !(tolerance.Relative >= 0 && tolerance.Absolute >= 0) {
 		return task.Options{}, errors.New("--rtol and --atol cannot be negative")
 	}
 	options, err := tools.options(ctx)
-	options.Tolerance, options.Exact = output.Tolerance{Relative: b.Rtol, Absolute: b.Atol}, b.Exact
-	options.Diagnostic = b.Diagnostic
+	if b.Rtol != nil || b.Atol != nil {
+		options.Tolerance = &tolerance
+	}
+	options.Exact, options.Diagnostic = b.Exact, b.Diagnostic
 	if err != nil || b.Good == "" {
 		return options, err
 	}

@@ -71,10 +71,11 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (j j
 	started := time.Now()
 	reading, cancel := abandon.Within(ctx, time.Duration(in.MaxTime))
 	defer cancel()
-	if j.request, err = abandon.OnCancel(reading, func() (task.Request, error) { return in.read(c) }); err != nil {
+	if j.options, err = in.bugFlags.options(ctx, in.toolFlags); err != nil {
 		return j, err
 	}
-	if j.options, err = in.bugFlags.options(ctx, in.toolFlags); err != nil {
+	opt := j.options.FirstOpt()
+	if j.request, err = abandon.OnCancel(reading, func() (task.Request, error) { return in.read(c, opt) }); err != nil {
 		return j, err
 	}
 	j.options.Started, j.options.MaxTime = started, time.Duration(in.MaxTime)
@@ -85,8 +86,8 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (j j
 	return j, addNamed(j.plan, output, in.JSON, in.Report, in.Lit)
 }
 
-// read reads all the files that make up the request.
-func (in inputFlags) read(c console) (request task.Request, err error) {
+// read reads all the files that make up the request. A report may use opt.
+func (in inputFlags) read(c console, opt string) (request task.Request, err error) {
 	name, text, err := c.read(in.Input)
 	if err != nil {
 		return request, err
@@ -102,7 +103,7 @@ func (in inputFlags) read(c console) (request task.Request, err error) {
 		request.Script = append([]string{in.Test}, in.TestArg...)
 	}
 	if issue.Is(name, text) {
-		if request, err = issue.Read(issue.WithOpt(text, in.Opt), request, in.Trust); err != nil {
+		if request, err = issue.Read(issue.WithOpt(text, opt), request, in.Trust); err != nil {
 			return request, err
 		}
 	}

@@ -22,8 +22,8 @@ type scanCommand struct {
 	TestPasses bool           `xor:"tests" group:"The passes" help:"Try the toolchain's test passes too."`
 	Except     *regexp.Regexp `placeholder:"REGEX" xor:"except" group:"The passes" help:"Leave out the toolchain's passes whose names match."`
 	Errors     bool           `group:"The passes" help:"Count it as a finding when a pass only gives an error."`
-	Rtol       float64        `placeholder:"X" group:"The passes" help:"Relative difference between numbers that does not count."`
-	Atol       float64        `placeholder:"X" group:"The passes" help:"Absolute difference between numbers that does not count."`
+	Rtol       *float64       `placeholder:"X" group:"The passes" help:"Relative difference between numbers that does not count."`
+	Atol       *float64       `placeholder:"X" group:"The passes" help:"Absolute difference between numbers that does not count."`
 	Seed       uint64         `placeholder:"N" group:"The function" help:"For the inputs that are generated."`
 	toolFlags
 	MaxTime duration   `default:"5m" placeholder:"TIME" group:"Search" help:"Budget for each file; 0 for none. Default: ${default}."`

@@ -14,6 +14,7 @@ import (
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/mlirtext/output"
 )
 
@@ -35,6 +36,8 @@ type Compiler interface {
 	Plain(ctx context.Context, job Job) (pipeline.Command, error)
 	// References yields commands that ought to print what another does, the most like it first.
 	References(ctx context.Context, job Job, command pipeline.Command) iter.Seq2[pipeline.Command, error]
+	// Control returns the least program that puts a command to work, and the command for that.
+	Control(command pipeline.Command) (string, pipeline.Command)
 }
 
 // Flags are passes that are to be placed.
@@ -49,6 +52,7 @@ type Flags struct {
 // Driver is a compiler that is used through tools of its own, and not through a pipe of its *-opt.
 type Driver interface {
 	// Commands returns those without and with some flags, for a function. Without flags there is only a variant.
+	// With a [*CannotRunError] it returns commands that only compile.
 	Commands(ctx context.Context, job Job, flags []pipeline.Pass, function Function) (pipeline.Pair, Call, error)
 	// On returns a command with the tools of the release that an *-opt belongs to.
 	On(command pipeline.Command, opt string) pipeline.Command
@@ -57,6 +61,12 @@ type Driver interface {
 	// Tolerance is for comparing what it prints, unless the user gives one.
 	Tolerance() output.Tolerance
 }
+
+// CannotRunError says why a program can be compiled, but not run.
+type CannotRunError struct{ error }
+
+// CannotRun returns such an error.
+func CannotRun(format string, args ...any) error { return &CannotRunError{fmt.Errorf(format, args...)} }
 
 // Function says what to run. What it leaves open is worked out.
 type Function struct {
@@ -86,6 +96,8 @@ type Caller interface {
 	Observe(ctx context.Context, job Job, command pipeline.Command, function Opened) (sanitize.Result, error)
 	// Exact reports whether the compiler has to print the very numbers that a function gives when it is run as written.
 	Exact(m *mlirtext.Module, function string) bool
+	// Rules returns the liberties that it takes with floats.
+	Rules() eval.Options
 }
 
 // Opened is a function as a [Caller] takes it.
@@ -98,8 +110,10 @@ type Opened struct {
 
 // Phased is a compiler that can be stopped after each of its phases. A phase is named by the flag for that, and is "" if it is not known.
 type Phased interface {
-	// FailingPhase returns where a command fails to compile the program, and the pass if that gives an error.
-	FailingPhase(ctx context.Context, job Job, command pipeline.Command) (phase, pass string, err error)
+	// FailingPhase returns where a command fails to compile the program.
+	FailingPhase(ctx context.Context, job Job, command pipeline.Command) (string, error)
+	// FailingPass returns the name of the pass that crashes or gives an error there, or "".
+	FailingPass(ctx context.Context, job Job, command pipeline.Command) (string, error)
 	// DivergingPhase returns the first phase after which the IR of two commands differs.
 	DivergingPhase(ctx context.Context, job Job, pair pipeline.Pair) (string, error)
 	// OwnFlags returns the flags that one command has and another lacks.
@@ -112,6 +126,8 @@ type IssueReader interface {
 	ReadStep(before []Reported, words []string, given Call) ([]Reported, error)
 	// CommandFor puts a command together anew, for a program in a file.
 	CommandFor(reported Reported, file string) (pipeline.Command, error)
+	// Allows reports whether its *-opt may be given an option.
+	Allows(option string) bool
 	// LoadsFile reports whether an attribute or a type has the compiler load a file.
 	LoadsFile(text string) bool
 }
@@ -120,6 +136,8 @@ type IssueReader interface {
 type Reported struct {
 	Compile, Run  []string // options
 	Input, Output string
+	// Refusal, if not nil, is why its run has been left out.
+	Refusal error
 }
 
 // RefusedOption is the error for an option that a report may not use.

@@ -21,6 +21,12 @@ var All = Table{
 	mlir.Compiler{},
 	flang.Compiler{},
 	iree.Compiler{},
+	mlir.Project{Name: "CIRCT", Opt: "circt-opt"},
+	mlir.Project{Name: "HEIR", Opt: "heir-opt"},
+	mlir.Project{Name: "ONNX-MLIR", Opt: "onnx-mlir-opt"},
+	mlir.Project{Name: "StableHLO", Opt: "stablehlo-opt"},
+	mlir.Project{Name: "torch-mlir", Opt: "torch-mlir-opt"},
+	mlir.Project{Name: "Triton", Opt: "triton-opt"},
 }
 
 // OfCommand returns the compiler whose tools a command has.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"mlir-reduce-diff/interestingness/compiler"
+	"mlir-reduce-diff/interestingness/compiler/mlir"
 	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -29,8 +30,8 @@ type Config struct {
 	// Commands may lack a baseline. The good side is then the program as written, or Expected if that is not nil.
 	Commands pipeline.Pair
 	Expected *string
-	// Caller is set if the commands may give a function its inputs.
-	Caller    compiler.Caller
+	// Compiler is the one whose commands those are. It may be nil for MLIR itself.
+	Compiler  compiler.Compiler
 	Tolerance output.Tolerance
 	Timeout   time.Duration // for one run; if zero, it is set from the first
 	Exact     bool          // use no shortcuts
@@ -90,6 +91,9 @@ type Diagnosis struct {
 
 // Diagnose runs both commands on a program as often as it takes to tell what, if anything, it shows.
 func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, error) {
+	if config.Compiler == nil {
+		config.Compiler = mlir.Compiler{}
+	}
 	d := Diagnosis{Commands: config.Commands, Timeout: config.Timeout, config: config, input: program}
 	if d.Commands.Baseline.Empty() {
 		d.Commands.Baseline = d.readerFor(d.Commands.Variant)
@@ -143,7 +147,10 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 	if d.previewed, err = d.forecast(ctx, first); err != nil {
 		return d, err
 	}
-	return d.classify(ctx, first)
+	if d, err = d.classify(ctx, first); err != nil {
+		return d, err
+	}
+	return d.unlessOnAnyProgram(ctx)
 }
 
 // forecast interprets the input by the fastest shortcut. That is cheaper than by the exact commands, and gives the shortcut its trial.

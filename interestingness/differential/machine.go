@@ -2,6 +2,7 @@ package differential
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"reflect"
 	"slices"
@@ -44,26 +45,32 @@ func (d Diagnosis) readerFor(command pipeline.Command) pipeline.Command {
 
 // Call returns the function that the commands call with inputs of their own, if they do.
 func (d Diagnosis) Call() (compiler.Call, bool) {
-	if d.config.Caller == nil {
+	if d.caller() == nil {
 		return compiler.Call{}, false
 	}
-	return d.config.Caller.CallOf(d.Commands.Variant)
+	return d.caller().CallOf(d.Commands.Variant)
+}
+
+// caller returns nil if the compiler is none.
+func (d Diagnosis) caller() compiler.Caller {
+	caller, _ := d.config.Compiler.(compiler.Caller)
+	return caller
 }
 
 // Close returns a program in generic form with the inputs of [Diagnosis.Call] in it.
 func (d Diagnosis) Close(m *mlirtext.Module) (*mlirtext.Module, error) {
 	call, _ := d.Call()
-	if other, calls := d.config.Caller.CallOf(d.Commands.Baseline); calls && !reflect.DeepEqual(call, other) {
+	if other, calls := d.caller().CallOf(d.Commands.Baseline); calls && !reflect.DeepEqual(call, other) {
 		return nil, errors.New("the commands make different calls")
 	}
-	return d.config.Caller.Close(m, call)
+	return d.caller().Close(m, call)
 }
 
 // WithInputs returns the diagnosis for commands that make their call with other inputs.
 func (d Diagnosis) WithInputs(inputs []string) Diagnosis {
 	for _, command := range []*pipeline.Command{&d.Commands.Baseline, &d.Commands.Variant} {
-		if _, calls := d.config.Caller.CallOf(*command); calls {
-			*command = d.config.Caller.WithInputs(*command, inputs)
+		if _, calls := d.caller().CallOf(*command); calls {
+			*command = d.caller().WithInputs(*command, inputs)
 		}
 	}
 	return d
@@ -72,7 +79,9 @@ func (d Diagnosis) WithInputs(inputs []string) Diagnosis {
 // Rules returns the options under which a program that is run as written does what the commands ask for.
 func (d Diagnosis) Rules() eval.Options {
 	if call, calls := d.Call(); calls {
-		return eval.Options{Entry: call.Function}
+		rules := d.caller().Rules()
+		rules.Entry = call.Function
+		return rules
 	}
 	command := d.Commands.Baseline
 	if !command.MayRun() {
@@ -99,7 +108,12 @@ func (d Diagnosis) machine() side.Machine {
 	if call, calls := d.Call(); calls {
 		m.Close = func(program *mlirtext.Module) (*mlirtext.Module, *outcome.Listing, error) {
 			closed, err := d.Close(program)
-			return closed, &outcome.Listing{Tolerance: d.config.Tolerance, Exact: d.config.Caller.Exact(program, call.Function)}, err
+			return closed, &outcome.Listing{Tolerance: d.config.Tolerance, Exact: d.caller().Exact(program, call.Function)}, err
+		}
+	}
+	if phased, ok := d.config.Compiler.(compiler.Phased); ok {
+		m.CrashingPass = func(ctx context.Context, command pipeline.Command, program string) (string, error) {
+			return phased.FailingPass(ctx, compiler.Job{Pool: d.config.Pool, Program: program}, command)
 		}
 	}
 	if d.long {

@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -39,3 +40,9 @@ func Diagnostics(stderr string) []string {
 
 // Diagnostic returns the first of [Diagnostics], or "".
 func Diagnostic(stderr string) string { return append(Diagnostics(stderr), "")[0] }
+
+// Complaint returns the start of the first line that a runtime has printed, without what a reduction changes.
+func Complaint(stderr string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(stderr), "\n")
+	return fmt.Sprintf("%.160s", changeable.ReplaceAllString(line, "_"))
+}

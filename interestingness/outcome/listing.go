@@ -12,35 +12,45 @@ type Listing struct {
 	Exact bool
 }
 
+// respelled returns a listing in the layout of the run as written. It reports false if the rules cannot be held against it.
+func (w Written) respelled(listing string) (string, bool) {
+	if !w.Clean() || !w.Predicts() || !w.Listing.Exact {
+		return "", false
+	}
+	return output.WithNumbers(w.Output, listing)
+}
+
 // Judge says whether the program may print an output.
 func (w Written) Judge(printed string) eval.Legality {
 	if w.Listing == nil {
 		return w.Result.Judge(printed)
 	}
-	if !w.Clean() || !w.Predicts() {
-		return eval.Undecided
-	}
-	if !w.Listing.Tolerance.Differ(output.Numbers(w.Output), output.Numbers(printed)) {
+	if w.Clean() && w.Predicts() && !w.Listing.Tolerance.Differ(w.OutputLike(printed), printed) {
 		return eval.Legal
 	}
-	if respelled, ok := output.WithNumbers(w.Output, printed); ok && w.Listing.Exact {
-		if legality, _ := w.Result.Compare(w.Output, respelled); legality == eval.Illegal {
-			return eval.Illegal
-		}
+	if respelled, ok := w.respelled(printed); ok {
+		legality, _ := w.Result.Compare(w.Output, respelled)
+		return legality
 	}
 	return eval.Undecided
 }
 
 // Compare says whether the rules allow two outputs to differ where they do, and which rules those are.
 func (w Written) Compare(a, b string) (eval.Legality, []string) {
-	if w.Listing != nil {
-		return eval.Result{}.Compare(a, b) // the tolerance stands for the rules
+	if w.Listing == nil {
+		return w.Result.Compare(a, b)
 	}
-	return w.Result.Compare(a, b)
+	first, isKnown := w.respelled(a)
+	if second, isKnownToo := w.respelled(b); isKnown && isKnownToo {
+		return w.Result.Compare(first, second)
+	}
+	unscaled := w.Listing.Tolerance
+	unscaled.Scaled = false
+	if !unscaled.Differ(a, b) {
+		return eval.Undecided, []string{"such small numbers may be what is left of larger ones that were rounded"}
+	}
+	return eval.Illegal, nil // the tolerance stands for the rules
 }
-
-// MayBeSampled reports whether runs with other legal choices could tell more.
-func (w Written) MayBeSampled() bool { return w.Listing == nil && w.Result.MayBeSampled() }
 
 // OutputLike returns what the program prints as written, laid out as a runner has printed it.
 func (w Written) OutputLike(printed string) string {

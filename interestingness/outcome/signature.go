@@ -26,6 +26,8 @@ type Signature struct {
 	Function string `json:"function,omitempty"`
 	// Frames are the innermost few that have a name. An offset is left out, since one fault may be met at several instructions.
 	Frames []string `json:"frames,omitempty"`
+	// Pass is the one that crashes, where the command does not show its passes and the compiler can tell.
+	Pass string `json:"pass,omitempty"`
 }
 
 var (
@@ -41,7 +43,8 @@ var (
 	frame = regexp.MustCompile(`(?m)^(?:\d+ +(\S+) +0x[0-9a-f]+(?: (.*) \+ \d+)?| *#\d+ 0x[0-9a-f]+ (.*))$`)
 	// noFault matches the frames of the signal handler and of the C library.
 	noFault = regexp.MustCompile(`libc\.so|libsystem|libpthread|PrintStackTrace|RunSignalHandlers|SignalHandler|__restore_rt|/nptl/|` +
-		`/sysdeps/|/stdlib/abort|/assert/assert`)
+		`/sysdeps/|/stdlib/abort|/assert/assert|/csu/`)
+	aborting = regexp.MustCompile(`\babort\b`)
 )
 
 // SignatureOf reads the signature of a run that broke.
@@ -55,7 +58,7 @@ func SignatureOf(o pipeline.Outcome) Signature {
 	s := Signature{Signal: unix.SignalName(o.Signal)}
 	var frames []string
 	for _, name := range Stack(o.Stderr) {
-		name, _, _ = strings.Cut(name, "(")
+		name, _, _ = strings.Cut(strings.ReplaceAll(name, "(anonymous namespace)::", ""), "(")
 		frames = append(frames, name)
 	}
 	for _, pattern := range placedMessages {
@@ -83,8 +86,12 @@ func SignatureOf(o pipeline.Outcome) Signature {
 // Stack returns the frames of a stack dump that have a name, from the one that faulted on.
 func Stack(stderr string) []string {
 	var names []string
-	for _, f := range frame.FindAllStringSubmatch(stderr, -1) {
-		if name := f[2] + f[3]; name != "" && name[0] != '(' && !noFault.MatchString(f[0]) {
+	frames := frame.FindAllStringSubmatch(stderr, -1)
+	isIdle := func(i int) bool { return i >= 0 && i < len(frames) && noFault.MatchString(frames[i][0]) }
+	for i, f := range frames {
+		// A symbolizer takes the cold part of a function of the C library for whatever lies before it.
+		isMisnamed := isIdle(i+1) && i > 0 && aborting.MatchString(frames[i-1][0])
+		if name := f[2] + f[3]; name != "" && !strings.HasPrefix(name, "(/") && !isIdle(i) && !isMisnamed {
 			names = append(names, name)
 		}
 	}
@@ -112,6 +119,9 @@ func (s Signature) String() string {
 	}
 	if s.Place != "" {
 		text += " at " + s.Place
+	}
+	if s.Pass != "" {
+		text += " in -" + s.Pass
 	}
 	return strings.Join(append([]string{text}, s.Frames...), ", in ")
 }

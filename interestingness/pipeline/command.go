@@ -170,6 +170,22 @@ func (l Command) Replace(replace func(i int, pass Pass) []Pass) Command {
 	return Command{Stages: stages, script: l.script}
 }
 
+// WithOptions returns the command with those of its flags that are no passes among its options.
+func (l Command) WithOptions(isOption func(name string) bool) Command {
+	l.Stages = slices.Clone(l.Stages)
+	for i, stage := range l.Stages {
+		l.Stages[i].Passes = nil
+		for _, pass := range stage.Passes {
+			if pass.isFlag() && !stage.Translates() && isOption(pass.Name) {
+				l.Stages[i].Args = append(slices.Clip(l.Stages[i].Args), pass.String())
+			} else {
+				l.Stages[i].Passes = append(l.Stages[i].Passes, pass)
+			}
+		}
+	}
+	return l
+}
+
 // Slice returns the command with only the passes from start up to end.
 func (l Command) Slice(start, end int) Command {
 	return l.Replace(func(i int, pass Pass) []Pass {

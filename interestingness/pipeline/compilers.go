@@ -54,3 +54,15 @@ func (known products) optBeside(compiler string) string {
 	}
 	return ""
 }
+
+// WithToolsBeside returns a shell command with the compilers and runners that it names without a folder taken from that of an *-opt.
+func (l Command) WithToolsBeside(opt string) Command {
+	return l.ReplaceWords(func(word Word) []string {
+		isBare := word.Tool && opt != "" && filepath.Base(word.Text) == word.Text
+		isOwn := l.script.products.optNameFor(word.Text) != "" || l.script.products.runsFiles(word.Text)
+		if beside := filepath.Join(filepath.Dir(opt), word.Text); isBare && isOwn && toolchain.IsProgram(beside) {
+			return []string{beside}
+		}
+		return []string{word.Text}
+	})
+}

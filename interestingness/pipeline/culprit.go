@@ -84,7 +84,13 @@ func FindCulprit(
 	return culprit, err
 }
 
-var failedPass = regexp.MustCompile(`(?m)^// -----// IR Dump After .* Failed \(([^()]+)\)`)
+// failedPass matches the banner of --mlir-print-ir-after-failure, which has changed with LLVM 24.
+var failedPass = regexp.MustCompile(`(?m)^// -----// IR Dump After .*? Failed(?: \(|: )([\w.-]+)`)
+
+// FailedPass returns the innermost pass that a run with --mlir-print-ir-after-failure names, or "".
+func (o Outcome) FailedPass() string {
+	return append(failedPass.FindStringSubmatch(o.Stderr), "", "")[1]
+}
 
 // askForCulprit has the tool name the pass that gives an error, with the verifier and without. That
 // is quicker than bisecting, but says nothing if several passes have that name, or it is a part of a pipeline.
@@ -93,7 +99,7 @@ func askForCulprit(ctx context.Context, pool *toolchain.Pool, stage Stage, progr
 		s := stage
 		s.Args = slices.Concat(stage.Bare().Args, []string{*verify, "--mlir-print-ir-after-failure", "--mlir-disable-threading"})
 		outcome, err := Command{Stages: []Stage{s}}.Run(ctx, pool, program, c)
-		return append(failedPass.FindStringSubmatch(outcome.Stderr), "", "")[1], err
+		return outcome.FailedPass(), err
 	})
 	if err != nil {
 		return Culprit{}, false, err

@@ -25,8 +25,7 @@ func (o Outcome) Failure() Failure {
 	if o.Limit == toolchain.TimeLimit && o.Elapsed >= time.Second {
 		f.Ending += fmt.Sprintf(" of %.0f s", math.Floor(o.Elapsed.Seconds()))
 	}
-	diagnostic, _, _ := strings.Cut(o.Stderr, crashBanner)
-	for line := range strings.Lines(strings.TrimSpace(diagnostic)) {
+	for line := range strings.Lines(strings.TrimSpace(beforeCrash(o.Stderr))) {
 		if len(f.Diagnostic) == shownLines {
 			break
 		}

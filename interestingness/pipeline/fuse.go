@@ -65,7 +65,7 @@ func (f *Fusion) learn(ctx context.Context, pool *toolchain.Pool, flags []Pass) 
 	command.Args = append(command.Args, "--dump-pass-pipeline")
 	result, err := pool.Run(ctx, command)
 	_, dump, _ := strings.Cut(result.Stderr, ModuleAnchor+"(")
-	dump, _, _ = strings.Cut(dump, crashBanner)
+	dump = beforeCrash(dump)
 	parts := strings.Split(dump, separator)
 	for i, flag := range flags[:min(len(flags), len(parts))] {
 		// A named pipeline is dumped as its passes, and nests them by itself.

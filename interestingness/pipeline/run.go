@@ -20,6 +20,8 @@ type Outcome struct {
 	Slowest time.Duration
 	// CompilerFailed says that the first tool to give an error, in a command that is not plain, was compiling the program.
 	CompilerFailed bool
+	// RuntimeFailed says that it was the one which runs the compiled file.
+	RuntimeFailed bool
 }
 
 // Conditions are the circumstances of a run.
@@ -67,8 +69,8 @@ func (l Command) Run(ctx context.Context, pool *toolchain.Pool, program string, 
 	return outcome, nil
 }
 
-// crashBanner starts what LLVM's tools print when they crash.
-const crashBanner = "PLEASE submit a bug report"
+// beforeCrash returns what a tool has said before it dumped its stack.
+func beforeCrash(stderr string) string { return toolchain.CrashBanner.Split(stderr, 2)[0] }
 
 // IsPipe reports whether the command was a plain one.
 func (o Outcome) IsPipe() bool { return o.Tool != shellName }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,9 +35,10 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 	}
 	command := toolchain.Command{
 		Label: c.Label, Path: "bash",
-		Args: []string{"-o", "pipefail", "-c", prelude + s.marked().text(file, beforeRun)}, Env: c.Env, Shell: true,
-		Files:   map[string]string{file: program},
-		Collect: append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
+		Args: []string{"-o", "pipefail", "-c", prelude + s.native(pool).marked().text(file, beforeRun)}, Env: c.Env, Shell: true,
+		Symbolize: c.Symbolize,
+		Files:     map[string]string{file: program},
+		Collect:   append([]string{statusFile, runFile}, c.Collect...), Timeout: c.Timeout, MaxOutput: maxPrinted,
 		Starts: Command{script: s}.Tools(), UsersOwn: s.usersOwn,
 	}
 	result, err := pool.Run(ctx, command)
@@ -44,10 +46,23 @@ func (s *script) runOnce(ctx context.Context, pool *toolchain.Pool, program stri
 	outcome := Outcome{Result: withStageEnding(result, stages), Tool: shellName}
 	outcome.CompilerFailed = outcome.Status != 0 && s.compilerFailed(stages)
 	_, outcome.Ran = result.Files[runFile]
+	if run := s.runWords.words; outcome.Ran && outcome.Status != 0 && len(run) > 0 {
+		outcome.RuntimeFailed = firstFailure(stages).tool == filepath.Base(run[0])
+	}
 	if outcome.Limit != toolchain.TimeLimit {
 		outcome.Slowest = result.Elapsed
 	}
 	return outcome, cmp.Or(err, command.MachineFailure(outcome.Result))
+}
+
+// native returns the script with the binaries behind its tools. A bare name is left to the shell if that may search elsewhere.
+func (s *script) native(pool *toolchain.Pool) *script {
+	return Command{script: s}.ReplaceWords(func(word Word) []string {
+		if word.Tool && (filepath.IsAbs(word.Text) || !strings.Contains(word.Text, "/") && !strings.Contains(s.source, "PATH")) {
+			word.Text = pool.Native(word.Text)
+		}
+		return []string{word.Text}
+	}).script
 }
 
 // pipeMark sets a variable that nothing reads. Bash shows a trap the text of a pipe's last command, so that tells which pipe has ended.
@@ -96,19 +111,28 @@ const (
 
 var runsPasses = regexp.MustCompile(`-(opt|compile)(-\d+)?$`)
 
+// firstFailure returns the zero value if there is none.
+func firstFailure(stages []stageEnding) stageEnding {
+	for _, stage := range stages {
+		if stage.status != 0 && stage.status != readEnough {
+			return stage
+		}
+	}
+	return stageEnding{}
+}
+
 // compilerFailed reports whether the first stage to fail was compiling the program.
 func (s *script) compilerFailed(stages []stageEnding) bool {
-	first := slices.IndexFunc(stages, func(stage stageEnding) bool { return stage.status != 0 && stage.status != readEnough })
-	if first < 0 || stages[first].tool == "" {
+	tool := firstFailure(stages).tool
+	if tool == "" {
 		return !s.mayRun && !s.checks // then nothing else could have given an error
 	}
 	// On the way to a runner, a translation fails where the lowering is incomplete.
-	tool := stages[first].tool
 	return runsPasses.MatchString(tool) || !s.mayRun && strings.Contains(tool, "-translate")
 }
 
 var toolError = regexp.MustCompile(`:\d+:\d+: error: |(?m:^Error: (could not|entry point|expected|only single))|` +
-	crashBanner + "|" + unknownPass.String() + "|" + missingFile.String())
+	toolchain.CrashBanner.String() + "|" + unknownPass.String() + "|" + missingFile.String())
 
 // withStageEnding returns a shell's result with the ending of the first stage that broke, given the statuses of its
 // pipes that failed and of its last. A tool's failure counts even if the command goes on to something that succeeds.
@@ -134,8 +158,9 @@ func withStageEnding(result toolchain.Result, stages []stageEnding) toolchain.Re
 		}
 	}
 	switch {
-	case strings.Contains(result.Stderr, crashBanner): // where the shell does not report it, so the signal is lost
-		result.Status, result.Signal = 0, syscall.SIGABRT
+	case toolchain.CrashBanner.MatchString(result.Stderr):
+		result.Status = firstFailure(stages).status
+		return result.Unwrapped()
 	case toolError.MatchString(result.Stderr):
 		result.Status = max(result.Status, 1)
 	case !failed:

@@ -19,12 +19,12 @@ func (s compiled) Advance(ctx context.Context, requests []Request) (err error) {
 		switch {
 		case r.Need&(outcome.Compile|outcome.Execute) != 0:
 			var ending pipeline.Outcome
-			ending, err = s.command.Run(ctx, s.Pool, r.Program, pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout})
-			r.End(ending)
+			if ending, err = s.command.Run(ctx, s.Pool, r.Program, s.inShell()); err == nil {
+				err = s.end(ctx, s.command, r.Outcome, ending)
+			}
 			r.Listed = s.Close != nil
-			r.Done |= outcome.Compile | outcome.Execute
 		case r.Need&outcome.Locate != 0:
-			err = blameSomePass(ctx, s.Machine, r.Outcome, !r.Ran)
+			err = blameSomePass(ctx, s.Machine, s.command, r.Outcome, !r.Ran)
 		case r.Need&outcome.Interpret != 0:
 			r.Interpreted = sanitize.Result{Reason: "the command compiles it to a file"}
 			r.Done |= outcome.Interpret

@@ -1,6 +1,7 @@
 package side
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 
@@ -19,7 +20,7 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 	for _, r := range requests {
 		switch {
 		case r.Need&(outcome.Compile|outcome.Execute) != 0:
-			ending, err := s.command.Run(ctx, s.Pool, r.Program, pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout})
+			ending, err := s.command.Run(ctx, s.Pool, r.Program, s.inShell())
 			if err != nil {
 				return err
 			}
@@ -27,10 +28,11 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 			if !ending.OK() && !ending.Broke() && ending.Stderr == "" && diagnostic.MatchString(ending.Stdout) {
 				ending.Stderr = ending.Stdout // after 2>&1
 			}
-			r.End(ending)
-			r.Done |= outcome.Compile | outcome.Execute
+			if err := s.end(ctx, s.command, r.Outcome, ending); err != nil {
+				return err
+			}
 		case r.Need&outcome.Locate != 0:
-			if err := blameSomePass(ctx, s.Machine, r.Outcome, r.CompilerFailed); err != nil {
+			if err := blameSomePass(ctx, s.Machine, s.command, r.Outcome, r.CompilerFailed); err != nil {
 				return err
 			}
 		case r.Need&outcome.Interpret != 0:
@@ -45,16 +47,31 @@ func (s shell) Advance(ctx context.Context, requests []Request) error {
 	return nil
 }
 
+// inShell has a crash looked up at once. A compiler that is one large library has no other names in its stack.
+func (m Machine) inShell() pipeline.Conditions {
+	return pipeline.Conditions{Label: exactLabel, Timeout: m.Timeout, Symbolize: m.CrashingPass != nil}
+}
+
+// end records how a shell command has ended.
+func (m Machine) end(ctx context.Context, command pipeline.Command, o *outcome.Outcome, ending pipeline.Outcome) (err error) {
+	o.End(ending)
+	o.Done |= outcome.Compile | outcome.Execute
+	if ending.Signal != 0 && !ending.Ran && m.CrashingPass != nil {
+		o.Crash.Pass, err = m.CrashingPass(ctx, command, o.Program)
+	}
+	return err
+}
+
 // blameSomePass blames an error on a pass if the program verifies and was being compiled. Which pass is not known.
-func blameSomePass(ctx context.Context, m Machine, o *outcome.Outcome, compiling bool) (err error) {
+func blameSomePass(ctx context.Context, m Machine, command pipeline.Command, o *outcome.Outcome, compiling bool) error {
 	o.Done |= outcome.Locate
 	if !compiling || m.Reader.Tool == "" || !diagnostic.MatchString(o.Stderr) {
 		return nil
 	}
-	if o.Generic == "" {
-		o.Generic, err = m.Reader.Generic(ctx, m.Pool, o.Program, m.Timeout)
-	}
-	if o.Generic != "" {
+	reader := m.Reader
+	reader.Tool = cmp.Or(command.Opt(), reader.Tool) // another release may not know its syntax
+	generic, err := reader.Generic(ctx, m.Pool, o.Program, m.Timeout)
+	if generic != "" {
 		o.Culprit = &pipeline.Culprit{}
 	}
 	return err

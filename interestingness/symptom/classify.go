@@ -25,6 +25,7 @@ var detectors = []detector{
 	detectVaryingCompiler,
 	detectUnstable,
 	detectTrap,
+	detectRuntimeError,
 	detectFaultyLowering,
 	detectWrongOutput,
 	detectDeviation,

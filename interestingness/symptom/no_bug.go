@@ -145,6 +145,8 @@ func describe(run *Run) Finding {
 // agreement says what two sides that both end well have shown.
 func agreement(baseline, variant outcome.Outcome) string {
 	switch {
+	case baseline.Ran && variant.Ran && (output.Tolerance{}).Differ(baseline.Stdout, variant.Stdout):
+		return "the outputs differ by no more than the tolerance"
 	case baseline.Ran && variant.Ran:
 		return "both sides print the same output"
 	case baseline.Made != nil && variant.Made != nil && JudgeStep(*baseline.Made, *variant.Made, output.Tolerance{}) == eval.Legal:

@@ -15,7 +15,7 @@ import (
 
 // SameCrash reports whether two runs of one build broke in the same way and at the same place.
 func SameCrash(a, b outcome.Signature) bool {
-	return sameFailure(a, b) && slices.Equal(a.NamedFrames(), b.NamedFrames())
+	return sameFailure(a, b) && a.Pass == b.Pass && slices.Equal(a.NamedFrames(), b.NamedFrames())
 }
 
 // SameCrashAcrossBuilds is [SameCrash] without the line numbers, which every build changes.
@@ -31,7 +31,7 @@ func SameCrashAcrossBuilds(a, b outcome.Signature) bool {
 // sameWildCrash takes all crashes that a corrupted heap can cause for one, since where they strike is chance.
 func sameWildCrash(a, b outcome.Signature) bool {
 	wild := func(s outcome.Signature) bool { return !fromOutside(s) && s.Message == "" && s.Signal != "SIGFPE" }
-	return SameCrash(a, b) || wild(a) && wild(b)
+	return SameCrash(a, b) || wild(a) && wild(b) && a.Pass == b.Pass
 }
 
 func sameFailure(a, b outcome.Signature) bool {
@@ -71,6 +71,9 @@ func secondsOf(o outcome.Outcome) int { return int(math.Floor(max(o.Elapsed.Seco
 func SameFailure(a, b pipeline.Outcome) bool {
 	if a.Broke() || b.Broke() {
 		return a.Broke() == b.Broke() && SameCrash(outcome.SignatureOf(a), outcome.SignatureOf(b))
+	}
+	if a.RuntimeFailed || b.RuntimeFailed {
+		return a.RuntimeFailed == b.RuntimeFailed && outcome.Complaint(a.Stderr) == outcome.Complaint(b.Stderr)
 	}
 	return !a.OK() && !b.OK() && outcome.Diagnostic(a.Stderr) == outcome.Diagnostic(b.Stderr)
 }

@@ -61,7 +61,7 @@ func withInstallation(file string) []string {
 	paths := []string{file}
 	target, _ := filepath.EvalSymlinks(file)
 	for _, folder := range []string{filepath.Dir(file), filepath.Dir(target)} {
-		if !slices.Contains([]string{"bin", "tools", "lib", "lib64"}, filepath.Base(folder)) {
+		if !slices.Contains([]string{"bin", "tools", "lib", "lib64", "_mlir_libs"}, filepath.Base(folder)) {
 			continue
 		}
 		paths = append(paths, folder)

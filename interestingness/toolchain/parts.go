@@ -14,7 +14,7 @@ import (
 )
 
 // Parts returns the files that a program or a shared library is made of: itself, the libraries that
-// it loads and, if it is a script, the parts of the programs that it names by their paths.
+// it loads and, if it is a script, the parts of the programs that it names by their paths or stands for.
 func (p *Pool) Parts(ctx context.Context, tool string) []string {
 	if !strings.Contains(tool, "/") {
 		tool, _ = exec.LookPath(tool)
@@ -51,6 +51,7 @@ func (p *Pool) addParts(ctx context.Context, parts []string, path string) []stri
 	if !strings.HasPrefix(start, "#!") {
 		return parts
 	}
+	parts = p.addParts(ctx, parts, p.Native(path))
 	for _, match := range pathInScript.FindAllStringSubmatch(start, -1) {
 		// Other files may be its own logs.
 		if named := cmp.Or(match[1:]...); IsProgram(named) || strings.Contains(filepath.Base(named), ".so") {

@@ -25,7 +25,9 @@ type jobs struct {
 
 	mu    sync.Mutex
 	usage map[string]Usage
-	parts map[string][]string // by tool
+	// These are by tool.
+	parts   map[string][]string
+	natives map[string]string
 }
 
 // Usage is the cost of one kind of work.
@@ -38,9 +40,10 @@ type Usage struct {
 // NewPool returns a pool of that many jobs, or of one for each core if that is 0.
 func NewPool(count int) *Pool {
 	return &Pool{jobs: &jobs{
-		slots: make(chan struct{}, cmp.Or(count, runtime.NumCPU())),
-		usage: map[string]Usage{},
-		parts: map[string][]string{},
+		slots:   make(chan struct{}, cmp.Or(count, runtime.NumCPU())),
+		usage:   map[string]Usage{},
+		parts:   map[string][]string{},
+		natives: map[string]string{},
 	}}
 }
 

@@ -10,14 +10,14 @@ import (
 
 // Product names the tools of a compiler that is built on MLIR.
 type Product struct {
-	// Name is empty if the product has no releases of its own, and goes by LLVM's.
+	// Name is empty for MLIR itself.
 	Name string
 	// Opt reads the product's dialects. It lies beside the compiler, and has the same suffix, as in -19.
 	Opt string
 	// Compilers turn a program into a file. Runner, if there is one, runs that.
 	Compilers []string
 	Runner    string
-	// Version, if not nil, has the release as its group, in what the first compiler prints for --version.
+	// Version has the release as its group, in what the first compiler prints for --version. If it is nil, the product goes by LLVM's.
 	Version *regexp.Regexp
 }
 
@@ -30,15 +30,24 @@ func SplitSuffix(tool string) (name, suffix string) {
 
 // release returns the name and the version of the installation that an opt belongs to.
 func (p Product) release(ctx context.Context, pool *Pool, opt string) string {
-	if p.Version == nil || len(p.Compilers) == 0 {
-		return p.Name
-	}
 	compiler := filepath.Join(filepath.Dir(opt), p.Compilers[0])
 	result, _ := pool.Run(ctx, Command{Label: "set-up", Path: compiler, Args: []string{"--version"}, Reusable: true})
 	if match := p.Version.FindStringSubmatch(result.Stdout); match != nil {
 		return p.Name + " " + match[1]
 	}
 	return p.Name
+}
+
+// productOf returns the one among some that an *-opt belongs to. An unknown one is named after that.
+func productOf(opt string, known []Product) Product {
+	name, _ := SplitSuffix(opt)
+	if i := slices.IndexFunc(known, func(p Product) bool { return p.Opt == name }); i >= 0 {
+		return known[i]
+	}
+	if project, isOpt := strings.CutSuffix(name, "-opt"); isOpt && project != "mlir" {
+		return Product{Name: project, Opt: name}
+	}
+	return Product{Opt: name}
 }
 
 // Tools returns the compilers and the runner.

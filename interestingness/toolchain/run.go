@@ -205,7 +205,7 @@ func (p *Pool) execute(parent context.Context, c Command, dir string, readable [
 	stdout := &cappedOutput{head: abbrev.NewBuilder(c.Stdin), limit: cmp.Or(c.MaxOutput, defaultMaxOutput), stop: stop}
 	stderr := &cappedOutput{head: &abbrev.Builder{}, limit: defaultMaxOutput, keep: keptStderr, stop: stop, heartbeat: []byte(c.Heartbeat)}
 
-	cmd := exec.CommandContext(ctx, c.Path, c.Args...)
+	cmd := exec.CommandContext(ctx, p.Native(c.Path), c.Args...)
 	cmd.Dir = dir
 	cmd.Env = append(append(cmd.Environ(), "TMPDIR="+dir), c.Env...)
 	if !c.Symbolize {
@@ -251,6 +251,9 @@ func (p *Pool) execute(parent context.Context, c Command, dir string, readable [
 		result.Signal = status.Signal()
 	default:
 		result.Status = status.ExitStatus()
+	}
+	if result.Status != 0 && !c.Shell { // in which it takes more to tell which tool that was
+		result = result.Unwrapped()
 	}
 	return result, parent.Err()
 }

@@ -21,7 +21,7 @@ type Toolchain struct {
 	Release int    // the major version, or 0 if it is not known
 	Opt     string // path of mlir-opt
 	Runner  string // path of the runner; empty if there is none
-	// Product names a compiler that has releases of its own, with its version. Release is then 0.
+	// Product names a compiler other than MLIR itself. If that has releases of its own, this has the version, and Release is 0.
 	Product string
 	libDirs []string
 }
@@ -37,13 +37,11 @@ var (
 
 // Of returns the toolchain that the mlir-opt at a path belongs to.
 func Of(ctx context.Context, pool *Pool, opt string, products ...Product) Toolchain {
-	t := Toolchain{Opt: opt}
-	for _, product := range products {
-		if product.Name != "" && product.Opt == filepath.Base(opt) {
-			t.Product = product.release(ctx, pool, opt)
-			return t
-		}
+	product := productOf(opt, products)
+	if product.Version != nil {
+		return Toolchain{Opt: opt, Product: product.release(ctx, pool, opt)}
 	}
+	t := Toolchain{Opt: opt, Product: product.Name}
 	suffix := versionedName.FindString(opt)
 	bins := []string{filepath.Dir(opt)}
 	if real, err := filepath.EvalSymlinks(opt); err == nil {
@@ -188,7 +186,7 @@ func (t Toolchain) Libraries() []string {
 
 // Completed returns the toolchain with the runner and the libraries that it lacks taken from another.
 func (t Toolchain) Completed(from Toolchain) Toolchain {
-	if t.Product != "" {
+	if len(t.libDirs) == 0 && t.Product != "" { // it has a runner of its own
 		return t
 	}
 	t.Release, t.Runner, t.libDirs = cmp.Or(t.Release, from.Release), cmp.Or(t.Runner, from.Runner), slices.Concat(t.libDirs, from.libDirs)
@@ -210,8 +208,11 @@ func (t Toolchain) Missing() []string {
 }
 
 func (t Toolchain) String() string {
-	if t.Release == 0 {
+	switch {
+	case t.Release == 0:
 		return cmp.Or(t.Product, "MLIR of unknown release")
+	case t.Product != "":
+		return fmt.Sprintf("%s (LLVM %d)", t.Product, t.Release)
 	}
 	return "MLIR " + strconv.Itoa(t.Release)
 }

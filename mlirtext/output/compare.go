@@ -9,7 +9,23 @@ import (
 
 // Tolerance says how far apart two printed numbers may be and still count as
 // the same. The zero value asks for the same text, so that -0 differs from 0.
-type Tolerance struct{ Relative, Absolute float64 }
+type Tolerance struct {
+	Relative, Absolute float64
+	// Scaled has Absolute shrink with a line in which all numbers are below 1, so that it does not pass every error there.
+	Scaled bool
+}
+
+// forLine returns the tolerance for the numbers of a line.
+func (t Tolerance) forLine(line string) Tolerance {
+	const leastNormalF32 = 0x1p-126
+	largest := 0.0
+	for _, number := range numbersOf(line) {
+		if x, ok := ParseFloat(number); ok && !math.IsNaN(x) && !math.IsInf(x, 0) {
+			largest = max(largest, math.Abs(x))
+		}
+	}
+	return Tolerance{Relative: t.Relative, Absolute: max(t.Absolute*min(largest, 1), leastNormalF32)}
+}
 
 // rounding is what a change in the order of float operations can do to six printed digits.
 var rounding = Tolerance{Relative: 1e-4, Absolute: 1e-6}
@@ -110,6 +126,14 @@ func differ(a, b string, t Tolerance, numeric func(x, y string) bool) bool {
 	a, b = Values(a), Values(b)
 	if a == b || t == (Tolerance{}) {
 		return a != b
+	}
+	if t.Scaled {
+		for x, y := range pairs(a, b, cutLine) {
+			if differ(x, y, t.forLine(x), numeric) {
+				return true
+			}
+		}
+		return false
 	}
 	for x, y := range pairs(a, b, cutWord) {
 		if x != y && (!numeric(x, y) || !t.close(x, y)) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/sourcegraph/conc/pool"
+
 	"mlir-reduce-diff/interestingness/compiler"
 	"mlir-reduce-diff/interestingness/outcome"
 )
@@ -47,7 +49,17 @@ func (s subject) byPhases(ctx context.Context) (Why, error) {
 	if failed.Crash != nil && failed.Crash.Hang {
 		return Why{Explanation: x}, nil
 	}
-	phase, pass, err := phased.FailingPhase(ctx, job, d.BadCommand())
+	var phase, pass string
+	parts := pool.New().WithErrors().WithFirstError()
+	parts.Go(func() (err error) {
+		phase, err = phased.FailingPhase(ctx, job, d.BadCommand())
+		return err
+	})
+	parts.Go(func() (err error) {
+		pass, err = phased.FailingPass(ctx, job, d.BadCommand())
+		return err
+	})
+	err := parts.Wait()
 	x.Stack = topOf(outcome.Stack(failed.Stderr))
 	if pass != "" {
 		x.Suspects = []string{"-" + pass}

@@ -43,7 +43,10 @@ func miscompiled(changes ...func(*subject)) subject {
 }
 
 // fakeCompiler has a plain lowering if it is given one.
-type fakeCompiler struct{ plain pipeline.Command }
+type fakeCompiler struct {
+	compiler.Compiler
+	plain pipeline.Command
+}
 
 func (fakeCompiler) Product() toolchain.Product { return toolchain.Product{} }
 
@@ -167,7 +170,7 @@ func onRelease(release int, outcome Outcome, baseline, variant string) otherRele
 func TestTheWrongSide(t *testing.T) {
 	plainlyPrints := func(text string) func(*subject) {
 		runner := pipeline.Stage{Tool: "echo", Runner: true, Args: []string{text}}
-		return func(s *subject) { s.Compiler = fakeCompiler{pipeline.Of(runner)} }
+		return func(s *subject) { s.Compiler = fakeCompiler{plain: pipeline.Of(runner)} }
 	}
 	onlyVariantFaulty := func(s *subject) {
 		s.diagnosis.Baseline.Sanitized.Status = sanitize.Clean

@@ -68,12 +68,13 @@ func (d document) readingsBy(reader issueReader, given task.Request) ([]task.Req
 		if given.Variant, err = reader.CommandFor(c, task.PortableFile); err != nil {
 			return nil, err
 		}
+		given.Refusal = c.Refusal
 		readings = append(readings, given)
 	}
 	if len(reported) < 2 || reported[0].Run == nil || reported[1].Run == nil {
 		return readings, nil
 	}
-	given.Baseline, given.Variant = readings[0].Variant, readings[1].Variant
+	given.Baseline, given.Variant, given.Refusal = readings[0].Variant, readings[1].Variant, nil
 	if marks[0] == VariantMark {
 		given.Baseline, given.Variant = given.Variant, given.Baseline
 	}

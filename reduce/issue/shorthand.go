@@ -10,7 +10,8 @@ var (
 	windowsSeparator  = regexp.MustCompile(`\\([\w.])`)
 	changeOfFolder    = regexp.MustCompile(`^cd +[\w./~$-]+ *(&&|;) *`)
 	placeholderFolder = regexp.MustCompile(`<[\w-]+>/`)
-	placeholderFile   = regexp.MustCompile(`<([\w.-]+\.mlir)>`)
+	// placeholderFile would be two redirections to a shell, of which the second swallows the next word.
+	placeholderFile = regexp.MustCompile(`([\s=])<([\w./-]+?)(?:\.mlir)?>(\s|$)`)
 	// barePipeline is a pass pipeline without its quotes, as a stack dump prints it.
 	barePipeline = regexp.MustCompile(`(\s--?pass-pipeline[= ])([\w.]+\([\w\s.,=(){}-]*\))`)
 	flagWord     = regexp.MustCompile(`\s--?[a-z]+\b\S*`)
@@ -24,7 +25,7 @@ var nicknames = map[string]string{
 // spellOut turns a command as it was written for a reader into one that a shell would take.
 func spellOut(text string) string {
 	text = changeOfFolder.ReplaceAllString(windowsSeparator.ReplaceAllString(text, "/$1"), "")
-	text = placeholderFile.ReplaceAllString(text, "$1")
+	text = placeholderFile.ReplaceAllString(text, "$1$2.mlir$3")
 	text = placeholderFolder.ReplaceAllString(strings.ReplaceAll(text, "…", "..."), "/")
 	if at := barePipeline.FindStringIndex(text); at != nil && !inQuotes(text[:at[0]]) {
 		text = barePipeline.ReplaceAllString(text, "$1'$2'")

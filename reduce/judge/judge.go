@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 
-	"mlir-reduce-diff/interestingness/compiler"
 	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/differential"
 	"mlir-reduce-diff/interestingness/symptom"
@@ -37,10 +36,9 @@ func (j Judge) Diagnose(ctx context.Context, s setup.Setup) (setup.Attempt, erro
 // byOutputs judges the program as a whole.
 func (j Judge) byOutputs(ctx context.Context, s setup.Setup) (setup.Attempt, error) {
 	o := j.Options
-	caller, _ := s.Compiler.(compiler.Caller)
 	d, err := differential.Diagnose(ctx, differential.Config{
 		Pool: o.Pool, Timeout: o.Timeout, Exact: o.Exact, Diagnostic: o.Diagnostic,
-		Commands: s.Commands, Expected: s.Expected, Caller: caller, Tolerance: s.Tolerance, Screening: s.Guessed, Named: s.Flags,
+		Commands: s.Commands, Expected: s.Expected, Compiler: s.Compiler, Tolerance: s.Tolerance, Screening: s.Guessed, Named: s.Flags,
 		Opt: s.Toolchain.Opt, Release: s.Toolchain.Release, Entry: s.Entry,
 	}, s.Program.Text)
 	if err != nil {

@@ -44,7 +44,7 @@ func Markdown(r finding.Result) (text string) {
 		if r.Explanation != nil {
 			w.explanation = *r.Explanation
 		}
-		w.addf("# [mlir] %s", w.title())
+		w.addf("# [%s] %s", w.project(), w.title())
 		w.opening()
 		w.program()
 		w.commands()

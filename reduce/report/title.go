@@ -188,3 +188,9 @@ func (w *issueWriter) betweenToolchains() string {
 		return "Wrong result on " + bad + " but not on " + good
 	}
 }
+
+// project returns the tag that a title starts with.
+func (w *issueWriter) project() string {
+	name, _, _ := strings.Cut(cmp.Or(w.Product, "mlir"), " ")
+	return strings.ToLower(name)
+}

@@ -16,6 +16,7 @@ import (
 	"mlir-reduce-diff/interestingness/screen"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/mlirtext/output"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/setup"
@@ -166,7 +167,7 @@ func newScanner(ctx context.Context, config Config) (s *scanner, err error) {
 	}
 	s.screen, err = screen.New(ctx, screen.Config{
 		Pool: o.Pool, Toolchain: s.toolchain, Trials: s.trials, Timeout: o.Timeout,
-		Tolerance: o.Tolerance, Seed: config.Seed, Errors: config.Errors,
+		Tolerance: o.ToleranceOr(output.Tolerance{}), Seed: config.Seed, Errors: config.Errors,
 	})
 	return s, err
 }

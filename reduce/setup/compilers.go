@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,11 +9,15 @@ import (
 
 	"mlir-reduce-diff/interestingness/compiler"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // withCompiler yields the setup with the commands that its compiler takes, once the user's flags are known to go together.
 func (l *level) withCompiler(ctx context.Context) setups {
 	s, err := l.withDriverCommands(ctx)
+	if opt := l.firstOpt(); !s.foreign && l.Compilers.OfOpt(opt) == s.Compiler {
+		s.Commands = pipeline.Pair{Baseline: s.Commands.Baseline.WithToolsBeside(opt), Variant: s.Commands.Variant.WithToolsBeside(opt)}
+	}
 	if driver, ok := s.Compiler.(compiler.Driver); ok && err == nil {
 		s, err = l.forDriver(s, driver)
 	}
@@ -33,8 +36,8 @@ func (l *level) withCompiler(ctx context.Context) setups {
 
 // firstOpt returns the path of the *-opt that the user prefers, or "".
 func (l *level) firstOpt() string {
-	if l.Options.Opt == "" && len(l.toolchains) > 0 {
-		return l.toolchains[0].Opt
+	if opt := l.Options.FirstOpt(); l.Options.Opt == "" {
+		return opt
 	}
 	opt, _ := lookPath(l.Options.Opt)
 	return opt
@@ -50,13 +53,28 @@ func (l *level) withDriverCommands(ctx context.Context) (Setup, error) {
 	}
 	job := s.Job(l.Options)
 	job.Toolchain.Opt = opt
+	if arePasses, err := l.flagsArePasses(ctx, job.Toolchain); err != nil || arePasses {
+		return s, err
+	}
 	commands, call, err := driver.Commands(ctx, job, s.Flags, s.Function)
+	if _, compiles := errors.AsType[*compiler.CannotRunError](err); compiles {
+		s.refusal, err = err, nil
+	}
 	if len(s.Function.Inputs) == 0 && len(call.Inputs) > 0 {
 		s = s.Noting(OneSetOfInputs{call.Function, s.Function.Seed})
 	}
 	s.Compiler, s.Commands = owner, commands
 	s.Flags, s.Function = nil, compiler.Function{}
 	return s, err
+}
+
+// flagsArePasses reports whether the user's flags are for a driver's *-opt, and not for its compiler.
+func (l *level) flagsArePasses(ctx context.Context, t toolchain.Toolchain) (bool, error) {
+	if len(l.Flags) == 0 {
+		return false, nil
+	}
+	help, err := t.Help(ctx, l.Options.Pool)
+	return slices.ContainsFunc(l.Flags, func(flag pipeline.Pass) bool { return help.Passes[flag.Name] || len(flag.Anchors) > 0 }), err
 }
 
 // forDriver returns the setup with commands that print all their results, on the releases that they are for.
@@ -76,7 +94,7 @@ func (l *level) forDriver(s Setup, driver compiler.Driver) (Setup, error) {
 	}
 	s.Commands = pipeline.Pair{Baseline: baseline, Variant: variant}
 	s.Good, s.foreign = nil, false
-	s.Tolerance = cmp.Or(s.Tolerance, driver.Tolerance())
+	s.Tolerance = l.Options.ToleranceOr(driver.Tolerance())
 	return s, nil
 }
 

@@ -107,6 +107,7 @@ func baselineDeviates(a *Attempt) { a.Diagnosis.Baseline.Deviates = true }
 
 // fakeCompiler puts flags before and after the passes of one lowering, and has one reference.
 type fakeCompiler struct {
+	compiler.Compiler
 	t        *testing.T
 	lowering string
 	// stuck, if not nil, is why a flag has no place.

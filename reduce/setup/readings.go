@@ -10,6 +10,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/output"
 	"mlir-reduce-diff/mlirtext/paste"
 	"mlir-reduce-diff/reduce/task"
 )
@@ -24,7 +25,7 @@ func (s Search) setupFor(request task.Request) Setup {
 		Good:      s.Options.Good,
 		Flags:     request.Flags,
 		Commands:  pipeline.Pair{Baseline: request.Baseline, Variant: request.Variant},
-		Tolerance: s.Options.Tolerance,
+		Tolerance: s.Options.ToleranceOr(output.Tolerance{}),
 		choices:   choices{toolchains: s.Options.Toolchains, foreign: request.Foreign, refusal: request.Refusal},
 	}
 }

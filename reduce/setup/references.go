@@ -31,6 +31,8 @@ func (l *level) references(ctx context.Context, alone Attempt) setups {
 func needsReference(alone Attempt) bool {
 	d := alone.Diagnosis
 	switch {
+	case d != nil && d.Variant.RuntimeFailed:
+		return true
 	case d == nil || !d.Variant.Ran || !d.Variant.OK() || d.Varies:
 		return false
 	case alone.Disputed: // only two commands can be compared op by op
@@ -53,25 +55,39 @@ func isBetterReference(alone, compared Attempt) bool {
 	if compared.Verdict == verdict.AllowedDifference {
 		return alone.Verdict == verdict.Inconclusive
 	}
+	if compared.Verdict == verdict.Crash {
+		return alone.Diagnosis.Variant.RuntimeFailed && !compared.Diagnosis.InBaseline
+	}
 	isRight := alone.Diagnosis.Variant.Conforms && !alone.Disputed
 	return compared.Verdict == verdict.WrongCode && !compared.Diagnosis.Baseline.Deviates && !isRight
 }
 
-// reviewReferences says what has come of another back end.
+// reviewReferences keeps an output that nothing was compared with from passing for a right one.
 func (l *level) reviewReferences(_ context.Context, alone Attempt) (Attempt, error) {
-	phased, ok := l.Compiler.(compiler.Phased)
-	if !ok || l.replaced || len(l.retried) == 0 || alone.Verdict != verdict.NotReproduced {
+	d := alone.Diagnosis
+	if l.replaced || alone.Verdict != verdict.NotReproduced || d == nil || !d.Variant.Ran || d.Baseline.Ran || l.Expected != nil {
 		return alone, nil
 	}
-	switch other := l.retried[0]; {
-	case other.Verdict == verdict.WrongCode:
-		return alone.Remarking(OtherBackEndDiffers{phased.OwnFlags(other.Commands.Baseline, other.Commands.Variant)}), nil
-	case other.Verdict != verdict.NotReproduced:
-		return alone.Remarking(OtherBackEndFails{other.Reason}), nil
-	case !alone.Diagnosis.Variant.Conforms:
-		alone.Reason = verdict.Because("the command prints what the other back end does")
+	agrees := slices.ContainsFunc(l.retried, func(a Attempt) bool { return a.Verdict == verdict.NotReproduced })
+	switch {
+	case d.Variant.Conforms:
+	case agrees:
+		alone.Reason = verdict.Because("the command prints what a reference does, within the tolerance")
+	case d.Variant.Stdout != "":
+		alone.Verdict = verdict.Inconclusive
+		alone.Reason = alone.Reason.Advising("Give a --baseline, a --good release, or the right output with --expect.")
+	}
+	if phased, ok := l.Compiler.(compiler.Phased); ok && len(l.retried) > 0 && !agrees {
+		alone = alone.Remarking(otherBackEnd(phased, l.retried[0]))
 	}
 	return alone, nil
+}
+
+func otherBackEnd(phased compiler.Phased, compared Attempt) verdict.Note {
+	if compared.Verdict == verdict.WrongCode || compared.Verdict == verdict.AllowedDifference {
+		return OtherBackEndDiffers{phased.OwnFlags(compared.Commands.Baseline, compared.Commands.Variant)}
+	}
+	return OtherBackEndFails{compared.Reason}
 }
 
 // trappingBaselineAlone yields the baseline by itself if it crashes a defined program, which it has no right to whatever the variant does.

@@ -42,7 +42,7 @@ func (l *level) vetted(ctx context.Context) setups {
 	if l.Toolchain.Opt != "" {
 		l.announce("on %s", l.Toolchain)
 	}
-	s, err := l.Setup, l.vetPassFlags(ctx)
+	s, err := l.withOptionsApart(ctx)
 	if err == nil && (s.Request.Vet != nil || len(s.Flags) > 0) {
 		s, err = s.Vetted(ctx, l.Options)
 	}

@@ -3,6 +3,7 @@
 package task
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"time"
@@ -70,7 +71,8 @@ type Options struct {
 	// Diagnostic, if not nil, is what the error of a pass must match, in place of being the same as the input's.
 	Diagnostic *regexp.Regexp
 
-	Tolerance output.Tolerance
+	// Tolerance is nil if the user has left that to the compiler.
+	Tolerance *output.Tolerance
 	Timeout   time.Duration // for one run; zero sets it from the first
 	MaxTime   time.Duration // for all steps together; zero is no limit
 	Started   time.Time     // from when MaxTime counts, if that is before the job
@@ -92,3 +94,16 @@ type Options struct {
 
 // PortableFile is the name of a program that has no file of the user's.
 const PortableFile = "bug.mlir"
+
+// ToleranceOr returns the user's tolerance, or else some other.
+func (o Options) ToleranceOr(usual output.Tolerance) output.Tolerance {
+	return *cmp.Or(o.Tolerance, &usual)
+}
+
+// FirstOpt returns the *-opt that the user prefers, or "".
+func (o Options) FirstOpt() string {
+	if o.Opt == "" && len(o.Toolchains) > 0 {
+		return o.Toolchains[0].Opt
+	}
+	return o.Opt
+}

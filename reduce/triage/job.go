@@ -155,7 +155,7 @@ func (j *job) request() (request task.Request, err error) {
 	request = j.Shared
 	request.Name, request.Program = j.programPath, j.text
 	if issue.Is(j.programPath, j.text) {
-		return issue.Read(issue.WithOpt(j.text, j.Options.Opt), request, j.Trust)
+		return issue.Read(issue.WithOpt(j.text, j.Options.FirstOpt()), request, j.Trust)
 	}
 	return request, nil
 }

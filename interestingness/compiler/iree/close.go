@@ -3,6 +3,8 @@ package iree
 import (
 	"errors"
 	"fmt"
+	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -96,7 +98,7 @@ func replace(function *mlirtext.Op, from, to *mlirtext.Value) {
 
 // constantFor returns ops of which the last makes an argument's value.
 func constantFor(argument *mlirtext.Value, text string) ([]*mlirtext.Op, error) {
-	input, err := harness.ParseInput(text)
+	input, err := harness.ParseInput(inDecimal(text, argument.Type))
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +114,34 @@ func constantFor(argument *mlirtext.Value, text string) ([]*mlirtext.Op, error) 
 		return []*mlirtext.Op{constant}, nil
 	}
 	return []*mlirtext.Op{constant, mlirtext.NewOp("tensor.cast", constant.Results, argument.Type)}, nil
+}
+
+var (
+	onlyAType = regexp.MustCompile(`^(\d+x)*[a-z]+\d+=?$`)
+	withBase  = regexp.MustCompile(`(^|[\s=,\[])[-+]?0(?:[xX][\da-fA-F.]+(?:[pP][-+]?\d+)?|\d+)`)
+)
+
+// inDecimal returns an input as the runner reads it, which is as C does: 010 is 8 for an integer, and 0x10 is 16 for a float too.
+func inDecimal(input string, t mlirtext.Type) string {
+	if onlyAType.MatchString(input) {
+		return strings.TrimSuffix(input, "=") + "=0"
+	}
+	start := strings.Index(input, "=") + 1
+	if strings.Contains(input, "@") {
+		return input
+	}
+	scalar, _ := t.Element().Scalar()
+	return input[:start] + withBase.ReplaceAllStringFunc(input[start:], func(match string) string {
+		word := strings.TrimLeft(match, " \t\n=,[")
+		separator := strings.TrimSuffix(match, word)
+		if n, ok := new(big.Int).SetString(word, 0); ok && !scalar.Float {
+			return separator + n.String()
+		}
+		if x, _, err := big.ParseFloat(word, 0, 64, big.ToNearestEven); err == nil && strings.ContainsAny(word, "xX") {
+			return separator + x.Text('g', -1)
+		}
+		return match
+	})
 }
 
 func printResult(m *mlirtext.Module, body *mlirtext.Block, result *mlirtext.Value) error {

@@ -20,7 +20,8 @@ var usualFlags = []string{
 // placeholder names the program in a command that is about to be parsed.
 const placeholder = "program.mlir"
 
-// commandFor returns the command that compiles a program with some more flags, and makes a call. Opt is the path of the release's iree-opt.
+// commandFor returns the command that compiles a program with some more flags, and makes a call unless that names no function.
+// Opt is the path of the release's iree-opt.
 func commandFor(opt string, flags []string, call compiler.Call) (pipeline.Command, error) {
 	name := func(flag string) string {
 		name, _, _ := strings.Cut(flag, "=")
@@ -34,7 +35,11 @@ func commandFor(opt string, flags []string, call compiler.Call) (pipeline.Comman
 	for _, input := range call.Inputs {
 		run = append(run, "--input="+input)
 	}
-	command, err := pipeline.Parse(pipeline.Join(words)+" && "+pipeline.Join(run), placeholder, product)
+	text := pipeline.Join(words)
+	if call.Function != "" {
+		text += " && " + pipeline.Join(run)
+	}
+	command, err := pipeline.Parse(text, placeholder, product)
 	return Compiler{}.On(command, opt), err
 }
 

@@ -3,6 +3,7 @@ package iree
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,8 +18,11 @@ import (
 func (Compiler) Commands(
 	ctx context.Context, job compiler.Job, flags []pipeline.Pass, function compiler.Function,
 ) (pair pipeline.Pair, call compiler.Call, err error) {
-	if call, err = callFor(ctx, job, function); err != nil {
-		return pair, call, err
+	call, cannotRun := callFor(ctx, job, function)
+	if _, compiles := errors.AsType[*compiler.CannotRunError](cannotRun); compiles {
+		call = compiler.Call{}
+	} else if cannotRun != nil {
+		return pair, call, cannotRun
 	}
 	var options []string
 	for _, flag := range flags {
@@ -28,7 +32,7 @@ func (Compiler) Commands(
 	if err == nil && len(flags) > 0 {
 		pair.Baseline, err = commandFor(job.Toolchain.Opt, nil, call)
 	}
-	return pair, call, err
+	return pair, call, cmp.Or(err, cannotRun)
 }
 
 // callFor returns the function to run, with the user's inputs or generated ones.
@@ -39,7 +43,7 @@ func callFor(ctx context.Context, job compiler.Job, function compiler.Function) 
 	}
 	entries := harness.Entries(m, function.Entry)
 	if len(entries) != 1 {
-		return compiler.Call{}, fmt.Errorf("%s has %d functions that could be run; name one with --entry", job.Name, len(entries))
+		return compiler.Call{}, compiler.CannotRun("%s has %d functions that could be run; name one with --entry", job.Name, len(entries))
 	}
 	call := compiler.Call{Function: entries[0].Name()}
 	for _, input := range function.Inputs {
@@ -73,7 +77,7 @@ func generatedInputs(ctx context.Context, entry harness.Entry, seed uint64) ([]s
 	const longestCommandLine = 16 << 10
 	h, err := harness.New(ctx, entry, harness.Options{Seed: seed})
 	if err != nil {
-		return nil, fmt.Errorf("@%s cannot be run: %w; give its arguments with --input", entry.Name(), err)
+		return nil, compiler.CannotRun("@%s cannot be run: %w; give its arguments with --input", entry.Name(), err)
 	}
 	m, err := mlirtext.Parse("", h.Program(harness.Form{Plain: true, Digits: true}))
 	if err != nil {
@@ -81,7 +85,7 @@ func generatedInputs(ctx context.Context, entry harness.Entry, seed uint64) ([]s
 	}
 	_, inputs, ok := harness.Bare(m)
 	if !ok || len(strings.Join(inputs, " ")) > longestCommandLine {
-		return nil, fmt.Errorf("the arguments of @%s do not fit on a command line; give them with --input, as in @x.npy", entry.Name())
+		return nil, compiler.CannotRun("the arguments of @%s do not fit on a command line; give them with --input, as in @x.npy", entry.Name())
 	}
 	return inputs, nil
 }

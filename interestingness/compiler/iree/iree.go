@@ -8,7 +8,9 @@
 package iree
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"regexp"
 
@@ -16,6 +18,8 @@ import (
 	"mlir-reduce-diff/interestingness/compiler/mlir"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/mlirtext/output"
 )
 
@@ -40,7 +44,28 @@ var product = toolchain.Product{
 func (Compiler) Product() toolchain.Product { return product }
 
 // Tolerance has the runner's own threshold for an f32, and allows for the last of the six digits that it prints.
-func (Compiler) Tolerance() output.Tolerance { return output.Tolerance{Absolute: 1e-4, Relative: 1e-5} }
+func (Compiler) Tolerance() output.Tolerance {
+	return output.Tolerance{Absolute: 1e-4, Relative: 1e-5, Scaled: true}
+}
+
+// Rules implements [compiler.Caller].
+func (Compiler) Rules() eval.Options {
+	return eval.Options{Reassociation: "--iree-llvmcpu-reassociate-fp-reductions", Relaxed: product.Name}
+}
+
+// Control has one dispatch, without which no back end is asked for.
+func (c Compiler) Control(command pipeline.Command) (string, pipeline.Command) {
+	const program = `func.func @%s(%%x: tensor<4xf32>) -> tensor<4xf32> {
+  %%sum = arith.addf %%x, %%x : tensor<4xf32>
+  return %%sum : tensor<4xf32>
+}
+`
+	call, calls := c.CallOf(command)
+	if calls {
+		command = c.WithInputs(command, []string{"4xf32=1"})
+	}
+	return fmt.Sprintf(program, mlirtext.Quote(cmp.Or(call.Function, "main"))), command
+}
 
 // References yields the command on the other back end for the CPU.
 func (Compiler) References(_ context.Context, _ compiler.Job, command pipeline.Command) iter.Seq2[pipeline.Command, error] {

@@ -15,12 +15,15 @@ import (
 
 var (
 	compileOption = regexp.MustCompile(`^--(?:iree-)?([a-z0-9-]+)(?:=[\w.,+-]*)?$`)
-	target        = regexp.MustCompile(`^--iree-hal-(target-backends|target-device|local-target-device-backends)=`)
-	cpuTarget     = regexp.MustCompile(`=(local|llvm-cpu|vmvx)$`)
-	runOption     = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=([\w\s=.,+\[\]-]|complex<\w+>)*)$`)
-	// idleOption matches those that only log, or say what becomes of the results.
+	target        = regexp.MustCompile(`^--iree-hal-(?:target-backends|target-device|local-target-device-backends)=(.*)`)
+	cpuTarget     = regexp.MustCompile(`^(local|llvm-cpu|vmvx)(-inline)?$`)
+	// gpuTarget matches those that the compiler needs no tool of a vendor for.
+	gpuTarget = regexp.MustCompile(`^(cuda|hip|rocm|amdgpu|vulkan|vulkan-spirv)$`)
+	runOption = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=([\w\s=.,+\[\]-]|complex<\w+>)*)$`)
+	// idleOption matches those that only log, say what becomes of the results, or name what the release has of its own.
 	idleOption = regexp.MustCompile(`^--(mlir-[\w-]+|[\w-]*dump-[\w-]+|debug(-only)?|output(_\w+)?|expected_\w+|task_\w+|` +
-		`print_statistics)(=|$)`)
+		`print_statistics|trace_execution|device_allocator|split-input-file|verify(-diagnostics)?|iree-llvmcpu-(embedded|system|wasm)-linker-path|` +
+		`iree-(hip|rocm)-bc-dir|iree-llvmcpu-keep-linker-artifacts|output-format)(=|$)`)
 )
 
 // ReadStep implements [compiler.IssueReader].
@@ -42,15 +45,18 @@ func readCompilation(words []string) (c compiler.Reported, err error) {
 		if strings.HasPrefix(word, "-iree-") {
 			word = "-" + word
 		}
-		switch {
+		switch device := append(target.FindStringSubmatch(word), "", "local")[1]; {
 		case i > 0 && words[i-1] == "-o", strings.HasPrefix(word, "-o="):
 			c.Output = path.Base(strings.TrimPrefix(word, "-o="))
 		case word == "-o", word == "-", idleOption.MatchString(word):
 		case c.Input == "" && !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "@"):
 			c.Input = word
-		case target.MatchString(word) && !cpuTarget.MatchString(word):
-			return c, fmt.Errorf("refused %.160s, which compiles for another device than the CPU", word)
-		case !isKnownToCompile(word):
+		case gpuTarget.MatchString(device):
+			c.Compile = append(c.Compile, word)
+			c.Refusal = fmt.Errorf("the report's program is for %s, so it was only compiled, and that shows no bug", device)
+		case !cpuTarget.MatchString(device):
+			return c, fmt.Errorf("refused %.160s, which may take the tools of that device's vendor", word)
+		case !strings.HasPrefix(word, "--") || !(Compiler{}).Allows(word):
 			return c, compiler.RefusedOption(word)
 		default:
 			c.Compile = append(c.Compile, word)
@@ -59,8 +65,9 @@ func readCompilation(words []string) (c compiler.Reported, err error) {
 	return c, nil
 }
 
-func isKnownToCompile(option string) bool {
-	match := compileOption.FindStringSubmatch(option)
+// Allows implements [compiler.IssueReader].
+func (Compiler) Allows(option string) bool {
+	match := compileOption.FindStringSubmatch("--" + strings.TrimLeft(option, "-"))
 	return match != nil && slices.Contains(compileOptions, match[1]) && !strings.Contains(option, "..")
 }
 
@@ -79,7 +86,8 @@ func readRun(commands []compiler.Reported, words []string, given compiler.Call) 
 		case idleOption.MatchString(word):
 		case name == "--input" && len(given.Inputs) > 0, name == "--function" && given.Function != "":
 		case name == "--input" && strings.Contains(value, "@"):
-			return fmt.Errorf("refused %.160s, which names a file; give the arguments with --input", word)
+			c.Refusal = fmt.Errorf("refused %.160s, which names a file; give the arguments with --input", word)
+		case name == "--device" && c.Refusal != nil:
 		case !runOption.MatchString(word):
 			return compiler.RefusedOption(word)
 		default:
@@ -92,7 +100,9 @@ func readRun(commands []compiler.Reported, words []string, given compiler.Call) 
 	for _, input := range given.Inputs {
 		run = append(run, "--input="+input)
 	}
-	c.Run = run
+	if c.Refusal == nil {
+		c.Run = run
+	}
 	return nil
 }
 

@@ -45,5 +45,19 @@ var compileOptions = strings.Fields(`
 	vm-bytecode-module-optimize vm-bytecode-module-output-format vm-bytecode-module-strip-debug-ops
 	vm-bytecode-module-strip-source-map vm-emit-polyglot-zip vm-target-extension-f32 vm-target-extension-f64
 	vm-target-index-bits vm-target-optimize-for-stack-size vm-target-truncate-unsupported-floats
+	codegen-block-dynamic-dimensions-of-contractions codegen-gpu-native-math-precision codegen-llvmgpu-igemm-pad-convolution
+	codegen-llvmgpu-test-tile-and-fuse-matmul codegen-llvmgpu-test-tile-and-fuse-vectorize codegen-llvmgpu-use-direct-convolution
+	codegen-llvmgpu-use-igemm codegen-llvmgpu-use-reduction-vector-distribution codegen-llvmgpu-use-tile-and-fuse-convolution
+	codegen-llvmgpu-use-tile-and-fuse-matmul codegen-llvmgpu-use-vector-distribution codegen-llvmgpu-vectorize-pipeline
+	codegen-reorder-workgroups-strategy cuda-target cuda-target-features gpu-test-target
+	dispatch-creation-block-matmul-producer-fusion dispatch-creation-enable-aggressive-reshape-movement
+	dispatch-creation-enable-early-trunc-fusion dispatch-creation-propagate-collapse-across-expands
+	global-opt-demote-contraction-inputs-operations global-opt-demote-contraction-inputs-type global-opt-enable-sink-transpose-through-pad
+	global-opt-propagate-transposes-through-conv global-opt-use-im2col-for-convs
+	hal-benchmark-dispatch-repeat-count hip-enable-ukernels hip-legacy-sync hip-target hip-target-features hip-waves-per-eu
+	llvmcpu-enable-inner-tiled llvmcpu-matmul-tile-bytes llvmcpu-mlir-opt-level
+	llvmgpu-enable-prefetch llvmgpu-enable-shared-memory-reuse llvmgpu-prefetch-num-stages llvmgpu-use-direct-load
+	rocm-enable-tensor-ukernels rocm-enable-ukernels rocm-target rocm-target-chip rocm-target-features rocm-waves-per-eu
+	spirv-index-bits torch-allow-non-finites torch-enable-shape-refinement vulkan-target vulkan-target-features
 	vmvx-enable-microkernels vmvx-enable-ukernels-decompose-linalg-generic vmvx-skip-intermediate-roundings
 `)

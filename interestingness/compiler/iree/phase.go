@@ -1,6 +1,7 @@
 package iree
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -19,42 +20,56 @@ var phases = []string{
 	"executable-sources", "executable-configurations", "executable-targets", "hal", "vm",
 }
 
-var failedPass = regexp.MustCompile(`IR Dump After .* Failed \(([^()]+)\)`)
+// withFlags returns a command whose compiler has some more.
+func withFlags(command pipeline.Command, flags ...string) pipeline.Command {
+	return command.ReplaceWords(func(word pipeline.Word) []string {
+		if isTool(word, compileTool) {
+			return append([]string{word.Text}, flags...)
+		}
+		return []string{word.Text}
+	})
+}
 
-// FailingPhase returns the phase in which a command fails to compile a program, and the pass if that gives an error. Either may be empty.
-func (Compiler) FailingPhase(ctx context.Context, job compiler.Job, command pipeline.Command) (phase, pass string, err error) {
+// reproducedPass matches the innermost pass in the pipeline of a crash reproducer.
+var reproducedPass = regexp.MustCompile(`(?m)^ *pipeline: "(?:[\w.]+\()+([\w-]+)`)
+
+// FailingPass implements [compiler.Phased]. A local reproducer is written before each pass, so a crash leaves that of its own.
+func (Compiler) FailingPass(ctx context.Context, job compiler.Job, command pipeline.Command) (string, error) {
+	const file = "reproducer.mlir"
 	if !has(command, compileTool) {
-		return "", "", nil
+		return "", nil
 	}
-	compile := func(flags ...string) (outcome pipeline.Outcome, fails bool, err error) {
-		outcome, err = command.ReplaceWords(func(word pipeline.Word) []string {
-			if isTool(word, compileTool) {
-				return append([]string{word.Text}, flags...)
-			}
-			return []string{word.Text}
-		}).Run(ctx, job.Pool, job.Program, explaining(job))
-		return outcome, !outcome.OK() && !outcome.Ran, err
+	conditions := explaining(job)
+	conditions.Collect = []string{file}
+	outcome, err := withFlags(command, "--mlir-disable-threading", "--mlir-print-ir-after-failure",
+		"--mlir-pass-pipeline-crash-reproducer="+file, "--mlir-pass-pipeline-local-reproducer").Run(ctx, job.Pool, job.Program, conditions)
+	return cmp.Or(outcome.FailedPass(), append(reproducedPass.FindStringSubmatch(outcome.Files[file]), "", "")[1]), err
+}
+
+// FailingPhase implements [compiler.Phased].
+func (Compiler) FailingPhase(ctx context.Context, job compiler.Job, command pipeline.Command) (string, error) {
+	if !has(command, compileTool) {
+		return "", nil
 	}
-	outcome, _, err := compile("--mlir-print-ir-after-failure", "--mlir-disable-threading")
-	if err != nil {
-		return "", "", err
-	}
-	// The innermost pass comes first, and then those that have run it.
-	pass = append(failedPass.FindStringSubmatch(outcome.Stderr), "", "")[1]
-	good, bad, err := minimize.Boundary(-1, len(phases), func(i int) (minimize.Answer, error) {
-		switch outcome, fails, err := compile("--compile-to=" + phases[i]); {
-		case strings.Contains(outcome.Stderr, "compile-to"): // this release lacks the phase, or the command has its own
+	return firstBadPhase(func(phase string) (minimize.Answer, error) {
+		switch outcome, err := withFlags(command, "--compile-to="+phase).Run(ctx, job.Pool, job.Program, explaining(job)); {
+		case outcome.LacksPass(): // this release lacks the phase, or the command has its own
 			return minimize.Unknown, err
-		case fails:
+		case !outcome.OK() && !outcome.Ran:
 			return minimize.Bad, err
 		default:
 			return minimize.Good, err
 		}
 	})
-	if bad == good+1 && bad < len(phases) {
-		phase = "--compile-to=" + phases[bad]
+}
+
+// firstBadPhase returns its flag, or "" if that cannot be told.
+func firstBadPhase(judge func(phase string) (minimize.Answer, error)) (string, error) {
+	good, bad, err := minimize.Boundary(-1, len(phases), func(i int) (minimize.Answer, error) { return judge(phases[i]) })
+	if err != nil || bad != good+1 || bad == len(phases) {
+		return "", err
 	}
-	return phase, pass, err
+	return "--compile-to=" + phases[bad], nil
 }
 
 // targetInIR matches what names a back end in the IR, which differs long before any pass does something else for it.
@@ -66,9 +81,9 @@ func (Compiler) DivergingPhase(ctx context.Context, job compiler.Job, pair pipel
 	if !has(pair.Baseline, compileTool) || !has(pair.Variant, compileTool) {
 		return "", nil
 	}
-	good, bad, err := minimize.Boundary(-1, len(phases), func(i int) (minimize.Answer, error) {
+	return firstBadPhase(func(phase string) (minimize.Answer, error) {
 		texts, err := iter.MapErr([]pipeline.Command{pair.Baseline, pair.Variant}, func(command *pipeline.Command) (string, error) {
-			outcome, err := printingAfter(*command, phases[i]).Run(ctx, job.Pool, job.Program, explaining(job))
+			outcome, err := printingAfter(*command, phase).Run(ctx, job.Pool, job.Program, explaining(job))
 			if !outcome.OK() {
 				return "", err
 			}
@@ -82,10 +97,6 @@ func (Compiler) DivergingPhase(ctx context.Context, job compiler.Job, pair pipel
 		}
 		return minimize.Bad, nil
 	})
-	if err != nil || bad != good+1 || bad == len(phases) {
-		return "", err
-	}
-	return "--compile-to=" + phases[bad], nil
 }
 
 func explaining(job compiler.Job) pipeline.Conditions {

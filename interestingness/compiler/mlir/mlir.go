@@ -19,6 +19,20 @@ type Compiler struct{}
 // Product implements [compiler.Compiler].
 func (Compiler) Product() toolchain.Product { return toolchain.Product{Opt: "mlir-opt"} }
 
+// Project is a compiler that is no more than an *-opt with dialects and passes of its own.
+type Project struct {
+	Compiler
+	Name, Opt string
+}
+
+// Product implements [compiler.Compiler].
+func (p Project) Product() toolchain.Product { return toolchain.Product{Name: p.Name, Opt: p.Opt} }
+
+// Control implements [compiler.Compiler].
+func (Compiler) Control(command pipeline.Command) (string, pipeline.Command) {
+	return "func.func @main() {\n  return\n}\n", command
+}
+
 func plannerFor(job compiler.Job) lowering.Planner {
 	return lowering.Planner{Pool: job.Pool, Toolchain: job.Toolchain, Timeout: job.Timeout}
 }

@@ -66,6 +66,10 @@ func (c compiler) region(r *mlirtext.Region) region {
 
 func (c compiler) node(op *mlirtext.Op) *node {
 	n := &node{Op: op, m: c.machine, operands: c.slotsOf(op.Operands), results: c.slotsOf(op.Results), slots: c.slots, flags: flagsOf(op)}
+	if c.machine.Relaxed != "" {
+		n.granted = (contract | reciprocal | approximate | flushesSubnormals) &^ n.flags
+		n.flags |= n.granted
+	}
 	if len(op.Operands) > 0 {
 		n.from = c.numberOf(op.Operands[0].Type)
 	}

@@ -24,6 +24,8 @@ type Options struct {
 	Release int
 	// Reassociation, if not empty, names a pass option that lets vector.reduction combine floats in any order.
 	Reassociation string
+	// Relaxed, if not empty, names a compiler that treats floats as if they had contract, arcp and afn, and may flush subnormals.
+	Relaxed string
 	// IndexBits is the width of index, 64 if it is 0. OtherIndexBits, if not 0, is one that is as right.
 	IndexBits, OtherIndexBits int
 	// Samples asks for the further runs without which hardly any difference is [Legal].

@@ -77,10 +77,10 @@ func (n *node) operand(c cell) cell {
 		return floatCell(x + s.noise(rounding))
 	}
 	c.detail = 0
-	return n.widened(c, rounding, n.openBy(rule))
+	return n.widened(c, rounding, n.openBy(n.ruleOf(contract, rule)))
 }
 
-// flushed returns a float that, if it is subnormal and the op is TOSA's, may be taken for zero.
+// flushed returns a float that, if it is subnormal and the op may flush it, may be taken for zero.
 func (n *node) flushed(c cell, format floats.Format) cell {
 	if !n.has(flushesSubnormals) || format == 0 {
 		return c
@@ -88,7 +88,8 @@ func (n *node) flushed(c cell, format floats.Format) cell {
 	switch x := c.float(); {
 	case x == 0 || !(math.Abs(x)-c.errorBound < format.LeastNormal()):
 	case n.m.sample == nil:
-		return n.widened(c, max(0, math.Abs(x)-c.errorBound), n.openBy("TOSA lets %s flush a subnormal number to zero"))
+		rule := n.ruleOf(flushesSubnormals, "TOSA lets %s flush a subnormal number to zero")
+		return n.widened(c, max(0, math.Abs(x)-c.errorBound), n.openBy(rule))
 	case n.m.sample.flushes:
 		c.bits &= signBit
 	}

@@ -117,7 +117,7 @@ func multiply(n *node, a, b, _ cell) cell {
 }
 
 func divide(n *node, a, b, _ cell) cell {
-	const rule = "the flag arcp on %s allows a multiplication by the reciprocal"
+	rule := n.ruleOf(reciprocal, "the flag arcp on %s allows a multiplication by the reciprocal")
 	m, result := n.m, n.compute(quotient, a, b, cell{})
 	switch cause := n.reordering(); {
 	case cause == 0 && !n.has(reciprocal):

@@ -103,6 +103,10 @@ func (n *node) approximate(result, argument cell) cell {
 	format := n.to.format
 	count, rule := float64(libraryRoundings), "%s need not be rounded correctly"
 	switch {
+	case n.granted&approximate != 0 && isFinite(result.float()): // a polynomial is no better where the function is near zero
+		const polynomialRoundings = 64
+		size := math.Abs(result.float()) + min(1, math.Abs(argument.float()))
+		return n.approximately(result, polynomialRoundings*format.Epsilon()*size, n.ruleOf(approximate, rule))
 	case n.has(approximate):
 		count = max(count, min(approximateRoundings, 1/format.Epsilon()/16))
 		rule = "the flag afn on %s allows an approximation"

@@ -20,6 +20,7 @@ type node struct {
 	successors        []*block
 	from, to          number // the elements of the first operand and of the first result
 	flags             flags
+	granted           flags // those that it has only by [Options.Relaxed]
 
 	// What has been read from the op's text.
 	intAttrs map[string][]int
@@ -34,6 +35,14 @@ type node struct {
 }
 
 func (n *node) has(f flags) bool { return n.flags&f != 0 }
+
+// ruleOf returns the rule of a flag that the op has, unless it is the compiler that takes that liberty.
+func (n *node) ruleOf(f flags, rule string) string {
+	if n.granted&f != 0 {
+		return n.m.Relaxed + " may fuse, approximate or flush the floats of %s"
+	}
+	return rule
+}
 
 func (n *node) arg(i int) value { return n.m.frame[n.operands[i]] }
 

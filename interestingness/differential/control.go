@@ -1,0 +1,32 @@
+package differential
+
+import (
+	"context"
+	"time"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/interestingness/verdict"
+)
+
+// This file runs a command on a program that has nothing in it to go wrong, to tell what is the command's own doing.
+
+func (d Diagnosis) control(ctx context.Context, command pipeline.Command, timeout time.Duration) (pipeline.Outcome, error) {
+	program, command := d.config.Compiler.Control(command)
+	return command.Run(ctx, d.config.Pool, program, pipeline.Conditions{Label: "set-up", Timeout: timeout, Reusable: true})
+}
+
+// unlessOnAnyProgram takes back a verdict on an error that is not the program's doing. A crash is a bug all the same.
+func (d Diagnosis) unlessOnAnyProgram(ctx context.Context) (Diagnosis, error) {
+	failed := d.Of(d.Bad()).Outcome
+	if d.Kind != verdict.CompileError && (d.Kind != verdict.Crash || !failed.RuntimeFailed) {
+		return d, nil
+	}
+	control, err := d.control(ctx, d.BadCommand(), d.limits.long)
+	if err == nil && symptom.SameFailure(failed, control) {
+		d.Kind, d.Blame = verdict.Inconclusive, ""
+		d.Reason = verdict.Failing("the command fails in the same way on a trivial program: ", failed).
+			Advising("It may lack an option or a device, or have an option of another release.")
+	}
+	return d, err
+}
