@@ -23,7 +23,8 @@ toolchains:
 	scripts/get-mlir 19
 	for release in 20 21 22; do scripts/get-mlir $$release || test -z "$$CI" || exit 1; done
 	scripts/get-flang || test -z "$$CI"
-	scripts/get-iree 3.4.0 || test -z "$$CI"
+	for version in 3.4.0 3.14.0; do scripts/get-iree $$version || test -z "$$CI" || exit 1; done
+	for name in asserts heir stablehlo; do scripts/get-extra $$name || test -z "$$CI" || exit 1; done
 
 test: toolchains
 	go test -timeout 30m ./...

@@ -49,6 +49,12 @@ func IREE(tb testing.TB, version string) string {
 	return installed(tb, "iree-"+version, "iree-compile", "IREE "+version+" (scripts/get-iree installs it)")
 }
 
+// Extra is [Prefix] for what scripts/get-extra installs under a name, which has some tool.
+func Extra(tb testing.TB, name, tool string) string {
+	tb.Helper()
+	return installed(tb, filepath.Join("extras", name), tool, tool+" (scripts/get-extra "+name+" installs it)")
+}
+
 func installed(tb testing.TB, folder, tool, what string) string {
 	tb.Helper()
 	if testing.Short() {

@@ -46,7 +46,13 @@ func TestTranscriptsOnFlang(t *testing.T) {
 }
 
 func TestTranscriptsOnIREE(t *testing.T) {
-	runTranscripts(t, "testdata/iree", map[string]string{"IREE": examples.IREE(t, "3.4.0")})
+	runTranscripts(t, "testdata/iree", map[string]string{"IREE": examples.IREE(t, "3.4.0"), "NEWEST": examples.IREE(t, "3.14.0")})
+}
+
+func TestTranscriptsOnOtherBuilds(t *testing.T) {
+	runTranscripts(t, "testdata/builds", map[string]string{
+		"ASSERTS": examples.Extra(t, "asserts", "mlir-opt"), "HEIR": examples.Extra(t, "heir", "heir-opt"),
+	})
 }
 
 // runTranscripts runs the scripts in a folder. They find the toolchains by some variables.

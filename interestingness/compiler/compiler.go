@@ -24,6 +24,7 @@ type Job struct {
 	Toolchain     toolchain.Toolchain
 	Timeout       time.Duration // for one run of a tool
 	Name, Program string
+	Entry         string // the function that is called, if that is known
 }
 
 // Compiler is what every compiler can do. The other interfaces here are optional abilities.
@@ -92,6 +93,8 @@ type Caller interface {
 	Close(m *mlirtext.Module, call Call) (*mlirtext.Module, error)
 	// Open undoes Close for a program that has been edited since. Calls of probes become results too.
 	Open(closed *mlirtext.Module, entry string, probes map[string]sanitize.Probe) (Opened, bool)
+	// RunTogether returns how a command ends for each of some opened functions, from as few compilations as it can.
+	RunTogether(ctx context.Context, job Job, command pipeline.Command, functions []Opened) ([]pipeline.Outcome, error)
 	// Observe runs an opened function, and returns the results that stand for probes as their events.
 	Observe(ctx context.Context, job Job, command pipeline.Command, function Opened) (sanitize.Result, error)
 	// Exact reports whether the compiler has to print the very numbers that a function gives when it is run as written.
@@ -103,6 +106,7 @@ type Caller interface {
 // Opened is a function as a [Caller] takes it.
 type Opened struct {
 	Program string // in generic form
+	Entry   string
 	Inputs  []string
 	// Probes names, for each result, the probe that it stands for, or is empty for one that was printed.
 	Probes []string
@@ -116,8 +120,16 @@ type Phased interface {
 	FailingPass(ctx context.Context, job Job, command pipeline.Command) (string, error)
 	// DivergingPhase returns the first phase after which the IR of two commands differs.
 	DivergingPhase(ctx context.Context, job Job, pair pipeline.Pair) (string, error)
+	// Snapshots yields the IR after each phase for as long as that can be had in upstream dialects. The command must make a call.
+	Snapshots(ctx context.Context, job Job, command pipeline.Command) iter.Seq2[Snapshot, error]
 	// OwnFlags returns the flags that one command has and another lacks.
 	OwnFlags(command, other pipeline.Command) []string
+}
+
+// Snapshot is the IR after a phase.
+type Snapshot struct {
+	Phase  string
+	Closed *mlirtext.Module // as by [Caller.Close]
 }
 
 // IssueReader is a compiler whose commands may stand in a stranger's report.

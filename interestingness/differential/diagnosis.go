@@ -80,13 +80,14 @@ type Diagnosis struct {
 	// Disputed says that the verdict rests on what the rules leave open, so that a miscompile may hide in it.
 	Disputed bool
 
-	config    Config
-	input     string
-	found     symptom.Finding
-	limits    limits
-	long      bool         // the input would outlast the interpreters, so they give up early
-	batchers  *batchers    // nil if there are no shortcuts
-	previewed *symptom.Run // the generic form, as far as the fastest shortcut has taken it
+	config       Config
+	input        string
+	found        symptom.Finding
+	limits       limits
+	long         bool         // the input would outlast the interpreters, so they give up early
+	batchers     *batchers    // nil if there are no shortcuts
+	onlyFunction string       // of the input, if that has but one
+	previewed    *symptom.Run // the generic form, as far as the fastest shortcut has taken it
 }
 
 // Diagnose runs both commands on a program as often as it takes to tell what, if anything, it shows.
@@ -141,6 +142,9 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		return d, err
 	}
 	d.Generic, d.Timeout, d.limits = generic, limits.usual, limits
+	if d.caller() != nil {
+		d.onlyFunction = onlyFunctionIn(generic)
+	}
 	d.long = first.Variant.Ran && isLong(generic, d.Rules().Entry)
 	first.Baseline.Generic, first.Variant.Generic = generic, generic
 	d.batchers = newBatchers(d.machine(), fusions)

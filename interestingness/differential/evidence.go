@@ -31,6 +31,8 @@ type Evidence struct {
 	Reference symptom.Reference
 	// Stepwise says that the commands run nothing. The two runs are then those of the IR that they make, as it is written.
 	Stepwise bool
+	// Imported says that what was run as written is the IR after the compiler's first phase.
+	Imported bool
 
 	generic string // the program in that form, or ""
 }
@@ -103,6 +105,7 @@ func evidenceOf(bug symptom.Bug, tally symptom.Tally, run *symptom.Run, toleranc
 	if bug.Stepwise {
 		e.takeStep(good.Made, bad.Made, tolerance)
 	}
+	e.Imported = good.Written.Imported
 	e.Passed = symptom.Passed(*good, tolerance)
 	return e
 }

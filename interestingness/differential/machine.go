@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"reflect"
 	"slices"
 
 	"mlir-reduce-diff/interestingness/compiler"
@@ -48,7 +47,9 @@ func (d Diagnosis) Call() (compiler.Call, bool) {
 	if d.caller() == nil {
 		return compiler.Call{}, false
 	}
-	return d.caller().CallOf(d.Commands.Variant)
+	call, calls := d.caller().CallOf(d.Commands.Variant)
+	call.Function = cmp.Or(call.Function, d.onlyFunction)
+	return call, calls
 }
 
 // caller returns nil if the compiler is none.
@@ -60,7 +61,7 @@ func (d Diagnosis) caller() compiler.Caller {
 // Close returns a program in generic form with the inputs of [Diagnosis.Call] in it.
 func (d Diagnosis) Close(m *mlirtext.Module) (*mlirtext.Module, error) {
 	call, _ := d.Call()
-	if other, calls := d.caller().CallOf(d.Commands.Baseline); calls && !reflect.DeepEqual(call, other) {
+	if other, calls := d.caller().CallOf(d.Commands.Baseline); calls && !slices.Equal(call.Inputs, other.Inputs) {
 		return nil, errors.New("the commands make different calls")
 	}
 	return d.caller().Close(m, call)
@@ -103,6 +104,10 @@ func (d Diagnosis) Rules() eval.Options {
 	return rules
 }
 
+func (d Diagnosis) job() compiler.Job {
+	return compiler.Job{Pool: d.config.Pool, Timeout: d.Timeout, Entry: d.Rules().Entry}
+}
+
 func (d Diagnosis) machine() side.Machine {
 	m := side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules()}
 	if call, calls := d.Call(); calls {
@@ -115,11 +120,34 @@ func (d Diagnosis) machine() side.Machine {
 		m.CrashingPass = func(ctx context.Context, command pipeline.Command, program string) (string, error) {
 			return phased.FailingPass(ctx, compiler.Job{Pool: d.config.Pool, Program: program}, command)
 		}
+		if m.Close != nil && !d.long {
+			m.Import = func(ctx context.Context, program string) (eval.Result, bool, error) {
+				return d.imported(ctx, phased, program)
+			}
+		}
 	}
 	if d.long {
 		m.MaxSteps, m.Rules.MaxSteps = slowSteps, slowSteps
 	}
 	return m
+}
+
+// onlyFunctionIn returns the one public function of a program in generic form, which a runner takes unasked, or "".
+func onlyFunctionIn(generic string) string {
+	m, err := mlirtext.Parse("", generic)
+	if err != nil {
+		return ""
+	}
+	var public []string
+	for name, op := range m.Symbols() {
+		if dialect.Is(op, dialect.Function) && op.Attr("sym_visibility") != `"private"` {
+			public = append(public, name)
+		}
+	}
+	if len(public) != 1 {
+		return ""
+	}
+	return public[0]
 }
 
 // isLong reports whether neither interpreter would get to the end of a program in generic form.

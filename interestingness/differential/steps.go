@@ -89,7 +89,8 @@ func (s stepScreen) judge(ctx context.Context, fusion *pipeline.Fusion, steps []
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(pipelines)))
 	opt := batch.Opt{
-		Pool: s.config.Pool, Stage: fusion.Opt, Label: "mlir-opt, trying passes", Timeout: s.config.Timeout, Layout: batch.Nested, Verify: true,
+		Pool: s.config.Pool, Stage: fusion.Opt, Label: "mlir-opt, trying passes",
+		Timeout: s.config.Timeout, Layout: batch.Nested, Verify: true,
 	}
 	texts, err := opt.Texts(ctx, batch.Pipelines(s.generic, distinct))
 	for i := 0; i < len(steps) && err == nil; i++ {

@@ -246,7 +246,8 @@ func TestAnyTwoArgumentsMeetInEachPairOfEdgeValues(t *testing.T) {
 func TestAProgramIsUndefinedOnlyIfItIsOnAllInputs(t *testing.T) {
 	tools := toolsOf(t, 22)
 	for divisor, want := range map[string]bool{"%x": false, "%zero": true} {
-		program := "func.func @f(%x: i8) -> i8 {\n%zero = arith.constant 0 : i8\n%q = arith.divui %x, " + divisor + " : i8\nreturn %q : i8\n}"
+		program := "func.func @f(%x: i8) -> i8 {\n%zero = arith.constant 0 : i8\n%q = arith.divui %x, " + divisor +
+			" : i8\nreturn %q : i8\n}"
 		assert.Equal(t, want, harness.Undefined(t.Context(), tools.module(t, program), 22), divisor)
 	}
 }

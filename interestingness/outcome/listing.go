@@ -12,9 +12,14 @@ type Listing struct {
 	Exact bool
 }
 
-// respelled returns a listing in the layout of the run as written. It reports false if the rules cannot be held against it.
+// Refutes reports whether the rules can be held against a listing.
+func (w Written) Refutes() bool {
+	return w.Clean() && w.Predicts() && w.Listing != nil && w.Listing.Exact
+}
+
+// respelled returns a listing in the layout of the run as written. It reports false if the rules say nothing of it.
 func (w Written) respelled(listing string) (string, bool) {
-	if !w.Clean() || !w.Predicts() || !w.Listing.Exact {
+	if !w.Refutes() {
 		return "", false
 	}
 	return output.WithNumbers(w.Output, listing)

@@ -17,6 +17,8 @@ type Written struct {
 	UnwrittenReads []string
 	// Listing is set unless outputs are those of MLIR's runner.
 	Listing *Listing
+	// Imported says that its dialect has no rules, and this is the run of what the compiler makes of it in its first phase.
+	Imported bool
 }
 
 // WrittenOf returns what a run as written has found. At gives the place of an op in the user's text.

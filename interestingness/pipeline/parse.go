@@ -271,7 +271,8 @@ func (r *reader) command(call *syntax.CallExpr, redirects []*syntax.Redirect) (c
 		c.from = args[1]
 	case r.local && c.Translates() && toolchain.IsProgram(c.Tool) && !toolchain.IsProgram(optFor(c.Tool)):
 		err = notPlain("the program %s, which has no *-opt beside it", args[0])
-	case upstreamName.MatchString(name), r.local && (c.Runner || optName.MatchString(name)), r.local && c.Translates() && filepath.IsAbs(c.Tool):
+	case upstreamName.MatchString(name), r.local &&
+		(c.Runner || optName.MatchString(name)), r.local && c.Translates() && filepath.IsAbs(c.Tool):
 		err = r.toolArguments(&c, args[1:])
 	default:
 		err = notPlain("the program %s", args[0])

@@ -48,6 +48,18 @@ func ExamineBriefly(ctx context.Context, m Machine, outcomes []*outcome.Outcome)
 
 // Examine runs a program as it is written. Generic, if not empty, is the same program in that form, which saves a process.
 func Examine(ctx context.Context, m Machine, program, generic string) (outcome.Written, error) {
+	written, err := examineOwnOps(ctx, m, program, generic)
+	if err != nil || m.Import == nil || written.Status != eval.Unknown || written.Listing == nil {
+		return written, err
+	}
+	imported, ok, err := m.Import(ctx, program)
+	if ok {
+		written = outcome.Written{Result: imported, Listing: written.Listing, Imported: true}
+	}
+	return written, err
+}
+
+func examineOwnOps(ctx context.Context, m Machine, program, generic string) (outcome.Written, error) {
 	if generic != "" && generic != program {
 		if written, _, err := evaluate(ctx, m, generic, (*mlirtext.Op).Origin); err != nil || written.Fault == nil {
 			return written, err // only a fault needs the positions that this form has lost

@@ -39,6 +39,8 @@ type Machine struct {
 	Rules  eval.Options
 	// Close, if not nil, gives a function the inputs that the commands have on their command line, so that it can be run as written.
 	Close func(*mlirtext.Module) (*mlirtext.Module, *outcome.Listing, error)
+	// Import, if not nil, runs a program in another dialect, and reports whether that has gone well.
+	Import func(ctx context.Context, program string) (eval.Result, bool, error)
 	// CrashingPass, if not nil, names the pass in which a shell command crashes on a program, or returns "".
 	CrashingPass func(ctx context.Context, command pipeline.Command, program string) (string, error)
 	// MaxSteps, if not zero, limits the interpreter more than it is by default.

@@ -26,6 +26,11 @@ func detectVaryingCompiler(e evidence, run *Run, badSide Role) (Bug, bool) {
 	if !varies(badSide) || badSide == Variant && e.baselineVaries() {
 		return Bug{}, false
 	}
+	// If it is wrong each time, that is the surer bug to hold on to, since the wrong output may change only once in many runs.
+	isAlwaysWrong := !slices.ContainsFunc(e.runs, func(r *Run) bool { return !run.Baseline.Written.Refuses(r.Variant.Stdout) })
+	if badSide == Variant && isAlwaysWrong && run.Baseline.Ran && run.Baseline.Written.Accepts(run.Baseline.Stdout) {
+		return Bug{}, false
+	}
 	return Bug{
 		Symptom: all{s, definedAs(e, run, badSide)}, OnOtherBuilds: s, Verdict: verdict.WrongCode, Bad: badSide, Varies: true,
 		Reason: verdict.Because("the %s compiles the program to code that prints something else from one compilation to the next", badSide),

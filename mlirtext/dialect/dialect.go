@@ -82,7 +82,8 @@ var (
 
 // In a table, a key lists the ops that share an entry, and "dialect.*" stands for a dialect's other ops.
 var tables = []map[string]facts{
-	affineOps, arithOps, builtinOps, cfOps, firOps, funcOps, linalgOps, llvmOps, memrefOps, scfOps, tensorOps, tosaOps, vectorOps,
+	affineOps, arithOps, builtinOps, cfOps, firOps, funcOps, linalgOps, llvmOps, memrefOps, onnxOps, scfOps, stablehloOps,
+	tensorOps, torchOps, tosaOps, vectorOps,
 }
 
 // The tables refer to functions that look ops up, so the indexes can only be filled here.

@@ -27,3 +27,10 @@ func TestComparingOutputs(t *testing.T) {
 		assert.Equal(t, c.rounding, !WithinRounding(c.a, c.b), c)
 	}
 }
+
+func TestAScaledToleranceShrinksWithSmallResults(t *testing.T) {
+	scaled := Tolerance{Absolute: 1e-4, Scaled: true}
+	assert.False(t, scaled.Differ("2xf32=3 1E-06\n", "2xf32=3 2E-06\n"))
+	assert.True(t, scaled.Differ("1xf32=3\n1xf32=1E-06\n", "1xf32=3\n1xf32=2E-06\n"))
+	assert.False(t, scaled.Differ("1xf32=1E-40\n", "1xf32=0\n"), "a subnormal number may be flushed")
+}

@@ -39,11 +39,7 @@ func (s subject) byPhases(ctx context.Context) (Why, error) {
 	job := s.Job(s.Options)
 	job.Timeout = d.Timeout
 	if !d.Compiling {
-		phase, err := phased.DivergingPhase(ctx, job, d.Commands)
-		if phase != "" {
-			x.Remarks = []string{fmt.Sprintf("The first phase after which the IR of the two commands differs is %s.", phase)}
-		}
-		return Why{Explanation: x}, err
+		return Why{Explanation: x}, s.addWrongPhase(ctx, phased, job, x)
 	}
 	failed := d.Of(d.Bad())
 	if failed.Crash != nil && failed.Crash.Hang {
@@ -68,4 +64,32 @@ func (s subject) byPhases(ctx context.Context) (Why, error) {
 		x.Remarks = []string{fmt.Sprintf("The first phase that fails is %s.", phase)}
 	}
 	return Why{Explanation: x}, err
+}
+
+// addWrongPhase says after which phase the IR is wrong, or how far it is still right and where the commands part.
+func (s subject) addWrongPhase(ctx context.Context, phased compiler.Phased, job compiler.Job, x *Explanation) error {
+	remark := func(format, phase string) {
+		if phase != "" {
+			x.Remarks = append(x.Remarks, fmt.Sprintf(format, phase))
+		}
+	}
+	var wrong, right, diverging string
+	parts := pool.New().WithErrors().WithFirstError()
+	if x.WrongSide != BaselineSide {
+		parts.Go(func() (err error) {
+			wrong, right, err = s.diagnosis.FirstWrongPhase(ctx, s.Program.Text)
+			return err
+		})
+	}
+	if !s.betweenToolchains() { // whose IR differs from the start
+		parts.Go(func() (err error) {
+			diverging, err = phased.DivergingPhase(ctx, job, s.diagnosis.Commands)
+			return err
+		})
+	}
+	err := parts.Wait()
+	remark("Run as written, the variant's IR first does something else than the baseline after %s.", wrong)
+	remark("Run as written, the variant's IR is still right after %s. Later IR could not be run.", right)
+	remark("The first phase after which the IR of the two commands differs is %s.", diverging)
+	return err
 }

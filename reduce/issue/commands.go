@@ -121,7 +121,8 @@ func onlyAssigns(text string) bool {
 func refusedCommand(text string, why error) error {
 	const advice = "To use commands of your own, give --baseline and --variant."
 	if notPlain, ok := errors.AsType[*pipeline.NotPlainError](why); ok {
-		return fmt.Errorf("refused a command that has %s:\n  %s\nA report may only pipe its program through mlir-opt, mlir-translate and the runner. %s",
+		return fmt.Errorf("refused a command that has %s:\n  %s\nA report may only pipe its program through mlir-opt, "+
+			"mlir-translate and the runner. %s",
 			notPlain.What, clip(text), advice)
 	}
 	return fmt.Errorf("%w:\n  %s\n%s", why, clip(text), advice)

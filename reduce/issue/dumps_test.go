@@ -18,7 +18,8 @@ func TestABannerNamesThePassAndItsInput(t *testing.T) {
 		"before": {fenced(dump("Before CSE (cse)", "a")), "-cse", "@a"},
 		"after":  {fenced(dump("After CSE (cse)", "a"), dump("After Inliner (inline)", "b")), "-inline", "@a"},
 		"the one that fails": {
-			fenced(dump("After CSE (cse)", "a"), dump("After Fold Failed (fold-it)", "b"), dump("After Inliner (inline)", "c")), "-fold-it", "@a",
+			fenced(dump("After CSE (cse)", "a"), dump("After Fold Failed (fold-it)", "b"), dump("After Inliner (inline)", "c")),
+			"-fold-it", "@a",
 		},
 		"the one that is spoken of": {
 			"It is `-cse`.\n" + fenced(dump("Before CSE (cse)", "a"), dump("Before Inliner (inline)", "b")), "-cse", "@a",

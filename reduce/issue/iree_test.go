@@ -30,14 +30,13 @@ $ iree-run-module --module=b.vmfb --function=f \
 
 func TestIREECommandsThatReachOutAreRefused(t *testing.T) {
 	for command, want := range map[string]string{
-		"iree-compile m.mlir --iree-llvmcpu-system-linker-path=ld":                         "refused the option",
+		"iree-compile m.mlir --iree-llvmcpu-link-embedded=false":                           "refused the option",
 		"iree-compile m.mlir --iree-load-plugin=a=b":                                       "refused the option",
-		"iree-compile m.mlir --iree-hal-target-backends=cuda":                              "another device",
+		"iree-compile m.mlir --iree-hal-target-backends=metal":                             "vendor",
 		"iree-compile m.mlir @more":                                                        "refused the option",
 		"iree-compile m.mlir -o m && touch x":                                              "refused the program touch",
 		"iree-compile m.mlir -o $(touch x)":                                                "substitution",
 		"LD_PRELOAD=x.so iree-compile m.mlir":                                              "assignment",
-		"iree-compile m.mlir -o m && iree-run-module --module=m --input=@x.npy":            "names a file",
 		"iree-compile m.mlir -o m && iree-run-module --executable_plugin=p":                "refused the option",
 		`iree-compile m.mlir -o m && iree-run-module --input="a/iree-compile ; echo x #'"`: "refused the option",
 	} {
@@ -46,11 +45,30 @@ func TestIREECommandsThatReachOutAreRefused(t *testing.T) {
 	}
 }
 
+func TestWhatCannotBeRunIsStillCompiled(t *testing.T) {
+	for command, want := range map[string]string{
+		"iree-compile m.mlir -o m && iree-run-module --module=m --input=@x.npy":                                "names a file",
+		"iree-compile m.mlir --iree-hal-target-backends=cuda -o m && iree-run-module --module=m --device=cuda": "only compiled",
+	} {
+		r, err := Read(ireeReport(command), task.Request{}, false)
+		require.NoError(t, err)
+		assert.False(t, r.Variant.MayRun(), command)
+		assert.ErrorContains(t, r.Refusal, want, command)
+	}
+}
+
+func TestTheReportersOwnLinkerIsLeftOut(t *testing.T) {
+	r, err := Read(ireeReport("iree-compile <in> --iree-llvmcpu-embedded-linker-path=/theirs/lld --iree-opt-level=O2"),
+		task.Request{}, false)
+	require.NoError(t, err)
+	assert.Equal(t, "iree-compile f.mlir --iree-opt-level=O2 -o module.vmfb", r.Variant.Shell("f.mlir"))
+}
+
 func TestACommandInProseIsTakenWholeOrNotAtAll(t *testing.T) {
 	const whole = "iree-compile m.mlir --iree-hal-target-backends=vmvx -o m.vmfb"
-	_, err := Read(ireeReport("")+"\niree-compile m.mlir --iree-opt-level=O3 --iree-hal-target-backends=cuda -o m.vmfb\n",
+	_, err := Read(ireeReport("")+"\niree-compile m.mlir --iree-opt-level=O3 --iree-hal-target-backends=metal -o m.vmfb\n",
 		task.Request{}, false)
-	assert.ErrorContains(t, err, "another device")
+	assert.ErrorContains(t, err, "vendor")
 
 	r, err := Read("iree-compile gives a wrong result here.\n\n"+ireeReport(whole), task.Request{}, false)
 	require.NoError(t, err)

@@ -9,6 +9,7 @@ import (
 	"mlir-reduce-diff/interestingness/symptom"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/output"
 	"mlir-reduce-diff/reduce"
 	"mlir-reduce-diff/reduce/passes"
 	"mlir-reduce-diff/reduce/setup"
@@ -43,19 +44,19 @@ type dispute struct {
 // opByOp returns the attempt with the verdict that a closer look bears out.
 func (j Judge) opByOp(ctx context.Context, a setup.Attempt) (setup.Attempt, error) {
 	diagnosis := *a.Diagnosis
-	m, err := mlirtext.Parse(a.Program.Name, diagnosis.Generic)
-	if err != nil {
-		return a, err
-	}
-	m.Normalize()
 	j.Options.Announce(task.Status{
 		Step: task.Reproducing, Detail: "op by op, since the outputs differ where the rules leave them open", Input: a.Request.Name,
 	})
-	d := dispute{Judge: j, whole: a}
-	if d.tests, err = differential.NewDispute(ctx, diagnosis); err != nil {
+	tests, err := differential.NewDispute(ctx, diagnosis)
+	if err != nil || tests.Program == nil {
 		return a, err
 	}
-	printed := passes.Outputs{Baseline: diagnosis.Baseline.Stdout, Variant: diagnosis.Variant.Stdout}
+	d, m := dispute{j, a, tests}, tests.Program
+	printed := passes.Outputs{
+		Baseline: diagnosis.Baseline.Stdout,
+		Variant:  diagnosis.Variant.Stdout,
+		Rounded:  a.Tolerance != output.Tolerance{},
+	}
 	divergence, err := passes.FindDivergence(ctx, m, shrink.PassConfig(diagnosis, d.tests.Refuted), diagnosis.Rules(), printed)
 	if err != nil {
 		return a, err
@@ -91,11 +92,11 @@ func suspecting(a setup.Attempt, op *mlirtext.Op) setup.Attempt {
 	return a
 }
 
-// firstWrongCut tries the cuts in batches, and returns nil if none is wrong code. They are fewer where each takes the user's own commands.
+// firstWrongCut tries the cuts in batches, and returns nil if none is wrong code. They are fewer where each costs more.
 func (d dispute) firstWrongCut(ctx context.Context, divergence passes.Divergence) (*setup.Attempt, error) {
 	const batches, mostBytes = 4, 8 << 20
 	batchSize := 24
-	if len(d.tests.Refuted.Shortcuts()) == 0 {
+	if !d.whole.Commands.Variant.Plain() || len(d.tests.Refuted.Shortcuts()) == 0 {
 		batchSize = 8
 	}
 	var programs, ops []string
@@ -165,7 +166,8 @@ func (d dispute) reduceUntilWrong(ctx context.Context, m *mlirtext.Module) (wron
 }
 
 // judgePart puts a part of the input to the user's own commands, and returns nil unless it is wrong code.
-func (d dispute) judgePart(ctx context.Context, generic, op string) (*setup.Attempt, error) {
+func (d dispute) judgePart(ctx context.Context, program, op string) (*setup.Attempt, error) {
+	generic, commands := d.tests.Open(program)
 	text, err := d.whole.Diagnosis.Reader().Print(ctx, d.Options.Pool, generic, d.Options.Timeout)
 	if text == "" {
 		return nil, err
@@ -174,7 +176,7 @@ func (d dispute) judgePart(ctx context.Context, generic, op string) (*setup.Atte
 	s := d.whole.Noting(OnAPart{cut})
 	s.Program = s.Program.With(text)
 	s.Program.Cut = &cut
-	s.Commands = d.whole.Diagnosis.Commands
+	s.Commands = commands
 	s.Guessed = false
 	part, err := d.byOutputs(ctx, s)
 	if err != nil || part.Verdict != verdict.WrongCode {

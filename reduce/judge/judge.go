@@ -21,6 +21,10 @@ type Judge struct{ Options task.Options }
 const OnlyAText verdict.Remark = "It cannot be reduced: no toolchain prints the expected output, " +
 	"and the program cannot be run as written, so nothing tells what a smaller one should print."
 
+// RunOnceImported is the note on a program whose own dialect has no rules.
+const RunOnceImported verdict.Remark = "What was run as written is the IR after the compiler's input phase, " +
+	"since the program's own ops have no rules here."
+
 // Diagnose implements [setup.Judge].
 func (j Judge) Diagnose(ctx context.Context, s setup.Setup) (setup.Attempt, error) {
 	if len(s.Request.Script) > 0 {
@@ -51,6 +55,9 @@ func (j Judge) byOutputs(ctx context.Context, s setup.Setup) (setup.Attempt, err
 	}
 	if fault := a.Fault(); fault != nil {
 		a.Reason = verdict.Reason{Summary: fault.Message}
+	}
+	if d.Imported {
+		a = a.Remarking(RunOnceImported)
 	}
 	if d.Unusable {
 		a.Unusable = errors.New(a.Reason.String())

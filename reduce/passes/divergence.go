@@ -27,7 +27,11 @@ type Divergence struct {
 var cutsToJudge = []cut{{depth: 0, opaque: true}, {depth: 1}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}}
 
 // Outputs is what the two sides print.
-type Outputs struct{ Baseline, Variant string }
+type Outputs struct {
+	Baseline, Variant string
+	// Rounded says that they are compared within a tolerance, so that a cut need not print the bits of a float.
+	Rounded bool
+}
 
 // FindDivergence runs a module with probes on both sides, and holds what they record against the rules.
 // Where the config cannot observe, the cuts take their inputs from the run as written.
@@ -66,6 +70,9 @@ func FindDivergence(ctx context.Context, m *mlirtext.Module, config Config, rule
 	}
 	// A cut with a changed input could only show another bug.
 	cuts = slices.DeleteFunc(append(cuts, p.allCuts(traces, cutsToJudge)...), func(c cut) bool { return c.varied })
+	for i := range cuts {
+		cuts[i].bits = !printed.Rounded
+	}
 	return Divergence{Suspect: found.Suspect, Cuts: programsOf(cuts)}, ctx.Err()
 }
 
@@ -73,7 +80,6 @@ func programsOf(cuts []cut) iter.Seq2[string, *op] {
 	return func(yield func(string, *op) bool) {
 		seen := map[string]bool{}
 		for _, c := range cuts {
-			c.bits = true
 			body := c.body()
 			if body == nil {
 				continue

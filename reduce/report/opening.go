@@ -78,7 +78,8 @@ func (w *issueWriter) claimWrongStep() {
 		w.addf("After the pass:")
 		w.output(portableMessage(w.Result, fault.Message))
 	} else {
-		w.says(fmt.Sprintf("%sis changed by %s into IR that does something else, by the documented meaning of its ops", w.theProgram(), pass))
+		w.says(fmt.Sprintf("%sis changed by %s into IR that does something else, by the documented meaning of its ops",
+			w.theProgram(), pass))
 	}
 	if agreement := w.Agreement(); agreement != "" {
 		w.addf("%s", agreement)

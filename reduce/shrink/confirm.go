@@ -73,14 +73,27 @@ func (r *reducer) forConfirming(search context.Context) (context.Context, contex
 	return ctx, cancel
 }
 
+// finish is the final test of a search, which keeps the module if that passes.
+type finish = func(context.Context, *mlirtext.Module) (bool, error)
+
+// finishing returns a final test that has the rest of the job's time if the search has run out of its own.
+func (r *reducer) finishing(search context.Context, confirm finish) finish {
+	return func(ctx context.Context, m *mlirtext.Module) (bool, error) {
+		if task.RanOutOfTime(search, search.Err()) {
+			ctx = context.WithoutCancel(ctx)
+		}
+		ctx, cancel := r.untilDeadline(ctx)
+		defer cancel()
+		return confirm(ctx, m)
+	}
+}
+
 // confirm puts the search's result to the final test and keeps it, in custom form if that shows the same.
 func (r *reducer) confirm(ctx context.Context, m *mlirtext.Module) (bool, error) {
 	return r.confirmUnder(ctx, subjectOf(r.best), m)
 }
 
 func (r *reducer) confirmUnder(ctx context.Context, subject subject, m *mlirtext.Module) (ok bool, err error) {
-	ctx, cancel := r.untilDeadline(ctx) // the search grants this a few seconds whatever has ended
-	defer cancel()
 	text := m.String()
 	custom, generic := "", text
 	switch opt := subject.opt(); {

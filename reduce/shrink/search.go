@@ -15,6 +15,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/mlirtext/torch"
 	"mlir-reduce-diff/reduce"
 	"mlir-reduce-diff/reduce/passes"
 )
@@ -53,11 +54,15 @@ func (r *reducer) search(ctx context.Context) error {
 	}
 	r.start = m.String()
 	config := r.passConfig()
-	result, err := reduce.Reduce(ctx, m, reduce.Options{
-		Test: test, Passes: r.selectPasses(config), Removable: passes.Removable, RunOps: RunOps(config.Entry),
-		BatchOps: r.batchOps(), Jobs: r.plan.Pool.Jobs(),
-		Save: r.save, Finish: r.confirm, Progress: r.progress,
-	})
+	options := reduce.Options{
+		Test: test, Removable: passes.Removable, RunOps: RunOps(config.Entry), BatchOps: r.batchOps(), Jobs: r.plan.Pool.Jobs(),
+		Save: r.save, Finish: r.finishing(ctx, r.confirm), Progress: r.progress,
+	}
+	if torch.ToBuiltin(m) {
+		options, config.Transform = forTorch(options), nil
+	}
+	options.Passes = r.selectPasses(config)
+	result, err := reduce.Reduce(ctx, m, options)
 	r.record(result)
 	return err
 }
@@ -115,7 +120,7 @@ func RunOps(entry string) func(*mlirtext.Module) int {
 var loweredBy = map[string]string{"vector": "convert-vector-to-llvm", "index": "convert-index-to-llvm", "affine": "lower-affine"}
 
 // PassConfig returns what the reduction passes can learn through a diagnosis and its test.
-func PassConfig(d differential.Diagnosis, test *differential.Test) (config passes.Config) {
+func PassConfig(d differential.Diagnosis, test differential.Examiner) (config passes.Config) {
 	if d.Compiling {
 		config.Batched = len(test.Shortcuts()) > 0
 		return config
@@ -123,6 +128,9 @@ func PassConfig(d differential.Diagnosis, test *differential.Test) (config passe
 	if d.Stepwise { // nothing has to be lowered
 		config.Entry, config.Dialects = d.Rules().Entry, slices.Sorted(maps.Keys(loweredBy))
 		return config
+	}
+	if _, isClosed := test.(*differential.Calls); isClosed {
+		return passes.Config{Entry: d.Rules().Entry, Observe: test.Observe}
 	}
 	command := d.Commands.Baseline
 	if _, runs := command.Runner(); runs {

@@ -81,6 +81,21 @@ type Plan struct {
 	Why      string
 }
 
+// shareFor returns how much of the time that is left the search gets. The rest is for confirming the result and for
+// explaining it, which take some runs of the commands however large the budget is.
+func (p Plan) shareFor(c Case) float64 {
+	const toolsInARun, forAnyProgram = 3, 2 * time.Second
+	least, runs := 0.9, time.Duration(2)
+	if p.ThenExplain {
+		least, runs = 0.7, 6
+	}
+	if c.Diagnosis == nil {
+		return least
+	}
+	needed := forAnyProgram + runs*toolsInARun*max(c.Diagnosis.Baseline.Slowest, c.Diagnosis.Variant.Slowest)
+	return max(least, 1-needed.Seconds()/max(p.MaxTime-time.Since(p.Started), needed).Seconds())
+}
+
 // Reduce shrinks a case that reproduces. If ctx is cancelled, it returns ctx's error with the best program so far.
 func Reduce(ctx context.Context, c Case, plan Plan) (Case, error) {
 	if c.Test == nil && c.Script == nil {
@@ -90,12 +105,7 @@ func Reduce(ctx context.Context, c Case, plan Plan) (Case, error) {
 	plan.Announce(task.Status{
 		Step: task.Reducing, Detail: plan.Why, Input: c.Request.Name, Verdict: c.Verdict, On: on, Against: against, Ops: c.Input.Ops,
 	})
-	// The rest of the time is for confirming the result, and for explaining it.
-	share := 0.9
-	if plan.ThenExplain {
-		share = 0.7
-	}
-	searching, cancel := plan.WithinBudget(ctx, share)
+	searching, cancel := plan.WithinBudget(ctx, plan.shareFor(c))
 	defer cancel()
 	c, err := c.Located(searching)
 	r := newReducer(ctx, c, plan)

@@ -11,7 +11,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 )
 
-// CallOf reports false if a command does not end in iree-run-module.
+// CallOf reports false if a command does not end in iree-run-module. The function is "" if that is left to take the only one.
 func (Compiler) CallOf(command pipeline.Command) (call compiler.Call, ok bool) {
 	words := command.RunStep()
 	if len(words) == 0 || filepath.Base(words[0]) != runTool {

@@ -13,6 +13,7 @@ import (
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/mlirtext/torch"
 )
 
 // A constant in a closed function is an input if it is a tensor, so that what a cut has observed stays opaque to the compiler.
@@ -22,6 +23,7 @@ const inputMark, constantMark = "mlir_reduce_diff.input", "mlir_reduce_diff.cons
 // Close returns a module in generic form whose function has a call's inputs as constants, and prints what it returned.
 func (Compiler) Close(m *mlirtext.Module, call compiler.Call) (*mlirtext.Module, error) {
 	m = m.Clone()
+	torch.ToBuiltin(m)
 	function, body := entryOf(m, call.Function)
 	switch {
 	case body == nil:

@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mlir-reduce-diff/interestingness/compiler"
 	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/torch"
 )
 
 // Commands implements [compiler.Driver]. The flags are those of iree-compile.
@@ -41,6 +44,7 @@ func callFor(ctx context.Context, job compiler.Job, function compiler.Function) 
 	if err != nil {
 		return compiler.Call{}, err
 	}
+	isTorch := torch.ToBuiltin(m)
 	entries := harness.Entries(m, function.Entry)
 	if len(entries) != 1 {
 		return compiler.Call{}, compiler.CannotRun("%s has %d functions that could be run; name one with --entry", job.Name, len(entries))
@@ -52,6 +56,9 @@ func callFor(ctx context.Context, job compiler.Job, function compiler.Function) 
 	types, _, _ := mlirtext.Type(m.Symbols()[call.Function].Attr("function_type")).Function()
 	if len(function.Inputs) == 0 && len(types) > 0 {
 		call.Inputs, err = generatedInputs(ctx, entries[0], function.Seed)
+		for i := 0; i < len(call.Inputs) && isTorch; i++ {
+			call.Inputs[i] = asIndices(call.Inputs[i])
+		}
 	}
 	for i, t := range types[:min(len(types), len(call.Inputs))] {
 		call.Inputs[i] = spelled(call.Inputs[i], t)
@@ -85,13 +92,31 @@ func generatedInputs(ctx context.Context, entry harness.Entry, seed uint64) ([]s
 	}
 	_, inputs, ok := harness.Bare(m)
 	if !ok || len(strings.Join(inputs, " ")) > longestCommandLine {
-		return nil, compiler.CannotRun("the arguments of @%s do not fit on a command line; give them with --input, as in @x.npy", entry.Name())
+		return nil, compiler.CannotRun("the arguments of @%s do not fit on a command line; give them with --input, as in @x.npy",
+			entry.Name())
 	}
 	return inputs, nil
 }
 
+var integerArray = regexp.MustCompile(`^(\d+x)+i(32|64)=`)
+
+// asIndices returns an array of integers with ones and zeros. Without rules, nothing tells which others a model may take as indices.
+func asIndices(input string) string {
+	head := integerArray.FindString(input)
+	if head == "" {
+		return input
+	}
+	numbers := strings.Fields(input[len(head):])
+	for i := range numbers {
+		numbers[i] = strconv.Itoa(1 - i%2)
+	}
+	return head + strings.Join(numbers, " ")
+}
+
 // Exact implements [compiler.Caller]. The runners spell narrow results differently, and the compiler may compute an f64 as an f32.
 func (Compiler) Exact(m *mlirtext.Module, function string) bool {
+	m = m.Clone()
+	torch.ToBuiltin(m)
 	isF64 := func(v *mlirtext.Value) bool { return v.Type.Element() == "f64" }
 	for op := range m.Ops() {
 		if slices.ContainsFunc(op.Operands, isF64) || slices.ContainsFunc(op.Results, isF64) {

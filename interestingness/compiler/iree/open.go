@@ -10,6 +10,7 @@ import (
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
+	"mlir-reduce-diff/mlirtext/torch"
 )
 
 // mostSpelled is how many elements an input may have on a command line. A larger one stays in the program, behind a barrier.
@@ -34,7 +35,8 @@ func (Compiler) Open(closed *mlirtext.Module, entry string, probes map[string]sa
 		op.RemoveAttr(constantMark)
 	}
 	o.function.SetAttr("function_type", string(mlirtext.FunctionType(build.TypesOf(o.body.Args), build.TypesOf(o.body.Last().Operands))))
-	o.Program = o.String()
+	torch.FromBuiltin(o.Module)
+	o.Program, o.Entry = o.String(), entry
 	return o.Opened, true
 }
 
@@ -58,10 +60,6 @@ func (o *opener) prints(op *mlirtext.Op) bool {
 		dialect.Is(op, dialect.Call) && strings.HasPrefix(callee, "print") && dialect.IsDeclaration(o.symbols[callee])
 }
 
-func (o *opener) remove(op *mlirtext.Op) {
-	op.Parent.Ops = slices.DeleteFunc(op.Parent.Ops, func(other *mlirtext.Op) bool { return other == op })
-}
-
 // inlinePrinting inlines the functions that print or have probes, since only the entry can return to the runner.
 func (o *opener) inlinePrinting() {
 	for _, call := range slices.Clone(o.body.Ops) {
@@ -79,9 +77,9 @@ func (o *opener) inlinePrinting() {
 		for i, returned := range body.Last().Operands {
 			replace(o.function, call.Results[i], values[returned])
 		}
-		o.remove(call)
+		detach(call)
 		if !isReferenced(o.Module, callee.Symbol()) {
-			o.remove(callee)
+			detach(callee)
 		}
 	}
 }
@@ -100,7 +98,7 @@ func (o *opener) returnPrinted() bool {
 		case !o.prints(op) && !o.isProbe(op):
 			continue
 		}
-		o.remove(op)
+		detach(op)
 	}
 	o.body.Last().Operands = results
 	users := o.Users()
@@ -108,7 +106,7 @@ func (o *opener) returnPrinted() bool {
 		isUnusedCast := op.Name == "tensor.cast" && len(users[op.Results[0]]) == 0
 		isUnusedDeclaration := op.Name == "func.func" && dialect.IsDeclaration(op) && !isReferenced(o.Module, op.Symbol())
 		if isUnusedCast || isUnusedDeclaration {
-			o.remove(op)
+			detach(op)
 		}
 	}
 	return len(results) > 0
@@ -148,12 +146,12 @@ func (o *opener) takeInputs() {
 			// A cast that only hides the sizes stands for an argument that has none.
 			if cast := users[value]; len(cast) == 1 && cast[0].Name == "tensor.cast" && cast[0].Parent == o.body {
 				value = cast[0].Results[0]
-				o.remove(cast[0])
+				detach(cast[0])
 			}
 			argument := &mlirtext.Value{Type: value.Type, Owner: o.body}
 			o.body.Args, o.Inputs = append(o.body.Args, argument), append(o.Inputs, spelled(harness.FormatInput(c), c.Type))
 			replace(o.function, value, argument)
-			o.remove(op)
+			detach(op)
 		}
 	}
 }

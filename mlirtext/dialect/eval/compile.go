@@ -189,6 +189,8 @@ func impliedFlags(op *mlirtext.Op) flags {
 		return contract | flushesSubnormals
 	case op.Name == "vector.fma" || op.Name == "vector.outerproduct" || op.Name == "vector.contract":
 		return contract
+	case op.Dialect() == "stablehlo" || op.Dialect() == "chlo": // XLA fuses, and its CPUs flush
+		return contract | flushesSubnormals
 	case accumulates(op):
 		return reduces | contract
 	case op.Name == "arith.mulf" && op.ParentOp() != nil && op.ParentOp().Dialect() == "linalg":

@@ -119,6 +119,7 @@ func init() {
 	for _, t := range []table{
 		affineOps, approximatedOps, arithOps, bufferizationOps, builtinOps, complexOps, controlOps, emitcOps, emitcStatements, floatOps,
 		linalgOps, linalgLayoutOps, mathOps, memrefOps, memrefViewOps, promiseOps, scfOps, spirvOps, spirvExtendedOps, spirvStructureOps,
+		stablehloOps, stablehloLayoutOps, stablehloReductionOps,
 		tensorOps, tosaOps, tosaFloatOps, tosaImageOps, tosaLayoutOps, tosaReductionOps, tosaShapeOps, vectorOps, vectorMemoryOps,
 	} {
 		addTo(rules, t)

@@ -63,8 +63,8 @@ func (n *node) operand(c cell) cell {
 	}
 	rule := "the flag contract on %s lets it skip the rounding of an operand"
 	switch n.Dialect() {
-	case "tosa":
-		rule = "TOSA lets %s take an operand in a higher precision"
+	case "tosa", "stablehlo", "chlo":
+		rule = "%s may take an operand in a higher precision"
 	case "vector", "linalg":
 		rule = "%s may fuse its multiplications and additions"
 	}
@@ -88,7 +88,7 @@ func (n *node) flushed(c cell, format floats.Format) cell {
 	switch x := c.float(); {
 	case x == 0 || !(math.Abs(x)-c.errorBound < format.LeastNormal()):
 	case n.m.sample == nil:
-		rule := n.ruleOf(flushesSubnormals, "TOSA lets %s flush a subnormal number to zero")
+		rule := n.ruleOf(flushesSubnormals, "%s may flush a subnormal number to zero")
 		return n.widened(c, max(0, math.Abs(x)-c.errorBound), n.openBy(rule))
 	case n.m.sample.flushes:
 		c.bits &= signBit

@@ -35,7 +35,9 @@ var spirvOps = func() table {
 		"spirv.ShiftRightLogical":           lanewise(shifting(shiftRight)),
 		"spirv.ShiftRightArithmetic":        lanewise(shifting(shiftRightSigned)),
 		"spirv.BitCount":                    mathOps["math.ctpop"],
-		"spirv.BitReverse":                  lanewise(integer(func(n *node, a, _ uint64) uint64 { return bits.Reverse64(a) >> (64 - n.to.Bits) })),
+		"spirv.BitReverse": lanewise(integer(func(n *node, a, _ uint64) uint64 {
+			return bits.Reverse64(a) >> (64 - n.to.Bits)
+		})),
 
 		"spirv.FAdd": lanewise(addFloats), "spirv.FSub": lanewise(subtractFloats), "spirv.FNegate": lanewise(negateFloat),
 		"spirv.FMul spirv.VectorTimesScalar": lanewise(multiplyFloats),
@@ -79,9 +81,11 @@ var spirvExtendedOps = func() table {
 		"spirv.GL.SAbs spirv.CL.s_abs": mathOps["math.absi"],
 		"spirv.GL.SClamp":              clamping(maxSigned, minSigned),
 		"spirv.GL.UClamp":              clamping(maxUnsigned, minUnsigned),
-		"spirv.GL.SSign":               lanewise(integer(func(n *node, a, _ uint64) uint64 { return uint64(min(max(n.to.signed(a), -1), 1)) })),
-		"spirv.GL.FindUMsb":            lanewise(integer(func(_ *node, a, _ uint64) uint64 { return uint64(bits.Len64(a) - 1) })),
-		"spirv.CL.clz":                 lanewise(leadingZeros),
+		"spirv.GL.SSign": lanewise(integer(func(n *node, a, _ uint64) uint64 {
+			return uint64(min(max(n.to.signed(a), -1), 1))
+		})),
+		"spirv.GL.FindUMsb": lanewise(integer(func(_ *node, a, _ uint64) uint64 { return uint64(bits.Len64(a) - 1) })),
+		"spirv.CL.clz":      lanewise(leadingZeros),
 
 		"spirv.GL.FMax spirv.GL.NMax spirv.CL.fmax": lanewise(maxNumber),
 		"spirv.GL.FMin spirv.GL.NMin spirv.CL.fmin": lanewise(minNumber),

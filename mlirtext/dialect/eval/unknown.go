@@ -122,12 +122,14 @@ func passesOn(op *mlirtext.Op) bool {
 	case "scf":
 		return op.Name != "scf.forall"
 	}
-	return slices.Contains([]string{"affine.for", "affine.if", "affine.yield", "tosa.yield", "memref.alloca_scope.return"}, op.Name)
+	return slices.Contains([]string{
+		"affine.for", "affine.if", "affine.yield", "tosa.yield", "stablehlo.return", "memref.alloca_scope.return",
+	}, op.Name)
 }
 
 // computing lists the dialects whose ops change no memory but that of their operands, and of which only vector.print prints.
 var computing = strings.Fields("affine arith bufferization builtin cf complex index linalg math memref quant scf shape sparse_tensor " +
-	"tensor tosa ub vector")
+	"chlo stablehlo tensor torch tosa ub vector")
 
 // skip steps over an op that cannot be followed.
 func (n *node) skip(reason string) {
@@ -140,7 +142,8 @@ func (n *node) skip(reason string) {
 			continue
 		}
 		m.doubts.ops[op.Name] = true
-		if strings.HasSuffix(op.Name, ".print") || op.Name == "tosa.custom" || !slices.Contains(computing, op.Dialect()) {
+		if strings.HasSuffix(op.Name, ".print") || op.Name == "tosa.custom" || op.Name == "stablehlo.custom_call" ||
+			!slices.Contains(computing, op.Dialect()) {
 			m.leaveGap()
 		}
 		if m.mayReachGlobals(op) {
