@@ -120,7 +120,8 @@ func (t *Calls) Check(ctx context.Context, programs []string) ([]interestingness
 	}
 	commands := t.diagnosis.Commands
 	s := sides{merged{commands.Baseline, t.diagnosis, candidates}, merged{commands.Variant, t.diagnosis, candidates}}
-	if !t.diagnosis.found.Typical.Baseline.Written.Imported { // or else examining takes a compiler, and is left for the candidates that differ
+	// Examining an imported program takes a compiler, so that is left for the candidates that differ.
+	if !t.diagnosis.Imported {
 		if err := t.predict(ctx, s, runs); err != nil {
 			return nil, err
 		}

@@ -16,9 +16,15 @@ func (d Diagnosis) control(ctx context.Context, command pipeline.Command, timeou
 	return command.Run(ctx, d.config.Pool, program, pipeline.Conditions{Label: "set-up", Timeout: timeout, Reusable: true})
 }
 
-// unlessOnAnyProgram takes back a verdict on an error that is not the program's doing. A crash is a bug all the same.
-func (d Diagnosis) unlessOnAnyProgram(ctx context.Context) (Diagnosis, error) {
+// unlessTheCommandIsAtFault takes back a verdict that is not the program's doing. A compiler's crash is a bug all the same.
+func (d Diagnosis) unlessTheCommandIsAtFault(ctx context.Context) (Diagnosis, error) {
 	failed := d.Of(d.Bad()).Outcome
+	if d.callsDiffer() && !d.Compiling && (d.Kind == verdict.Crash || d.Kind == verdict.WrongCode) {
+		d.Kind, d.Blame = verdict.Inconclusive, ""
+		d.Reason = verdict.Because("the commands call another function or give it other inputs, so they need not do the same").
+			Advising("Give both the same --function and --input.")
+		return d, nil
+	}
 	if d.Kind != verdict.CompileError && (d.Kind != verdict.Crash || !failed.RuntimeFailed) {
 		return d, nil
 	}

@@ -154,7 +154,7 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 	if d, err = d.classify(ctx, first); err != nil {
 		return d, err
 	}
-	return d.unlessOnAnyProgram(ctx)
+	return d.unlessTheCommandIsAtFault(ctx)
 }
 
 // forecast interprets the input by the fastest shortcut. That is cheaper than by the exact commands, and gives the shortcut its trial.

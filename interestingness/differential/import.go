@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"mlir-reduce-diff/interestingness/compiler"
+	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
-	"mlir-reduce-diff/mlirtext/output"
 )
 
 // Where a program's own dialect has no rules, the IR after the compiler's first phase may. This file runs that.
@@ -45,8 +45,8 @@ func (d Diagnosis) evaluate(ctx context.Context, closed *mlirtext.Module) (resul
 	return result, err
 }
 
-// FirstWrongPhase runs the IR after each of the variant's phases, for as long as that can be done. It returns the first
-// phase after which that prints what the program may not, or else the last after which it is still right. Both may be "".
+// FirstWrongPhase runs the IR after each phase of a variant that is wrong, for as long as that tells anything. It returns the first phase
+// after which that is undefined or may not print the right output, or else the last after which it still does. Both may be "".
 func (d Diagnosis) FirstWrongPhase(ctx context.Context, program string) (wrong, right string, err error) {
 	phased, hasPhases := d.config.Compiler.(compiler.Phased)
 	if _, calls := d.Call(); !hasPhases || !calls {
@@ -54,22 +54,25 @@ func (d Diagnosis) FirstWrongPhase(ctx context.Context, program string) (wrong, 
 	}
 	job := d.job()
 	job.Program = program
-	differ := func(a, b string) bool { return d.config.Tolerance.Differ(output.Numbers(a), output.Numbers(b)) }
+	m, err := mlirtext.Parse("", d.Generic)
+	if err != nil {
+		return "", "", err
+	}
+	listing := &outcome.Listing{Tolerance: d.config.Tolerance, Exact: d.caller().Exact(m, job.Entry)}
 	for snapshot, err := range phased.Snapshots(ctx, job, d.Commands.Variant) {
 		if err != nil {
 			return "", "", err
 		}
-		seen, err := d.evaluate(ctx, snapshot.Closed)
-		switch {
-		case err != nil || seen.Status == eval.Unknown:
-			return "", right, err
-		case seen.Status == eval.Clean && !differ(seen.Output, d.RightOutput()):
-			right = snapshot.Phase
-		case seen.Status == eval.Faulty || d.Variant.OK() && !differ(seen.Output, d.Variant.Stdout):
+		result, err := d.evaluate(ctx, snapshot.Closed)
+		switch seen := (outcome.Written{Result: result, Listing: listing}); {
+		case err != nil:
+			return "", "", err
+		case seen.Status == eval.Faulty || seen.Refuses(d.RightOutput()):
 			return snapshot.Phase, "", nil
-		default:
+		case !seen.Accepts(d.RightOutput()):
 			return "", right, nil
 		}
+		right = snapshot.Phase
 	}
 	return "", right, nil
 }

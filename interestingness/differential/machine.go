@@ -14,6 +14,7 @@ import (
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
+	"mlir-reduce-diff/mlirtext/torch"
 )
 
 // This file turns the commands of a diagnosis into sides.
@@ -60,11 +61,21 @@ func (d Diagnosis) caller() compiler.Caller {
 
 // Close returns a program in generic form with the inputs of [Diagnosis.Call] in it.
 func (d Diagnosis) Close(m *mlirtext.Module) (*mlirtext.Module, error) {
-	call, _ := d.Call()
-	if other, calls := d.caller().CallOf(d.Commands.Baseline); calls && !slices.Equal(call.Inputs, other.Inputs) {
+	if d.callsDiffer() {
 		return nil, errors.New("the commands make different calls")
 	}
+	call, _ := d.Call()
 	return d.caller().Close(m, call)
+}
+
+// callsDiffer reports whether both commands make a call, and not the same.
+func (d Diagnosis) callsDiffer() bool {
+	call, calls := d.Call()
+	if !calls {
+		return false
+	}
+	other, calls := d.caller().CallOf(d.Commands.Baseline)
+	return calls && (cmp.Or(other.Function, d.onlyFunction) != call.Function || !slices.Equal(other.Inputs, call.Inputs))
 }
 
 // WithInputs returns the diagnosis for commands that make their call with other inputs.
@@ -113,7 +124,9 @@ func (d Diagnosis) machine() side.Machine {
 	if call, calls := d.Call(); calls {
 		m.Close = func(program *mlirtext.Module) (*mlirtext.Module, *outcome.Listing, error) {
 			closed, err := d.Close(program)
-			return closed, &outcome.Listing{Tolerance: d.config.Tolerance, Exact: d.caller().Exact(program, call.Function)}, err
+			return closed, &outcome.Listing{
+				Tolerance: d.config.Tolerance, Exact: d.caller().Exact(program, call.Function), NeedsImport: torch.Holds(program),
+			}, err
 		}
 	}
 	if phased, ok := d.config.Compiler.(compiler.Phased); ok {

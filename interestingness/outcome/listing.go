@@ -10,11 +10,13 @@ type Listing struct {
 	Tolerance output.Tolerance
 	// Exact says that the compiler has to compute and print those numbers as the rules do. If not, they refute nothing.
 	Exact bool
+	// NeedsImport says that the program is in a dialect that has rules only once the compiler has imported it.
+	NeedsImport bool
 }
 
 // Refutes reports whether the rules can be held against a listing.
 func (w Written) Refutes() bool {
-	return w.Clean() && w.Predicts() && w.Listing != nil && w.Listing.Exact
+	return w.Finishes() && w.Predicts() && w.Listing != nil && w.Listing.Exact
 }
 
 // respelled returns a listing in the layout of the run as written. It reports false if the rules say nothing of it.

@@ -49,7 +49,7 @@ func ExamineBriefly(ctx context.Context, m Machine, outcomes []*outcome.Outcome)
 // Examine runs a program as it is written. Generic, if not empty, is the same program in that form, which saves a process.
 func Examine(ctx context.Context, m Machine, program, generic string) (outcome.Written, error) {
 	written, err := examineOwnOps(ctx, m, program, generic)
-	if err != nil || m.Import == nil || written.Status != eval.Unknown || written.Listing == nil {
+	if err != nil || m.Import == nil || written.Listing == nil || !written.Listing.NeedsImport {
 		return written, err
 	}
 	imported, ok, err := m.Import(ctx, program)

@@ -75,7 +75,7 @@ func (s subject) addWrongPhase(ctx context.Context, phased compiler.Phased, job 
 	}
 	var wrong, right, diverging string
 	parts := pool.New().WithErrors().WithFirstError()
-	if x.WrongSide != BaselineSide {
+	if x.WrongSide == VariantSide {
 		parts.Go(func() (err error) {
 			wrong, right, err = s.diagnosis.FirstWrongPhase(ctx, s.Program.Text)
 			return err
@@ -88,8 +88,8 @@ func (s subject) addWrongPhase(ctx context.Context, phased compiler.Phased, job 
 		})
 	}
 	err := parts.Wait()
-	remark("Run as written, the variant's IR first does something else than the baseline after %s.", wrong)
-	remark("Run as written, the variant's IR is still right after %s. Later IR could not be run.", right)
+	remark("Run as written, the variant's IR is first wrong after %s.", wrong)
+	remark("Run as written, the variant's IR is still right after %s, which is as far as that could be told.", right)
 	remark("The first phase after which the IR of the two commands differs is %s.", diverging)
 	return err
 }

@@ -20,7 +20,7 @@ import (
 func (c Compiler) RunTogether(
 	ctx context.Context, job compiler.Job, command pipeline.Command, functions []compiler.Opened,
 ) ([]pipeline.Outcome, error) {
-	const longestCommandLine = 96 << 10
+	const longestCommandLine, functionsPerLimit = 96 << 10, 16
 	endings := make([]pipeline.Outcome, len(functions))
 	all := make([]int, len(functions))
 	for i := range all {
@@ -40,7 +40,7 @@ func (c Compiler) RunTogether(
 			groups = append(groups, halves...)
 			continue
 		}
-		conditions := pipeline.Conditions{Label: "compiling many together", Timeout: job.Timeout * time.Duration(len(group))}
+		conditions := pipeline.Conditions{Label: "compiling many together", Timeout: job.Timeout * time.Duration(1+len(group)/functionsPerLimit)}
 		ending, err := c.WithInputs(command, merged.Inputs).Run(ctx, job.Pool, merged.Program, conditions)
 		if err != nil {
 			return nil, err
@@ -56,6 +56,8 @@ func (c Compiler) RunTogether(
 			}
 		case len(group) == 1:
 			endings[group[0]] = ending
+		case ending.Limit != "": // halving would wait for the one that hangs again and again
+			groups = slices.AppendSeq(groups, slices.Chunk(group, 1))
 		case !ending.Ran && slices.ContainsFunc(group, isBlamed):
 			for _, i := range group {
 				endings[i] = ending // the others get their own later

@@ -7,7 +7,7 @@ import (
 )
 
 // The elementwise ops of StableHLO, and its control flow. An integer without a sign in its type is signed, and overflow wraps around.
-// Where the specification leaves a result to the implementation, it is unknown and no fault.
+// Where the specification leaves a result to the implementation, none is wrong.
 var stablehloOps = func() table {
 	ops := table{
 		"stablehlo.constant":             constant,
@@ -101,7 +101,7 @@ func quotientOrUnknown(f func(z, x, y *big.Int) *big.Int) scalarOp {
 	return integer(func(n *node, a, b uint64) uint64 {
 		x, y := valueInC(n.from, a), valueInC(n.from, b)
 		if b == 0 || !n.from.Unsigned && x.Int64() == n.from.least() && y.Int64() == -1 {
-			n.m.raised = n.unknown(n.Name + " divides by zero or overflows, which is left to the implementation").mark
+			n.m.raised = n.undocumented(cell{}, "%s divides by zero or overflows, which is left to the implementation").mark
 			return 0
 		}
 		return bitsInC(n.to, f(new(big.Int), x, y))
@@ -134,14 +134,23 @@ func compareTensors(n *node) {
 }
 
 func convertElement(n *node, a, b, c cell) cell {
-	if n.from.Float && !n.to.Float && n.to.Bits > 1 && a.mark < opaque {
-		least, greatest := float64(n.to.least()), float64(n.to.greatest())
-		if n.to.Unsigned {
-			least, greatest = 0, float64(n.to.mask())
-		}
-		if x := a.float(); !(x-a.errorBound > least-1 && x+a.errorBound < greatest+1) {
-			return n.unknown(n.Name + " is given a float that its integer cannot hold, which is left to the implementation")
-		}
+	const tooLarge = "%s is given a number that its integer cannot hold, which is left to the implementation"
+	if n.to.Float || n.to.Bits == 1 || a.mark >= opaque {
+		return convertAsC(n, a, b, c)
 	}
-	return convertAsC(n, a, b, c)
+	if !n.from.Float {
+		converted := convertAsC(n, a, b, c)
+		if valueInC(n.to, converted.bits).Cmp(valueInC(n.from, a.bits)) != 0 {
+			return n.undocumented(cell{bits: converted.bits}, tooLarge)
+		}
+		return converted
+	}
+	least, greatest := float64(n.to.least()), float64(n.to.greatest())
+	if n.to.Unsigned {
+		least, greatest = 0, float64(n.to.mask())
+	}
+	if x := a.float(); x-a.errorBound > least-1 && x+a.errorBound < greatest+1 {
+		return convertAsC(n, a, b, c)
+	}
+	return n.undocumented(cell{}, tooLarge)
 }

@@ -116,42 +116,61 @@ func generalConvolution(n *node) {
 var associative = strings.Fields("stablehlo.add stablehlo.multiply stablehlo.maximum stablehlo.minimum stablehlo.and " +
 	"stablehlo.or stablehlo.xor")
 
-// reduceEach sets each element of the results to what the op's body makes of some elements of its inputs.
-// The initial values may be put in any number of times, so there is one result only if that changes nothing.
+// reduction is a reduce or a reduce_window at work. Its values are lists, with a tensor of one element for each input.
+type reduction struct {
+	*node
+	inputs, initial []value
+}
+
+// reduceEach sets each element of the results to what the op's body makes of some elements of its inputs. They may be combined as
+// any tree, with the initial values put in any number of times. So there is one result only if neither changes anything.
 func reduceEach(n *node, sourcesOf func(index []int) [][]int) {
-	inputs, initial := n.argsFrom(0)[:len(n.results)], n.argsFrom(len(n.results))
-	combine := func(a, b []value) []value { return slices.Clone(n.m.run(n.regions[0], slices.Concat(a, b)...)) }
-	fold := func(sources [][]int) []value {
-		totals := initial
-		for _, source := range sources {
-			totals = combine(totals, mapped(inputs, func(input value) value { return n.filled(nil, input.at(source...)).value() }))
+	r, body := reduction{n, n.argsFrom(0)[:len(n.results)], n.argsFrom(len(n.results))}, n.Regions[0].Blocks[0]
+	for i := range r.inputs {
+		if n.Operands[i].Type.Element() != body.Args[i].Type.Element() {
+			n.skip("it is not followed with a body of another type")
+			return
 		}
-		return totals
 	}
-	same := func(a, b []value) bool {
-		return slices.EqualFunc(a, b, func(x, y value) bool { return x.cells[0].bits == y.cells[0].bits })
-	}
-	if !same(combine(initial, initial), initial) {
-		n.skip("its result depends on how often its initial value is put in")
-		return
-	}
-	body := n.Regions[0].Blocks[0]
 	isPlain := len(body.Ops) == 2 && slices.Contains(associative, body.Ops[0].Name) && body.Ops[0].Operands[0] != body.Ops[0].Operands[1]
-	results := mapped(inputs, func(value) value { return n.m.newArray(n.dims(), 1).value() })
+	isNeutral := sameBits(r.combine(r.initial, r.initial), r.initial)
+	results := mapped(r.inputs, func(value) value { return n.m.newArray(n.dims(), 1).value() })
 	n.inAnyOrder(func() {
 		for index := range positions(n.dims()) {
 			sources := sourcesOf(index)
-			totals := fold(sources)
-			slices.Reverse(sources)
-			isSettled := isPlain || same(totals, fold(sources))
+			totals := r.fold(sources)
+			isSettled := isNeutral && (isPlain || r.isSameInOtherOrders(sources, totals))
 			for i, total := range totals {
 				element := total.cells[0]
-				if !isSettled {
-					element = n.unknown("the result of " + n.Name + " depends on the order, which is left to the implementation")
+				if !isSettled && element.mark < opaque {
+					element = n.undocumented(element, "the result of %s depends on the order, which is left to the implementation")
 				}
 				results[i].cells[results[i].place(index)] = element
 			}
 		}
 	})
 	n.set(results...)
+}
+
+func sameBits(a, b []value) bool {
+	return slices.EqualFunc(a, b, func(x, y value) bool { return x.cells[0].bits == y.cells[0].bits })
+}
+
+func (r reduction) combine(a, b []value) []value {
+	return slices.Clone(r.m.run(r.regions[0], slices.Concat(a, b)...))
+}
+
+func (r reduction) fold(sources [][]int) []value {
+	totals := r.initial
+	for _, source := range sources {
+		totals = r.combine(totals, mapped(r.inputs, func(input value) value { return r.filled(nil, input.at(source...)).value() }))
+	}
+	return totals
+}
+
+// isSameInOtherOrders tries the elements backwards, and in two halves.
+func (r reduction) isSameInOtherOrders(sources [][]int, totals []value) bool {
+	backwards, half := slices.Clone(sources), len(sources)/2
+	slices.Reverse(backwards)
+	return sameBits(totals, r.fold(backwards)) && sameBits(totals, r.combine(r.fold(sources[:half]), r.fold(sources[half:])))
 }

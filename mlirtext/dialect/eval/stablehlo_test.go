@@ -127,7 +127,7 @@ func TestStableHLOAgreesWithItsReferenceInterpreter(t *testing.T) {
 	}
 }
 
-func TestWhatStableHLOLeavesToTheImplementationIsUnknown(t *testing.T) {
+func TestWhatStableHLOLeavesToTheImplementationIsNeverWrong(t *testing.T) {
 	program := func(body string) referenceRun {
 		return referenceRun{Inputs: []string{"dense<[7, 0]> : tensor<2xi32>"},
 			Program: "func.func @main(%x: tensor<2xi32>) -> tensor<i32> {\n" +
@@ -136,12 +136,20 @@ func TestWhatStableHLOLeavesToTheImplementationIsUnknown(t *testing.T) {
 	}
 	runs := []referenceRun{
 		program("%r = stablehlo.reduce(%x init: %one) applies stablehlo.add"),
+		program("%r = stablehlo.reduce(%x init: %zero) applies stablehlo.subtract"),
+		program(`%wide = stablehlo.constant dense<5000000000> : tensor<2xi64>
+			%i = stablehlo.convert %wide : (tensor<2xi64>) -> tensor<2xi32>
+			%r = stablehlo.reduce(%i init: %zero) applies stablehlo.add`),
 		program(`%f = stablehlo.constant dense<1.0e20> : tensor<2xf32>
 			%i = stablehlo.convert %f : (tensor<2xf32>) -> tensor<2xi32>
 			%r = stablehlo.reduce(%i init: %zero) applies stablehlo.add`),
 	}
 	byReference(t, runs)
 	for _, run := range runs {
-		assert.Equal(t, eval.Unknown, run.asWritten(t).Status, run.Program)
+		result := run.asWritten(t)
+		assert.Equal(t, eval.Unknown, result.Status, run.Program)
+		other, _ := output.WithNumbers(result.Output, "12345")
+		legality, _ := result.Compare(result.Output, other)
+		assert.NotEqual(t, eval.Illegal, legality, run.Program)
 	}
 }

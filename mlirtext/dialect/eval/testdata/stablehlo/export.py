@@ -31,7 +31,7 @@ def layouts(x, starts, rows):
 
 
 def scalars(x, n):
-    u = n.astype(jnp.uint8)
+    u = (5 * abs(n)).astype(jnp.uint8)
     floats = [jnp.sign(x), jnp.floor(x), jnp.ceil(x), jnp.rint(3 * x), lax.round(x), lax.clamp(-0.5, x, 0.7), jnp.sqrt(abs(x)), jnp.cbrt(x),
               jnp.expm1(x), jnp.log1p(abs(x)), lax.atan2(x, x + 1), lax.rem(7 * x, 2.0), n.astype(jnp.float32), x.astype(jnp.float16)]
     integers = [lax.div(n, 5), lax.rem(n, -5), n << (n & 63), n >> (n & 63), lax.shift_right_logical(n, 3), ~n ^ 5 | 2, abs(n), jnp.sign(n),
