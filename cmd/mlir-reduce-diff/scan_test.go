@@ -100,12 +100,20 @@ func TestScanFunctionsForTriage(t *testing.T) {
 }
 
 func TestScanCountsErrorsOnlyIfAsked(t *testing.T) {
-	scan := scanner(t, 22, map[string]string{"a.mlir": harmless})
-	o := scan("--flag=-transform-interpreter")
+	const frees = "func.func private @f(%m: memref<2xf32>) {\n  memref.dealloc %m : memref<2xf32>\n  return\n}\n"
+	scan := scanner(t, 22, map[string]string{"a.mlir": frees})
+	const flag = "--flag=-ownership-based-buffer-deallocation"
+	o := scan(flag)
 	assert.Equal(t, notReproduced, o.status, o)
-	o = scan("--flag=-transform-interpreter", "--errors")
+	o = scan(flag, "--errors")
 	assert.Equal(t, reproduced, o.status, o)
-	assert.Contains(t, readFile(t, "found/a.mlir/transform-interpreter/case.json"), `"compile-error"`)
+	cases, err := filepath.Glob("found/a.mlir/*/case.json")
+	require.NoError(t, err)
+	require.Len(t, cases, 1)
+	assert.Contains(t, readFile(t, cases[0]), `"compile-error"`)
+
+	o = scan("--flag=-transform-interpreter", "--errors")
+	assert.Equal(t, notReproduced, o.status, "an error that any program gets is no finding: %v", o)
 }
 
 func TestScanLetsAPassChangeHowValuesArePrinted(t *testing.T) {

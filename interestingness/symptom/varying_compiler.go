@@ -26,9 +26,7 @@ func detectVaryingCompiler(e evidence, run *Run, badSide Role) (Bug, bool) {
 	if !varies(badSide) || badSide == Variant && e.baselineVaries() {
 		return Bug{}, false
 	}
-	// If it is wrong each time, that is the surer bug to hold on to, since the wrong output may change only once in many runs.
-	isAlwaysWrong := !slices.ContainsFunc(e.runs, func(r *Run) bool { return !run.Baseline.Written.Refuses(r.Variant.Stdout) })
-	if badSide == Variant && isAlwaysWrong && run.Baseline.Ran && run.Baseline.Written.Accepts(run.Baseline.Stdout) {
+	if badSide == Variant && e.isSteadilyWrong(run) {
 		return Bug{}, false
 	}
 	return Bug{
@@ -36,6 +34,20 @@ func detectVaryingCompiler(e evidence, run *Run, badSide Role) (Bug, bool) {
 		Reason: verdict.Because("the %s compiles the program to code that prints something else from one compilation to the next", badSide),
 		Blame:  fmt.Sprintf("What the %s prints changes from one compilation to the next.", badSide),
 	}, true
+}
+
+// isSteadilyWrong reports whether the variant is wrong in each run, and not in a new way each time.
+// That is the surer bug to hold on to, since its output may change only once in many runs.
+func (e evidence) isSteadilyWrong(run *Run) bool {
+	written := run.Baseline.Written
+	outputs := map[string]bool{}
+	for _, other := range e.runs {
+		if !written.Refuses(other.Variant.Stdout) {
+			return false
+		}
+		outputs[other.Variant.Stdout] = true
+	}
+	return len(outputs) < len(e.runs) && run.Baseline.Ran && written.Accepts(run.Baseline.Stdout)
 }
 
 func (s varyingCompiler) Match(good, bad outcome.Outcome) Answer {

@@ -313,8 +313,16 @@ func TestHowAnotherReleaseDoes(t *testing.T) {
 // phasedCompiler fails in its flow phase, and its commands diverge in its stream phase.
 type phasedCompiler struct{ fakeCompiler }
 
-func (phasedCompiler) FailingPhase(context.Context, compiler.Job, pipeline.Command) (phase, pass string, err error) {
-	return "flow", "outline", nil
+func (phasedCompiler) FailingPhase(context.Context, compiler.Job, pipeline.Command) (string, error) {
+	return "flow", nil
+}
+
+func (phasedCompiler) FailingPass(context.Context, compiler.Job, pipeline.Command) (string, error) {
+	return "outline", nil
+}
+
+func (phasedCompiler) Snapshots(context.Context, compiler.Job, pipeline.Command) iter.Seq2[compiler.Snapshot, error] {
+	return func(func(compiler.Snapshot, error) bool) {}
 }
 
 func (phasedCompiler) DivergingPhase(context.Context, compiler.Job, pipeline.Pair) (string, error) {

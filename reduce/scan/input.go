@@ -34,7 +34,7 @@ func (s *scanner) describe(ctx context.Context) (string, error) {
 	}
 	build, err := s.toolchain.Build(ctx, s.Options.Pool)
 	return fmt.Sprintf("%q %v %d %d %q %q %v %v %v %d", s.toolchain.Opt, build, info.Size(), info.ModTime().Unix(), s.toolchain.Runner,
-		flagsOf(s.trials), s.Options.Tolerance, s.Options.Timeout, s.Errors, s.Seed), err
+		flagsOf(s.trials), s.Options.ToleranceKey(), s.Options.Timeout, s.Errors, s.Seed), err
 }
 
 // scanInput returns the entry of an input: the stored one if it still stands, or else a new one.

@@ -65,7 +65,8 @@ func isBetterReference(alone, compared Attempt) bool {
 // reviewReferences keeps an output that nothing was compared with from passing for a right one.
 func (l *level) reviewReferences(_ context.Context, alone Attempt) (Attempt, error) {
 	d := alone.Diagnosis
-	if l.replaced || alone.Verdict != verdict.NotReproduced || d == nil || !d.Variant.Ran || d.Baseline.Ran || l.Expected != nil {
+	hasExpected := l.Expected != nil || l.Request.Expected != nil
+	if l.replaced || hasExpected || alone.Verdict != verdict.NotReproduced || d == nil || !d.Variant.Ran || d.Baseline.Ran {
 		return alone, nil
 	}
 	agrees := slices.ContainsFunc(l.retried, func(a Attempt) bool { return a.Verdict == verdict.NotReproduced })

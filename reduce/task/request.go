@@ -5,6 +5,7 @@ package task
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"regexp"
 	"time"
 
@@ -106,4 +107,14 @@ func (o Options) FirstOpt() string {
 		return o.Toolchains[0].Opt
 	}
 	return o.Opt
+}
+
+// ToleranceKey names the tolerance in a stored fingerprint, which changes only if what the user gave does.
+func (o Options) ToleranceKey() string {
+	given := cmp.Or(o.Tolerance, &output.Tolerance{})
+	key := fmt.Sprintf("{%v %v}", given.Relative, given.Absolute)
+	if o.Tolerance != nil && *given == (output.Tolerance{}) {
+		key += " exactly"
+	}
+	return key
 }

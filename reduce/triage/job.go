@@ -117,7 +117,7 @@ func (j *job) read() (err error) {
 // that were merely found, so that a machine with others, or with none, can sum up.
 func (j *job) fingerprint(readErr error) string {
 	o := j.Options
-	parts := []string{j.text, fmt.Sprint(readErr), o.Opt, o.Runner, fmt.Sprint(o.Tolerance, o.Timeout, o.Exact)}
+	parts := []string{j.text, fmt.Sprint(readErr), o.Opt, o.Runner, fmt.Sprintf("%s %v %v", o.ToleranceKey(), o.Timeout, o.Exact)}
 	if o.Good != nil {
 		parts = append(parts, "good "+o.Good.Opt)
 	}

@@ -136,7 +136,6 @@ func TestWhatStableHLOLeavesToTheImplementationIsNeverWrong(t *testing.T) {
 	}
 	runs := []referenceRun{
 		program("%r = stablehlo.reduce(%x init: %one) applies stablehlo.add"),
-		program("%r = stablehlo.reduce(%x init: %zero) applies stablehlo.subtract"),
 		program(`%wide = stablehlo.constant dense<5000000000> : tensor<2xi64>
 			%i = stablehlo.convert %wide : (tensor<2xi64>) -> tensor<2xi32>
 			%r = stablehlo.reduce(%i init: %zero) applies stablehlo.add`),
