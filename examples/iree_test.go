@@ -22,7 +22,7 @@ import (
 	"mlir-reduce-diff/reduce/task"
 )
 
-// BenchmarkIREE reduces the models that IREE gets wrong, and then gives C-Vise as much time.
+// BenchmarkIREE reduces the models that IREE gets wrong, and then gives C-Vise as much time, if it is installed.
 // A replay is one run of both commands on the model, with the binaries behind the package's scripts.
 func BenchmarkIREE(b *testing.B) {
 	prefix, jobs := examples.IREE(b, "3.4.0"), strconv.Itoa(runtime.NumCPU())
@@ -51,6 +51,9 @@ func BenchmarkIREE(b *testing.B) {
 		require.NotEqual(b, outputs[0], outputs[1])
 		row("mlir-reduce-diff", ours.After.Ops, ours.Checks, seconds, string(ours.Verdict))
 
+		if _, err := exec.LookPath("cvise"); err != nil {
+			continue
+		}
 		onArgument := strings.NewReplacer(task.PortableFile, `"$1"`).Replace
 		c := peerCase{
 			strings.TrimLeft(model.Program, "\n"), onArgument(model.Baseline.Portable), onArgument(model.Variant.Portable), "wrong-code",
