@@ -79,6 +79,7 @@ func TestMaxTimeKeepsATrueResult(t *testing.T) {
 	assert.Equal(t, reproduced, o.status, o)
 	assert.Equal(t, task.StoppedByMaxTime, result.Stopped)
 	assert.Contains(t, readFile(t, issue), "cut short")
+	assert.NotContains(t, result.Program, `"func.func"`, "the result is in custom form")
 	requireReproducer(t, f, tempFile(t, "result.mlir", result.Program))
 }
 
