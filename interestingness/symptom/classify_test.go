@@ -169,6 +169,15 @@ func TestAFlakyBugSaysHowOftenItShows(t *testing.T) {
 	assert.False(t, classify(t, prints("1").opaque(), slowOnce).Flaky(), "a busy machine does not make a bug flaky")
 }
 
+func TestAProgramThatUsesAddressesNeedsMoreRuns(t *testing.T) {
+	byAddress := func(output string) command {
+		return prints(output).with(func(b *behaviour) { b.interpreted.UsesAddresses = true })
+	}
+	byChance := byAddress("0").except(byAddress("1"), 0, 1, 2, 3, 9, 12, 20, 25)
+	assert.Equal(t, verdict.Inconclusive, classify(t, byAddress("0"), byChance).Verdict)
+	assert.Equal(t, verdict.WrongCode, classify(t, byAddress("0"), byAddress("1")).Verdict)
+}
+
 func TestWhatIsMissingIsNotABugThatIsGone(t *testing.T) {
 	for _, stderr := range []string{"Unknown command line argument '-nope'", "JIT session error: Symbols not found: [ printI64 ]"} {
 		missing := compilerEnds(toolchain.Result{Status: 1, Stderr: stderr})

@@ -65,6 +65,8 @@ var (
 	// The program itself may be flaky, and then goes wrong on either side with the same chance.
 	// That it does so seven times in the variant and never in the baseline has a chance of 1 in 128.
 	twoSided = standard{steady: 4, flaky: 7, least: 8, most: 32}
+	// A program that computes with addresses is likely to be flaky, so chance is left only 1 in 65,536.
+	byAddress = standard{steady: 8, flaky: 16, least: 16, most: 64}
 	// A busy machine causes hangs and kills too, so they count only if every run has them.
 	hang   = standard{steady: 2, least: 3, most: 4}
 	killed = standard{steady: 3, least: 3, most: 4}
@@ -87,7 +89,11 @@ func (b Bug) standard(shown *Run) standard {
 		return hang
 	case bad.Problem == outcome.Crashed && fromOutside(bad.Crash):
 		return killed
-	case b.Compiling, b.Varies, b.Stepwise, determinate(*good), good.Slowest >= SlowRun && repeatsItself(*good):
+	case b.Compiling, b.Varies, b.Stepwise, determinate(*good):
+		return oneSided
+	case good.Interpreted.UsesAddresses:
+		return byAddress
+	case good.Slowest >= SlowRun && repeatsItself(*good):
 		return oneSided
 	}
 	return twoSided
