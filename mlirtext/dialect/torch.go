@@ -37,29 +37,29 @@ var torchOps = map[string]facts{
 	}},
 
 	aten("t"):       {tie: tieLetters("ab", "ba")},
-	aten("permute"): byAxes(1, 1, func(s *Shapes, o *op, axes []int) { s.tiePermuted(o.Operands[0], o.Results[0], axes) }, nil),
-	aten("transpose.int"): byAxes(1, 2, func(s *Shapes, o *op, axes []int) {
+	aten("permute"): byAxes(1, func(s *Shapes, o *op, axes []int) { s.tiePermuted(o.Operands[0], o.Results[0], axes) }, nil),
+	aten("transpose.int"): byAxes(2, func(s *Shapes, o *op, axes []int) {
 		order := dimsBut(o.Operands[0])
 		order[axes[0]], order[axes[1]] = axes[1], axes[0]
 		s.tiePermuted(o.Operands[0], o.Results[0], order)
 	}, nil),
-	aten("sum.dim_IntList mean.dim amax amin max.dim min.dim argmax argmin"): byAxes(1, 1, func(s *Shapes, o *op, axes []int) {
+	aten("sum.dim_IntList mean.dim amax amin max.dim min.dim argmax argmin"): byAxes(1, func(s *Shapes, o *op, axes []int) {
 		for _, result := range o.Results {
 			s.tieReduced(o.Operands[0], result, axes)
 		}
 	}, nil),
-	aten("cat"): byAxes(1, 1, func(s *Shapes, o *op, axes []int) { s.tieJoined(itemsOf(o.Operands[0]), axes[0], o.Results[0]) },
+	aten("cat"): byAxes(1, func(s *Shapes, o *op, axes []int) { s.tieJoined(itemsOf(o.Operands[0]), axes[0], o.Results[0]) },
 		func(s *Shapes, o *op, axis int) bool {
 			return s.deriveJoined(itemsOf(o.Operands[0]), axis, o.Results[0])
 		}),
 
-	aten("slice.Tensor"): byAxes(1, 1, func(s *Shapes, o *op, _ []int) { tieWhole(s, o) }, deriveTorchSlice),
-	aten("select.int"): byAxes(1, 1, func(s *Shapes, o *op, axes []int) { s.tieReduced(o.Operands[0], o.Results[0], axes) },
+	aten("slice.Tensor"): byAxes(1, func(s *Shapes, o *op, _ []int) { tieWhole(s, o) }, deriveTorchSlice),
+	aten("select.int"): byAxes(1, func(s *Shapes, o *op, axes []int) { s.tieReduced(o.Operands[0], o.Results[0], axes) },
 		func(s *Shapes, o *op, axis int) bool {
 			index, size := torchInts(o.Operands[2]), s.sizes(o.Operands[0])[axis]
 			return size == s.Size(Dim{o.Operands[0], axis}) || len(index) == 1 && s.setTorchInts(o, 2, max(min(index[0], size-1), -size))
 		}),
-	aten("index_select"): byAxes(1, 1, func(s *Shapes, o *op, axes []int) {
+	aten("index_select"): byAxes(1, func(s *Shapes, o *op, axes []int) {
 		s.tieTaken(o.Operands[0], axes[0], o.Operands[2], o.Results[0])
 	},
 		func(s *Shapes, o *op, axis int) bool {
@@ -165,9 +165,9 @@ func withAxes(read func(*op) []int, tie func(s *Shapes, o *op, axes []int), deri
 	return known
 }
 
-// byAxes is [withAxes] for an op that has them in the operands from first to last.
-func byAxes(first, last int, tie func(*Shapes, *op, []int), derive func(*Shapes, *op, int) bool) facts {
-	return withAxes(func(o *op) []int { return torchInts(o.Operands[first : last+1]...) }, tie, derive)
+// byAxes is [withAxes] for an op that has them in a number of operands after its first.
+func byAxes(operands int, tie func(*Shapes, *op, []int), derive func(*Shapes, *op, int) bool) facts {
+	return withAxes(func(o *op) []int { return torchInts(o.Operands[1 : 1+operands]...) }, tie, derive)
 }
 
 // taking is for an op whose operands are a table and indices into one of its dimensions.

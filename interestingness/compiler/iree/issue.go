@@ -22,8 +22,8 @@ var (
 	runOption = regexp.MustCompile(`^--(device=local-(task|sync)|function=[\w.$-]+|input=([\w\s=.,+\[\]-]|complex<\w+>)*)$`)
 	// idleOption matches those that only log, say what becomes of the results, or name what the release has of its own.
 	idleOption = regexp.MustCompile(`^--(mlir-[\w-]+|[\w-]*dump-[\w-]+|debug(-only)?|output(_\w+)?|expected_\w+|task_\w+|` +
-		`print_statistics|trace_execution|device_allocator|split-input-file|verify(-diagnostics)?|iree-llvmcpu-(embedded|system|wasm)-linker-path|` +
-		`iree-(hip|rocm)-bc-dir|iree-llvmcpu-keep-linker-artifacts|output-format)(=|$)`)
+		`print_statistics|trace_execution|device_allocator|split-input-file|verify(-diagnostics)?|output-format|` +
+		`iree-llvmcpu-(embedded|system|wasm)-linker-path|iree-(hip|rocm)-bc-dir|iree-llvmcpu-keep-linker-artifacts)(=|$)`)
 )
 
 // ReadStep implements [compiler.IssueReader].

@@ -40,7 +40,10 @@ func (c Compiler) RunTogether(
 			groups = append(groups, halves...)
 			continue
 		}
-		conditions := pipeline.Conditions{Label: "compiling many together", Timeout: job.Timeout * time.Duration(1+len(group)/functionsPerLimit)}
+		conditions := pipeline.Conditions{
+			Label:   "compiling many together",
+			Timeout: job.Timeout * time.Duration(1+len(group)/functionsPerLimit),
+		}
 		ending, err := c.WithInputs(command, merged.Inputs).Run(ctx, job.Pool, merged.Program, conditions)
 		if err != nil {
 			return nil, err

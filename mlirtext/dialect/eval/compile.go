@@ -66,7 +66,7 @@ func (c compiler) region(r *mlirtext.Region) region {
 
 func (c compiler) node(op *mlirtext.Op) *node {
 	n := &node{Op: op, m: c.machine, operands: c.slotsOf(op.Operands), results: c.slotsOf(op.Results), slots: c.slots, flags: flagsOf(op)}
-	if c.machine.Relaxed != "" {
+	if c.Relaxed != "" {
 		n.granted = (contract | reciprocal | approximate | flushesSubnormals) &^ n.flags
 		n.flags |= n.granted
 	}
