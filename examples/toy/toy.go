@@ -50,7 +50,8 @@ func Install(tb testing.TB, release int) toolchain.Toolchain {
 	bin := filepath.Join(tb.TempDir(), "bin")
 	require.NoError(tb, os.Mkdir(bin, 0o700))
 	for _, tool := range []string{"mlir-opt", "mlir-runner"} {
-		script := fmt.Sprintf("#!/bin/sh\n%s=%s %s=%d exec %s \"$@\"\n", toolVariable, tool, releaseVariable, release, pipeline.Quote(self))
+		environment := fmt.Sprintf("%s=%s %s=%d", toolVariable, tool, releaseVariable, release)
+		script := fmt.Sprintf("#!/bin/sh\n%s exec %s \"$@\"\n", environment, pipeline.Quote(self))
 		require.NoError(tb, os.WriteFile(filepath.Join(bin, tool), []byte(script), 0o700))
 	}
 	return toolchain.Of(tb.Context(), toolchain.NewPool(1), filepath.Join(bin, "mlir-opt"))

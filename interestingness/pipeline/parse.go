@@ -22,8 +22,9 @@ var (
 	programName  = regexp.MustCompile(`\.mlir(bc)?$`)
 
 	// notAPass matches mlir-opt's own options. Any other flag is taken for a pass, until [Command.WithOptions] knows better.
-	notAPass = regexp.MustCompile(`^(mlir-(debug|diagnostic|disable|elide|enable|generate|output|pass|pdl|pretty|print|` +
-		`timing|use|very)\b.*|verify-.*|load-.*|log-.*|debug.*|emit-bytecode.*|allow-unregistered-dialect|` +
+	notAPass = regexp.MustCompile(`^(` +
+		`mlir-(debug|diagnostic|disable|elide|enable|generate|output|pass|pdl|pretty|print|timing|use|very)\b.*|` +
+		`verify-.*|load-.*|log-.*|debug.*|emit-bytecode.*|allow-unregistered-dialect|` +
 		`split-input-file|output-split-marker|dump-pass-pipeline|no-implicit-module|run-reproducer|irdl-file|color|` +
 		`profile-actions-to|show-dialects|list-passes|elide-resource-data-from-bytecode|stats.*|info-output-file|` +
 		`remarks?-.*|help.*|version)$`)

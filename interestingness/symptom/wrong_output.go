@@ -26,9 +26,16 @@ func detectWrongOutput(e evidence, run *Run, badSide Role) (Bug, bool) {
 		return Bug{}, false
 	}
 	return Bug{
-		Symptom:       all{difference, refuted{}, definedAs(e, run, badSide), steady{e.Tolerance}, asReliableAs(run.Baseline, run.Variant)},
+		Symptom: all{
+			difference,
+			refuted{},
+			definedAs(e, run, badSide),
+			steady{e.Tolerance},
+			asReliableAs(run.Baseline, run.Variant),
+		},
 		OnOtherBuilds: anyDifference(e.Tolerance),
-		Verdict:       verdict.WrongCode, Bad: Variant,
+		Verdict:       verdict.WrongCode,
+		Bad:           Variant,
 	}, true
 }
 

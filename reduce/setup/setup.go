@@ -137,7 +137,13 @@ func (a Attempt) AllNotes() []verdict.Note { return slices.Concat(a.Notes, a.Rem
 
 // Job returns the program on its toolchain, which has no runner if the program is only to be compiled.
 func (s Setup) Job(options task.Options) compiler.Job {
-	job := compiler.Job{Pool: options.Pool, Toolchain: s.Toolchain, Timeout: options.Timeout, Name: s.Program.Name, Program: s.Program.Text}
+	job := compiler.Job{
+		Pool:      options.Pool,
+		Toolchain: s.Toolchain,
+		Timeout:   options.Timeout,
+		Name:      s.Program.Name,
+		Program:   s.Program.Text,
+	}
 	if s.CompileOnly {
 		job.Toolchain.Runner = ""
 	}

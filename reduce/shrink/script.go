@@ -51,7 +51,12 @@ func (scripted) distrust() {} // the script has no shortcuts
 // A script that compares outputs would take any candidate that prints junk, and the bug would be lost.
 func (s scripted) withoutFaults(ctx context.Context, options task.Options) interestingness.Test {
 	const spareSteps = 100_000
-	test := definedOnly{Test: s.Script.Test, options: options, reader: s.Script.Verifier, rules: eval.Options{Release: s.Toolchain.Release}}
+	test := definedOnly{
+		Test:    s.Script.Test,
+		options: options,
+		reader:  s.Script.Verifier,
+		rules:   eval.Options{Release: s.Toolchain.Release},
+	}
 	input, _ := test.asWritten(ctx, cmp.Or(s.Program.Generic, s.Program.Text)) // only ctx can fail it, which the caller sees
 	if input.Status != eval.Clean {
 		return s.Script.Test

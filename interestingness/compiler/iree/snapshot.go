@@ -48,7 +48,13 @@ var upstreamNames = map[string]string{
 }
 
 // passingOn lists the ops whose results are their first operands.
-var passingOn = []string{"hal.tensor.import", "hal.tensor.export", "hal.tensor.barrier", "flow.tensor.clone", "util.optimization_barrier"}
+var passingOn = []string{
+	"hal.tensor.import",
+	"hal.tensor.export",
+	"hal.tensor.barrier",
+	"flow.tensor.clone",
+	"util.optimization_barrier",
+}
 
 // unwrap puts upstream ops in the place of those of IREE's that it knows.
 func unwrap(m *mlirtext.Module) {

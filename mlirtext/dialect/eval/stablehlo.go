@@ -26,7 +26,10 @@ var stablehloOps = func() table {
 			return lesserOf(n, greaterOf(n, x, low, cell{}), high, cell{})
 		}),
 
-		"stablehlo.and": lanewise(and), "stablehlo.or": lanewise(or), "stablehlo.xor": lanewise(xor), "stablehlo.not": lanewise(complement),
+		"stablehlo.and":                    lanewise(and),
+		"stablehlo.or":                     lanewise(or),
+		"stablehlo.xor":                    lanewise(xor),
+		"stablehlo.not":                    lanewise(complement),
 		"stablehlo.shift_left":             lanewise(integer(func(_ *node, a, b uint64) uint64 { return a << b })),
 		"stablehlo.shift_right_logical":    lanewise(integer(func(_ *node, a, b uint64) uint64 { return a >> b })),
 		"stablehlo.shift_right_arithmetic": lanewise(integer(func(n *node, a, b uint64) uint64 { return uint64(n.to.signed(a) >> b) })),
