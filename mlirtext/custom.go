@@ -265,3 +265,33 @@ func (p *parser) isBlockHeader(offset int) bool {
 	ahead.brackets(false)
 	return ahead.peek() == ':'
 }
+
+// Rename gives an op another name. The rest of an op in custom form stays as it was written.
+func (op *Op) Rename(name string) {
+	if op.custom {
+		// The names of results have a % before them, and may hold the op's.
+		text := op.source.text
+		start := 0
+		if len(op.Results) > 0 {
+			start = strings.IndexByte(text, '=')
+		}
+		op.source.text = text[:start] + strings.Replace(text[start:], op.Name, name, 1)
+		op.source.holes = slices.Clone(op.source.holes)
+		for i := range op.source.holes {
+			op.source.holes[i].start += len(name) - len(op.Name)
+			op.source.holes[i].end += len(name) - len(op.Name)
+		}
+	}
+	op.Name = name
+}
+
+// MakeGeneric forgets the custom form of an op without regions, given what that says of its types. The caller adds the attributes.
+func (op *Op) MakeGeneric(operands, results []Type) {
+	for i, t := range operands {
+		op.Operands[i].Type = t
+	}
+	for i, t := range results {
+		op.Results[i].Type = t
+	}
+	op.custom, op.source.holes = false, nil
+}

@@ -32,12 +32,13 @@ type inputFlags struct {
 	MaxTime duration `placeholder:"TIME" group:"Search" help:"Budget for the whole command: reproducing, reducing and explaining."`
 	JSON    string   `name:"json" placeholder:"FILE" group:"Output" help:"Write the result for programs; - for stdout."`
 	Report  string   `placeholder:"FILE" group:"Output" help:"Write a bug report in Markdown, ready to file."`
-	Lit     string   `placeholder:"FILE" group:"Output" help:"Write a regression test for lit and FileCheck."`
+	Lit     string   `placeholder:"FILE" group:"Output" help:"Write a lit test that runs the program and checks its output."`
+	LitIR   string   `name:"lit-ir" placeholder:"FILE" group:"Output" help:"Write a lit test that checks the IR after the one pass at fault."`
 }
 
 type checkCommand struct {
 	inputFlags
-	Explain bool `group:"Output" help:"Also find the passes that matter, and the side that is wrong. --report and --lit imply it."`
+	Explain bool `group:"Output" help:"Also find the passes that matter, and the side that is wrong. --report, --lit and --lit-ir imply it."`
 }
 
 type reduceCommand struct {
@@ -65,8 +66,8 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (j j
 		return j, errors.New("name a program or a bug report; --help shows how")
 	case in.Test == "" && len(in.TestArg) > 0:
 		return j, errors.New("--test-arg needs --test")
-	case in.Test != "" && (in.Report != "" || in.Lit != ""):
-		return j, errors.New("--report and --lit need the commands, so they do not go with --test")
+	case in.Test != "" && in.writesForMaintainers():
+		return j, errors.New("--report, --lit and --lit-ir need the commands, so they do not go with --test")
 	}
 	started := time.Now()
 	reading, cancel := abandon.Within(ctx, time.Duration(in.MaxTime))
@@ -79,11 +80,15 @@ func (in inputFlags) prepare(ctx context.Context, c console, output string) (j j
 		return j, err
 	}
 	j.options.Started, j.options.MaxTime = started, time.Duration(in.MaxTime)
-	j.options.Thorough = in.Report != "" || in.Lit != ""
+	j.options.Thorough = in.writesForMaintainers()
 	j.options.Brief = !j.options.Thorough && in.JSON == ""
 	j.plan = c.planFor(in.Input, j.request, j.options)
 	j.plan.Reads("the expected output", in.Expect)
-	return j, addNamed(j.plan, output, in.JSON, in.Report, in.Lit)
+	return j, addNamed(j.plan, output, in.JSON, in.Report, in.Lit, in.LitIR)
+}
+
+func (in inputFlags) writesForMaintainers() bool {
+	return in.Report != "" || in.Lit != "" || in.LitIR != ""
 }
 
 // read reads all the files that make up the request. A report may use opt.
@@ -128,7 +133,7 @@ func runSteps(ctx context.Context, c console, request task.Request, options task
 // conclude prints the result and writes the files that were asked for.
 func (in inputFlags) conclude(c console, request task.Request, r finding.Result, output string) error {
 	s := newScreen(c.stdout)
-	if slices.Contains([]string{output, in.JSON, in.Report, in.Lit}, standardStream) {
+	if slices.Contains([]string{output, in.JSON, in.Report, in.Lit, in.LitIR}, standardStream) {
 		s = newScreen(c.stderr)
 	}
 	printResult(s, r, output)
@@ -144,7 +149,13 @@ func (in inputFlags) conclude(c console, request task.Request, r finding.Result,
 		s.printf("%s is @%s with a @main, which --json and --report write out.\n", task.PortableFile, r.Harness.Entry)
 	}
 	// One file that cannot be written does not cost the others.
-	if err := errors.Join(writeJSON(c, in.JSON, r), in.writeReport(c, r), in.writeLit(c, r)); err != nil {
+	err := errors.Join(
+		writeJSON(c, in.JSON, r),
+		in.writeReport(c, r),
+		writeTest(c, "--lit", in.Lit, report.Lit, r),
+		writeTest(c, "--lit-ir", in.LitIR, report.LitIR, r),
+	)
+	if err != nil {
 		return err
 	}
 	if r.Stopped == task.StoppedByInterrupt {
@@ -160,19 +171,20 @@ func (in inputFlags) writeReport(c console, r finding.Result) error {
 	return c.write(in.Report, report.Markdown(r))
 }
 
-func (in inputFlags) writeLit(c console, r finding.Result) error {
-	if in.Lit == "" {
+// writeTest writes the file that a flag names, if the path is not empty.
+func writeTest(c console, flag, path string, testFor func(finding.Result) (string, error), r finding.Result) error {
+	if path == "" {
 		return nil
 	}
-	test, err := report.Lit(r)
+	test, err := testFor(r)
 	switch {
 	case err == nil:
-		return c.write(in.Lit, test)
+		return c.write(path, test)
 	case statusOf(r.Verdict) == reproduced:
-		return fmt.Errorf("--lit: no test was written: %w", err)
+		return fmt.Errorf("%s: no test was written: %w", flag, err)
 	}
 	// The verdict is the reason, so its status says more than that of bad usage would.
-	c.sayf("mlir-reduce-diff: --lit: no test was written: %s\n", err)
+	c.sayf("mlir-reduce-diff: %s: no test was written: %s\n", flag, err)
 	return nil
 }
 

@@ -53,6 +53,8 @@ func printResult(s screen, r finding.Result, output string) {
 		s.printf("The part of the input that the verdict is on, as %s:\n\n%s\n", task.PortableFile, clipped(r.Program))
 	case r.Harness != nil && r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines:
 		s.printf("@%s with a @main:\n\n%s\n", r.Harness.Entry, clipped(r.Program))
+	case r.Ported != nil && r.Verdict.Reproduced() && strings.Count(r.Program, "\n") <= mostProgramLines:
+		s.printf("The ported program:\n\n%s\n", clipped(r.Program))
 	}
 	printVerdict(s, r)
 	if r.Baseline != nil && r.HasOutputs() {
@@ -163,7 +165,7 @@ func printCause(s screen, x explain.Explanation) {
 	printField(s, "Wrong side", string(x.WrongSide))
 	printIndented(s, x.Evidence...)
 	for _, row := range x.Releases {
-		releases = append(releases, fmt.Sprintf("%d %s", row.Release, row.Outcome))
+		releases = append(releases, fmt.Sprintf("%d %s", row.Release, row.Result()))
 	}
 	if len(releases) > 0 {
 		printField(s, "Releases", strings.Join(releases, "; "))

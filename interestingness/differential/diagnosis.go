@@ -79,6 +79,8 @@ type Diagnosis struct {
 
 	// Disputed says that the verdict rests on what the rules leave open, so that a miscompile may hide in it.
 	Disputed bool
+	// Rejected says that the toolchain does not read the program.
+	Rejected bool
 
 	config       Config
 	input        string
@@ -243,6 +245,7 @@ func (d Diagnosis) unlessRejected() Diagnosis {
 	for _, run := range []Run{d.Baseline, d.Variant} {
 		if run.Status != 0 && strings.Contains(run.Stderr, "error:") {
 			d.Kind, d.Reason = verdict.NotReproduced, verdict.Failing("the toolchain does not accept the program: ", run.Outcome)
+			d.Rejected = true
 			break
 		}
 	}

@@ -131,7 +131,9 @@ func (d Diagnosis) machine() side.Machine {
 	}
 	if phased, ok := d.config.Compiler.(compiler.Phased); ok {
 		m.CrashingPass = func(ctx context.Context, command pipeline.Command, program string) (string, error) {
-			return phased.FailingPass(ctx, compiler.Job{Pool: d.config.Pool, Program: program}, command)
+			job := d.job()
+			job.Program = program
+			return phased.FailingPass(ctx, job, command)
 		}
 		if m.Close != nil && !d.long {
 			m.Import = func(ctx context.Context, program string) (eval.Result, bool, error) {

@@ -204,6 +204,24 @@ func (l Command) Lowering() Command {
 	return l
 }
 
+// Printing returns a plain command without its runner, and with an option for how its last tool prints the IR.
+func (l Command) Printing(option string) Command {
+	stages := slices.Clone(l.Lowering().Stages)
+	if last := &stages[len(stages)-1]; !slices.Contains(last.Args, option) {
+		last.Args = append(slices.Clip(last.Args), option)
+	}
+	return Of(stages...)
+}
+
+// ThenLowering returns a command with more passes before its runner. One that has no runner stays as it is.
+func (l Command) ThenLowering(passes []Pass) Command {
+	runner, runs := l.Runner()
+	if !runs || !l.Plain() || len(l.Stages) < 2 {
+		return l
+	}
+	return Of(slices.Concat(l.Lowering().Stages, l.Stages[0].Bare().With(passes), []Stage{runner})...)
+}
+
 // With returns the stages that run passes as s would. Flags and -pass-pipeline cannot share a process.
 func (s Stage) With(passes []Pass) []Stage {
 	if len(passes) == 0 && s.Translates() {

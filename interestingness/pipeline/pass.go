@@ -30,6 +30,9 @@ func (p Pass) String() string {
 // Same reports whether two passes have the same name and options, however they are nested.
 func (p Pass) Same(other Pass) bool { return p.Name == other.Name && p.Options == other.Options }
 
+// IsForTests reports whether a pass is one of upstream's test passes, by its name.
+func (p Pass) IsForTests() bool { return strings.Contains("-"+p.Name+"-", "-test-") }
+
 func (p Pass) isFlag() bool { return len(p.Anchors) == 0 }
 
 // Anchored returns the pass as it stands in a pipeline. A flag is taken to run on the module.

@@ -83,6 +83,11 @@ func (o Outcome) RejectsInput() bool {
 	return o.Stage == 0 && o.Status != 0 && strings.Contains(o.Stderr, "<stdin>:")
 }
 
+// LeftUnlowered reports whether the runner was given an op that is not of the LLVM dialect.
+func (o Outcome) LeftUnlowered() bool {
+	return o.Ran && (strings.Contains(o.Stderr, "could not parse the input IR") || strings.Contains(o.Stderr, "LLVM Translation failed"))
+}
+
 var unknownPass = regexp.MustCompile(`Unknown command line argument|does not refer to a registered pass|no such option|` +
 	`for the -+[\w-]+ option: |` +
 	`can't run '[\w.]+' pass manager on|Can't add pass|unable to schedule pass|can't be used with individual pass options|` +

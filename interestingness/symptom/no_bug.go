@@ -173,7 +173,7 @@ func adviceOn(o outcome.Outcome) string {
 		return "This toolchain does not have that pass or option, or the pipeline must nest it in another way."
 	case o.Problem == outcome.MissingFile:
 		return "A tool or a library is missing; the runner takes its libraries from -shared-libs."
-	case o.Ran && strings.Contains(o.Stderr, "could not parse the input IR"):
+	case o.LeftUnlowered():
 		return "The passes leave an op that is not in the LLVM dialect; add the pass that lowers it."
 	case o.Stage > 0 && o.Culprit != nil && o.Culprit.Index < 0:
 		return "That tool does not read what the stage before it prints; it may lack a dialect, " +

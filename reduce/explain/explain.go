@@ -140,6 +140,9 @@ func (s subject) byPasses(ctx context.Context, input shrink.Case) (Why, error) {
 		if x, err = s.cutAtSuspects(ctx, needed, fault); err != nil {
 			return err
 		}
+		if x.Isolated, err = s.isolate(ctx, needed, fault.change); err != nil {
+			return err
+		}
 		why.Harness, err = s.bareFunction(ctx, needed, fault.change)
 		return err
 	})

@@ -21,6 +21,8 @@ type Explanation struct {
 	After  string `json:"after,omitempty"`
 	// SuspectCommand is the portable command that turns Before into After.
 	SuspectCommand string `json:"suspect_command,omitempty"`
+	// Isolated is the bug in one function under one pass. It is only worked out for a report or a test.
+	Isolated *Isolated `json:"isolated,omitempty"`
 	// Touched names the ops of Before that the suspects remove or multiply.
 	Touched []string `json:"touched,omitempty"`
 	// Folding is set if -canonicalize does as well as the suspects.
@@ -50,6 +52,21 @@ const (
 type Release struct {
 	Release int     `json:"release"`
 	Outcome Outcome `json:"outcome"`
+	// Ported says that the program had to be put into that release's syntax.
+	Ported bool `json:"ported,omitempty"`
+}
+
+// Result says in a few words how the release does.
+func (r Release) Result() string {
+	if r.Ported {
+		return string(r.Outcome) + " once ported"
+	}
+	return string(r.Outcome)
+}
+
+// Spared reports whether the release runs the program well.
+func (r Release) Spared() bool {
+	return slices.Contains([]Outcome{SameOutput, RightOutput, NoCrash, NoError}, r.Outcome)
 }
 
 // Outcome is how a release does.
@@ -57,14 +74,15 @@ type Outcome string
 
 // The outcomes.
 const (
-	Reproduces   Outcome = "reproduces"
-	SameOutput   Outcome = "same output"
-	RightOutput  Outcome = "right output" // where there is one command
-	NoCrash      Outcome = "no crash"
-	NoError      Outcome = "no error"
-	DoesNotParse Outcome = "does not parse"
-	LacksPass    Outcome = "lacks the pass"
-	Fails        Outcome = "fails"
+	Reproduces       Outcome = "reproduces"
+	SameOutput       Outcome = "same output"
+	RightOutput      Outcome = "right output" // where there is one command
+	WrongOnBothSides Outcome = "wrong on both sides"
+	NoCrash          Outcome = "no crash"
+	NoError          Outcome = "no error"
+	DoesNotParse     Outcome = "does not parse"
+	LacksPass        Outcome = "lacks the pass"
+	Fails            Outcome = "fails"
 )
 
 // ShowsRewrite reports whether there is a rewrite that says more than that a suspect crashes.

@@ -26,7 +26,7 @@ type neededPasses struct {
 func (s subject) findNeededPasses(ctx context.Context) (neededPasses, error) {
 	needed, err := s.dropNeedlessPasses(ctx)
 	own := pipeline.Extra(needed.Variant.Passes(), needed.Baseline.Passes())
-	if err != nil || len(own) != 1 || !isTestPass(needed.Variant.Passes()[own[0]].String()) || needed.Variant.Translates() {
+	if err != nil || len(own) != 1 || !needed.Variant.Passes()[own[0]].IsForTests() || needed.Variant.Translates() {
 		return needed, err
 	}
 	folded := needed
@@ -40,11 +40,6 @@ func (s subject) findNeededPasses(ctx context.Context) (neededPasses, error) {
 		return needed, err
 	}
 	return folded, nil
-}
-
-func isTestPass(flag string) bool {
-	name, _, _ := strings.Cut(flag, "=")
-	return strings.Contains(name, "-test-")
 }
 
 // dropNeedlessPasses comes after the reduction, so that the result is one that the user's own commands have confirmed.

@@ -9,6 +9,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/differential"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/porter"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
 )
@@ -19,53 +20,81 @@ type otherRelease struct {
 	differential.Evidence
 }
 
-// compareReleases runs the needed passes on each other release.
-func (s subject) compareReleases(ctx context.Context, needed pipeline.Pair) ([]otherRelease, error) {
-	var toolchains []toolchain.Toolchain
+// otherToolchains returns one of each other release that is known.
+func (s subject) otherToolchains() (toolchains []toolchain.Toolchain) {
 	seen := map[int]bool{0: true, s.Toolchain.Release: true}
 	known := s.Options.Toolchains
 	if s.Good != nil {
 		known = append([]toolchain.Toolchain{*s.Good}, known...)
 	}
 	for _, t := range known {
-		if !seen[t.Release] && s.Options.Opt == "" && (t.Runner != "" || s.diagnosis.Compiling) {
+		if !seen[t.Release] && s.Options.Opt == "" {
 			seen[t.Release] = true
 			toolchains = append(toolchains, t)
 		}
 	}
+	return toolchains
+}
+
+// compareReleases runs the needed passes on each other release.
+func (s subject) compareReleases(ctx context.Context, needed pipeline.Pair) ([]otherRelease, error) {
+	toolchains := slices.DeleteFunc(s.otherToolchains(), func(t toolchain.Toolchain) bool { return t.Runner == "" && !s.diagnosis.Compiling })
 	pairs := []pipeline.Pair{needed}
 	if s.diagnosis.Reference != "" { // the baseline has no lowering to share
 		pairs = []pipeline.Pair{s.diagnosis.Commands, needed}
 	} else if !s.diagnosis.Compiling {
 		pairs = []pipeline.Pair{withWholeLowering(s.diagnosis.Commands, needed), needed}
 	}
-	generic := s.Program.Generic
+	return iter.MapErr(toolchains, func(t *toolchain.Toolchain) (otherRelease, error) {
+		if slices.Contains(s.Lacking, t.Release) && len(s.Flags) == 1 {
+			return otherRelease{Release: Release{Release: t.Release, Outcome: LacksPass}}, nil
+		}
+		other, err := s.replayOn(ctx, *t, pairs, s.Program.Text, s.Program.Generic)
+		// Between two toolchains each side would need the program in another syntax.
+		if err != nil || other.Outcome != DoesNotParse || s.betweenToolchains() {
+			return other, err
+		}
+		ported, err := s.porterTo(*t).FromGeneric(ctx, s.Program.Generic, s.Toolchain.Release)
+		if porter.IsRefusal(err) {
+			return other, nil
+		} else if err != nil {
+			return other, err
+		}
+		other, err = s.replayOn(ctx, *t, pairs, ported.Text, ported.Generic)
+		other.Ported = true
+		return other, err
+	})
+}
+
+func (s subject) porterTo(t toolchain.Toolchain) porter.Porter {
+	return porter.Porter{Pool: s.Options.Pool, Timeout: s.diagnosis.Timeout, To: t, Args: s.diagnosis.Opt().Args}
+}
+
+// replayOn runs a program on another toolchain, under the first of some commands whose passes that has.
+func (s subject) replayOn(
+	ctx context.Context, t toolchain.Toolchain, pairs []pipeline.Pair, program, generic string,
+) (other otherRelease, err error) {
 	if s.Options.Thorough {
 		generic = "" // a report speaks only of what the real runner did
 	}
-	return iter.MapErr(toolchains, func(t *toolchain.Toolchain) (other otherRelease, err error) {
-		if slices.Contains(s.Lacking, t.Release) && len(s.Flags) == 1 {
-			return otherRelease{Release: Release{t.Release, LacksPass}}, nil
+	for _, pair := range pairs {
+		there := pair.On(t, true)
+		if s.betweenToolchains() {
+			there.Baseline = pair.Baseline // each release is held against the good one
 		}
-		for _, pair := range pairs {
-			there := pair.On(*t, true)
-			if s.betweenToolchains() {
-				there.Baseline = pair.Baseline // each release is held against the good one
-			}
-			seen, shows, err := s.Test.TryElsewhere(ctx, s.Program.Text, generic, there)
-			readable := true
-			if err == nil && !shows && (seen.Baseline.RejectsInput() || seen.Variant.RejectsInput()) { // which a pass may do too
-				var outcome pipeline.Outcome
-				outcome, err = s.run(ctx, pipeline.Command{Stages: []pipeline.Stage{s.diagnosis.Opt()}}.On(*t, true), s.Program.Text)
-				readable = outcome.OK()
-			}
-			other = (otherRelease{Release{t.Release, s.releaseOutcome(seen, shows, readable)}, seen})
-			if err != nil || other.Outcome != LacksPass {
-				return other, err
-			}
+		seen, shows, err := s.Test.TryElsewhere(ctx, program, generic, there)
+		readable := true
+		if err == nil && !shows && !(seen.Baseline.OK() && seen.Variant.OK()) { // a pass may reject the program too
+			var outcome pipeline.Outcome
+			outcome, err = s.run(ctx, pipeline.Of(s.diagnosis.Opt()).On(t, true), program)
+			readable = outcome.OK()
 		}
-		return other, nil
-	})
+		other = otherRelease{Release{Release: t.Release, Outcome: s.releaseOutcome(seen, shows, readable)}, seen}
+		if err != nil || other.Outcome != LacksPass {
+			return other, err
+		}
+	}
+	return other, nil
 }
 
 // withWholeLowering returns the needed passes with all that both commands share, since another release may need more of those.
@@ -104,6 +133,8 @@ func (s subject) releaseOutcome(seen differential.Evidence, shows, readable bool
 		return Fails // but in another way
 	case s.betweenToolchains() && s.diagnosis.Baseline.Conforms:
 		return RightOutput
+	case s.diagnosis.Baseline.Conforms && !s.Tolerance.Differ(baseline.Stdout, s.diagnosis.Variant.Stdout):
+		return WrongOnBothSides
 	}
 	return SameOutput
 }
@@ -112,7 +143,7 @@ func releaseTable(own int, others []otherRelease) []Release {
 	if len(others) == 0 {
 		return nil
 	}
-	table := []Release{{own, Reproduces}}
+	table := []Release{{Release: own, Outcome: Reproduces}}
 	for _, other := range others {
 		table = append(table, other.Release)
 	}

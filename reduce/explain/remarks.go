@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext/output"
 )
@@ -17,7 +18,7 @@ func (s subject) remarks(x Explanation, needed neededPasses) (remarks, advice []
 		remarks = append(remarks, fmt.Sprintf("It was found with %s, a test pass, and -canonicalize shows the same.", needed.replaced))
 	}
 	for _, suspect := range x.Suspects {
-		if name, _, _ := strings.Cut(suspect, "="); isTestPass(suspect) {
+		if name, _, _ := strings.Cut(suspect, "="); (pipeline.Pass{Name: name}).IsForTests() {
 			remarks = append(remarks, name+" is a test pass, which maintainers do not hold to the standard of others.")
 			advice = append(advice, "Report the bug with another pass if you can.")
 		}

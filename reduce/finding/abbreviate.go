@@ -39,6 +39,11 @@ func (a abbreviated) expandExplanation(x *explain.Explanation) *explain.Explanat
 	if x.Rewrite != nil {
 		full.Rewrite = new(a.expandRewrite(*x.Rewrite))
 	}
+	if x.Isolated != nil {
+		isolated := *x.Isolated
+		isolated.Before, isolated.After, isolated.Right = a.expand(isolated.Before), a.expand(isolated.After), a.expand(isolated.Right)
+		full.Isolated = &isolated
+	}
 	return &full
 }
 

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"mlir-reduce-diff/interestingness/outcome"
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/symptom"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/internal/localpath"
 	"mlir-reduce-diff/reduce/setup"
 )
 
@@ -122,6 +124,13 @@ func (r Result) ProgramDies() bool {
 	// The runner compiles too, and then it is LLVM that fails. Of a hang there is no telling.
 	inLLVM := slices.ContainsFunc(crash.Frames, func(frame string) bool { return strings.HasPrefix(frame, "llvm::") })
 	return crash.Message == "" && !crash.Hang && !inLLVM
+}
+
+// Pipe returns the portable command with its libraries by their bare names. It reports false unless that is a plain pipe of MLIR tools.
+func (s Side) Pipe() (pipeline.Command, bool) {
+	text := strings.ReplaceAll(localpath.WithoutLookups(s.Portable), localpath.LibraryFolder, "")
+	command, err := pipeline.ParsePlain(text)
+	return command, err == nil && command.Plain()
 }
 
 // Runs reports whether the side's output is what its portable command prints.

@@ -2,6 +2,7 @@ package finding
 
 import (
 	"mlir-reduce-diff/interestingness/outcome"
+	"mlir-reduce-diff/interestingness/porter"
 	"mlir-reduce-diff/interestingness/symptom"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
@@ -52,6 +53,8 @@ type Result struct {
 	Harness *setup.Harness `json:"harness,omitempty"`
 	// Repaired is the input's first undefined behaviour, if the bug does not need it. Program is then without any.
 	Repaired *setup.Fault `json:"repaired,omitempty"`
+	// Ported is set if the input was written for another release. Program is then in the syntax of this one.
+	Ported *porter.Summary `json:"ported,omitempty"`
 	// Cut is set if the verdict is on a part of the input. Program then comes from that part.
 	Cut *setup.Cut `json:"cut,omitempty"`
 

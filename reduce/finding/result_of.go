@@ -38,6 +38,7 @@ func (j job) resultOf(end ending) Result {
 		Program:  j.input.expand(end.Program.Text),
 		Harness:  j.input.expandHarness(cmp.Or(end.why.Harness, end.Program.Harness)),
 		Repaired: end.Program.Repaired,
+		Ported:   end.Program.Ported,
 		Cut:      end.Program.Cut,
 		Before:   end.Input,
 		Seconds:  time.Since(j.options.Started).Seconds(),

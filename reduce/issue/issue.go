@@ -84,7 +84,7 @@ func Read(text string, given task.Request, trust bool) (task.Request, error) {
 }
 
 func read(text string, given task.Request) ([]task.Request, error) {
-	doc, err := parseDocument(text)
+	doc, err := parseDocument(localpath.WithoutLookups(text))
 	if err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (j Inspector) Diagnose(ctx context.Context, s setup.Setup) (setup.Attempt, 
 	a := setup.Attempt{Setup: s, Verdict: verdict.NotReproduced}
 	switch {
 	case stuck && why.Unreadable:
-		a.Reason = why.Reason().In(name)
+		a.Reason, a.Rejected = why.Reason().In(name), true
 		return a, nil
 	case !stuck && err != nil:
 		return a, err

@@ -51,7 +51,7 @@ func (j Judge) byOutputs(ctx context.Context, s setup.Setup) (setup.Attempt, err
 	s.Program.Generic = cmp.Or(d.Generic, s.Program.Generic)
 	a := setup.Attempt{
 		Setup: s, Verdict: d.Kind, Reason: d.Reason.In(s.Program.Name), Remarks: d.Notes,
-		Diagnosis: &d, Hopeless: d.Hopeless, Disputed: d.Disputed,
+		Diagnosis: &d, Hopeless: d.Hopeless, Disputed: d.Disputed, Rejected: d.Rejected,
 	}
 	if fault := a.Fault(); fault != nil {
 		a.Reason = verdict.Reason{Summary: fault.Message}

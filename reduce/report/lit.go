@@ -11,7 +11,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/verdict"
@@ -20,7 +19,6 @@ import (
 	"mlir-reduce-diff/reduce/internal/localpath"
 	"mlir-reduce-diff/reduce/internal/source"
 	"mlir-reduce-diff/reduce/issue"
-	"mlir-reduce-diff/reduce/task"
 )
 
 // longestChecked is the length at which a result may have cut an output short.
@@ -64,15 +62,14 @@ func Lit(r finding.Result) (string, error) {
 	default:
 		checks = checksFor(right.Output)
 		if r.Verdict == verdict.WrongCode && slices.Equal(checks, checksFor(wrong.Output)) {
-			return "", errors.New("the outputs differ only in white space or unprintable bytes, which CHECK lines cannot tell apart")
+			return "", errors.New("the outputs differ only in white space, unprintable bytes or the sign of a NaN, which a test should not pin")
 		}
 		command += " | FileCheck %s --match-full-lines"
 		if len(checks) == 1 {
 			command += " --allow-empty"
 		}
 	}
-	test := "// RUN: " + pipeline.Wrap(command, commandWidth,
-		"// RUN:   ") + "\n\n" + withoutDirectives(printable(localpath.Locations(r.Program)))
+	test := runLine(command) + "\n" + withoutDirectives(printable(localpath.Locations(r.Program)))
 	if r.Verdict == verdict.WrongCode && r.Reference == "" && (r.Explanation == nil || r.Explanation.WrongSide == explain.UnknownSide) {
 		test += "\n// It is not known which pipeline is wrong. This expects the output of the other one; make sure that is right.\n"
 	}
@@ -84,23 +81,40 @@ func Lit(r finding.Result) (string, error) {
 
 var releaseSuffix = regexp.MustCompile(`-\d+$`)
 
+func runLine(command string) string {
+	return "// RUN: " + pipeline.Wrap(command, commandWidth, "// RUN:   ") + "\n"
+}
+
+// secondsForHang returns the limit for a side that has hung.
+func secondsForHang(side *finding.Side) int {
+	const usual = 20
+	return cmp.Or(side.StoppedAfter, usual)
+}
+
 // litCommand returns a side's command for a RUN line, and whether it runs the program.
-func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err error) {
-	line, err := compilers.Parse(strings.ReplaceAll(side.Portable, localpath.LibraryFolder, ""), task.PortableFile)
-	if err != nil || !line.Plain() {
+func litCommand(side *finding.Side, hangs bool) (text string, runs bool, err error) {
+	command, isPlain := side.Pipe()
+	if !isPlain {
 		return "", false, errors.New("a RUN line needs a command that is a plain pipe of MLIR tools")
 	}
+	last := &command.Stages[len(command.Stages)-1]
+	if last.Runner && side.Fault != nil && side.Fault.Kind == string(sanitize.Uninitialised) {
+		// Memory that was never written must not hold the right answer by chance.
+		last.Env = append(slices.DeleteFunc(last.Env, pipeline.FillsHeap), pipeline.DirtyHeap()...)
+	}
+	limit := 0
+	if hangs {
+		limit = secondsForHang(side)
+	}
+	return shellForLit(command, limit), last.Runner, nil
+}
+
+// shellForLit spells a plain command with lit's substitutions. Each tool gets a limit in seconds, unless that is 0.
+func shellForLit(command pipeline.Command, limit int) string {
 	var stages []string
-	for i, stage := range line.Stages {
-		const hangLimit = 20
-		stage.Tool, stage.Timeout = releaseSuffix.ReplaceAllString(stage.Tool, ""), 0
-		if hangs {
-			stage.Timeout = time.Duration(cmp.Or(side.StoppedAfter, hangLimit)) * time.Second
-		}
-		if stage.Runner && side.Fault != nil && side.Fault.Kind == string(sanitize.Uninitialised) {
-			// Memory that was never written must not hold the right answer by chance.
-			stage.Env = append(slices.DeleteFunc(stage.Env, pipeline.FillsHeap), pipeline.DirtyHeap()...)
-		}
+	file := "%s"
+	for _, stage := range command.Stages {
+		stage.Tool, stage.Timeout = releaseSuffix.ReplaceAllString(stage.Tool, ""), time.Duration(limit)*time.Second
 		var libraries []string
 		for _, library := range stage.Libraries {
 			if match := issue.RunnerLibrary.FindStringSubmatch(library); match != nil {
@@ -111,18 +125,13 @@ func litCommand(side *finding.Side, hangs bool) (command string, runs bool, err 
 		if len(libraries) > 0 {
 			stage.Libraries = []string{strings.Join(libraries, ",")}
 		}
-		file := ""
-		if i == 0 {
-			file = "%s"
-		}
-		text := pipeline.Command{Stages: []pipeline.Stage{stage}}.Shell(file)
+		text := pipeline.Of(stage).Shell(file)
 		if len(stage.Env) > 0 {
 			text = "env " + text // lit's own shell takes no bare assignment
 		}
-		stages = append(stages, text)
-		runs = stage.Runner
+		stages, file = append(stages, text), ""
 	}
-	return strings.Join(stages, " | "), runs, nil
+	return strings.Join(stages, " | ")
 }
 
 var (
@@ -131,6 +140,8 @@ var (
 	// The address changes from run to run, and the layout is the compiler's to choose.
 	memrefHeader = regexp.MustCompile(`^(.*base@ = )\S+( rank = \d+ offset = )-?\d+( sizes = \[[\d, ]*\] strides = )\[[-\d, ]*\](.*)$`)
 	anyAddress   = regexp.MustCompile(`base@ = \S+`)
+	// No rule says which sign a NaN has.
+	signedNaN    = regexp.MustCompile(`-?\bnan\b`)
 	patternStart = regexp.MustCompile(`\{+|\[\[+`)
 )
 
@@ -184,6 +195,7 @@ func checksFor(output string) []string {
 func patternFor(line string) string {
 	line = escapeBrackets(line)
 	line = memrefHeader.ReplaceAllString(line, "${1}ADDR${2}{{.*}}${3}{{.*}}${4}")
+	line = signedNaN.ReplaceAllString(line, "{{-?}}nan")
 	line = anyAddress.ReplaceAllLiteralString(line, "base@ = {{[^ ]+}}")
 	line = directive.ReplaceAllStringFunc(line, func(match string) string {
 		return match[:len(match)-1] + "{{[" + match[len(match)-1:] + "]}}"

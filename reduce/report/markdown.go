@@ -255,7 +255,7 @@ func (w *issueWriter) releases() {
 	}
 	table := "| Release | Result |\n| --- | --- |"
 	for _, row := range w.explanation.Releases {
-		table += fmt.Sprintf("\n| MLIR %d | %s |", row.Release, row.Outcome)
+		table += fmt.Sprintf("\n| MLIR %d | %s |", row.Release, row.Result())
 	}
 	w.addf("## Releases")
 	w.addf("%s", table)

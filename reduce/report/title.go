@@ -149,7 +149,7 @@ func (w *issueWriter) toolchainsDecide() bool {
 	i := slices.IndexFunc(x.Releases, func(row explain.Release) bool { return row.Release == w.BaselineRelease })
 	if i >= 0 && w.BaselineRelease != w.Release {
 		switch x.Releases[i].Outcome {
-		case explain.Reproduces:
+		case explain.Reproduces, explain.WrongOnBothSides:
 			return false
 		case explain.SameOutput, explain.RightOutput:
 			return true

@@ -42,10 +42,13 @@ const (
 	compilersStage
 	toolchainsStage
 	partsStage
+	syntaxStage
 	functionsStage
 	inputsStage
+	testPassesStage
 	vettingStage
 	placementsStage
+	loweringStage
 	referencesStage
 	sidesStage
 	judgeStage // nothing is left to choose
@@ -64,7 +67,7 @@ var expansions = []expansion{
 		retries:      []retry{{(*level).withoutFaults, showsBugBesideFault, FaultNotRuledOut}},
 	},
 	toolchainsStage: {
-		alternatives: (*level).toolchainsBreadthFirst,
+		alternatives: (*level).onEachToolchain,
 		enough:       decidesProgram,
 		alike:        []rank{compared, unchecked, unchanged},
 		retries: []retry{
@@ -80,6 +83,10 @@ var expansions = []expansion{
 		enough:       endsParts,
 		review:       (*level).reviewParts,
 	},
+	syntaxStage: {
+		alternatives: (*level).asItIs,
+		retries:      []retry{{setups: (*level).ported, better: always}},
+	},
 	functionsStage: {
 		alternatives: (*level).functions,
 		enough:       showsBug,
@@ -90,6 +97,10 @@ var expansions = []expansion{
 		alternatives: (*level).inputs,
 		retries:      []retry{{setups: (*level).singleInputs, better: showsAsMuch}},
 		review:       (*level).reviewInputs,
+	},
+	testPassesStage: {
+		alternatives: (*level).asItIs,
+		retries:      []retry{{setups: (*level).withoutTestPasses, better: retryReproduces}},
 	},
 	vettingStage: {
 		alternatives: (*level).vetted,
@@ -104,6 +115,10 @@ var expansions = []expansion{
 			{(*level).suspectSteps, retryShowsBug, StepsNotChecked},
 		},
 		review: (*level).reviewPlacements,
+	},
+	loweringStage: {
+		alternatives: (*level).asItIs,
+		retries:      []retry{{setups: (*level).withLoweringCompleted, better: saysMore}},
 	},
 	referencesStage: {
 		alternatives: (*level).asItIs,

@@ -54,7 +54,7 @@ func (l *level) functions(ctx context.Context) setups {
 	case err != nil:
 		return failing(err)
 	case len(entries) == 0, l.Toolchain.Runner == "" && !l.hasCommands():
-		return only(l.at(vettingStage))
+		return only(l.at(testPassesStage))
 	}
 	return func(yield func(Setup, error) bool) {
 		// A failure of the compiler needs no harness, and neither does a flag that changes nothing.
@@ -105,7 +105,7 @@ func isBetterWithStandIns(chosen, retried Attempt) bool {
 
 // onlyCompiled returns the setup that looks for a failure of the compiler on the program as it is.
 func (s Setup) onlyCompiled() Setup {
-	s.CompileOnly, s.firstPlacementOnly = true, false
+	s.CompileOnly, s.brief = true, false
 	return s.at(vettingStage)
 }
 

@@ -77,6 +77,10 @@ var inspections = []expansion{
 		review:       (*level).countFunctions,
 	},
 	{
+		alternatives: (*level).asItIs,
+		retries:      []retry{{setups: (*level).ported, better: always}},
+	},
+	{
 		alternatives: (*level).functionsToInspect,
 		enough:       reproduces,
 		review:       (*level).countFunctions,
@@ -101,13 +105,7 @@ func (l *level) eachToolchain(ctx context.Context) setups {
 	if err != nil || len(toolchains) == 0 {
 		return failing(cmp.Or(err, errNoToolchain))
 	}
-	return func(yield func(Setup, error) bool) {
-		for _, t := range toolchains {
-			if !yield(l.on(t), nil) {
-				return
-			}
-		}
-	}
+	return l.breadthFirst(toolchains)
 }
 
 func (l *level) functionsToInspect(ctx context.Context) setups {

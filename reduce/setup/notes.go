@@ -17,8 +17,6 @@ const (
 	BitsAfterFloats      verdict.Remark = "Each float is followed by its bits, since the runner prints only six digits."
 	FloatsAsBits         verdict.Remark = "Floats are printed as their bits."
 	ExpectedIsNotMeaning verdict.Remark = "The expected output is not what the program prints when it is run as written."
-	MaybeOtherTOSA       verdict.Remark = "The program may be in the syntax of another release: " +
-		"much of TOSA changed between MLIR 20 and 21."
 )
 
 // Tally is the note on several functions, or parts of a file, of which none shows a bug.
@@ -85,16 +83,6 @@ func (n OnOtherToolchain) String() string {
 type HangsElsewhere struct{ On toolchain.Toolchain }
 
 func (n HangsElsewhere) String() string { return fmt.Sprintf("On %s it hangs instead.", n.On) }
-
-// OtherSyntax is the note on a program that only another toolchain reads.
-type OtherSyntax struct {
-	ReadBy toolchain.Toolchain
-	Prefix string
-}
-
-func (n OtherSyntax) String() string {
-	return fmt.Sprintf("The program is in the syntax of another release: %s reads it (--mlir %s).", n.ReadBy, n.Prefix)
-}
 
 // ReleasesDiffer is the note on a bug that both sides share on one toolchain.
 type ReleasesDiffer struct{ Bad, Good toolchain.Toolchain }

@@ -52,7 +52,7 @@ func (l *level) placementsOfFlags(ctx context.Context, s Setup) setups {
 			if !yield(s.placed(placement), nil) {
 				return
 			}
-			if s.firstPlacementOnly && !l.tried[0].Disputed {
+			if s.brief && !l.tried[0].Disputed {
 				l.forget()
 				yield(Attempt{Setup: s, Verdict: verdict.NotReproduced, Partial: true}.asSetup(), nil)
 				return
@@ -118,7 +118,7 @@ func (s Setup) stuck(why *lowering.StuckError) Setup {
 	if why.Unreadable && why.Outcome.Broke() {
 		return s.comparing(pipeline.Command{}, pipeline.Of(s.Reader()))
 	}
-	a := Attempt{Setup: s, Verdict: verdict.NotReproduced, Reason: why.Reason().In(s.Program.Name)}
+	a := Attempt{Setup: s, Verdict: verdict.NotReproduced, Reason: why.Reason().In(s.Program.Name), Rejected: why.Unreadable}
 	switch {
 	case why.Outcome.LacksPass():
 		a.Unusable, a.Lacking = errors.New(a.Reason.String()), []int{s.Toolchain.Release}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/porter"
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/abbrev"
@@ -26,6 +27,8 @@ type Program struct {
 	Cut *Cut
 	// Repaired is the input's first undefined behaviour, if the text is the input without any.
 	Repaired *Fault
+	// Ported is set if the input was written for another release.
+	Ported *porter.Summary
 	// inputSize is set if the size that the user is told of is not that of the text.
 	inputSize *Size
 }

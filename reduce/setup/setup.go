@@ -61,16 +61,16 @@ type choices struct {
 	// conclusion is set if the setup needs no judge.
 	conclusion *Attempt
 
-	toolchains         []toolchain.Toolchain // to choose from
-	foreign            bool                  // the commands' tools are yet to be replaced
-	baselineIsOnGood   bool                  // the baseline is a command of its own, for the good toolchain
-	firstPlacementOnly bool
-	malformed          error // our parser's, if only a crash of MLIR's can be of interest
-	refusal            error // of some of the request, which stands unless the rest shows a bug
-	partLine           int   // where the part of a lit test starts, or 0 for the whole
-	function           *harnessed
-	unlowered          *lowering.StuckError // why what the flag makes at its first place cannot be given to the runner
-	repairs            int                  // how many faults have been taken out of the program, one verdict each
+	toolchains       []toolchain.Toolchain // to choose from
+	foreign          bool                  // the commands' tools are yet to be replaced
+	baselineIsOnGood bool                  // the baseline is a command of its own, for the good toolchain
+	brief            bool                  // see [level.breadthFirst]
+	malformed        error                 // our parser's, if only a crash of MLIR's can be of interest
+	refusal          error                 // of some of the request, which stands unless the rest shows a bug
+	partLine         int                   // where the part of a lit test starts, or 0 for the whole
+	function         *harnessed
+	unlowered        *lowering.StuckError // why what the flag makes at its first place cannot be given to the runner
+	repairs          int                  // how many faults have been taken out of the program, one verdict each
 }
 
 // Attempt is a setup with what came of it.
@@ -93,6 +93,8 @@ type Attempt struct {
 
 	// Unusable is why the setup could not even be tried, as for want of a pass or a library.
 	Unusable error
+	// Rejected says that the toolchain does not read the program.
+	Rejected bool
 	// Hopeless says that the program itself is why nothing can be told, so that no other commands will do better.
 	Hopeless bool
 	// Disputed says that the outputs differ, but only where the rules leave them open.

@@ -63,7 +63,7 @@ func (l *level) againstOtherRelease(ctx context.Context, _ Attempt) setups {
 		return failing(err)
 	}
 	good, bad := l.goodAndBad(outputs)
-	if good == nil || bad == nil {
+	if good == nil || bad == nil || good.Program.Ported != bad.Program.Ported {
 		return none
 	}
 	return only(bad.comparing(bad.command.On(good.Toolchain, true), bad.command).Noting(ReleasesDiffer{bad.Toolchain, good.Toolchain}))
@@ -88,9 +88,8 @@ func (l *level) goodAndBad(outputs []releaseOutput) (good, bad *releaseOutput) {
 	slices.SortStableFunc(outputs, func(a, b releaseOutput) int { return b.Toolchain.Release - a.Toolchain.Release })
 	newest := &outputs[0]
 	return first(func(o releaseOutput) bool {
-		// Each toolchain has its own harness, which need not be for the same function or inputs.
-		sameProgram := newest.Program.Harness == nil || newest.Program.Text == o.Program.Text
-		return sameProgram && l.Tolerance.Differ(newest.text, o.text)
+		// A toolchain may have its own syntax, or its own harness, which need not be for the same function or inputs.
+		return newest.Program.Text == o.Program.Text && l.Tolerance.Differ(newest.text, o.text)
 	}), newest
 }
 

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -114,9 +113,8 @@ func (s Setup) on(t toolchain.Toolchain) Setup {
 	return s
 }
 
-// toolchainsBreadthFirst yields the setup on each toolchain. A flag mostly matters at the first
-// place where it changes anything, so every toolchain gets that far before any is searched to the end.
-func (l *level) toolchainsBreadthFirst(ctx context.Context) setups {
+// onEachToolchain yields the setup on each toolchain.
+func (l *level) onEachToolchain(ctx context.Context) setups {
 	toolchains, err := l.Toolchains(ctx, l.Options)
 	switch {
 	case err != nil:
@@ -126,10 +124,16 @@ func (l *level) toolchainsBreadthFirst(ctx context.Context) setups {
 	case len(toolchains) == 0:
 		return only(l.Setup) // the commands may find their tools by themselves
 	}
+	return l.breadthFirst(toolchains)
+}
+
+// breadthFirst gives each toolchain a brief try before any is searched to the end. That has the program
+// as it stands, and a flag only at the first place where it changes anything, which is where most matter.
+func (l *level) breadthFirst(toolchains []toolchain.Toolchain) setups {
 	return func(yield func(Setup, error) bool) {
 		for _, t := range toolchains {
 			first := l.on(t)
-			first.firstPlacementOnly = len(toolchains) > 1
+			first.brief = len(toolchains) > 1
 			if !yield(first, nil) {
 				return
 			}
@@ -194,43 +198,19 @@ func (l *level) reviewToolchains(ctx context.Context, chosen Attempt) (Attempt, 
 		if other.Partial || isShown {
 			continue
 		}
-		checked := other.Unusable == nil && other.Verdict != verdict.Inconclusive
+		checked := other.Unusable == nil && !other.Rejected && other.Verdict != verdict.Inconclusive
 		chosen = chosen.Remarking(OnOtherToolchain{other.Toolchain, checked, other.Reason})
 		chosen.Lacking = slices.Concat(chosen.Lacking, other.Lacking)
 	}
 	switch {
 	case chosen.Verdict != verdict.NotReproduced:
 		return chosen, nil
-	case chosen.Program.Generic == "":
-		return l.withOtherSyntax(ctx, chosen)
+	case chosen.Rejected:
+		return untried(chosen), nil
 	case l.Request.QuotesAssertion:
 		return l.unlessWithoutAssertions(ctx, chosen)
 	}
 	return chosen, nil
-}
-
-// withOtherSyntax says so if a program that the toolchain cannot read was written for another release.
-func (l *level) withOtherSyntax(ctx context.Context, a Attempt) (Attempt, error) {
-	if a.Toolchain.Opt == "" {
-		return a, nil
-	}
-	installed, _ := compilers.FindToolchains(ctx, l.Options.Pool, nil)
-	for _, t := range slices.Concat(l.Options.Toolchains, installed) {
-		if t.Release == a.Toolchain.Release {
-			continue
-		}
-		generic, err := pipeline.Stage{Tool: t.Opt}.Generic(ctx, l.Options.Pool, a.Program.Text, l.Options.Timeout)
-		if err != nil {
-			return a, err
-		}
-		if generic != "" {
-			return a.Remarking(OtherSyntax{t, filepath.Dir(filepath.Dir(t.Opt))}), nil
-		}
-	}
-	if strings.Contains(a.Program.Text, "tosa.") {
-		return a.Remarking(MaybeOtherTOSA), nil
-	}
-	return a, nil
 }
 
 func (l *level) unlessWithoutAssertions(ctx context.Context, chosen Attempt) (Attempt, error) {

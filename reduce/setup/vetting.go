@@ -65,7 +65,7 @@ func (s Setup) withoutRunning(refusal error) (Setup, error) {
 	if s.Commands.Baseline.MayRun() || s.Commands.Variant.MayRun() {
 		return s, refusal // a shell command cannot be taken apart
 	}
-	s.CompileOnly, s.firstPlacementOnly = true, false
+	s.CompileOnly, s.brief = true, false
 	return s, nil
 }
 

@@ -2,7 +2,8 @@ package eval
 
 import (
 	"math"
-	"strings"
+
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // combiner is a kind of reduction or of atomic update.
@@ -55,19 +56,11 @@ func vectorKind(n *node) combiner {
 	return combinerFor(n, name)
 }
 
-// Generic form has the kinds of atomic update as numbers, and MLIR 22 sorted them.
-var (
-	atomicKinds       = strings.Fields("addf addi assign maximumf maxs maxu minimumf mins minu mulf muli ori andi maxnumf minnumf")
-	sortedAtomicKinds = strings.Fields("addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori")
-)
-
 // atomicName returns the name of a kind of atomic update.
 func atomicName(n *node, kind int) string {
-	switch release := n.m.Release; {
-	case release >= 22:
-		return sortedAtomicKinds[kind]
-	case release == 0 && atomicKinds[kind] != sortedAtomicKinds[kind]:
+	name := dialect.AtomicKinds(n.m.Release)[kind]
+	if n.m.Release == 0 && name != dialect.AtomicKinds(math.MaxInt)[kind] {
 		n.cannotFollow("the kind of %s depends on the release, which is not known", n.Name)
 	}
-	return atomicKinds[kind]
+	return name
 }

@@ -2,6 +2,7 @@ package localpath
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,8 +28,19 @@ func Command(command pipeline.Command, file string) string {
 			stage.Passes[j].Options = portableWord(pass.Options)
 		}
 	}
-	return strings.ReplaceAll(command.Shell(file), libraryPlaceholder+"/", LibraryFolder)
+	text := strings.ReplaceAll(command.Shell(file), libraryPlaceholder+"/", LibraryFolder)
+	return versionedLibrary.ReplaceAllString(text, "$$(ls $1* | head -1)")
 }
+
+// A package has its libraries only under a name such as libmlir_runner_utils.so.21.1, which no other build has.
+// So the shell is left to look the name up.
+var (
+	versionedLibrary = regexp.MustCompile(`(\$MLIR_LIB/lib\w+\.so)(?:\.\d\w*)+`)
+	libraryLookup    = regexp.MustCompile(`\$\(ls (\$MLIR_LIB/lib\w+\.so)\* \| head -1\)`)
+)
+
+// WithoutLookups returns a text in which the commands of [Command] name their libraries outright.
+func WithoutLookups(text string) string { return libraryLookup.ReplaceAllString(text, "$1") }
 
 func portableWords(words []string) (changed []string) {
 	for _, word := range words {

@@ -44,6 +44,9 @@ type Rewrite struct {
 	opt           pipeline.Stage // prints them
 }
 
+// Given returns the IR just before the rewrite, in generic form.
+func (r Rewrite) Given() string { return r.before.text }
+
 // Same reports whether two rewrites can be one bug. A pass as a whole may be any of its parts.
 func (r Rewrite) Same(other Rewrite) bool {
 	switch {

@@ -1,0 +1,77 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mlir-reduce-diff/interestingness/compilers"
+	"mlir-reduce-diff/interestingness/porter"
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/task"
+)
+
+// This file ports a program that its toolchain rejects.
+
+// Port returns the setup with its program in the syntax of its toolchain. If there is no such program, the error is a [*porter.Error].
+func (s Setup) Port(ctx context.Context, options task.Options) (Setup, error) {
+	// One that the user has not named may still read the program. A mistake in $MLIR_PREFIX leaves only the named ones.
+	installed, _ := compilers.FindToolchains(ctx, options.Pool, nil)
+	p := porter.Porter{Pool: options.Pool, Timeout: options.Timeout, To: s.Toolchain, Args: s.Reader().Args}
+	ported, err := p.Port(ctx, s.Program.Text, slices.Concat(options.Toolchains, installed))
+	if err != nil {
+		return s, err
+	}
+	s.Program = s.Program.With(ported.Text)
+	s.Program.Ported = &ported.Summary
+	return s.Noting(Ported{s.Toolchain, ported.Summary}), nil
+}
+
+// ported yields the program as its toolchain spells it. Any toolchain that reads it as it stands has had the first try.
+func (l *level) ported(ctx context.Context, rejected Attempt) setups {
+	if !rejected.Rejected || l.Toolchain.Release < oldestRelease {
+		return none
+	}
+	if l.brief {
+		rejected.Partial = true
+		return only(rejected.asSetup())
+	}
+	s, err := l.Port(ctx, l.Options)
+	if why, ok := errors.AsType[*porter.Error](err); ok {
+		if why.Why != "" {
+			rejected.Reason = rejected.Reason.After(fmt.Sprintf("it cannot be ported, since %s; as it stands, ", why))
+		}
+		return only(rejected.asSetup())
+	}
+	return onlyUnless(err, s.at(l.stage+1))
+}
+
+// untried gives its verdict to a program that no toolchain has read. Until all have had their turn, it only ranks last.
+func untried(rejected Attempt) Attempt {
+	rejected.Verdict = verdict.Inconclusive
+	rejected.Reason.Advice = "The program was not tried. If it is valid, name a toolchain that reads it with --mlir."
+	return rejected
+}
+
+// Ported is the note on a program that was written for another release.
+type Ported struct {
+	To toolchain.Toolchain
+	porter.Summary
+}
+
+func (n Ported) String() string {
+	text := fmt.Sprintf("The program was ported to %s", n.To)
+	if n.From != 0 {
+		text += fmt.Sprintf(" through the generic form of MLIR %d", n.From)
+	}
+	if len(n.Changes) > 0 {
+		text += ", with " + strings.Join(n.Changes, "; ")
+	}
+	if n.Compared {
+		return text + ". Run as written, both forms do the same."
+	}
+	return text + ". The two forms could not be compared by running them."
+}
