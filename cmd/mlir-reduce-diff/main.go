@@ -61,6 +61,7 @@ const description = `Reduces an MLIR program that prints one thing without a pas
     mlir-reduce-diff bug.mlir --baseline='COMMAND' --variant='COMMAND'
     mlir-reduce-diff bug.mlir --test=./interesting.sh
     mlir-reduce-diff issue.md
+    mlir-reduce-diff check triaged/NAME --mlir build --bisect
     mlir-reduce-diff triage findings/ -o triaged
     mlir-reduce-diff scan programs/ -o findings
 
@@ -98,6 +99,9 @@ func run(ctx context.Context, args []string, c console) exitStatus {
 		return interrupted
 	case err != nil && !isStatus:
 		c.sayf("mlir-reduce-diff: %s\n", explainTypo(err, args, parser.Model))
+		if slices.Contains(args, "--bisect") {
+			return bisectAbort // for git, bad usage would mean that the commit has the bug
+		}
 		return badUsage
 	}
 	return status

@@ -8,38 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"mlir-reduce-diff/reduce/abandon"
 	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
-	"mlir-reduce-diff/reduce/issue"
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/passes"
 	"mlir-reduce-diff/reduce/report"
 	"mlir-reduce-diff/reduce/task"
 )
-
-// inputFlags are what reduce and check have in common.
-type inputFlags struct {
-	Input string `arg:"" optional:"" help:"An MLIR program, a bug report or a crash reproducer; - for stdin."`
-	bugFlags
-	Expect  string   `placeholder:"FILE" group:"The bug" help:"What the program should print, for a bug that both sides share."`
-	Test    string   `placeholder:"SCRIPT" group:"The bug" help:"A program that exits with 0 if the file it is given is interesting."`
-	TestArg repeated `placeholder:"ARG" group:"The bug" help:"An argument for the test, before the file; may repeat."`
-	functionFlags
-	toolFlags
-	MaxTime duration `placeholder:"TIME" group:"Search" help:"Budget for the whole command: reproducing, reducing and explaining."`
-	JSON    string   `name:"json" placeholder:"FILE" group:"Output" help:"Write the result for programs; - for stdout."`
-	Report  string   `placeholder:"FILE" group:"Output" help:"Write a bug report in Markdown, ready to file."`
-	Lit     string   `placeholder:"FILE" group:"Output" help:"Write a lit test that runs the program and checks its output."`
-	LitIR   string   `name:"lit-ir" placeholder:"FILE" group:"Output" help:"Write a lit test that checks the IR after the one pass at fault."`
-}
-
-type checkCommand struct {
-	inputFlags
-	Explain bool `group:"Output" help:"Also find the passes that matter, and the side that is wrong. --report, --lit and --lit-ir imply it."`
-}
 
 type reduceCommand struct {
 	inputFlags
@@ -50,76 +26,6 @@ type reduceCommand struct {
 	Passes     []string `placeholder:"NAME" group:"Search" help:"Use only these reduction passes."`
 	SkipPasses []string `placeholder:"NAME" group:"Search" help:"Leave these reduction passes out."`
 	ListPasses bool     `group:"Search" help:"List the reduction passes."`
-}
-
-// job is what reduce and check have made of their flags.
-type job struct {
-	request task.Request
-	options task.Options
-	plan    *outfile.Plan
-}
-
-// prepare reads the input and turns the flags into a job. Output is where the user wants the reduced program, or empty.
-func (in inputFlags) prepare(ctx context.Context, c console, output string) (j job, err error) {
-	switch {
-	case in.Input == "":
-		return j, errors.New("name a program or a bug report; --help shows how")
-	case in.Test == "" && len(in.TestArg) > 0:
-		return j, errors.New("--test-arg needs --test")
-	case in.Test != "" && in.writesForMaintainers():
-		return j, errors.New("--report, --lit and --lit-ir need the commands, so they do not go with --test")
-	}
-	started := time.Now()
-	reading, cancel := abandon.Within(ctx, time.Duration(in.MaxTime))
-	defer cancel()
-	if j.options, err = in.bugFlags.options(ctx, in.toolFlags); err != nil {
-		return j, err
-	}
-	opt := j.options.FirstOpt()
-	if j.request, err = abandon.OnCancel(reading, func() (task.Request, error) { return in.read(c, opt) }); err != nil {
-		return j, err
-	}
-	j.options.Started, j.options.MaxTime = started, time.Duration(in.MaxTime)
-	j.options.Thorough = in.writesForMaintainers()
-	j.options.Brief = !j.options.Thorough && in.JSON == ""
-	j.plan = c.planFor(in.Input, j.request, j.options)
-	j.plan.Reads("the expected output", in.Expect)
-	return j, addNamed(j.plan, output, in.JSON, in.Report, in.Lit, in.LitIR)
-}
-
-func (in inputFlags) writesForMaintainers() bool {
-	return in.Report != "" || in.Lit != "" || in.LitIR != ""
-}
-
-// read reads all the files that make up the request. A report may use opt.
-func (in inputFlags) read(c console, opt string) (request task.Request, err error) {
-	name, text, err := c.read(in.Input)
-	if err != nil {
-		return request, err
-	}
-	if request, err = in.request(name); err != nil {
-		return request, err
-	}
-	if err := in.addTo(&request); err != nil {
-		return request, err
-	}
-	request.Program, request.Embedded = text, in.Input == standardStream
-	if in.Test != "" {
-		request.Script = append([]string{in.Test}, in.TestArg...)
-	}
-	if issue.Is(name, text) {
-		if request, err = issue.Read(issue.WithOpt(text, opt), request, in.Trust); err != nil {
-			return request, err
-		}
-	}
-	if in.Expect != "" {
-		_, expected, err := c.read(in.Expect)
-		if err != nil {
-			return request, fmt.Errorf("--expect: %w", err)
-		}
-		request.Expected = &expected
-	}
-	return request, nil
 }
 
 // runSteps runs a finding, and shows its progress meanwhile.
@@ -188,23 +94,6 @@ func writeTest(c console, flag, path string, testFor func(finding.Result) (strin
 	return nil
 }
 
-func (cmd *checkCommand) Run(ctx context.Context, c console) error {
-	j, err := cmd.prepare(ctx, c, "")
-	if err != nil {
-		return err
-	}
-	request, options := j.request, j.options
-	var steps []task.Step
-	if cmd.Explain || options.Thorough {
-		steps = append(steps, task.Explaining)
-	}
-	result, err := runSteps(ctx, c, request, options, steps)
-	if err != nil {
-		return err
-	}
-	return cmd.conclude(c, request, result, "")
-}
-
 func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	if cmd.ListPasses {
 		for _, pass := range passes.All(passes.Config{}) {
@@ -271,11 +160,14 @@ func (cmd *reduceCommand) output(c console, plan *outfile.Plan) (string, error) 
 	if cmd.Output != "" {
 		return cmd.Output, nil
 	}
-	input := cmd.Input
-	if input == standardStream {
-		input = "stdin"
+	stem := strings.TrimSuffix(cmd.Input, filepath.Ext(cmd.Input))
+	switch {
+	case cmd.Input == standardStream:
+		stem = "stdin"
+	case cmd.isFolder():
+		stem = filepath.Join(cmd.Input, "input")
 	}
-	usual := strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced.mlir"
+	usual := stem + ".reduced.mlir"
 	path, err := plan.Unnamed(usual)
 	if err == nil && path != usual {
 		c.sayf("%s is not known to be an unedited result, so this one goes to %s. With -o it would be replaced.\n", usual, path)

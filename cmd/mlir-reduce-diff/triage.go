@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +21,7 @@ const someFailed exitStatus = 1
 type triageCommand struct {
 	Paths  []string `arg:"" name:"path" help:"Programs, bug reports, folders with a case.json, or folders that hold any of these."`
 	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The folder for the results. A second run does only what is left."`
+	Known  []string `placeholder:"DIR" sep:"none" group:"Output" help:"The output folder of an earlier triage, whose bugs are listed apart; may repeat."`
 	bugFlags
 	toolFlags
 	MaxTime duration     `default:"5m" placeholder:"TIME" group:"Search" help:"Budget for each finding, with its explanation; 0 for none. Default: ${default}."`
@@ -45,7 +48,7 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 	reused, progress := 0, startProgress(c.stderr, options.Pool.Jobs())
 	options.Status = func(s task.Status) { progress.doing(string(s.Step) + " " + s.Input) }
 	summary, err := triage.Run(ctx, triage.Config{
-		Paths: cmd.Paths, Dir: cmd.Output, Shared: shared, Trust: cmd.Trust, Options: options,
+		Paths: cmd.Paths, Dir: cmd.Output, Known: cmd.Known, Shared: shared, Trust: cmd.Trust, Options: options,
 		NamedToolchains: len(cmd.MLIR) > 0, MaxTime: time.Duration(cmd.MaxTime), Shard: cmd.Shard, SetAside: progress.setAside,
 		Progress: func(p triage.Progress) {
 			if p.Reused {
@@ -70,8 +73,10 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 
 func (cmd *triageCommand) conclude(c console, summary triage.Summary) error {
 	if cmd.Shard.Whole() {
-		for i, group := range summary.Groups {
-			c.printf("%3d. %s: %s\n     %s\n", i+1, group.Verdict, group.Title, firstNames(group.Findings))
+		for i, group := range slices.Concat(summary.Groups, summary.Known, summary.Fixed) {
+			if group.KnownFrom == nil || group.Status != "" {
+				c.printf("%3d. %s: %s%s\n     %s\n", i+1, group.Verdict, group.Title, statusWords(group), firstNames(group.Findings))
+			}
 		}
 	}
 	failed, count := 0, map[verdict.Kind]int{}
@@ -79,14 +84,14 @@ func (cmd *triageCommand) conclude(c console, summary triage.Summary) error {
 		if entry.Error != "" {
 			failed++
 			c.printf("%s: %s\n", entry.Name, entryLine(entry))
-		} else {
+		} else if entry.Status != triage.Fixed {
 			count[entry.Verdict]++
 		}
 	}
 	c.printf("Findings: %d. Not reproduced: %d. Inconclusive: %d. Errors: %d. ",
 		len(summary.Findings), count[verdict.NotReproduced], count[verdict.Inconclusive], failed)
 	if cmd.Shard.Whole() {
-		c.printf("Groups: %d, shown in %s\n", len(summary.Groups), filepath.Join(cmd.Output, "index.html"))
+		c.printf("Groups: %s, shown in %s\n", cmd.groupCounts(summary), filepath.Join(cmd.Output, "index.html"))
 	} else {
 		c.printf("When all shards are done, a run without --shard sums up.\n")
 	}
@@ -96,6 +101,29 @@ func (cmd *triageCommand) conclude(c console, summary triage.Summary) error {
 	return nil
 }
 
+func statusWords(g triage.Group) string {
+	switch {
+	case g.Status == triage.Fixed:
+		return " (fixed)"
+	case len(g.Fixed) > 0:
+		return fmt.Sprintf(" (still fails; %d of %d findings are fixed)", len(g.Fixed), len(g.Findings))
+	case g.Status == triage.StillFails:
+		return " (still fails)"
+	}
+	return ""
+}
+
+func (cmd *triageCommand) groupCounts(summary triage.Summary) string {
+	counts := strconv.Itoa(len(summary.Groups))
+	if len(cmd.Known) > 0 {
+		counts += fmt.Sprintf(" new, %d known", len(summary.Known))
+	}
+	if len(summary.Fixed) > 0 {
+		counts += fmt.Sprintf(" and %d fixed", len(summary.Fixed))
+	}
+	return counts
+}
+
 func entryLine(e triage.Entry) string {
 	if e.Error != "" {
 		first, _, _ := strings.Cut(e.Error, "\n")
@@ -103,6 +131,9 @@ func entryLine(e triage.Entry) string {
 	}
 	on, _ := toolchain.Names(toolchain.Toolchain{Release: e.Release}, toolchain.Toolchain{})
 	line := headline(e.Verdict, on, "")
+	if e.Status == triage.Fixed {
+		line += ", so it is fixed"
+	}
 	if e.Verdict.Reproduced() {
 		line += fmt.Sprintf(", %d -> %d ops in %.1f s", e.OpsBefore, e.OpsAfter, e.Seconds)
 	}

@@ -21,12 +21,12 @@ var All = Table{
 	mlir.Compiler{},
 	flang.Compiler{},
 	iree.Compiler{},
-	mlir.Project{Name: "CIRCT", Opt: "circt-opt"},
-	mlir.Project{Name: "HEIR", Opt: "heir-opt"},
-	mlir.Project{Name: "ONNX-MLIR", Opt: "onnx-mlir-opt"},
-	mlir.Project{Name: "StableHLO", Opt: "stablehlo-opt"},
-	mlir.Project{Name: "torch-mlir", Opt: "torch-mlir-opt"},
-	mlir.Project{Name: "Triton", Opt: "triton-opt"},
+	mlir.Project{Name: "CIRCT", Repository: "llvm/circt", Opt: "circt-opt"},
+	mlir.Project{Name: "HEIR", Repository: "google/heir", Opt: "heir-opt"},
+	mlir.Project{Name: "ONNX-MLIR", Repository: "onnx/onnx-mlir", Opt: "onnx-mlir-opt"},
+	mlir.Project{Name: "StableHLO", Repository: "openxla/stablehlo", Opt: "stablehlo-opt"},
+	mlir.Project{Name: "torch-mlir", Repository: "llvm/torch-mlir", Opt: "torch-mlir-opt"},
+	mlir.Project{Name: "Triton", Repository: "triton-lang/triton", Opt: "triton-opt"},
 }
 
 // OfCommand returns the compiler whose tools a command has.
@@ -44,6 +44,16 @@ func (t Table) OfCommand(command pipeline.Command) compiler.Compiler {
 func (t Table) OfOpt(opt string) compiler.Compiler {
 	name, _ := toolchain.SplitSuffix(opt)
 	return t[max(0, slices.IndexFunc(t, func(c compiler.Compiler) bool { return c.Product().Opt == name }))]
+}
+
+// Repository returns that of the product of some name, or "" if the table has none such. MLIR's own name is empty.
+func (t Table) Repository(name string) string {
+	for _, product := range t.products() {
+		if product.Name == name {
+			return product.Repository
+		}
+	}
+	return ""
 }
 
 func (t Table) products() (products []toolchain.Product) {

@@ -47,6 +47,11 @@ var (
 	aborting = regexp.MustCompile(`\babort\b`)
 )
 
+// NeedsAssertions reports whether only a build with assertions fails in this way.
+func (s Signature) NeedsAssertions() bool {
+	return strings.HasPrefix(s.Message, "Assertion") || strings.HasPrefix(s.Message, "UNREACHABLE")
+}
+
 // SignatureOf reads the signature of a run that broke.
 func SignatureOf(o pipeline.Outcome) Signature {
 	if o.Limit == toolchain.TimeLimit {

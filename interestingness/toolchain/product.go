@@ -12,6 +12,8 @@ import (
 type Product struct {
 	// Name is empty for MLIR itself.
 	Name string
+	// Repository is where its issues are filed, on GitHub.
+	Repository string
 	// Opt reads the product's dialects. It lies beside the compiler, and has the same suffix, as in -19.
 	Opt string
 	// Compilers turn a program into a file. Runner, if there is one, runs that.

@@ -63,3 +63,6 @@ func removeOperand(o *op, index int) {
 		}
 	}
 }
+
+// WritesBuffers reports whether an op of this name may write to buffers among its operands.
+func WritesBuffers(op *mlirtext.Op) bool { return named(op).writes != nil }

@@ -70,3 +70,6 @@ func firstPiece(text string) string {
 	}
 	return text
 }
+
+// MayBeClipped reports whether what [Clip] has returned may lack a part of the output.
+func MayBeClipped(text string) bool { return len(text) >= longestKept/2 }

@@ -57,8 +57,8 @@ type isolation struct {
 	trials int
 }
 
-// miscompiled is a function that the pass gets wrong, in the program that shows it.
-type miscompiled struct{ before, after outline.Outlined }
+// wrongFunction is a function that the pass gets wrong, in the program that shows it.
+type wrongFunction struct{ before, after outline.Outlined }
 
 // isolate returns nil unless a run as written has shown the change to be wrong.
 func (s subject) isolate(ctx context.Context, needed pipeline.Pair, change *rewrite.Change) (*Isolated, error) {
@@ -115,7 +115,7 @@ func (s *isolation) keepsMeaning(ctx context.Context, o outline.Outlined) (bool,
 }
 
 // try returns nil unless the program is right with the function as it is, and wrong with what the pass makes of it.
-func (s *isolation) try(ctx context.Context, before outline.Outlined) (*miscompiled, error) {
+func (s *isolation) try(ctx context.Context, before outline.Outlined) (*wrongFunction, error) {
 	function, standsAlone := before.Function()
 	if same, err := s.keepsMeaning(ctx, before); !same || !standsAlone {
 		return nil, err
@@ -130,12 +130,12 @@ func (s *isolation) try(ctx context.Context, before outline.Outlined) (*miscompi
 	if !seen.Ran || !symptom.Shows(symptom.Miscompiled(s.Tolerance), s.right, seen) {
 		return nil, err
 	}
-	return &miscompiled{before, after}, err
+	return &wrongFunction{before, after}, err
 }
 
 // smallest returns the shortest function that any plan leads to, or nil.
-func (s *isolation) smallest(ctx context.Context, plans []outline.Plan) (best *miscompiled, err error) {
-	length := func(m *miscompiled) int {
+func (s *isolation) smallest(ctx context.Context, plans []outline.Plan) (best *wrongFunction, err error) {
+	length := func(m *wrongFunction) int {
 		function, _ := m.before.Function()
 		return len(function)
 	}
@@ -152,7 +152,7 @@ func (s *isolation) smallest(ctx context.Context, plans []outline.Plan) (best *m
 }
 
 // shrink moves one op after another out of the function, as long as the pass still gets that wrong.
-func (s *isolation) shrink(ctx context.Context, plan outline.Plan) (*miscompiled, error) {
+func (s *isolation) shrink(ctx context.Context, plan outline.Plan) (*wrongFunction, error) {
 	name := plan.FreeName(s.name)
 	best, err := s.try(ctx, plan.Outline(name))
 	var tried []outline.Move
@@ -163,7 +163,7 @@ func (s *isolation) shrink(ctx context.Context, plan outline.Plan) (*miscompiled
 		}
 		tried = append(tried, untried[0])
 		smaller := plan.With(untried[0])
-		var found *miscompiled
+		var found *wrongFunction
 		if found, err = s.try(ctx, smaller.Outline(name)); found != nil {
 			best, plan = found, smaller
 		}
@@ -171,7 +171,7 @@ func (s *isolation) shrink(ctx context.Context, plan outline.Plan) (*miscompiled
 	return best, err
 }
 
-func (s *isolation) describe(ctx context.Context, m miscompiled) (*Isolated, error) {
+func (s *isolation) describe(ctx context.Context, m wrongFunction) (*Isolated, error) {
 	m, right, release, err := s.withRightIR(ctx, m)
 	if err != nil {
 		return nil, err

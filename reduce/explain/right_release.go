@@ -15,7 +15,7 @@ import (
 
 // withRightIR returns what such a release makes of the function, in the generic form of ours, or "".
 // The function may come back respelt, so that both releases read one text.
-func (s *isolation) withRightIR(ctx context.Context, m miscompiled) (_ miscompiled, right string, release int, err error) {
+func (s *isolation) withRightIR(ctx context.Context, m wrongFunction) (_ wrongFunction, right string, release int, err error) {
 	for _, t := range s.fixesFirst() {
 		right, wasPorted, err := s.rightOn(ctx, t, m.before)
 		if err == nil && right == "" {

@@ -164,7 +164,7 @@ func TestRemarks(t *testing.T) {
 }
 
 func onRelease(release int, outcome Outcome, baseline, variant string) otherRelease {
-	return otherRelease{Release{release, outcome}, differential.Evidence{Baseline: printing(baseline), Variant: printing(variant)}}
+	return otherRelease{Release{Release: release, Outcome: outcome}, differential.Evidence{Baseline: printing(baseline), Variant: printing(variant)}}
 }
 
 func TestTheWrongSide(t *testing.T) {
@@ -219,7 +219,7 @@ func TestTheWrongSide(t *testing.T) {
 			wrong: VariantSide, grounds: []string{"Run as written, with no pass at all, the program prints what the baseline prints."},
 		},
 		"a release that lacks the pass": {
-			subject: miscompiled(), others: []otherRelease{{Release: Release{22, LacksPass}}}, wrong: UnknownSide,
+			subject: miscompiled(), others: []otherRelease{{Release: Release{Release: 22, Outcome: LacksPass}}}, wrong: UnknownSide,
 		},
 		"a third toolchain": {
 			subject: miscompiled(betweenToolchains), others: []otherRelease{onRelease(22, SameOutput, "1\n", "1\n")}, wrong: UnknownSide,

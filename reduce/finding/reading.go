@@ -31,6 +31,12 @@ func (r Result) Crash() (*Side, outcome.Signature) {
 	return nil, outcome.Signature{}
 }
 
+// NeedsAssertions reports whether the bug shows as a failed assertion, so that a build without those may hide it.
+func (r Result) NeedsAssertions() bool {
+	_, crash := r.Crash()
+	return crash.NeedsAssertions()
+}
+
 // signatureFromWords reads the signature of a stored result that has no "crash" key.
 func signatureFromWords(text string) outcome.Signature {
 	if hang := (outcome.Signature{Hang: true}); text == hang.String() {

@@ -46,12 +46,10 @@ func Markdown(r finding.Result) (text string) {
 		}
 		w.addf("# [%s] %s", w.project(), w.title())
 		w.opening()
+		w.passAlone()
 		w.program()
 		w.commands()
 		w.stepOutputs()
-		w.rewrite()
-		w.function()
-		w.aroundPass()
 		w.releases()
 		text = strings.Join(w.paragraphs, "\n\n") + "\n"
 		if len(text) <= longestIssue {
@@ -81,6 +79,9 @@ func (w *issueWriter) output(text string) {
 
 func (w *issueWriter) program() {
 	w.addf("## Program")
+	if w.explanation.Isolated != nil && w.without&aroundPart == 0 {
+		w.addf("This shows the same when it is run.")
+	}
 	if w.without&programPart != 0 {
 		w.addf("At %d bytes it is too long for an issue, and has to be attached as %s.", len(w.Program), codeSpan(task.PortableFile))
 		return
@@ -99,7 +100,7 @@ func (w *issueWriter) commands() {
 		return
 	}
 	if strings.Contains(w.Baseline.Portable+" "+w.Variant.Portable, localpath.LibraryFolder) {
-		w.addf("`$MLIR_LIB` is the `lib` folder of the build.")
+		w.addf("`$MLIR_LIB` is the `lib` folder of the build.%s", w.runnerNames())
 	}
 	if side, alone := w.OneCommand(); alone {
 		columns := w.Columns()
@@ -132,6 +133,14 @@ func (w *issueWriter) commands() {
 	w.side(w.Baseline, w.Variant, baseline)
 	w.addf("### Variant%s", variantOn)
 	w.side(w.Variant, w.Baseline, variant)
+}
+
+// runnerNames tells a reader who has another release what the runner is called there.
+func (w *issueWriter) runnerNames() string {
+	if strings.Contains(w.Variant.Portable, "mlir-cpu-runner") {
+		return " From MLIR 20 on, the runner is `mlir-runner`."
+	}
+	return ""
 }
 
 func (w *issueWriter) side(side, other *finding.Side, mark string) {
@@ -176,77 +185,6 @@ func (w *issueWriter) stepOutputs() {
 	w.output(excerpt(w.Baseline.Output, w.Variant.Output))
 	w.addf("And the IR after it:")
 	w.output(excerpt(w.Variant.Output, w.Baseline.Output))
-}
-
-func (w *issueWriter) rewrite() {
-	r := w.explanation.Rewrite
-	if !w.explanation.ShowsRewrite() || r.Before+r.After == "" || w.without&rewritePart != 0 {
-		return
-	}
-	w.addf("## The rewrite")
-	language := "diff "
-	if r.Crashes() {
-		language = "mlir "
-		w.addf("This is what it is given:")
-	}
-	w.addf("%s", codeBlock(language+issue.OutputMark, presentable(r.Diff())))
-}
-
-// passAtFault names the pass, or the passes, around which the explanation shows the IR.
-func (w *issueWriter) passAtFault() string {
-	if r := w.explanation.Rewrite; r != nil && !r.Lowered && !r.OutOfOrder && w.explanation.Runs(r.Pass) {
-		return codeSpan("-" + r.Pass)
-	}
-	return w.suspects()
-}
-
-// function shows what a harness runs, which says all that the IR around the pass would.
-func (w *issueWriter) function() {
-	h := w.Harness
-	if h == nil || h.Before == "" || w.without&aroundPart != 0 {
-		return
-	}
-	w.addf("## The function")
-	w.addf("Before %s:", w.passAtFault())
-	w.addf("%s", codeBlock("mlir "+issue.OutputMark, presentable(h.Before)))
-	w.addf("After:")
-	w.addf("%s", codeBlock("mlir "+issue.OutputMark, presentable(h.After)))
-	if len(h.Inputs) > 0 {
-		w.addf("Its arguments:")
-		w.output(strings.Join(h.Inputs, "\n") + "\n")
-	}
-	columns := w.Columns()
-	for i, column := range columns {
-		if column.Output != "" && w.HasOutputs() {
-			w.addf("Its results, %s:",
-				strings.NewReplacer("baseline", "in the baseline", "variant", "in the variant", "MLIR", "on MLIR").Replace(column.Heading))
-			w.output(excerpt(column.Output, columns[len(columns)-1-i].Output))
-		}
-	}
-}
-
-func (w *issueWriter) aroundPass() {
-	x := w.explanation
-	showsFunction := w.Harness != nil && w.Harness.Before != ""
-	saysNothingNew := x.Before == "" || x.Before == w.Program && x.After == ""
-	if showsFunction || saysNothingNew || w.without&aroundPart != 0 {
-		return
-	}
-	w.addf("## The IR around the pass")
-	command := x.SuspectCommand
-	if x.Before == w.Program {
-		w.addf("The pass is given the program as it stands.")
-	} else {
-		const file = "before.mlir"
-		command = strings.Replace(command, task.PortableFile, file, 1)
-		w.addf("This is what the pass is given, as %s:", codeSpan(file))
-		w.addf("%s", codeBlock("mlir", presentable(x.Before)))
-	}
-	w.addf("%s", codeBlock("sh", pipeline.Wrap(command, commandWidth, "  ")))
-	if x.After != "" {
-		w.addf("After the pass:")
-		w.addf("%s", codeBlock("mlir "+issue.OutputMark, presentable(x.After)))
-	}
 }
 
 func (w *issueWriter) releases() {

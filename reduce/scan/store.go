@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
 )
@@ -83,10 +82,9 @@ func (s store) finish(in campaign.Input, done state) error {
 // describedCase is a case.json with what a person wants to know of it.
 type describedCase struct {
 	campaign.Case
-	Kind     verdict.Kind `json:"kind"`
-	Source   string       `json:"source"`
-	Line     int          `json:"line"`
-	Function string       `json:"function,omitempty"`
+	Source   string `json:"source"`
+	Line     int    `json:"line"`
+	Function string `json:"function,omitempty"`
 }
 
 func (s store) writeFinding(in campaign.Input, f Finding, c campaign.Case, source, program string) error {
@@ -94,7 +92,7 @@ func (s store) writeFinding(in campaign.Input, f Finding, c campaign.Case, sourc
 	if err := folder.Write(filepath.Join(name, campaign.CaseProgram), program); err != nil {
 		return err
 	}
-	return campaign.WriteJSON(folder, filepath.Join(name, campaign.CaseFile), describedCase{c, f.Verdict, source, f.Line, f.Function})
+	return campaign.WriteJSON(folder, filepath.Join(name, campaign.CaseFile), describedCase{c, source, f.Line, f.Function})
 }
 
 var unfitForName = regexp.MustCompile(`[^a-z0-9_.=-]+|^\.`)

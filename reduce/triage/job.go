@@ -2,12 +2,9 @@ package triage
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -19,6 +16,7 @@ import (
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/issue"
+	"mlir-reduce-diff/reduce/stored"
 	"mlir-reduce-diff/reduce/task"
 )
 
@@ -29,7 +27,7 @@ type job struct {
 	record
 
 	programPath, text string
-	findingCase       findingCase
+	findingCase       stored.Finding
 }
 
 // process returns the record of an input: the stored one if it still stands, or else a new one.
@@ -40,16 +38,22 @@ func (c Config) process(ctx context.Context, s store, in campaign.Input) (r reco
 		j.Toolchains = append(j.Toolchains, strings.Join(append([]string{t.String(), t.Opt}, t.Missing()...), ", "))
 	}
 	readErr := j.read()
-	j.Fingerprint = j.fingerprint(readErr)
-	stored, ok := s.load(in)
+	j.Fingerprint, j.Subject = j.fingerprint(readErr, j.tools()), j.fingerprint(readErr, chosenTools{})
+	earlier, ok := s.load(in)
 	switch {
-	case ok && j.satisfiedBy(ctx, stored):
-		return stored, true, nil
+	case ok && j.satisfiedBy(ctx, earlier):
+		return earlier, true, nil
 	case ctx.Err() != nil:
 		return r, false, ctx.Err()
-	case ok && stored.result != nil && machineFault(readErr):
+	case ok && earlier.result != nil && machineFault(readErr):
 		j.fail(readErr) // the stored result is kept for when the input can be read again
 		return j.record, false, nil
+	case ok && j.hadBug(earlier):
+		// Its reduced program and its report stay, unless the bug still shows.
+		j.guard(func() error { return j.retestAfter(ctx, earlier) })
+		if ctx.Err() != nil || j.Error != "" || j.Retest != nil {
+			return j.record, false, ctx.Err()
+		}
 	}
 	if err := s.begin(in); err != nil {
 		j.fail(err)
@@ -81,76 +85,23 @@ func (j *job) fail(err error) {
 
 func machineFault(err error) bool {
 	_, fromSystem := errors.AsType[syscall.Errno](err)
-	return fromSystem || errors.Is(err, exec.ErrNotFound) || errors.Is(err, errNotInstalled) || errors.Is(err, toolchain.ErrMachine)
-}
-
-// satisfiedBy reports whether doing the job could only repeat a stored record.
-func (j *job) satisfiedBy(ctx context.Context, stored record) bool {
-	switch {
-	case stored.Fingerprint != j.Fingerprint, stored.Retry, campaign.MoreTime(stored.RanOutOf, j.MaxTime):
-		return false
-	case !stored.reproduced() && !slices.Equal(stored.Toolchains, j.Toolchains):
-		return false
-	case stored.Reads != nil:
-		return !j.store.Changed(stored.Reads)
-	}
-	// An older state has no stamps, and may have taken a full disk for a verdict.
-	if stored.result != nil && strings.Contains(stored.result.Reason, "No space left on device") {
-		return false
-	}
-	return !j.store.ReadsOf(ctx, j.Shared, j.Options).NewerThan(j.store.FolderOf(j.Input).Path(stateFile))
+	return fromSystem || errors.Is(err, exec.ErrNotFound) || errors.Is(err, stored.ErrNotInstalled) || errors.Is(err, toolchain.ErrMachine)
 }
 
 func (j *job) read() (err error) {
-	j.programPath = j.Path
 	if j.IsCase {
-		j.programPath = filepath.Join(j.Path, campaign.CaseProgram)
-		if j.findingCase.Case, err = campaign.ReadCase(j.Path); err != nil {
-			return err
-		}
+		j.findingCase, err = stored.ReadCase(j.Path)
+		j.programPath, j.text = j.findingCase.Request.Name, j.findingCase.Request.Program
+		return err
 	}
+	j.programPath = j.Path
 	j.text, err = campaign.ReadText(j.programPath)
 	return err
 }
 
-// fingerprint covers what the user has said about the finding. It leaves out the toolchains
-// that were merely found, so that a machine with others, or with none, can sum up.
-func (j *job) fingerprint(readErr error) string {
-	o := j.Options
-	parts := []string{j.text, fmt.Sprint(readErr), o.Opt, o.Runner, fmt.Sprintf("%s %v %v", o.ToleranceKey(), o.Timeout, o.Exact)}
-	if o.Good != nil {
-		parts = append(parts, "good "+o.Good.Opt)
-	}
-	if o.Diagnostic != nil {
-		parts = append(parts, "diagnostic "+o.Diagnostic.String())
-	}
-	if j.Shared.Seed != 0 {
-		parts = append(parts, fmt.Sprint("seed ", j.Shared.Seed))
-	}
-	if j.IsCase {
-		parts = append(parts, fmt.Sprintf("%d %q %q", j.findingCase.Release, j.findingCase.Baseline, j.findingCase.Variant))
-		if len(j.findingCase.Flags) > 0 {
-			parts = append(parts, fmt.Sprintf("%q %d", j.findingCase.Flags, j.findingCase.Seed))
-		}
-	} else {
-		parts = append(parts, j.Shared.Baseline.Shell(programFile), j.Shared.Variant.Shell(programFile), fmt.Sprint(j.Trust))
-		for _, flag := range j.Shared.Flags {
-			parts = append(parts, fmt.Sprint(flag, flag.Anchors))
-		}
-	}
-	for _, t := range o.Toolchains {
-		if j.NamedToolchains && (!j.IsCase || t.Release == j.findingCase.Release) {
-			parts = append(parts, t.Opt)
-		}
-	}
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
-}
-
 func (j *job) request() (request task.Request, err error) {
 	if j.IsCase {
-		request, err = j.findingCase.request(j.Options)
-		request.Name, request.Program = j.programPath, j.text
-		return request, err
+		return j.findingCase.RequestFor(j.Options, j.NamedToolchains)
 	}
 	request = j.Shared
 	request.Name, request.Program = j.programPath, j.text
@@ -160,29 +111,42 @@ func (j *job) request() (request task.Request, err error) {
 	return request, nil
 }
 
-// work reproduces, reduces and explains the finding within its budget.
-func (j *job) work(ctx context.Context) error {
-	started := time.Now()
+// begin reads the request, and returns it with the options under which the budget has started.
+func (j *job) begin(ctx context.Context) (task.Request, task.Options, error) {
+	options := j.Options
+	options.Started, options.MaxTime = time.Now(), j.MaxTime
 	reading, cancel := abandon.Within(ctx, j.MaxTime)
 	defer cancel()
 	request, err := abandon.OnCancel(reading, j.request)
 	if errors.Is(err, abandon.ErrOutOfTime) {
 		j.RanOutOf = j.MaxTime.Seconds()
 	}
+	if err == nil {
+		j.Reads = j.store.ReadsOf(ctx, request, j.Options)
+	}
+	return request, options, err
+}
+
+// work reproduces, reduces and explains the finding within its budget.
+func (j *job) work(ctx context.Context) error {
+	request, options, err := j.begin(ctx)
 	if err != nil {
 		return err
 	}
-	j.Reads = j.store.ReadsOf(ctx, request, j.Options)
-	options, folder := j.Options, j.store.FolderOf(j.Input)
-	options.Started = started
-	options.MaxTime = j.MaxTime
+	if err := j.reduce(ctx, request, options); err != nil || !j.IsCase {
+		return err
+	}
+	return j.compareWithCase(ctx, request, options)
+}
+
+// reduce takes a request through all steps, and makes that the job's result.
+func (j *job) reduce(ctx context.Context, request task.Request, options task.Options) error {
+	folder := j.store.FolderOf(j.Input)
 	options.File = programFile
 	options.Thorough = true // it writes a report
 	options.Save = func(program string) error { return folder.Write(programFile, program) }
 	result, err := finding.Run(ctx, request, options, task.Reducing, task.Explaining)
-	if result.Stopped == task.StoppedByMaxTime || result.Unexplained == task.StoppedByMaxTime {
-		j.RanOutOf = j.MaxTime.Seconds()
-	}
+	j.noteTime(result)
 	if result.Stats != nil {
 		result.Stats.Stages = nil // they are the pool's, which all findings share
 	}
@@ -190,7 +154,17 @@ func (j *job) work(ctx context.Context) error {
 		other.File, err = otherFile, folder.Write(otherFile, other.Program)
 	}
 	if err == nil || result.After != nil {
-		j.result = &result
+		j.result, j.Build = &result, j.buildOf(ctx, result)
 	}
 	return err
+}
+
+func (j *job) noteTime(result finding.Result) {
+	if result.Stopped == task.StoppedByMaxTime || result.Unexplained == task.StoppedByMaxTime {
+		j.RanOutOf = j.MaxTime.Seconds()
+	}
+}
+
+func (j *job) buildOf(ctx context.Context, result finding.Result) string {
+	return j.store.BuildOf(ctx, j.Options.Pool, result.Opt)
 }

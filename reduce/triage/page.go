@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
+	"path/filepath"
 	"strings"
 
 	"mlir-reduce-diff/interestingness/verdict"
@@ -31,8 +32,8 @@ var pageTemplate = template.Must(template.New(pageFile).Funcs(template.FuncMap{
 
 // page is what page.html shows.
 type page struct {
-	Findings                            int
-	Groups                              []groupView
+	Findings, AllGroups                 int
+	Groups, Known, Fixed                []groupView
 	NotReproduced, Inconclusive, Failed []Entry
 	Left                                []string
 }
@@ -42,8 +43,10 @@ type groupView struct {
 	Group
 	Number  int
 	Open    bool
-	Members []Entry // smallest first
-	Result  *finding.Result
+	Members []Entry         // smallest first
+	Result  *finding.Result // nil if no toolchain at hand has the bug
+	Tests   []string        // the files of the smallest member
+	Folder  string
 	Outputs []outputView
 	Change  []irdiff.Line
 	Changer string // what makes the change
@@ -57,11 +60,12 @@ type outputView struct {
 }
 
 func writePage(folder outfile.Folder, summary Summary, groups []group) error {
-	p := page{Findings: len(summary.Findings) + len(summary.Left), Left: summary.Left}
+	p := page{Findings: len(summary.Findings) + len(summary.Left), AllGroups: len(groups), Left: summary.Left}
 	for _, entry := range summary.Findings {
 		switch {
 		case entry.Error != "":
 			p.Failed = append(p.Failed, entry)
+		case entry.Status == Fixed: // it is in a group
 		case entry.Verdict == verdict.NotReproduced:
 			p.NotReproduced = append(p.NotReproduced, entry)
 		case entry.Verdict == verdict.Inconclusive:
@@ -71,8 +75,21 @@ func writePage(folder outfile.Folder, summary Summary, groups []group) error {
 	const fewGroups = 3 // more are easier to survey closed
 	for i, g := range groups {
 		view := viewOf(g)
-		view.Number, view.Open = i+1, len(groups) <= fewGroups
-		p.Groups = append(p.Groups, view)
+		view.Number = i + 1
+		for _, name := range []string{irTestFile, runTestFile} {
+			if outfile.Exists(folder.Path(filepath.Join(view.Folder, name))) {
+				view.Tests = append(view.Tests, name)
+			}
+		}
+		switch g.section() {
+		case newBugs:
+			view.Open = len(summary.Groups) <= fewGroups
+			p.Groups = append(p.Groups, view)
+		case knownBugs:
+			p.Known = append(p.Known, view)
+		case fixedBugs:
+			p.Fixed = append(p.Fixed, view)
+		}
 	}
 	var text strings.Builder
 	if err := pageTemplate.Execute(&text, p); err != nil {
@@ -82,11 +99,15 @@ func writePage(folder outfile.Folder, summary Summary, groups []group) error {
 }
 
 func viewOf(g group) groupView {
-	result := g.members[0].result
-	view := groupView{Group: g.Group, Result: result, Plot: plotOf(g.members)}
+	view := groupView{Group: g.Group, Folder: g.members[0].Folder}
 	for _, member := range g.members {
 		view.Members = append(view.Members, member.entry())
 	}
+	if !g.members[0].hasProgram() {
+		return view
+	}
+	result := g.members[0].result
+	view.Result, view.Plot = result, plotOf(g.members)
 	wrongSide := explain.UnknownSide
 	if x := result.Explanation; x != nil {
 		switch wrongSide = x.WrongSide; {

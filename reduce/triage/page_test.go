@@ -12,9 +12,30 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/explain"
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
+	"mlir-reduce-diff/reduce/setup"
 	"mlir-reduce-diff/reduce/shrink"
 )
+
+// foldOf returns wrong code from the folder of an op.
+func foldOf(flag, op string) *finding.Result {
+	size := setup.Size{Ops: 1}
+	program := fmt.Sprintf("%q() : () -> ()\n", op)
+	rewrite := explain.Rewrite{Kind: explain.FoldRewrite, Pass: flag[1:], Op: op, Before: program, After: "\"t.const\"() : () -> ()\n"}
+	return &finding.Result{
+		Version: finding.ResultVersion, Verdict: verdict.WrongCode, Program: program, Before: size, After: &size,
+		Baseline: &finding.Side{Command: "mlir-opt"}, Variant: &finding.Side{Command: "mlir-opt " + flag},
+		Explanation: &explain.Explanation{Suspects: []string{flag}, Rewrite: &rewrite},
+	}
+}
+
+func recordOf(name string, result *finding.Result) record {
+	return record{Input: campaign.Input{Name: name, Folder: name}, result: result}
+}
 
 func differingWords(spans []span) (words []string) {
 	for _, s := range spans {
@@ -60,7 +81,7 @@ func inChromium(t *testing.T, path, script string) string {
 
 func TestPageInChromium(t *testing.T) {
 	const markup = `</pre><b class="injected">`
-	odd := folded("-p"+markup, "t.cast")
+	odd := foldOf("-p"+markup, "t.cast")
 	odd.Program += "// " + markup
 	odd.Baseline.Output, odd.Variant.Output = markup+" 1\n", markup+" -1\n"
 	odd.Seconds, odd.History = 2, []shrink.Point{{Seconds: 0, Ops: 500}, {Seconds: 1, Ops: 1}}
@@ -68,12 +89,12 @@ func TestPageInChromium(t *testing.T) {
 	failed.Error = markup
 	records := []record{recordOf(`a #1?".mlir`, odd), failed}
 	for i := range 300 {
-		records = append(records, recordOf(fmt.Sprint("n", i), folded("-p", fmt.Sprintf("t.op%d_ t.cast", i))))
+		records = append(records, recordOf(fmt.Sprint("n", i), foldOf(fmt.Sprint("-p", i), "t.cast")))
 	}
 	for i := range 40 {
-		records = append(records, recordOf(fmt.Sprint("m", i), rewritten("-q", fmt.Sprintf("t.other%d_", i), "")))
+		records = append(records, recordOf(fmt.Sprint("m", i), foldOf("-q", fmt.Sprintf("t.other%d_", i))))
 	}
-	groups := groupRecords(records)
+	groups := groupRecords(records, nil)
 	path := filepath.Join(t.TempDir(), pageFile)
 	require.NoError(t, writePage(outfile.Folder{Dir: filepath.Dir(path)}, summarize(records, groups, []string{markup}), groups))
 
@@ -94,5 +115,5 @@ func TestPageInChromium(t *testing.T) {
 		document.body.textContent = [...facts, "filtered " + texts(".title")].join("; ");`)
 	_, body, _ := strings.Cut(document, "<body>")
 	assert.Contains(t, body, "groups 41; injected 0; fetched 0; marked 1,-1; removed 1; plotted true; "+
-		"link ./a%20%231%3F%22.mlir/reduced.mlir; filtered -q on t.other7_")
+		"link ./a%20%231%3F%22.mlir/reduced.mlir; filtered folding of t.other7_")
 }

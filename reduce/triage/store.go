@@ -2,13 +2,16 @@ package triage
 
 import (
 	"cmp"
+	"errors"
 	"os"
 
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/report"
 	"mlir-reduce-diff/reduce/setup"
+	"mlir-reduce-diff/reduce/stored"
 )
 
 // The files of the output folder.
@@ -20,21 +23,32 @@ const (
 
 // The files of one finding's folder.
 const (
-	programFile = "reduced.mlir"
+	programFile = campaign.ReducedFile
 	otherFile   = "other.mlir" // another bug that the reduction came upon
-	reportFile  = "report.md"
-	resultFile  = "result.json"
+	reportFile  = campaign.ReportFile
+	resultFile  = campaign.ResultFile
+	runTestFile = "test-run.mlir"
+	irTestFile  = "test-ir.mlir"
 	stateFile   = "state.json" // written last, so a finding without one is unfinished
 )
 
-const stateVersion = 1
+// stateVersion is the newest format. The second has added the retest, beside which a result no longer says that the finding reproduces.
+const stateVersion = 2
 
 // state says under what conditions a finding was done, so that a later run can tell whether to do it again.
 type state struct {
 	Version int `json:"version"`
 	// Fingerprint is a hash of the input and the commands.
-	Fingerprint string   `json:"fingerprint"`
-	Toolchains  []string `json:"toolchains"`
+	Fingerprint string `json:"fingerprint"`
+	// Subject is that hash without the tools. An older state has none.
+	Subject    string   `json:"subject,omitempty"`
+	Toolchains []string `json:"toolchains"`
+	// Build is the stamp of the tool that the result comes from.
+	Build string `json:"build,omitempty"`
+	// OtherBuild says that the finding was found on another build than it has now been tried on.
+	OtherBuild bool `json:"other_build,omitempty"`
+	// Retest is set if it does not show there. The result is then still that of the build with the bug, if there is one.
+	Retest *retest `json:"retest,omitempty"`
 	// Reads is nil in an older state.
 	Reads campaign.Reads `json:"reads,omitzero"`
 	// RanOutOf is the budget in seconds, if it was not enough.
@@ -54,10 +68,15 @@ type record struct {
 	result *finding.Result
 }
 
-// reproduced reports whether the finding has a program and a report. Not each that has is reduced.
-func (r record) reproduced() bool {
+// hasProgram reports whether the finding has a program and a report. Not each that has is reduced.
+func (r record) hasProgram() bool {
 	return r.result != nil && (r.result.After != nil || r.result.Verdict.Reproduced() && r.Error == "")
 }
+
+// reproduced reports whether it shows on the build that it was last tried on.
+func (r record) reproduced() bool { return r.hasProgram() && r.Retest == nil }
+
+func (r record) fixed() bool { return r.Retest != nil && r.Retest.Verdict == verdict.NotReproduced }
 
 // size returns that of the result's program.
 func (r record) size() setup.Size { return *cmp.Or(r.result.After, &r.result.Before) }
@@ -98,25 +117,16 @@ func (s store) load(in campaign.Input) (record, bool) {
 	if !r.HasResult {
 		return r, r.Error != ""
 	}
-	r.result = &finding.Result{}
-	if campaign.ReadJSON(folder.Path(resultFile), r.result) != nil || !whole(*r.result) {
+	var err error
+	if r.result, err = stored.ReadResult(folder.Dir); err != nil {
 		return r, false
 	}
-	return r, !r.reproduced() || hasText(folder.Path(programFile)) && hasText(folder.Path(reportFile))
+	return r, !r.hasProgram() || hasText(folder.Path(programFile)) && hasText(folder.Path(reportFile))
 }
 
 func hasText(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Size() > 0
-}
-
-// whole reports whether a result that was read has all that one which was written has.
-func whole(r finding.Result) bool {
-	if r.Version == 0 || r.Verdict.Order() < 0 {
-		return false
-	}
-	hasProgram := r.Program != "" && r.Baseline != nil && r.Variant != nil
-	return hasProgram || r.After == nil && !r.Verdict.Reproduced()
 }
 
 // begin marks an input as unfinished, and clears what an earlier run made of it.
@@ -134,13 +144,13 @@ func (s store) begin(in campaign.Input) error {
 // finish writes all of a record but a reduced program, which is saved as it shrinks.
 func (s store) finish(r record) error {
 	folder := s.FolderOf(r.Input)
-	if r.reproduced() && r.result.After == nil {
+	if r.hasProgram() && r.result.After == nil {
 		if err := folder.Write(programFile, r.result.Program); err != nil {
 			return err
 		}
 	}
-	if r.reproduced() {
-		if err := folder.Write(reportFile, report.Markdown(*r.result)); err != nil {
+	if r.hasProgram() {
+		if err := writeForMaintainers(folder, *r.result); err != nil {
 			return err
 		}
 	}
@@ -156,5 +166,20 @@ func (s store) finish(r record) error {
 			r.Digests[name] = outfile.DigestAt(folder.Path(name))
 		}
 	}
-	return campaign.WriteJSON(folder, stateFile, r.state)
+	return s.writeState(r)
+}
+
+func (s store) writeState(r record) error {
+	return campaign.WriteJSON(s.FolderOf(r.Input), stateFile, r.state)
+}
+
+// writeForMaintainers writes the report, and each kind of test that the result allows.
+func writeForMaintainers(folder outfile.Folder, result finding.Result) error {
+	err := folder.Write(reportFile, report.Markdown(result))
+	for name, testFor := range map[string]func(finding.Result) (string, error){runTestFile: report.Lit, irTestFile: report.LitIR} {
+		if test, none := testFor(result); none == nil {
+			err = errors.Join(err, folder.Write(name, test))
+		}
+	}
+	return err
 }

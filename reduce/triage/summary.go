@@ -9,8 +9,11 @@ const summaryVersion = 1
 // Summary is the outcome of a triage. Its JSON form is summary.json.
 type Summary struct {
 	Version int `json:"version"`
-	// Groups hold each finding that reproduces, once.
+	// Groups are the bugs that are there to be filed, Known those that an earlier triage has, and Fixed those that show no more.
+	// Each finding that reproduces or is fixed is in one of them.
 	Groups []Group `json:"groups"`
+	Known  []Group `json:"known,omitempty"`
+	Fixed  []Group `json:"fixed,omitempty"`
 	// Findings are all that are done, by name, and Left the names of the rest.
 	Findings []Entry  `json:"findings"`
 	Left     []string `json:"left,omitempty"`
@@ -24,6 +27,28 @@ type Group struct {
 	// Title names the bug in a few words, and Shared says in a sentence what the members have in common.
 	Title  string `json:"title"`
 	Shared string `json:"shared"`
+	// Search is the address of a search for the bug in its project's tracker.
+	Search string `json:"search,omitempty"`
+
+	// Status is set if the findings were tried on another build than they were found on. Fixed names those that do not show there.
+	Status    Status    `json:"status,omitempty"`
+	Fixed     []string  `json:"fixed,omitempty"`
+	KnownFrom *Sighting `json:"known_from,omitempty"`
+}
+
+// Status is how a bug does on another build.
+type Status string
+
+// The statuses.
+const (
+	Fixed      Status = "fixed"
+	StillFails Status = "still-fails"
+)
+
+// Sighting is a finding of an earlier triage.
+type Sighting struct {
+	Triage  string `json:"triage"`
+	Finding string `json:"finding"`
 }
 
 // Entry is one finding. It has a verdict, an error, or both.
@@ -34,6 +59,7 @@ type Entry struct {
 	Verdict verdict.Kind `json:"verdict,omitempty"`
 	Reason  string       `json:"reason,omitempty"`
 	Error   string       `json:"error,omitempty"`
+	Status  Status       `json:"status,omitempty"`
 
 	Release   int     `json:"release,omitempty"`
 	OpsBefore int     `json:"ops_before,omitempty"`
@@ -51,16 +77,51 @@ func (r record) entry() Entry {
 		e.OpsBefore = result.Before.Ops
 		e.Seconds = result.Seconds
 	}
-	if r.reproduced() {
+	if r.hasProgram() {
 		e.OpsAfter = r.size().Ops
 	}
+	if r.Retest != nil {
+		e.Verdict, e.Reason, e.Release = r.Retest.Verdict, r.Retest.Reason, r.Retest.Release
+	}
+	switch {
+	case r.fixed():
+		e.Status = Fixed
+	case r.OtherBuild && e.Verdict.IsBug():
+		e.Status = StillFails
+	}
 	return e
+}
+
+// section is one of the lists of groups, in the order in which they are shown.
+type section int
+
+const (
+	newBugs section = iota
+	knownBugs
+	fixedBugs
+)
+
+func (g Group) section() section {
+	switch {
+	case g.Status == Fixed:
+		return fixedBugs
+	case g.KnownFrom != nil:
+		return knownBugs
+	}
+	return newBugs
 }
 
 func summarize(records []record, groups []group, left []string) Summary {
 	summary := Summary{Version: summaryVersion, Groups: []Group{}, Findings: []Entry{}, Left: left}
 	for _, g := range groups {
-		summary.Groups = append(summary.Groups, g.Group)
+		switch g.section() {
+		case newBugs:
+			summary.Groups = append(summary.Groups, g.Group)
+		case knownBugs:
+			summary.Known = append(summary.Known, g.Group)
+		case fixedBugs:
+			summary.Fixed = append(summary.Fixed, g.Group)
+		}
 	}
 	for _, r := range records {
 		summary.Findings = append(summary.Findings, r.entry())

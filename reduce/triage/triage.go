@@ -23,6 +23,8 @@ type Config struct {
 	// Paths are programs, bug reports, folders with a case.json, and folders that hold any of these.
 	Paths []string
 	Dir   string // for the results
+	// Known are the output folders of earlier triages, whose bugs are listed apart.
+	Known []string
 
 	// Shared holds the flags or commands for programs and reports. A case.json has its own.
 	Shared task.Request
@@ -56,6 +58,10 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
+	earlier, err := readEarlier(config.Known)
+	if err != nil {
+		return Summary{}, err
+	}
 	s, err := openStore(outfile.Folder{Dir: config.Dir, SetAside: config.SetAside}, found)
 	if err != nil {
 		return Summary{}, err
@@ -67,7 +73,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 			config.Progress(Progress{r.entry(), reused, done, len(inputs)})
 		}
 	})
-	groups := groupRecords(records)
+	groups := groupRecords(records, earlier)
 	summary := summarize(records, groups, left)
 	if config.Shard.Whole() {
 		if err = campaign.WriteJSON(s.Folder, summaryFile, summary); err == nil {

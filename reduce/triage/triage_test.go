@@ -17,7 +17,6 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/task"
 )
@@ -147,8 +146,7 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 	require.NoError(t, err)
 	s, err := openStore(outfile.Folder{Dir: config.Dir}, inputs)
 	require.NoError(t, err)
-	stored := record{Input: inputs[0], state: state{Version: stateVersion}, result: rewritten("-p", "t.a", "t.b")}
-	stored.result.Version = finding.ResultVersion
+	stored := record{Input: inputs[0], state: state{Version: stateVersion}, result: foldOf("-p", "t.a")}
 	for file, damages := range map[string][]string{
 		resultFile: {
 			"", "{}", "null", `{"version": 1, "verdict": "wrong"}`,

@@ -12,5 +12,7 @@ type Compiler struct{ mlir.Compiler }
 
 // Product implements [compiler.Compiler].
 func (Compiler) Product() toolchain.Product {
-	return toolchain.Product{Name: "Flang", Opt: "fir-opt", Compilers: []string{"flang", "flang-new", "tco"}}
+	return toolchain.Product{
+		Name: "Flang", Repository: mlir.Repository, Opt: "fir-opt", Compilers: []string{"flang", "flang-new", "tco"},
+	}
 }

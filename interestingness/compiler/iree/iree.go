@@ -36,7 +36,7 @@ var _ interface {
 const compileTool, runTool = "iree-compile", "iree-run-module"
 
 var product = toolchain.Product{
-	Name: "IREE", Opt: "iree-opt", Compilers: []string{compileTool}, Runner: runTool,
+	Name: "IREE", Repository: "iree-org/iree", Opt: "iree-opt", Compilers: []string{compileTool}, Runner: runTool,
 	Version: regexp.MustCompile(`compiler version (\d+\.\d+\.\d+)`),
 }
 

@@ -17,16 +17,23 @@ import (
 type Compiler struct{}
 
 // Product implements [compiler.Compiler].
-func (Compiler) Product() toolchain.Product { return toolchain.Product{Opt: "mlir-opt"} }
+func (Compiler) Product() toolchain.Product {
+	return toolchain.Product{Repository: Repository, Opt: "mlir-opt"}
+}
+
+// Repository is that of MLIR itself.
+const Repository = "llvm/llvm-project"
 
 // Project is a compiler that is no more than an *-opt with dialects and passes of its own.
 type Project struct {
 	Compiler
-	Name, Opt string
+	Name, Repository, Opt string
 }
 
 // Product implements [compiler.Compiler].
-func (p Project) Product() toolchain.Product { return toolchain.Product{Name: p.Name, Opt: p.Opt} }
+func (p Project) Product() toolchain.Product {
+	return toolchain.Product{Name: p.Name, Repository: p.Repository, Opt: p.Opt}
+}
 
 // Control implements [compiler.Compiler].
 func (Compiler) Control(command pipeline.Command) (string, pipeline.Command) {

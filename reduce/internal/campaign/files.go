@@ -2,10 +2,12 @@ package campaign
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/task"
 )
 
@@ -16,6 +18,13 @@ const TriageMarker = ".mlir-reduce-diff-triage"
 const (
 	CaseFile    = "case.json"
 	CaseProgram = "input.mlir"
+)
+
+// The files of a finding's folder in a triage.
+const (
+	ReducedFile = "reduced.mlir"
+	ReportFile  = "report.md"
+	ResultFile  = "result.json"
 )
 
 // CaseVersion is the newest format of a case.json. Version 2 has added flags and the seed, and a file without a version is of the first.
@@ -32,6 +41,16 @@ type Case struct {
 	Flags []string `json:"flags,omitempty"`
 	// Seed is for the inputs of a function without a @main.
 	Seed uint64 `json:"seed,omitempty"`
+	Seen
+}
+
+// Seen is what the writer of a case.json has seen. Any part may be missing.
+type Seen struct {
+	Kind verdict.Kind `json:"kind,omitempty"`
+	// Assertion says that the bug is a failed assertion.
+	Assertion bool `json:"assertion,omitempty"`
+	// Build is what [Stamper.BuildOf] gave for the tool.
+	Build string `json:"build,omitempty"`
 }
 
 // ReadCase reads the case.json in a folder.
@@ -44,19 +63,33 @@ func ReadCase(folder string) (c Case, err error) {
 	if err := CheckVersion(path, []byte(text), CaseVersion); err != nil {
 		return c, err
 	}
-	// In the first version these keys were free for the user's own notes.
+	// In the first version these keys were free for the user's own notes, and those of [Seen] may still hold any.
 	var file struct {
 		Case
-		Flags json.RawMessage `json:"flags"`
-		Seed  json.RawMessage `json:"seed"`
+		Flags     json.RawMessage `json:"flags"`
+		Seed      json.RawMessage `json:"seed"`
+		Kind      json.RawMessage `json:"kind"`
+		Assertion json.RawMessage `json:"assertion"`
+		Build     json.RawMessage `json:"build"`
 	}
 	if err = json.Unmarshal([]byte(text), &file); err == nil && file.Version >= 2 {
-		err = json.Unmarshal([]byte(text), &file.Case)
+		err = errors.Join(decodeIfSet(file.Flags, &file.Case.Flags), decodeIfSet(file.Seed, &file.Case.Seed))
 	}
 	if err != nil {
 		return c, fmt.Errorf("cannot read %s: %w", path, err)
 	}
+	_ = json.Unmarshal([]byte(text), &file.Seen) // a note of another type says nothing
+	if !buildStamp.MatchString(file.Seen.Build) {
+		file.Seen.Build = ""
+	}
 	return file.Case, nil
+}
+
+func decodeIfSet[T any](data json.RawMessage, value *T) error {
+	if data == nil {
+		return nil
+	}
+	return json.Unmarshal(data, value)
 }
 
 // CheckVersion refuses JSON of a newer format. Damaged JSON is left for its reader to find.

@@ -2,12 +2,15 @@ package campaign
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"time"
 
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/task"
 )
@@ -47,6 +50,17 @@ func (s *Stamper) ReadsOf(ctx context.Context, request task.Request, options tas
 	}
 	return reads
 }
+
+// BuildOf returns a stamp for a tool with its libraries, which changes when any of them is rebuilt. It holds no path.
+func (s *Stamper) BuildOf(ctx context.Context, pool *toolchain.Pool, tool string) string {
+	var stamps []string
+	for _, path := range pool.Parts(ctx, tool) {
+		stamps = append(stamps, s.stamp(path))
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", stamps)))
+}
+
+var buildStamp = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // Changed reports whether a file is another now. One that is not on this machine is not, so that any machine can sum up.
 func (s *Stamper) Changed(reads Reads) bool {

@@ -1,4 +1,4 @@
-package triage
+package samebug
 
 import (
 	"slices"
@@ -31,6 +31,8 @@ type traits struct {
 	basis basis
 	// cause is the rewrite or the passes at fault, or the kind of undefined behaviour.
 	cause string
+	// pass is the one that makes the change.
+	pass string
 	// ops are those at the heart of the bug.
 	ops    set
 	change change
@@ -105,12 +107,11 @@ func traitsOf(r *finding.Result) traits {
 
 func releasesOf(x *explain.Explanation) (affected, spared []int) {
 	for _, row := range x.Releases {
-		switch row.Outcome {
-		case explain.Reproduces:
+		switch {
+		case row.Outcome == explain.Reproduces:
 			affected = append(affected, row.Release)
-		case explain.SameOutput, explain.RightOutput, explain.NoCrash, explain.NoError:
+		case row.Spared():
 			spared = append(spared, row.Release)
-		case explain.DoesNotParse, explain.LacksPass, explain.Fails:
 		}
 	}
 	return affected, spared

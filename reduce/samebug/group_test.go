@@ -1,4 +1,4 @@
-package triage
+package samebug
 
 import (
 	"fmt"
@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
-	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/setup"
 )
 
@@ -70,6 +70,11 @@ func foldOf(flag, op string) *finding.Result {
 	return r
 }
 
+func onOp(op string, r *finding.Result) *finding.Result {
+	r.Explanation.Rewrite.Op = op
+	return r
+}
+
 func crashed(release int, flag, ops, signature string) *finding.Result {
 	r := resultOf(verdict.Crash, ops)
 	r.Release = release
@@ -93,10 +98,6 @@ func unexplained(flag, ops string) *finding.Result {
 func onReleases(r *finding.Result, affected, spared int) *finding.Result {
 	r.Explanation.Releases = []explain.Release{{Release: affected, Outcome: "reproduces"}, {Release: spared, Outcome: "same output"}}
 	return r
-}
-
-func recordOf(name string, result *finding.Result) record {
-	return record{Input: campaign.Input{Name: name, Folder: name}, result: result}
 }
 
 func TestGrouping(t *testing.T) {
@@ -151,6 +152,23 @@ func TestGrouping(t *testing.T) {
 			{onReleases(rewritten("-p", "t.for", ""), 21, 22), onReleases(rewritten("-p", "t.for", ""), 21, 22)},
 			{onReleases(rewritten("-p", "t.for", ""), 22, 21)},
 		},
+		"a release fixes one bug of a pass without patterns": {
+			{onReleases(changedBy("-p", "", "t.for", ""), 21, 22)},
+			{onReleases(changedBy("-p", "", "t.for", ""), 22, 19), onReleases(changedBy("-p", "", "t.for", ""), 22, 19)},
+		},
+		"a release hides a pattern's bug from one program": {
+			{onReleases(changedBy("-p", "P", "t.for", ""), 21, 22), onReleases(changedBy("-p", "P", "t.for", ""), 22, 19)},
+		},
+		"a pass without patterns changes loops in three ways": {
+			{changedBy("-fuse", "", "t.for affine.store t.for", "t.for affine.store")},
+			{changedBy("-fuse", "", "t.for affine.store t.for", "memref.alloc t.for affine.store")},
+			{changedBy("-fuse", "", "t.for affine.store memref.copy t.for", "memref.alloc memref.copy t.for affine.store")},
+		},
+		"two passes make the same change": {
+			{onOp("t.get", changedBy("-p", "", "t.br t.get", "t.br t.const")), onOp("t.get", changedBy("-q", "", "t.br t.get", "t.const t.br"))},
+			{onOp("t.get", changedBy("-r", "", "t.br t.get", "t.br t.other"))},
+			{onOp("t.get", changedBy("-s", "", "t.add t.get", "t.add t.const"))},
+		},
 		"crashes": {
 			{
 				crashed(20, "-p", "t.div", "SIGFPE, in div"),
@@ -176,39 +194,106 @@ func TestGrouping(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var records []record
+			var records []Finding
 			var want [][]string
 			for i, results := range bugs {
 				want = append(want, nil)
 				for j, result := range results {
 					name := fmt.Sprintf("bug%d-%d", i, j)
-					records = append(records, recordOf(name, result))
+					records = append(records, Finding{name, result})
 					want[i] = append(want[i], name)
 				}
 			}
-			groups := groupRecords(records)
+			groups := Groups(records)
 			var got [][]string
 			for _, g := range groups {
-				got = append(got, g.Findings)
+				got = append(got, g.Names)
 			}
 			assert.ElementsMatch(t, want, got)
 
 			random := rand.New(rand.NewPCG(1, 2))
 			for range 10 {
 				random.Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
-				require.Equal(t, groups, groupRecords(records), "the order of the findings matters")
+				require.Equal(t, groups, Groups(records), "the order of the findings matters")
 			}
 		})
 	}
 }
 
+func groupsOf(results ...*finding.Result) []Group {
+	var findings []Finding
+	for i, result := range results {
+		findings = append(findings, Finding{fmt.Sprint(i), result})
+	}
+	return Groups(findings)
+}
+
 func TestGroupSaysWhatIsShared(t *testing.T) {
-	groups := groupRecords([]record{
-		recordOf("a", folded("-p", "t.equal t.cast")), recordOf("b", folded("-q", "t.cast")),
-		recordOf("absent", &finding.Result{Verdict: verdict.NotReproduced}), recordOf("failed", nil),
-	})
+	groups := groupsOf(folded("-p", "t.equal t.cast"), folded("-q", "t.cast"))
 	require.Len(t, groups, 1)
-	assert.Equal(t, "folding of t.cast", groups[0].Title)
-	assert.Contains(t, groups[0].Shared, "t.cast")
-	assert.Equal(t, "b", groups[0].Smallest)
+	title, shared := groups[0].Describe()
+	assert.Equal(t, "folding of t.cast", title)
+	assert.Contains(t, shared, "t.cast")
+}
+
+func asserting(message string) *finding.Result {
+	r := crashed(22, "-p", "t.a", "")
+	r.Variant.Crash = &outcome.Signature{Signal: "SIGABRT", Message: message}
+	return r
+}
+
+func TestSearchTerms(t *testing.T) {
+	for want, result := range map[string]*finding.Result{
+		"t.cast,fold":         foldOf("-p", "t.cast"),
+		"affine-loop-tile":    changedBy("-affine-loop-tile=tile-size=4", "", "t.for", "t.for t.for"),
+		"EraseIdentity":       changedBy("-p", "linalg::EraseIdentity<linalg::GenericOp>", "t.a", ""),
+		"remove-dead":         crashed(22, "-remove-dead", "t.a", "SIGSEGV"),
+		"expected a constant": asserting("Assertion `x > N && \"expected a constant\"' failed"),
+		"!empty()":            asserting("Assertion `!empty()' failed"),
+		"":                    undefined("shift", "t.shl"),
+	} {
+		assert.Equal(t, want, strings.Join(groupsOf(result)[0].SearchTerms(), ","))
+	}
+}
+
+func TestAmongEarlierGroups(t *testing.T) {
+	get := func(flag string) *finding.Result { return onOp("t.get", changedBy(flag, "", "t.br t.get", "t.br")) }
+	earlier := groupsOf(foldOf("-p", "t.cast"), get("-p"), get("-q"))
+	require.Len(t, earlier, 2)
+	for name, c := range map[string]struct {
+		result *finding.Result
+		known  bool
+	}{
+		"the same folder under another pass": {foldOf("-q", "t.cast"), true},
+		"another folder":                     {foldOf("-p", "t.clamp"), false},
+		"a third pass with the same change":  {get("-r"), true},
+		"one of two passes, on other code":   {onOp("t.get", changedBy("-q", "", "t.add t.get", "t.add")), true},
+		"a crash in that pass":               {crashed(22, "-p", "t.get", "SIGSEGV"), false},
+	} {
+		assert.Equal(t, c.known, groupsOf(c.result)[0].Among(earlier) >= 0, name)
+	}
+}
+
+func TestOnTwoBuilds(t *testing.T) {
+	printing := func(output string, r *finding.Result) *finding.Result {
+		r.Variant.Output = output
+		return r
+	}
+	const first, second = "Assertion `a' failed", "Assertion `b' failed"
+	for name, c := range map[string]struct {
+		was, now *finding.Result
+		same     bool
+	}{
+		"one folder":                  {foldOf("-p", "t.cast"), foldOf("-p", "t.cast"), true},
+		"another folder":              {foldOf("-p", "t.cast"), foldOf("-p", "t.clamp"), false},
+		"a pattern that was renamed":  {printing("1", changedBy("-p", "A", "t.a", "")), printing("1", changedBy("-p", "B", "t.a", "")), true},
+		"another pattern":             {printing("1", changedBy("-p", "A", "t.a", "")), printing("2", changedBy("-p", "B", "t.a", "")), false},
+		"a crash for wrong code":      {foldOf("-p", "t.cast"), crashed(22, "-p", "t.cast", "SIGSEGV"), false},
+		"an assertion for a segfault": {crashed(22, "-p", "t.a", "SIGSEGV"), asserting(first), true},
+		"another assertion":           {asserting(first), asserting(second), false},
+		"a crash in another pass":     {crashed(22, "-p", "t.a", "SIGSEGV"), crashed(22, "-q", "t.a", "SIGSEGV"), false},
+		"a hang for a crash":          {crashed(22, "-p", "t.a", "SIGSEGV"), crashed(22, "-p", "t.a", "does not end"), false},
+	} {
+		assert.Equal(t, c.same, OnTwoBuilds(c.was, c.now), name)
+	}
 }

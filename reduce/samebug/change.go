@@ -1,6 +1,7 @@
-package triage
+package samebug
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,20 +18,28 @@ type change struct {
 	setting set
 	// brings holds the ops that only come with the rewrite.
 	brings set
+	// ownCode says that no pattern or folder makes it. One pass then has many bugs, so less may differ.
+	ownCode bool
+	// allocates says that it brings in a buffer, as when fusion gives a producer a private one.
+	allocates bool
+	// edit is the same for two passes only if they do the same to the same ops.
+	edit string
 }
 
 // like reports whether one rewrite makes two changes by the same code.
 func (c change) like(other change) bool {
-	return slices.Equal(c.setting, other.setting) &&
-		(len(c.brings) == 0 || len(other.brings) == 0 || len(c.brings.common(other.brings)) > 0)
+	if !slices.Equal(c.setting, other.setting) || c.ownCode && c.allocates != other.allocates {
+		return false
+	}
+	return len(c.brings) == 0 || len(other.brings) == 0 || len(c.brings.common(other.brings)) > 0
 }
 
 // changeTraits returns the traits of wrong code that is explained.
 func changeTraits(x *explain.Explanation) traits {
 	r := rewriteOf(x)
-	t := traits{basis: byChange, cause: nameOf(r)}
+	t := traits{basis: byChange, cause: nameOf(r), pass: r.Pass}
 	if r.Kind == explain.FoldRewrite || r.Scheduled {
-		t.ops = set{r.Op}
+		t.ops, t.change.edit = set{r.Op}, editOf(r)
 		return t
 	}
 	// An option can choose between two parts of a pass or a pattern.
@@ -51,7 +60,7 @@ func changeTraits(x *explain.Explanation) traits {
 			if line.Removed {
 				altered = append(altered, match[1])
 			}
-			if strings.HasSuffix(line.Text, "{") || dialect.Is(mlirtext.NewOp(match[1], nil), dialect.Loads|dialect.Stores|dialect.Effect) {
+			if strings.HasSuffix(line.Text, "{") || accessesMemory(match[1]) {
 				setting = append(setting, match[1])
 			}
 		}
@@ -61,18 +70,66 @@ func changeTraits(x *explain.Explanation) traits {
 	if len(setting) > 0 || len(altered) == 0 {
 		t.ops = setOf(setting)
 	}
-	t.change = change{setOf(setting), slices.DeleteFunc(setOf(added), setOf(before).has)}
+	t.change = change{
+		setting:   setOf(setting),
+		brings:    slices.DeleteFunc(setOf(added), setOf(before).has),
+		ownCode:   r.Kind == explain.PassRewrite,
+		allocates: allocations(r.After) > allocations(r.Before),
+		edit:      editOf(r),
+	}
 	return t
+}
+
+func accessesMemory(name string) bool {
+	op := mlirtext.NewOp(name, nil)
+	return dialect.Is(op, dialect.Loads|dialect.Stores|dialect.Effect) || dialect.WritesBuffers(op)
+}
+
+func allocations(ops string) (count int) {
+	for _, name := range namesIn(ops) {
+		if dialect.Is(mlirtext.NewOp(name, nil), dialect.Allocates) {
+			count++
+		}
+	}
+	return count
+}
+
+// editOf spells the op of a rewrite, the ops around it, and how many of each come and go. Constants and prints do not count.
+func editOf(r explain.Rewrite) string {
+	before := slices.DeleteFunc(namesIn(r.Before), dialect.Boilerplate)
+	after := slices.DeleteFunc(namesIn(r.After), dialect.Boilerplate)
+	gain := map[string]int{}
+	for _, name := range before {
+		gain[name]--
+	}
+	for _, name := range after {
+		gain[name]++
+	}
+	if r.Op == "" && slices.Equal(before, after) || r.Scheduled {
+		return "" // nothing says what was changed
+	}
+	return fmt.Sprint(r.Op, gain)
+}
+
+func namesIn(ops string) (names []string) {
+	for line := range strings.Lines(ops) {
+		if match := opInLine.FindStringSubmatch(line); match != nil {
+			names = append(names, match[1])
+		}
+	}
+	return names
 }
 
 // The ops of a rewrite are cut out of a program, so they are read by the line.
 var opInLine = regexp.MustCompile(`^\s*(?:%[^=]* = )?"?([a-z_]\w*\.[\w.]+)`)
 
+const folding = "folding"
+
 // nameOf names a rewrite, and its pass only if no other pass can have it.
 func nameOf(r explain.Rewrite) string {
 	switch {
 	case r.Kind == explain.FoldRewrite:
-		return "folding"
+		return folding
 	case r.Pattern != "":
 		return r.Pattern
 	}

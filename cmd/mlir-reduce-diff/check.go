@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/task"
+)
+
+type checkCommand struct {
+	inputFlags
+	Explain bool `group:"Output" help:"Also find the passes that matter, and the side that is wrong. --report, --lit and --lit-ir imply it."`
+	Bisect  bool `group:"Output" help:"Exit as git bisect run wants: 0 without the bug, 1 with it, 125 if that cannot be told."`
+}
+
+// The statuses that git bisect run knows.
+const (
+	bisectGood  exitStatus = 0
+	bisectBad   exitStatus = 1
+	bisectSkip  exitStatus = 125
+	bisectAbort exitStatus = 128
+)
+
+func (cmd *checkCommand) Run(ctx context.Context, c console) error {
+	if cmd.Bisect {
+		return cmd.bisect(ctx, c)
+	}
+	j, err := cmd.prepare(ctx, c, "")
+	if err != nil {
+		return err
+	}
+	result, err := cmd.judge(ctx, c, j)
+	if err != nil {
+		return err
+	}
+	return cmd.conclude(c, j.request, result, "")
+}
+
+func (cmd *checkCommand) judge(ctx context.Context, c console, j job) (finding.Result, error) {
+	var steps []task.Step
+	// Whether a bug is the one in a folder goes by its explanation.
+	if cmd.Explain || j.options.Thorough || cmd.Bisect && j.folder != nil {
+		steps = append(steps, task.Explaining)
+	}
+	return runSteps(ctx, c, j.request, j.options, steps)
+}
+
+// bisect judges one commit. What is wrong with its build skips it. An error is in the command or the input, and so ends the bisection.
+func (cmd *checkCommand) bisect(ctx context.Context, c console) error {
+	if err := cmd.validate(); err != nil {
+		return err
+	}
+	skip := func(why error) error {
+		if ctx.Err() != nil {
+			return interrupted
+		}
+		c.sayf("mlir-reduce-diff: skipping this commit: %s\n", why)
+		return bisectSkip
+	}
+	options, err := cmd.options(ctx)
+	if err != nil {
+		return skip(err)
+	}
+	// What another toolchain does says nothing about the commit.
+	options.Toolchains = options.Toolchains[:min(1, len(options.Toolchains))]
+	j, err := cmd.jobWith(ctx, c, options, "")
+	if err != nil {
+		return err
+	}
+	result, err := cmd.judge(ctx, c, j)
+	if err != nil {
+		return skip(err)
+	}
+	if err := cmd.conclude(c, j.request, result, ""); !errors.Is(err, statusOf(result.Verdict)) {
+		return err
+	}
+	switch {
+	case result.Verdict == verdict.NotReproduced, result.Verdict == verdict.AllowedDifference:
+		return bisectGood
+	case !result.Verdict.IsBug():
+		return skip(fmt.Errorf("the verdict is %s", result.Verdict))
+	case j.folder == nil:
+		return bisectBad
+	}
+	if same, err := j.folder.Shows(ctx, j.options, result); err != nil || !same {
+		return skip(fmt.Errorf("this is another bug than that of %s", cmd.Input))
+	}
+	return bisectBad
+}
