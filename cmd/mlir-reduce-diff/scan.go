@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +20,7 @@ type scanCommand struct {
 	Paths  []string `arg:"" name:"path" help:"Programs, with or without a @main, or folders that hold them."`
 	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The folder for the findings, which triage takes. A second run does only what is left."`
 
-	Flag       repeated       `placeholder:"PASS" xor:"tests,except" group:"The passes" help:"A pass to try, or several to try together; may repeat. Default: each optimisation that the toolchain lists."`
+	Flag       repeated       `placeholder:"PASS" xor:"tests,except" group:"The passes" help:"A pass to try, or several to try together; may repeat. Default: those that the toolchain lists, and those of RUN lines."`
 	TestPasses bool           `xor:"tests" group:"The passes" help:"Try the toolchain's test passes too."`
 	Except     *regexp.Regexp `placeholder:"REGEX" xor:"except" group:"The passes" help:"Leave out the toolchain's passes whose names match."`
 	Errors     bool           `group:"The passes" help:"Count it as a finding when a pass only gives an error."`
@@ -85,12 +87,22 @@ func (cmd *scanCommand) Run(ctx context.Context, c console) error {
 }
 
 // scanTotals adds up the entries of a scan.
-type scanTotals struct{ findings, programs, refused, run, notRun, inconclusive, outOfTime, errors int }
+type scanTotals struct {
+	findings, inconclusive, outOfTime, errors int
+	programs, refused, ported                 int
+	run, notRun, leftOut                      int
+	onlyCompiled                              map[string]int
+}
 
 func (t *scanTotals) add(e scan.Entry) {
 	t.findings += len(e.Findings)
 	t.programs += e.Programs
 	t.refused += e.Refused
+	t.ported += e.Ported
+	t.leftOut += len(e.Functions.LeftOut)
+	for _, function := range e.Functions.OnlyCompiled {
+		t.onlyCompiled[string(function.Why)]++
+	}
 	t.run += e.Functions.Run
 	t.notRun += e.Functions.NotRun
 	t.inconclusive += len(e.Inconclusive)
@@ -102,21 +114,40 @@ func (t *scanTotals) add(e scan.Entry) {
 	}
 }
 
+func (t *scanTotals) printCoverage(c console) {
+	c.printf("Programs: %d scanned, %d not accepted. Functions: %d run, %d only compiled.\n", t.programs, t.refused, t.run, t.notRun)
+	commonestFirst := func(a, b string) int { return cmp.Or(t.onlyCompiled[b]-t.onlyCompiled[a], cmp.Compare(a, b)) }
+	for _, why := range slices.SortedFunc(maps.Keys(t.onlyCompiled), commonestFirst) {
+		c.printf("  %d only compiled, since %s.\n", t.onlyCompiled[why], why)
+	}
+	if t.leftOut > 0 {
+		c.printf("Functions that the toolchain does not accept, and that were left out of their programs: %d.\n", t.leftOut)
+	}
+	if t.ported > 0 {
+		c.printf("Programs that were ported from another release: %d.\n", t.ported)
+	}
+	if t.outOfTime > 0 {
+		c.printf("The same command goes on where the time ran out.\n")
+	}
+}
+
 func (cmd *scanCommand) conclude(c console, summary scan.Summary) error {
-	var total scanTotals
+	total := scanTotals{onlyCompiled: map[string]int{}}
 	for _, entry := range summary.Inputs {
 		for _, f := range entry.Findings {
 			c.printf("%s: %s with %s\n", filepath.Join(cmd.Output, f.Folder), f.Verdict.Meaning().Words, f.Flag)
 		}
 		total.add(entry)
+		if entry.RanOutOf > 0 {
+			c.printf("%s: out of time%s\n", entry.Name, leftOf(entry))
+		}
 		if entry.Error != "" {
 			c.printf("%s: error: %s\n", entry.Name, firstLine(entry.Error))
 		}
 	}
 	c.printf("Passes: %d, on %s. Files: %d. Out of time: %d. Errors: %d.\n",
 		len(summary.Passes), summary.Toolchain, len(summary.Inputs), total.outOfTime, total.errors)
-	c.printf("Programs: %d scanned, %d not accepted. Functions: %d run, %d only compiled.\n",
-		total.programs, total.refused, total.run, total.notRun)
+	total.printCoverage(c)
 	if total.inconclusive > 0 {
 		c.printf("Suspects that could not be checked: %d. Each input's state.json lists them.\n", total.inconclusive)
 	}
@@ -151,12 +182,31 @@ func scannedLine(e scan.Entry) string {
 		remarks = append(remarks, fmt.Sprintf("%d not accepted (%s)", e.Refused, cmp.Or(e.RefusalGist, e.Refusal)))
 	}
 	if e.RanOutOf > 0 {
-		remarks = append(remarks, "out of time")
+		remarks = append(remarks, "out of time"+leftOf(e))
 	}
 	if e.Error != "" {
 		remarks = append(remarks, "error: "+firstLine(e.Error))
 	}
 	return strings.Join(remarks, "; ")
+}
+
+// leftOf says how much of an input is still to do.
+func leftOf(e scan.Entry) string {
+	functions, unbegun := 0, 0
+	for _, program := range e.Unfinished {
+		functions += program.Left
+		if program.Left == 0 {
+			unbegun++
+		}
+	}
+	text := fmt.Sprintf(", with %d of %d programs left", len(e.Unfinished), e.Programs+e.Refused+len(e.Unfinished))
+	switch {
+	case functions > 0 && unbegun == 0:
+		text += fmt.Sprintf(" (%d functions)", functions)
+	case functions > 0:
+		text += fmt.Sprintf(" (over %d functions)", functions)
+	}
+	return text
 }
 
 func firstLine(text string) string {

@@ -18,6 +18,7 @@ func sound(o outcome.Outcome) bool { return o.Succeeded() && !o.Garbage }
 type observed struct {
 	text             string
 	trial            int             // the first that makes it, if it is a variant
+	onlyWritten      bool            // since all trials that make it are lowerings
 	written, lowered outcome.Outcome // one has not Ran if it is not known
 }
 
@@ -28,24 +29,28 @@ type comparison struct {
 }
 
 // miscompiles returns the trials after which a program seems to do something else, grouped by how.
-// It reports whether the program could be run.
-func (s *Screen) miscompiles(ctx context.Context, c compiled) (groups [][]int, ran bool, err error) {
-	if c.lowering.Empty() {
-		return nil, false, nil
+// If the program cannot be run, it says why.
+func (s *Screen) miscompiles(ctx context.Context, c compiled) ([][]int, NotRun, error) {
+	switch {
+	case s.config.Toolchain.Runner == "":
+		return nil, NotRun{Why: NoRunner}, nil
+	case c.lowering.Empty():
+		return nil, NotRun{Why: NoLowering}, nil
 	}
 	r := s.newRunner(c.lowering)
 	comparisons := make([]comparison, len(c.levels))
 	for i, l := range c.levels {
 		comparisons[i].baseline = &observed{text: l.text}
 		for _, v := range l.variants {
-			comparisons[i].variants = append(comparisons[i].variants, &observed{text: v.text, trial: v.trials[0]})
+			optimises := slices.ContainsFunc(v.trials, func(trial int) bool { return !s.trials[trial].Lowers })
+			comparisons[i].variants = append(comparisons[i].variants, &observed{text: v.text, trial: v.trials[0], onlyWritten: !optimises})
 		}
 	}
-	if ran, err = r.establish(ctx, comparisons[0].baseline); !ran || err != nil {
-		return nil, false, err
+	if notRun, err := r.establish(ctx, comparisons[0].baseline); notRun.Why != "" || err != nil {
+		return nil, notRun, err
 	}
 	if err := r.observe(ctx, comparisons); err != nil {
-		return nil, false, err
+		return nil, NotRun{}, err
 	}
 	g := newGrouping()
 	for i, l := range c.levels {
@@ -64,10 +69,10 @@ func (s *Screen) miscompiles(ctx context.Context, c compiled) (groups [][]int, r
 			}
 		}
 	}
-	return g.groups, true, nil
+	return g.groups, NotRun{}, nil
 }
 
-func (s *Screen) folds(trial int) bool { return s.config.Trials[trial].String() == "-canonicalize" }
+func (s *Screen) folds(trial int) bool { return s.trials[trial].String() == "-canonicalize" }
 
 // deviation says how a variant differs from its baseline in a way that the rules do not allow, or is empty.
 func (s *Screen) deviation(rules outcome.Written, baseline, variant *observed) string {

@@ -3,6 +3,7 @@ package screen
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"mlir-reduce-diff/interestingness/batch"
 	"mlir-reduce-diff/interestingness/lowering"
@@ -43,7 +44,7 @@ func (s *Screen) planner() lowering.Planner {
 // survey returns the levels of a program, before any trial.
 func (s *Screen) survey(ctx context.Context, program string) (compiled, error) {
 	survey, err := s.planner().Survey(ctx, program)
-	if err != nil || !slices.ContainsFunc(s.pipelines, func(passes string) bool { return passes != "" }) {
+	if err != nil || !slices.ContainsFunc(s.trials, func(t scheduled) bool { return t.pipeline != "" }) {
 		return compiled{}, err
 	}
 	// The program as it is comes first, since custom form does not always read back the same.
@@ -85,15 +86,21 @@ func (s *Screen) survey(ctx context.Context, program string) (compiled, error) {
 // apply runs some trials at every level.
 func (s *Screen) apply(ctx context.Context, c compiled, trials []int) (compiled, error) {
 	var tasks []batch.Task
-	var screened []int
-	for _, trial := range trials {
-		if s.pipelines[trial] == "" || len(c.levels) == 0 {
-			c.unscreened = append(c.unscreened, trial)
+	type place struct{ trial, level int }
+	var places []place
+	for _, i := range trials {
+		trial := s.trials[i]
+		if trial.pipeline == "" || len(c.levels) == 0 {
+			if !trial.Guessed {
+				c.unscreened = append(c.unscreened, i)
+			}
 			continue
 		}
-		screened = append(screened, trial)
-		for _, l := range c.levels {
-			tasks = append(tasks, batch.Task{Program: l.text, Passes: s.pipelines[trial]})
+		for depth, l := range c.levels {
+			if trial.Dialect == "" || strings.Contains(l.text, `"`+trial.Dialect+".") {
+				places = append(places, place{i, depth})
+				tasks = append(tasks, batch.Task{Program: l.text, Passes: trial.pipeline})
+			}
 		}
 	}
 	swept, err := s.sweep.Run(ctx, tasks)
@@ -101,7 +108,7 @@ func (s *Screen) apply(ctx context.Context, c compiled, trials []int) (compiled,
 		return c, err
 	}
 	for i, result := range swept {
-		c.levels[i%len(c.levels)].record(screened[i/len(c.levels)], result)
+		c.levels[places[i].level].record(places[i].trial, result)
 	}
 	return c, nil
 }

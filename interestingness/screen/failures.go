@@ -23,7 +23,7 @@ func (s *Screen) failures(ctx context.Context, c compiled) ([][]int, error) {
 				g.add(crashKey(f), f.trial)
 			} else {
 				refused = append(refused, f.trial)
-				unverified = append(unverified, batch.Task{Program: l.text, Passes: s.pipelines[f.trial]})
+				unverified = append(unverified, batch.Task{Program: l.text, Passes: s.trials[f.trial].pipeline})
 			}
 		}
 	}
@@ -97,12 +97,12 @@ func (s *Screen) lackingDialects(ctx context.Context, l level) (trials []int, er
 	for _, v := range l.variants {
 		brought := slices.DeleteFunc(dialectsOf(v.text), func(name string) bool { return slices.Contains(had, name) })
 		trial := v.trials[0]
-		key := fmt.Sprint(trial, had, brought)
+		key := fmt.Sprint(s.trials[trial].pipeline, had, brought)
 		if _, known := s.loaded.Load(key); known || len(brought) == 0 {
 			continue
 		}
 		stage := s.opt()
-		stage.Args = []string{"--pass-pipeline=builtin.module(" + s.pipelines[trial] + ")"}
+		stage.Args = []string{"--pass-pipeline=builtin.module(" + s.trials[trial].pipeline + ")"}
 		run, err := pipeline.Command{Stages: []pipeline.Stage{stage}}.Run(ctx, s.config.Pool, l.text, pipeline.Conditions{
 			Label:   "mlir-opt, one pass",
 			Timeout: s.timeout(),

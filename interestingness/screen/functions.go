@@ -25,29 +25,41 @@ func (s *Screen) runFunctions(ctx context.Context, entries []harness.Entry, c co
 		return err
 	}
 	for _, entry := range entries {
-		classes := effects.classes(entry.Name(), len(s.pipelines))
-		harnessed, err := s.harnessed(ctx, entry, classes)
+		wrong, notRun, err := s.runFunction(ctx, entry, effects.classes(entry.Name(), len(s.trials)))
+		if err == nil {
+			err = r.suspect(Suspect{Program: entry.String(), Function: entry.Name()}, wrong)
+		}
 		if err != nil {
 			return err
 		}
-		wrong, ran, err := s.miscompiles(ctx, harnessed)
-		if err != nil {
-			return err
-		}
-		for i, firsts := range wrong {
-			wrong[i] = nil
-			for _, class := range classes {
-				if slices.Contains(firsts, class[0]) {
-					wrong[i] = append(wrong[i], class...)
-				}
-			}
-		}
-		r.count(ran)
-		if err := r.suspect(Suspect{Program: entry.String(), Function: entry.Name()}, wrong); err != nil {
-			return err
-		}
+		r.count(entry.Name(), notRun)
 	}
 	return nil
+}
+
+func (s *Screen) runFunction(ctx context.Context, entry harness.Entry, classes [][]int) (wrong [][]int, notRun NotRun, err error) {
+	switch {
+	case len(classes) == 0:
+		return nil, NotRun{Why: Unchanged}, nil
+	case s.config.Toolchain.Runner == "":
+		return nil, NotRun{Why: NoRunner}, nil
+	}
+	harnessed, err := s.harnessed(ctx, entry, classes)
+	if unfit, is := errors.AsType[*harness.UnfitError](err); is {
+		return nil, NotRun{Why: NoInputs, Detail: unfit.Reason}, nil
+	} else if err != nil {
+		return nil, NotRun{}, err
+	}
+	wrong, notRun, err = s.miscompiles(ctx, harnessed)
+	for i, firsts := range wrong {
+		wrong[i] = nil
+		for _, class := range classes {
+			if slices.Contains(firsts, class[0]) {
+				wrong[i] = append(wrong[i], class...)
+			}
+		}
+	}
+	return wrong, notRun, err
 }
 
 // effects describes, by a function's name and a trial, what that makes of the function at the levels where it changes it.
@@ -62,7 +74,7 @@ func (s *Screen) effectsOf(ctx context.Context, c compiled) (effects, error) {
 				all[name] = map[int]string{}
 			}
 			for _, f := range l.failures {
-				if f.Status == batch.Failed && !s.refusing[f.trial] { // perhaps only on another function
+				if f.Status == batch.Failed && !s.trials[f.trial].refusing && !s.trials[f.trial].Lowers { // perhaps only on another function
 					all[name][f.trial] += fmt.Sprint("error of ", f.trial)
 				}
 			}
@@ -109,11 +121,8 @@ func (e effects) classes(function string, trials int) [][]int {
 	return g.groups
 }
 
-// harnessed tries the first trial of each class on a function with a @main. The result is empty if there is nothing to run.
+// harnessed tries the first trial of each class on a function with a @main. The result is empty if that has no lowering.
 func (s *Screen) harnessed(ctx context.Context, entry harness.Entry, classes [][]int) (compiled, error) {
-	if s.config.Toolchain.Runner == "" || len(classes) == 0 {
-		return compiled{}, nil
-	}
 	plain := lowering.PlainLowering(s.opt(), pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}})
 	h, err := harness.New(ctx, entry, harness.Options{
 		Seed: s.config.Seed, Release: s.config.Toolchain.Release, MayClear: true,
@@ -121,9 +130,7 @@ func (s *Screen) harnessed(ctx context.Context, entry harness.Entry, classes [][
 			return differential.Lower(ctx, s.config.Pool, plain, program, s.timeout())
 		},
 	})
-	if _, unfit := errors.AsType[*harness.UnfitError](err); unfit {
-		return compiled{}, nil
-	} else if err != nil {
+	if err != nil {
 		return compiled{}, err
 	}
 	exactly := s.config.Tolerance == output.Tolerance{}

@@ -42,12 +42,12 @@ func (s *Screen) newRunner(own pipeline.Command) *runner {
 	}
 }
 
-// establish runs the program as it is and decides how the others are run. It reports whether there is a baseline to compare with.
-func (r *runner) establish(ctx context.Context, program *observed) (bool, error) {
+// establish runs the program as it is and decides how the others are run. If there is no baseline to compare with, it says why.
+func (r *runner) establish(ctx context.Context, program *observed) (NotRun, error) {
 	written, err := side.Examine(ctx, r.machine, program.text, "")
 	program.written = outcome.OfWritten(written)
 	if err != nil || program.written.Problem == outcome.Crashed {
-		return false, err
+		return NotRun{Why: Undefined}, err
 	}
 	// It is run twice, since what prints the time is no baseline.
 	again := &observed{text: program.text}
@@ -57,11 +57,10 @@ func (r *runner) establish(ctx context.Context, program *observed) (bool, error)
 		err = r.lowered(ctx, r.shared, program, again)
 	}
 	if err != nil {
-		return false, err
+		return NotRun{}, err
 	}
-	interpreted := program.lowered.Interpreted
-	if interpreted.Fault != nil || !sound(again.lowered) ||
-		symptom.Shows(symptom.Changed(output.Tolerance{}), program.lowered, again.lowered) {
+	interpreted, why := program.lowered.Interpreted, whyNoBaseline(program.lowered, again.lowered)
+	if why != "" {
 		program.lowered = outcome.Outcome{}
 	}
 	r.machine.Rules.MaxSteps *= variantAllowance
@@ -69,7 +68,23 @@ func (r *runner) establish(ctx context.Context, program *observed) (bool, error)
 	if interpreted.OutOfSteps {
 		r.method.MaxSteps = 1 // straight to the runner
 	}
-	return sound(program.written) || sound(program.lowered), nil
+	if sound(program.written) {
+		return NotRun{}, nil
+	}
+	return NotRun{Why: why}, nil
+}
+
+// whyNoBaseline judges two runs of a lowered program. It returns "" if others can be compared with them.
+func whyNoBaseline(first, again outcome.Outcome) Why {
+	switch {
+	case first.Interpreted.Fault != nil, first.Garbage, again.Garbage:
+		return Undefined
+	case !first.Succeeded() || !again.Succeeded():
+		return Fails
+	case symptom.Shows(symptom.Changed(output.Tolerance{}), first, again):
+		return Varies
+	}
+	return ""
 }
 
 // observe runs all but the first baseline. The variants of the program as it is are always lowered too,
@@ -88,7 +103,7 @@ func (r *runner) observe(ctx context.Context, comparisons []comparison) error {
 				return err
 			}
 		}
-		undecided := slices.DeleteFunc(slices.Clone(c.variants), func(v *observed) bool { return i > 0 && sound(v.written) })
+		undecided := slices.DeleteFunc(slices.Clone(c.variants), func(v *observed) bool { return v.onlyWritten || i > 0 && sound(v.written) })
 		variants = append(variants, undecided...)
 		if i > 0 && len(undecided) > 0 {
 			baselines = append(baselines, c.baseline)

@@ -26,36 +26,71 @@ const (
 	deadOp     = "%dead = arith.constant 0 : i32"
 )
 
+// scheduled is a trial with what the toolchain makes of it.
+type scheduled struct {
+	Trial
+	// pipeline is the inside of one, or "" if the trial cannot share a process.
+	pipeline string
+	// refusing says that it gives an error even on an empty module.
+	refusing bool
+}
+
+// With returns a screen that has some more trials. It is an error if the toolchain does not know one that is not guessed.
+func (s *Screen) With(ctx context.Context, trials []Trial) (*Screen, error) {
+	more := make([]scheduled, len(trials))
+	for i, trial := range trials {
+		more[i].Trial = trial
+	}
+	if s.streams && len(more) > 0 {
+		if err := s.schedule(ctx, more); err != nil {
+			return nil, err
+		}
+	}
+	more = slices.DeleteFunc(more, func(t scheduled) bool { return t.Guessed && t.pipeline == "" })
+	wider := *s
+	wider.trials = slices.Concat(s.trials, more)
+	return &wider, s.checkUnscheduled(ctx, more)
+}
+
+// Trials returns those that are tried, in the order in which they are preferred where several do the same.
+func (s *Screen) Trials() []Trial {
+	trials := make([]Trial, len(s.trials))
+	for i, t := range s.trials {
+		trials[i] = t.Trial
+	}
+	return trials
+}
+
 // schedule works out the pipeline of each trial that can share a process.
-func (s *Screen) schedule(ctx context.Context) error {
+func (s *Screen) schedule(ctx context.Context, trials []scheduled) error {
 	var flags []pipeline.Pass
-	for _, trial := range s.config.Trials {
-		flags = append(flags, slices.DeleteFunc(slices.Clone(trial), func(p pipeline.Pass) bool { return len(p.Anchors) > 0 })...)
+	for _, trial := range trials {
+		flags = append(flags, slices.DeleteFunc(slices.Clone(trial.Passes), func(p pipeline.Pass) bool { return len(p.Anchors) > 0 })...)
 	}
 	anchors, err := s.anchorsOf(ctx, flags)
 	if err != nil {
 		return err
 	}
-	for i, trial := range s.config.Trials {
-		anchored := slices.Clone(trial)
+	for i, trial := range trials {
+		anchored := slices.Clone(trial.Passes)
 		for j, pass := range anchored {
 			if len(pass.Anchors) == 0 {
 				anchored[j].Anchors = anchors[pass.String()]
 			}
 		}
 		if !slices.ContainsFunc(anchored, func(p pipeline.Pass) bool { return p.Anchors[0] != moduleName }) {
-			s.pipelines[i] = pipelineText(anchored...)
+			trials[i].pipeline = pipelineText(anchored...)
 		}
 	}
-	tasks := make([]batch.Task, len(s.pipelines))
-	for i, passes := range s.pipelines {
-		tasks[i] = batch.Task{Program: "module {}", Passes: passes}
+	tasks := make([]batch.Task, len(trials))
+	for i, trial := range trials {
+		tasks[i] = batch.Task{Program: "module {}", Passes: trial.pipeline}
 	}
 	swept, err := s.sweep.Run(ctx, tasks)
 	for i, result := range swept {
-		s.refusing[i] = result.Status == batch.Failed
+		trials[i].refusing = result.Status == batch.Failed
 		if result.Status == batch.Invalid {
-			s.pipelines[i] = ""
+			trials[i].pipeline = ""
 		}
 	}
 	return err
@@ -83,12 +118,12 @@ func (s *Screen) anchorsOf(ctx context.Context, flags []pipeline.Pass) (map[stri
 }
 
 // checkUnscheduled tells a trial that cannot share a process from one that the toolchain does not know.
-func (s *Screen) checkUnscheduled(ctx context.Context) error {
-	for i, trial := range s.config.Trials {
-		if s.pipelines[i] != "" {
+func (s *Screen) checkUnscheduled(ctx context.Context, trials []scheduled) error {
+	for _, trial := range trials {
+		if trial.pipeline != "" {
 			continue
 		}
-		outcome, err := s.alone(trial).Run(ctx, s.config.Pool, "", pipeline.Conditions{Label: "set-up", Timeout: s.config.Timeout})
+		outcome, err := s.alone(trial.Trial).Run(ctx, s.config.Pool, "", pipeline.Conditions{Label: "set-up", Timeout: s.config.Timeout})
 		if err != nil {
 			return err
 		}
@@ -102,6 +137,6 @@ func (s *Screen) checkUnscheduled(ctx context.Context) error {
 // alone returns the command that runs only a trial.
 func (s *Screen) alone(trial Trial) pipeline.Command {
 	stage := s.opt()
-	stage.Passes = trial[:1]
-	return pipeline.Command{Stages: []pipeline.Stage{stage}}.Replace(func(int, pipeline.Pass) []pipeline.Pass { return trial })
+	stage.Passes = trial.Passes[:1]
+	return pipeline.Command{Stages: []pipeline.Stage{stage}}.Replace(func(int, pipeline.Pass) []pipeline.Pass { return trial.Passes })
 }

@@ -28,8 +28,6 @@ import (
 type Config struct {
 	Pool      *toolchain.Pool
 	Toolchain toolchain.Toolchain
-	// Trials come in the order in which they are preferred, where several do the same.
-	Trials    []Trial
 	Timeout   time.Duration // for one pass, or one run of a program; zero is a default
 	Tolerance output.Tolerance
 	Seed      uint64 // for the inputs of functions
@@ -43,31 +41,24 @@ const defaultTimeout = 10 * time.Second
 type Screen struct {
 	config Config
 	sweep  batch.Opt
-	// pipelines has the inside of a pipeline for each trial, or "" if it cannot share a process.
-	pipelines []string
+	// streams says that the tool takes many pipelines in one process.
+	streams bool
+	trials  []scheduled
 	// loaded has the runs that are known to load the dialects that they need.
-	loaded sync.Map
-	// refusing has the trials that give an error even on an empty module.
-	refusing map[int]bool
+	loaded *sync.Map
 }
 
 // Suspect is a program on which a trial seems to go wrong.
 type Suspect struct {
 	Program  string
 	Function string // if Program is only this function of the one that was screened, and what that needs
-	// Trials are places in [Config.Trials]. All seem to do the same as the first.
-	Trials []int
+	// Trials all seem to do the same as the first.
+	Trials []Trial
 }
 
-// Coverage says how much of a program could be run, and not only compiled.
-type Coverage struct {
-	Run    int `json:"run"`     // a @main counts as one function
-	NotRun int `json:"not_run"` // no pass changes it, or it has no lowering or no inputs, or is undefined, or varies
-}
-
-// New returns a screen for some trials. It is an error if the toolchain does not know one.
+// New returns a screen without trials.
 func New(ctx context.Context, config Config) (*Screen, error) {
-	s := &Screen{config: config, pipelines: make([]string, len(config.Trials)), refusing: map[int]bool{}}
+	s := &Screen{config: config, loaded: &sync.Map{}}
 	sweep, ok, err := batch.Opt{
 		Pool:    config.Pool,
 		Stage:   s.opt(),
@@ -75,33 +66,28 @@ func New(ctx context.Context, config Config) (*Screen, error) {
 		Timeout: s.timeout(),
 		Verify:  true,
 	}.Streaming(ctx)
-	s.sweep = sweep
-	if ok {
-		err = s.schedule(ctx)
-	} else if err == nil {
+	s.sweep, s.streams = sweep, ok
+	if !ok && err == nil {
 		_, err = s.planner().Survey(ctx, "module {}") // a tool that refuses this would refuse every program
 	}
-	if err != nil {
-		return nil, err
-	}
-	return s, s.checkUnscheduled(ctx)
+	return s, err
 }
 
 func (s *Screen) opt() pipeline.Stage { return pipeline.Stage{Tool: s.config.Toolchain.Opt} }
 
 func (s *Screen) timeout() time.Duration { return cmp.Or(s.config.Timeout, defaultTimeout) }
 
-// Run screens a program and hands over each suspect as it is found. If the
-// toolchain does not accept the program, the error is a [*lowering.StuckError].
-func (s *Screen) Run(ctx context.Context, program string, found func(Suspect) error) (Coverage, error) {
-	all := make([]int, len(s.pipelines))
+// Run screens a program and hands over each suspect as it is found. It goes on after the functions that an earlier run has done.
+// If the toolchain does not accept the program, the error is a [*lowering.StuckError].
+func (s *Screen) Run(ctx context.Context, program string, functionsDone int, found func(Suspect) error) (Coverage, error) {
+	all := make([]int, len(s.trials))
 	for i := range all {
 		all[i] = i
 	}
-	r := &report{found: found}
+	r := &report{screen: s, found: found}
 	c, err := s.survey(ctx, program)
 	if why, ok := errors.AsType[*lowering.StuckError](err); ok && why.Outcome.Broke() {
-		return Coverage{}, found(Suspect{Program: program, Trials: all[:1]}) // it takes no pass to crash the tool
+		return Coverage{}, r.suspect(Suspect{Program: program}, [][]int{all[:1]}) // it takes no pass to crash the tool
 	}
 	if err == nil {
 		c, err = s.apply(ctx, c, all)
@@ -109,56 +95,45 @@ func (s *Screen) Run(ctx context.Context, program string, found func(Suspect) er
 	if err != nil {
 		return Coverage{}, err
 	}
-	failing, err := s.failures(ctx, c)
-	if err == nil {
-		err = r.suspect(Suspect{Program: program}, failing)
+	if functionsDone == 0 { // or else the failures are known
+		err = s.reportFailures(ctx, program, c, r)
 	}
 	if err == nil && len(c.levels) > 0 {
-		err = s.run(ctx, program, c, r)
+		err = s.run(ctx, program, c, functionsDone, r)
 	}
 	return r.Coverage, err
 }
 
+func (s *Screen) reportFailures(ctx context.Context, program string, c compiled, r *report) error {
+	failing, err := s.failures(ctx, c)
+	if err != nil {
+		return err
+	}
+	return r.suspect(Suspect{Program: program}, failing)
+}
+
 // run looks for wrong code: in the program if it has a @main, and else in each of its functions.
-func (s *Screen) run(ctx context.Context, program string, c compiled, r *report) error {
+func (s *Screen) run(ctx context.Context, program string, c compiled, functionsDone int, r *report) error {
 	m, err := mlirtext.Parse("the program in generic form", c.levels[0].text)
 	if err != nil {
 		return err
 	}
 	if harness.Needed(m) {
 		m.Normalize()
-		return s.runFunctions(ctx, harness.Entries(m, ""), c, r)
+		entries := harness.Entries(m, "")
+		entries = entries[min(functionsDone, len(entries)):]
+		r.Left = len(entries)
+		return s.runFunctions(ctx, entries, c, r)
 	}
-	wrong, ran, err := s.miscompiles(ctx, c)
-	if err != nil {
-		return err
+	r.Left = 1
+	wrong, notRun, err := s.miscompiles(ctx, c)
+	if err == nil {
+		err = r.suspect(Suspect{Program: program}, wrong)
 	}
-	r.count(ran)
-	return r.suspect(Suspect{Program: program}, wrong)
-}
-
-// report is what the caller of [Screen.Run] is told.
-type report struct {
-	Coverage
-	found func(Suspect) error
-}
-
-func (r *report) count(ran bool) {
-	if ran {
-		r.Run++
-	} else {
-		r.NotRun++
+	if err == nil {
+		r.count("main", notRun)
 	}
-}
-
-// suspect hands over a program once for each group of trials.
-func (r *report) suspect(s Suspect, groups [][]int) error {
-	for _, s.Trials = range groups {
-		if err := r.found(s); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 // grouping collects trials by what they do. Each joins only the first group that it is offered.

@@ -15,7 +15,7 @@ func trialOf(t *testing.T, flags string) Trial {
 	t.Helper()
 	passes, err := pipeline.ParseFlags(flags)
 	require.NoError(t, err)
-	return passes
+	return Trial{Passes: passes}
 }
 
 func TestATrialReadsBackTheSame(t *testing.T) {
@@ -32,15 +32,18 @@ func suspects(t *testing.T, release int, program string, flags ...string) (group
 	toolchains, err := toolchain.Find(t.Context(), config.Pool, []string{examples.Prefix(t, release)})
 	require.NoError(t, err)
 	config.Toolchain = toolchains[0]
+	var trials []Trial
 	for _, flag := range flags {
-		config.Trials = append(config.Trials, trialOf(t, flag))
+		trials = append(trials, trialOf(t, flag))
 	}
 	s, err := New(t.Context(), config)
 	require.NoError(t, err)
-	_, err = s.Run(t.Context(), program, func(suspect Suspect) error {
+	s, err = s.With(t.Context(), trials)
+	require.NoError(t, err)
+	_, err = s.Run(t.Context(), program, 0, func(suspect Suspect) error {
 		var group []string
 		for _, trial := range suspect.Trials {
-			group = append(group, flags[trial])
+			group = append(group, trial.String())
 		}
 		groups = append(groups, group)
 		return nil

@@ -7,12 +7,20 @@ import (
 )
 
 // Trial is one pass, or several that are tried together.
-type Trial []pipeline.Pass
+type Trial struct {
+	Passes []pipeline.Pass
+	// Dialect, if not empty, keeps the trial from levels that have no op of it.
+	Dialect string
+	// Lowers says that its output is only run as written. Any other is lowered and run too.
+	Lowers bool
+	// Guessed says that the toolchain may not take it, in which case it is left out.
+	Guessed bool
+}
 
 // String returns the trial as [pipeline.ParseFlags] reads it.
 func (t Trial) String() string {
-	flags := make([]string, len(t))
-	for i, pass := range t {
+	flags := make([]string, len(t.Passes))
+	for i, pass := range t.Passes {
 		switch {
 		case len(pass.Anchors) > 0:
 			flags[i] = "-pass-pipeline=" + pipeline.Quote(pass.Anchors[0]+"("+pipelineText(pass)+")")

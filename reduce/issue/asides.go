@@ -2,8 +2,10 @@ package issue
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/internal/source"
 )
 
@@ -24,6 +26,32 @@ func runLines(program string) []statement {
 	}
 	return readTranscript(block{kind: fencedBlock, text: litOnly.ReplaceAllString(script.String(), "")}, "").statements
 }
+
+// PassesOfRunLines returns, for each command of a lit test, the flags that may be passes and are safe to run.
+// Whatever tool the command has, they include that one's other options.
+func PassesOfRunLines(program string) (commands [][]pipeline.Pass) {
+	var script strings.Builder
+	for _, match := range litDirective.FindAllStringSubmatch(program, mostDirectives) {
+		script.WriteString(strings.TrimSpace(match[1]) + "\n")
+	}
+	for line := range strings.Lines(strings.ReplaceAll(script.String(), "\\\n", " ")) {
+		var passes []pipeline.Pass
+		for _, flag := range flagInLine.FindAllString(" "+line, -1) {
+			if parsed, err := pipeline.ParseFlags(flag); err == nil && !strings.Contains(flag, "%") {
+				passes = append(passes, slices.DeleteFunc(parsed, func(p pipeline.Pass) bool { return vetPass(p) != nil })...)
+			}
+		}
+		commands = append(commands, passes)
+	}
+	return commands
+}
+
+const mostDirectives = 200
+
+var (
+	litDirective = regexp.MustCompile(`(?m)^[ \t]*//[ \t]*(?:RUN|DEFINE|REDEFINE):(.*)$`)
+	flagInLine   = regexp.MustCompile(`\s--?(?:pass-pipeline\s+|[\w-]+=?)(?:"[^"]*"|'[^']*'|[^\s"'|;])*`)
+)
 
 // commentedCommands returns the commands in the comments of a report's programs.
 func (d document) commentedCommands() []statement {

@@ -1,27 +1,18 @@
 package scan
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sourcegraph/conc"
-	"github.com/sourcegraph/conc/panics"
 
-	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/screen"
-	"mlir-reduce-diff/interestingness/verdict"
-	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/setup"
-	"mlir-reduce-diff/reduce/task"
 )
 
 // This file is the work on one input.
@@ -34,7 +25,7 @@ func (s *scanner) describe(ctx context.Context) (string, error) {
 	}
 	build, err := s.toolchain.Build(ctx, s.Options.Pool)
 	return fmt.Sprintf("%q %v %d %d %q %q %v %v %v %d", s.toolchain.Opt, build, info.Size(), info.ModTime().Unix(), s.toolchain.Runner,
-		flagsOf(s.trials), s.Options.ToleranceKey(), s.Options.Timeout, s.Errors, s.Seed), err
+		flagsOf(s.screen.Trials()), s.Options.ToleranceKey(), s.Options.Timeout, s.Errors, s.Seed), err
 }
 
 // scanInput returns the entry of an input: the stored one if it still stands, or else a new one.
@@ -50,7 +41,9 @@ func (s *scanner) scanInput(ctx context.Context, in campaign.Input) (entry Entry
 		return failed(err)
 	}
 	fingerprint := fmt.Sprintf("%x", sha256.Sum256([]byte(s.conditions+text)))
-	if stored, ok := s.store.load(in); ok && stored.Fingerprint == fingerprint && s.satisfiedBy(in, stored) {
+	stored, ok := s.store.load(in)
+	stands := ok && stored.Fingerprint == fingerprint && s.stillStands(in, stored)
+	if stands && len(stored.Unfinished) == 0 {
 		return stored.Entry, true, nil
 	}
 	if ctx.Err() != nil {
@@ -59,10 +52,14 @@ func (s *scanner) scanInput(ctx context.Context, in campaign.Input) (entry Entry
 	if s.Started != nil {
 		s.Started(in.Name)
 	}
-	if err := s.store.begin(in); err != nil {
-		return failed(err)
+	entry = stored.Entry
+	if !stands {
+		entry = Entry{Name: in.Name, Findings: []Finding{}}
+		if err := s.store.begin(in); err != nil {
+			return failed(err)
+		}
 	}
-	entry = s.scanText(ctx, in, path, text)
+	entry = s.scanText(ctx, in, path, text, entry)
 	if ctx.Err() != nil {
 		return entry, false, ctx.Err()
 	}
@@ -72,10 +69,12 @@ func (s *scanner) scanInput(ctx context.Context, in campaign.Input) (entry Entry
 	return entry, false, nil
 }
 
-// satisfiedBy reports whether scanning again could only repeat an entry. An error may have been the machine's.
-func (s *scanner) satisfiedBy(in campaign.Input, stored state) bool {
+// stillStands reports whether starting again could only repeat an entry. An error may have been the machine's.
+func (s *scanner) stillStands(in campaign.Input, stored state) bool {
 	switch {
-	case stored.Error != "", campaign.MoreTime(stored.RanOutOf, s.MaxTime):
+	case stored.Error != "":
+		return false
+	case stored.RanOutOf > 0 && len(stored.Unfinished) == 0: // an older state does not say how far it got
 		return false
 	case stored.Reads == nil:
 		return !s.reads.NewerThan(s.store.FolderOf(in).Path(stateFile))
@@ -83,10 +82,13 @@ func (s *scanner) satisfiedBy(in campaign.Input, stored state) bool {
 	return !s.store.Changed(stored.Reads)
 }
 
-// scanText scans each program of an input, within the budget.
-func (s *scanner) scanText(ctx context.Context, in campaign.Input, path, text string) Entry {
-	entry := Entry{Name: in.Name, Findings: []Finding{}}
+// scanText scans each program of an input that an entry leaves to do, within the budget, and returns the entry with those.
+func (s *scanner) scanText(ctx context.Context, in campaign.Input, path, text string, entry Entry) Entry {
 	texts, err := setup.Programs(path, text)
+	var screen *screen.Screen
+	if err == nil {
+		screen, err = s.screen.With(ctx, slices.DeleteFunc(s.catalogue.runLineTrials(text, s.screen.Trials()), s.excepts))
+	}
 	if err != nil {
 		entry.Error = err.Error()
 		return entry
@@ -96,143 +98,44 @@ func (s *scanner) scanText(ctx context.Context, in campaign.Input, path, text st
 		ctx, cancel = context.WithTimeout(ctx, s.MaxTime)
 		defer cancel()
 	}
-	programs := make([]program, len(texts))
-	var running conc.WaitGroup
-	for i, text := range texts {
-		programs[i] = program{scanner: s, input: in, path: path, text: text, isPart: len(texts) > 1}
-		select {
-		case s.programs <- struct{}{}:
-			running.Go(func() {
-				defer func() { <-s.programs }()
-				programs[i].scan(ctx)
-			})
-		case <-ctx.Done():
-			programs[i].err = ctx.Err()
-		}
+	var programs []*program
+	judged := slices.Concat(entry.Findings, entry.Cleared, entry.Inconclusive)
+	for _, at := range entry.toDo(len(texts)) {
+		programs = append(programs, &program{
+			scanner: s, screen: screen, input: in, path: path, text: texts[at.Part], isPart: len(texts) > 1, from: at, earlier: judged,
+		})
 	}
-	running.Wait()
+	s.scanAll(ctx, programs)
+	entry.RanOutOf, entry.Unfinished = 0, nil
 	for _, p := range programs {
 		p.addTo(&entry)
 	}
 	return entry
 }
 
-// program is the whole of an input or one part of it, and what has come of scanning that.
-type program struct {
-	*scanner
-	input      campaign.Input
-	path, text string
-	isPart     bool
-
-	judged              []judgement
-	coverage            screen.Coverage
-	findings, dismissed []Finding
-	err                 error
-}
-
-type judgement struct {
-	trial   int
-	program string
-}
-
-func (p *program) scan(ctx context.Context) {
-	if recovered := panics.Try(func() {
-		var failure error // one suspect's trouble does not stop the others
-		p.coverage, p.err = p.screen.Run(ctx, p.text, func(suspect screen.Suspect) error {
-			failure = cmp.Or(failure, p.confirm(ctx, suspect))
-			return ctx.Err()
-		})
-		p.err = cmp.Or(p.err, failure)
-	}); recovered != nil {
-		p.err = fmt.Errorf("a bug in mlir-reduce-diff: %v\n%s", recovered.Value, recovered.Stack)
+// toDo returns the programs that an entry has left unfinished, or all if it is new.
+func (e *Entry) toDo(parts int) (all []Unfinished) {
+	if len(e.Unfinished) > 0 {
+		return slices.DeleteFunc(slices.Clone(e.Unfinished), func(at Unfinished) bool { return at.Part < 0 || at.Part >= parts || at.Done < 0 })
 	}
-}
-
-func (p *program) addTo(entry *Entry) {
-	entry.Findings = append(entry.Findings, p.findings...)
-	entry.dismiss(p.dismissed)
-	entry.Functions.Run += p.coverage.Run
-	entry.Functions.NotRun += p.coverage.NotRun
-	switch why, refused := errors.AsType[*lowering.StuckError](p.err); {
-	case p.err == nil:
-		entry.Programs++
-	case refused:
-		entry.Refused++
-		entry.Refusal = cmp.Or(entry.Refusal, why.Reason().In(p.path).String())
-		entry.RefusalGist = cmp.Or(entry.RefusalGist, why.Reason().In(p.path).Gist())
-	case errors.Is(p.err, context.DeadlineExceeded):
-		entry.RanOutOf = p.MaxTime.Seconds()
-	default:
-		entry.Error = cmp.Or(entry.Error, p.err.Error())
+	for part := range parts {
+		all = append(all, Unfinished{Part: part})
 	}
+	return all
 }
 
-// dismiss adds some suspects that are no findings.
-func (e *Entry) dismiss(suspects []Finding) {
-	for _, f := range suspects {
-		if f.Verdict == verdict.Inconclusive {
-			e.Inconclusive = append(e.Inconclusive, f)
-		} else {
-			e.Cleared = append(e.Cleared, f)
+func (s *scanner) scanAll(ctx context.Context, programs []*program) {
+	var running conc.WaitGroup
+	for _, p := range programs {
+		select {
+		case s.programs <- struct{}{}:
+			running.Go(func() {
+				defer func() { <-s.programs }()
+				p.scan(ctx)
+			})
+		case <-ctx.Done():
+			p.err = ctx.Err()
 		}
 	}
-}
-
-// confirm judges a suspect as the command check does, and writes its folder if it shows a bug.
-func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
-	trial := p.trials[suspect.Trials[0]]
-	// The pass is judged at every level at once, so there is no more to learn if it is a suspect at two.
-	key := judgement{suspect.Trials[0], suspect.Program}
-	if slices.Contains(p.judged, key) {
-		return nil
-	}
-	p.judged = append(p.judged, key)
-	result, err := finding.Run(ctx, task.Request{Name: p.path, Program: suspect.Program, Flags: trial, Seed: p.Seed}, p.Options)
-	if err != nil {
-		return err
-	}
-	f := Finding{Flag: trial.String(), Verdict: result.Verdict, Reason: result.Reason, Line: p.line(), Function: suspect.Function}
-	for _, other := range suspect.Trials[1:] {
-		f.Alike = append(f.Alike, p.trials[other].String())
-	}
-	if !p.counts(result.Verdict) {
-		p.dismissed = append(p.dismissed, f)
-		return nil
-	}
-	f.Folder = filepath.Join(p.input.Folder, p.folderFor(f))
-	c := campaign.Case{Version: campaign.CaseVersion, Release: p.toolchain.Release, Flags: []string{f.Flag}, Seed: p.Seed}
-	c.Seen = campaign.Seen{Kind: f.Verdict, Assertion: result.NeedsAssertions(), Build: p.store.BuildOf(ctx, p.Options.Pool, p.toolchain.Opt)}
-	if err := p.store.writeFinding(p.input, f, c, p.path, suspect.Program); err != nil {
-		return err
-	}
-	p.findings = append(p.findings, f)
-	return nil
-}
-
-func (s *scanner) counts(kind verdict.Kind) bool {
-	return kind.IsBug() && (kind != verdict.CompileError || s.Errors)
-}
-
-// line returns where the program starts in its input. A part comes after the lines of the others, left empty.
-func (p *program) line() int {
-	if mlirtext.IsBytecode(p.text) {
-		return 1
-	}
-	return 1 + len(p.text) - len(strings.TrimLeft(p.text, "\n"))
-}
-
-// folderFor names a finding by its pass and by as much of its place as tells it from the input's others.
-func (p *program) folderFor(f Finding) string {
-	name := strings.TrimLeft(f.Flag, "-")
-	if p.isPart {
-		name += fmt.Sprint(".line-", f.Line)
-	}
-	if f.Function != "" {
-		name += "." + f.Function
-	}
-	// Functions of different modules may share a name.
-	for slices.ContainsFunc(p.findings, func(other Finding) bool { return filepath.Base(other.Folder) == fileName(name) }) {
-		name += ".again"
-	}
-	return fileName(name)
+	running.Wait()
 }

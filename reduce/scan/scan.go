@@ -32,9 +32,9 @@ type Config struct {
 	Paths []string
 	Dir   string // for the findings
 
-	// Flags are tried one by one, each with all its passes. Without any, the toolchain's optimisations are.
+	// Flags are tried one by one, each with all its passes. Without any, the toolchain's passes are, and those of RUN lines.
 	Flags [][]pipeline.Pass
-	// TestPasses adds the toolchain's test passes to its optimisations, and Errors makes a pass's error a finding.
+	// TestPasses adds the toolchain's test passes to its others, and Errors makes a pass's error a finding.
 	TestPasses, Errors bool
 	// Except, if not nil, matches the names of the toolchain's passes that are left out.
 	Except *regexp.Regexp
@@ -73,17 +73,39 @@ type Entry struct {
 	Programs int `json:"programs"`
 	Refused  int `json:"refused"`
 	// Refusal is the toolchain's reason for one of those, and RefusalGist is that in one line.
-	Refusal     string          `json:"refusal,omitempty"`
-	RefusalGist string          `json:"refusal_gist,omitempty"`
-	Functions   screen.Coverage `json:"functions"`
-	Findings    []Finding       `json:"findings"`
+	Refusal     string `json:"refusal,omitempty"`
+	RefusalGist string `json:"refusal_gist,omitempty"`
+	// Ported counts the programs that were written for another release.
+	Ported    int       `json:"ported,omitempty"`
+	Functions Functions `json:"functions"`
+	Findings  []Finding `json:"findings"`
 	// Cleared are the suspects in which the exact commands showed no bug, and
 	// Inconclusive those that they could not check. Neither has a folder.
 	Cleared      []Finding `json:"cleared,omitempty"`
 	Inconclusive []Finding `json:"inconclusive,omitempty"`
 	// RanOutOf is the budget in seconds, if it was not enough.
 	RanOutOf float64 `json:"ran_out_of,omitempty"`
-	Error    string  `json:"error,omitempty"`
+	// Unfinished has the programs that were then left. An older state has none.
+	Unfinished []Unfinished `json:"unfinished,omitempty"`
+	Error      string       `json:"error,omitempty"`
+}
+
+// Functions says how much of an input could be run. A @main counts as one.
+type Functions struct {
+	Run    int `json:"run"`
+	NotRun int `json:"not_run"`
+	// OnlyCompiled says why each was not run. An older state has none.
+	OnlyCompiled []screen.NotRun `json:"only_compiled,omitempty"`
+	// LeftOut names those that the toolchain does not accept, in programs of which it accepts the rest.
+	LeftOut []string `json:"left_out,omitempty"`
+}
+
+// Unfinished is a program that the next run goes on with.
+type Unfinished struct {
+	Part int `json:"part"` // its place among the input's, from 0
+	// Done and Left count its functions. Both are 0 if the work has not got to those.
+	Done int `json:"done"`
+	Left int `json:"left"`
 }
 
 // Finding is the verdict on one program with one pass.
@@ -104,7 +126,7 @@ type scanner struct {
 	Config
 	store     store
 	toolchain toolchain.Toolchain
-	trials    []screen.Trial
+	catalogue catalogue // empty if the user has named the passes
 	screen    *screen.Screen
 	// conditions and reads are all but the input that a result depends on.
 	conditions string
@@ -141,7 +163,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 			config.Progress(Progress{entry, reused, done, len(inputs)})
 		}
 	})
-	summary := Summary{Toolchain: s.toolchain, Passes: flagsOf(s.trials), Inputs: entries, Left: len(left)}
+	summary := Summary{Toolchain: s.toolchain, Passes: flagsOf(s.screen.Trials()), Inputs: entries, Left: len(left)}
 	return summary, ctx.Err()
 }
 
@@ -152,24 +174,37 @@ func newScanner(ctx context.Context, config Config) (s *scanner, err error) {
 		return nil, err
 	}
 	s.Options.Toolchains = []toolchain.Toolchain{s.toolchain}
-	for _, passes := range config.Flags {
-		if !slices.Contains(flagsOf(s.trials), screen.Trial(passes).String()) && len(passes) > 0 {
-			s.trials = append(s.trials, passes)
-		}
-	}
-	if len(s.trials) == 0 {
-		if s.trials, err = config.listPasses(ctx, s.toolchain); err != nil {
-			return nil, err
-		}
-	}
-	if s.conditions, err = s.describe(ctx); err != nil {
+	trials, err := s.chooseTrials(ctx)
+	if err != nil {
 		return nil, err
 	}
-	s.screen, err = screen.New(ctx, screen.Config{
-		Pool: o.Pool, Toolchain: s.toolchain, Trials: s.trials, Timeout: o.Timeout,
+	empty, err := screen.New(ctx, screen.Config{
+		Pool: o.Pool, Toolchain: s.toolchain, Timeout: o.Timeout,
 		Tolerance: o.ToleranceOr(output.Tolerance{}), Seed: config.Seed, Errors: config.Errors,
 	})
+	if err != nil {
+		return nil, err
+	}
+	if s.screen, err = empty.With(ctx, trials); err != nil {
+		return nil, err
+	}
+	s.conditions, err = s.describe(ctx)
 	return s, err
+}
+
+func (s *scanner) chooseTrials(ctx context.Context) (trials []screen.Trial, err error) {
+	for _, passes := range s.Flags {
+		if trial := (screen.Trial{Passes: passes}); !slices.Contains(flagsOf(trials), trial.String()) && len(passes) > 0 {
+			trials = append(trials, trial)
+		}
+	}
+	if len(trials) > 0 {
+		return trials, nil
+	}
+	if s.catalogue, err = s.readCatalogue(ctx, s.toolchain); err != nil {
+		return nil, err
+	}
+	return s.trialsIn(s.catalogue, s.toolchain)
 }
 
 func flagsOf(trials []screen.Trial) []string {
