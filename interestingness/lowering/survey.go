@@ -1,6 +1,7 @@
 package lowering
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -16,6 +17,8 @@ type Survey struct {
 	Levels []string
 	// Lowering lowers and runs the program. It is empty if that cannot be done.
 	Lowering pipeline.Command
+	// Stuck says where the first route that does not get there has ended, or is nil.
+	Stuck *StuckError
 }
 
 // Survey lowers a program by each of its routes. If the toolchain does not read it, the error is a [*StuckError].
@@ -31,9 +34,11 @@ func (p Planner) Survey(ctx context.Context, program string) (Survey, error) {
 			continue // it goes all the way in one step
 		}
 		path, err := p.descend(ctx, start, r)
-		if _, stuck := errors.AsType[*StuckError](err); err != nil && !stuck {
+		stuck, isStuck := errors.AsType[*StuckError](err)
+		if err != nil && !isStuck {
 			return Survey{}, err
 		}
+		survey.Stuck = cmp.Or(survey.Stuck, stuck)
 		if taken := path[len(path)-1].taken; err == nil && runner != nil && survey.Lowering.Empty() {
 			survey.Lowering = p.command(passesOf(taken), p.runnerAfter(runner, taken)...)
 		}

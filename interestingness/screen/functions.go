@@ -121,7 +121,7 @@ func (e effects) classes(function string, trials int) [][]int {
 	return g.groups
 }
 
-// harnessed tries the first trial of each class on a function with a @main. The result is empty if that has no lowering.
+// harnessed tries the first trial of each class on a function with a @main. Nothing is tried if that has no lowering.
 func (s *Screen) harnessed(ctx context.Context, entry harness.Entry, classes [][]int) (compiled, error) {
 	plain := lowering.PlainLowering(s.opt(), pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}})
 	h, err := harness.New(ctx, entry, harness.Options{
@@ -135,10 +135,11 @@ func (s *Screen) harnessed(ctx context.Context, entry harness.Entry, classes [][
 	}
 	exactly := s.config.Tolerance == output.Tolerance{}
 	c, err := s.survey(ctx, h.Program(harness.Form{Digits: !exactly, Bits: exactly}))
-	if _, refused := errors.AsType[*lowering.StuckError](err); refused || err == nil && c.lowering.Empty() {
-		return compiled{}, nil
-	} else if err != nil {
-		return compiled{}, err
+	if refusal, refused := errors.AsType[*lowering.StuckError](err); refused {
+		return compiled{stuck: refusal}, nil
+	}
+	if err != nil || c.lowering.Empty() {
+		return c, err
 	}
 	firsts := make([]int, len(classes))
 	for i, class := range classes {

@@ -20,7 +20,7 @@ var (
 	// countWord marks a number for which any small value makes sense.
 	countWord = regexp.MustCompile(`(^|-)(sizes?|factors?|threshold|rank|nested|reps|workers|vl)(-|$)`)
 	// permissiveWord marks an option that is for debugging, picks a target, or lets a pass change what a program means.
-	permissiveWord = regexp.MustCompile(`(^|-)(test|debug|dump|print|analysis|check|checks|error|` +
+	permissiveWord = regexp.MustCompile(`(^|-)(test|debug|dump|print|analysis|check|checks|error|rollback|` +
 		`api|runtime|target|device|arm|amx|x86vector|gpu|nvgpu|vla|` +
 		`unsafe|assume|ignore|force|fast|approximate|reassociate|saturate|range|alignment|32|32bit|64bit|index32|emulate|bare)(-|$)`)
 )

@@ -12,6 +12,8 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/screen"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/issue"
 )
 
@@ -147,4 +149,27 @@ func (c catalogue) runLineTrials(text string, usual []screen.Trial) (trials []sc
 		}
 	}
 	return trials
+}
+
+var (
+	verifierError = regexp.MustCompile(`error: .*\n?.*`) // with the line that it quotes
+	dialectOfOp   = regexp.MustCompile(`\b([a-z]\w*)\.[a-z]`)
+)
+
+// outOfOrder reports whether a lowering leaves invalid IR only because another has to come first, as when -convert-scf-to-cf
+// puts several blocks into an affine.for. The verifier then objects to an op of a dialect that the pass has nothing to do with.
+func outOfOrder(trial screen.Trial, result finding.Result) bool {
+	if !trial.Lowers || result.Verdict != verdict.InvalidIR {
+		return false
+	}
+	flag := trial.String()
+	if !strings.Contains(flag, "-to-") && !strings.Contains(flag, "lower-") {
+		return false // its name has no dialects
+	}
+	for _, match := range dialectOfOp.FindAllStringSubmatch(verifierError.FindString(result.Reason), -1) {
+		if strings.Contains(flag, "-"+strings.ReplaceAll(match[1], "_", "-")) {
+			return false
+		}
+	}
+	return true
 }

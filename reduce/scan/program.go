@@ -120,7 +120,7 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 	for _, other := range suspect.Trials[1:] {
 		f.Alike = append(f.Alike, other.String())
 	}
-	if !p.counts(result.Verdict) {
+	if !p.counts(result.Verdict) || outOfOrder(trial, result) {
 		p.dismissed = append(p.dismissed, f)
 		return nil
 	}

@@ -38,39 +38,40 @@ func (s *scanner) makeReadable(ctx context.Context, text string) (r readable, er
 				return r, err
 			}
 		}
-		var function string
-		if text, function = withoutFunctionAt(text, porter.ErrorLine(ending.Stderr)); text == "" {
+		rest, culprit := withoutOpAt(text, porter.ErrorLine(ending.Stderr))
+		if culprit == nil {
 			return readable{}, nil
 		}
-		r.leftOut = append(r.leftOut, function)
+		if text = rest; dialect.Is(culprit, dialect.Function) {
+			r.leftOut = append(r.leftOut, culprit.Symbol())
+		}
 	}
 }
 
 // unregisteredDialect matches the errors that no port can mend.
 var unregisteredDialect = regexp.MustCompile("unregistered dialect|Dialect `\\w+' not found|-allow-unregistered-dialect")
 
-// withoutFunctionAt returns a program without the function that holds a line, and the name of that.
-// It returns "" if the line is in no function, or if no other function would be left.
-func withoutFunctionAt(text string, line int) (rest, name string) {
+// withoutOpAt returns a program without the function, or the other op of a module, that holds a line.
+// The op is nil if there is none that can go, or if no function would be left.
+func withoutOpAt(text string, line int) (rest string, gone *mlirtext.Op) {
 	m, err := mlirtext.Parse("", text)
 	if err != nil {
-		return "", ""
+		return "", nil
 	}
-	var functions []*mlirtext.Op
-	var last *mlirtext.Op
 	for op := range m.Ops() {
-		if dialect.Is(op, dialect.Function) {
-			functions = append(functions, op)
-		}
-		if op.Pos.Line <= line {
-			last = op
+		inModule := op.ParentOp() == nil || dialect.Is(op.ParentOp(), dialect.Module)
+		if inModule && op.Pos.Line <= line {
+			gone = op
 		}
 	}
-	i := slices.IndexFunc(functions, func(f *mlirtext.Op) bool { return last != nil && f.Contains(last) })
-	if i < 0 || len(functions) == 1 {
-		return "", ""
+	if gone == nil || len(gone.Results) > 0 {
+		return "", nil
 	}
-	function := functions[i]
-	function.Parent.Ops = slices.DeleteFunc(function.Parent.Ops, func(op *mlirtext.Op) bool { return op == function })
-	return m.String(), function.Symbol()
+	gone.Parent.Ops = slices.DeleteFunc(gone.Parent.Ops, func(op *mlirtext.Op) bool { return op == gone })
+	for op := range m.Ops() {
+		if dialect.Is(op, dialect.Function) && len(op.Regions) > 0 {
+			return m.String(), gone
+		}
+	}
+	return "", nil
 }
