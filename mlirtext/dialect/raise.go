@@ -26,6 +26,8 @@ var equivalents = map[string]string{
 	"llvm.intr.round": "math.round", "llvm.intr.roundeven": "math.roundeven", "llvm.intr.trunc": "math.trunc", "llvm.intr.fma": "math.fma",
 	"llvm.intr.sqrt": "math.sqrt", "llvm.intr.pow": "math.powf", "llvm.intr.exp": "math.exp", "llvm.intr.exp2": "math.exp2",
 	"llvm.intr.log": "math.log", "llvm.intr.sin": "math.sin", "llvm.intr.cos": "math.cos", "llvm.intr.ctpop": "math.ctpop",
+	"llvm.intr.tan": "math.tan", "llvm.intr.sinh": "math.sinh", "llvm.intr.cosh": "math.cosh", "llvm.intr.tanh": "math.tanh",
+	"llvm.intr.log2": "math.log2", "llvm.intr.log10": "math.log10",
 }
 
 // These attributes are spelled alike in those dialects, and these values of the others promise nothing.

@@ -159,9 +159,9 @@ func (s subject) byPasses(ctx context.Context, input shrink.Case) (Why, error) {
 	x.Rewrite = cmp.Or(fault.shown, x.Rewrite)
 	x.BaselinePasses, x.VariantPasses = flagsOf(needed.Baseline.Passes()), flagsOf(needed.Variant.Passes())
 	x.Folding, x.Stack = needed.folding, stack
-	x.Releases = releaseTable(s.Toolchain.Release, others)
 	blame, err := s.weighSides(ctx, needed.Pair, fault.change, others)
 	x.WrongSide, x.Evidence = blame.wrongSide(), blame.grounds
+	x.Releases = s.releaseTable(x.WrongSide, others)
 	x.Remarks, x.Advice = s.remarks(x, needed)
 	why.Explanation, why.Needed = &x, &needed.Pair
 	return why, err

@@ -78,6 +78,7 @@ const (
 	SameOutput       Outcome = "same output"
 	RightOutput      Outcome = "right output" // where there is one command
 	WrongOnBothSides Outcome = "wrong on both sides"
+	OtherSideWrong   Outcome = "wrong on the other side" // which is another bug
 	NoCrash          Outcome = "no crash"
 	NoError          Outcome = "no error"
 	DoesNotParse     Outcome = "does not parse"

@@ -209,13 +209,18 @@ var aliased = regexp.MustCompile(`affine_(map|set)<|#sparse_tensor\.encoding`)
 // forReading returns what a command makes of a program, without the module around it.
 func (s subject) forReading(ctx context.Context, command pipeline.Command, program string) (string, error) {
 	text, err := s.through(ctx, command.Printing(LocalScope), program)
+	return WithoutModule(text), err
+}
+
+// WithoutModule returns IR as a tool prints it, without the plain module around it, which a tool adds again.
+func WithoutModule(text string) string {
 	inner, isWrapped := strings.CutPrefix(text, "module {\n")
-	if !isWrapped {
-		return text, err
+	if !isWrapped || !strings.HasSuffix(inner, "\n}\n") || strings.Count(inner, "\n}") > 1 || strings.HasPrefix(inner, "  module") {
+		return text
 	}
 	var out strings.Builder
 	for line := range strings.Lines(strings.TrimSuffix(inner, "}\n")) {
 		out.WriteString(strings.TrimPrefix(line, "  "))
 	}
-	return out.String(), err
+	return out.String()
 }

@@ -133,19 +133,37 @@ func (s subject) releaseOutcome(seen differential.Evidence, shows, readable bool
 		return Fails // but in another way
 	case s.betweenToolchains() && s.diagnosis.Baseline.Conforms:
 		return RightOutput
-	case s.diagnosis.Baseline.Conforms && !s.Tolerance.Differ(baseline.Stdout, s.diagnosis.Variant.Stdout):
-		return WrongOnBothSides
 	}
 	return SameOutput
 }
 
-func releaseTable(own int, others []otherRelease) []Release {
+// knowing returns how a release does, once it is known which side is wrong on our own.
+func (s subject) knowing(wrong Side, other otherRelease) Release {
+	row := other.Release
+	hasTwoOutputs := s.Verdict == verdict.WrongCode && s.diagnosis.Reference == "" && !s.diagnosis.Stepwise && !s.diagnosis.Varies
+	if !hasTwoOutputs || wrong == UnknownSide || s.betweenToolchains() || !other.Baseline.OK() || !other.Variant.OK() {
+		return row
+	}
+	there := other.Variant
+	if wrong == BaselineSide {
+		there = other.Baseline
+	}
+	switch printsAs, _ := s.sideThatPrints(there.Stdout); {
+	case row.Outcome == SameOutput && printsAs == wrong:
+		row.Outcome = WrongOnBothSides
+	case row.Outcome == Reproduces && printsAs != wrong && printsAs != "":
+		row.Outcome = OtherSideWrong
+	}
+	return row
+}
+
+func (s subject) releaseTable(wrong Side, others []otherRelease) []Release {
 	if len(others) == 0 {
 		return nil
 	}
-	table := []Release{{Release: own, Outcome: Reproduces}}
+	table := []Release{{Release: s.Toolchain.Release, Outcome: Reproduces}}
 	for _, other := range others {
-		table = append(table, other.Release)
+		table = append(table, s.knowing(wrong, other))
 	}
 	return slices.SortedFunc(slices.Values(table), func(a, b Release) int { return cmp.Compare(a.Release, b.Release) })
 }

@@ -73,7 +73,7 @@ func failureTest(r finding.Result) (string, error) {
 		limit = secondsForHang(crashed)
 	}
 	comment := fmt.Sprintf("%s must end well on this, and leave valid IR.", strings.Join(x.Suspects, " "))
-	return irTest(x.SuspectCommand, limit, comment, []string{check}, x.Before)
+	return irTest(x.SuspectCommand, limit, comment, []string{check}, explain.WithoutModule(x.Before))
 }
 
 // irTest puts a test together. A limit, in seconds, is for a pass that may hang.

@@ -98,10 +98,10 @@ func (w *issueWriter) aroundPass() {
 		w.addf("It is given the program below.")
 		w.addf("%s", codeBlock("sh "+issue.OutputMark, pipeline.Wrap(x.SuspectCommand, commandWidth, "  ")))
 	} else {
-		w.given(x.Before, strings.Replace(x.SuspectCommand, task.PortableFile, explain.PassInput, 1))
+		w.given(explain.WithoutModule(x.Before), strings.Replace(x.SuspectCommand, task.PortableFile, explain.PassInput, 1))
 	}
 	if x.After != "" {
-		w.diff(x.Before, x.After)
+		w.diff(explain.WithoutModule(x.Before), explain.WithoutModule(x.After))
 	}
 	w.rewrite()
 }

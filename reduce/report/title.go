@@ -153,7 +153,7 @@ func (w *issueWriter) toolchainsDecide() bool {
 			return false
 		case explain.SameOutput, explain.RightOutput:
 			return true
-		case explain.NoCrash, explain.NoError, explain.DoesNotParse, explain.LacksPass, explain.Fails:
+		case explain.OtherSideWrong, explain.NoCrash, explain.NoError, explain.DoesNotParse, explain.LacksPass, explain.Fails:
 		}
 	}
 	if len(x.VariantPasses) > 0 {

@@ -108,7 +108,7 @@ func traitsOf(r *finding.Result) traits {
 func releasesOf(x *explain.Explanation) (affected, spared []int) {
 	for _, row := range x.Releases {
 		switch {
-		case row.Outcome == explain.Reproduces:
+		case row.Outcome == explain.Reproduces, row.Outcome == explain.WrongOnBothSides:
 			affected = append(affected, row.Release)
 		case row.Spared():
 			spared = append(spared, row.Release)

@@ -25,9 +25,12 @@ func (o Outlined) Name() string { return o.name }
 // Program returns the whole in generic form.
 func (o Outlined) Program() string { return o.module.String() }
 
-// Function returns a module of the function and all that it needs. It reports false if the rest of
-// the program shares a definition with that, since a pass that sees only the function may then take too much for granted.
+// Function returns a module of the function and all that it needs. It reports false if the rest of the program shares
+// a definition with that, or passes one buffer twice, since a pass that sees only the function may then take too much for granted.
 func (o Outlined) Function() (string, bool) {
+	if call := o.call(); call != nil && mayAlias(call.Operands) {
+		return "", false
+	}
 	text := harness.Entries(o.module, o.name)[0].String()
 	alone, err := mlirtext.Parse("", text)
 	if err != nil {
@@ -47,6 +50,16 @@ func (o Outlined) Function() (string, bool) {
 		}
 	}
 	return text, true
+}
+
+func (o Outlined) call() *mlirtext.Op {
+	function := o.module.Symbols()[o.name]
+	for op := range o.module.Ops() {
+		if dialect.Is(op, dialect.Call) && op.FirstReference() == o.name && !function.Contains(op) {
+			return op
+		}
+	}
+	return nil
 }
 
 // Calling returns the program with what a pass has made of [Outlined.Function], in generic form.
@@ -78,12 +91,7 @@ const probePrefix = "outline.probe."
 // Observe runs the program as written, and returns the values of the function's call. They are nil if it is called more than once.
 func (o Outlined) Observe(ctx context.Context, options eval.Options) Values {
 	m := o.module.Clone()
-	var call *mlirtext.Op
-	for op := range m.Ops() {
-		if dialect.Is(op, dialect.Call) && op.FirstReference() == o.name && !m.Symbols()[o.name].Contains(op) {
-			call = op
-		}
-	}
+	call := Outlined{m, o.name}.call()
 	values := slices.Concat(call.Operands, call.Results)
 	for i, v := range values {
 		name := fmt.Sprint(probePrefix, i)
