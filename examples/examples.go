@@ -92,3 +92,28 @@ func Opt(tb testing.TB, release int, text string, flags ...string) string {
 	}
 	return string(out)
 }
+
+// FileCheck returns the path of LLVM's.
+func FileCheck(tb testing.TB) string {
+	tb.Helper()
+	return llvmTool(tb, "FileCheck", "bin/FileCheck")
+}
+
+// Lit returns the path of LLVM's test runner.
+func Lit(tb testing.TB) string {
+	tb.Helper()
+	return llvmTool(tb, "lit", "build/utils/lit/lit.py")
+}
+
+// llvmTool looks on PATH, and then at a place in the packages of Debian and Ubuntu.
+func llvmTool(tb testing.TB, name, inPackage string) string {
+	tb.Helper()
+	if path, err := exec.LookPath(name); err == nil {
+		return path
+	}
+	found, _ := filepath.Glob("/usr/lib/llvm-*/" + inPackage)
+	if len(found) == 0 {
+		Missing(tb, name)
+	}
+	return found[0]
+}

@@ -144,11 +144,23 @@ func TestTheToolchainThatReproducesIsChosen(t *testing.T) {
 	assert.NotContains(t, result.Program, "3x5")
 	require.NotNil(t, result.Explanation)
 	assert.Equal(t, []explain.Release{
-		{Release: 19, Outcome: "does not parse"}, {Release: 21, Outcome: "reproduces"}, {Release: 22, Outcome: "same output"},
+		{Release: 19, Outcome: "reproduces", Ported: true},
+		{Release: 21, Outcome: "reproduces"}, {Release: 22, Outcome: "same output"},
 	}, result.Explanation.Releases)
 	assert.True(t, result.Explanation.Folding)
 	assert.Contains(t, result.Explanation.Touched, "tosa.cast")
 	assert.Equal(t, explain.VariantSide, result.Explanation.WrongSide)
+}
+
+// MLIR 20 and 21 lack the example's test pass, and have the bug all the same.
+func TestOtherReleasesGetThePassThatStandsForATestPass(t *testing.T) {
+	t.Parallel()
+	args := []string{"check", "--explain", examples.Dir("llvm-129529")}
+	for release := 19; release <= 22; release++ {
+		args = append(args, "--mlir", examples.Prefix(t, release))
+	}
+	o := invoke(t, "", args...)
+	assert.Contains(t, o.stdout, "Releases: 19 reproduces; 20 reproduces; 21 reproduces once ported; 22 same output once ported")
 }
 
 func TestSometimesTheBaselineIsWrong(t *testing.T) {
@@ -156,7 +168,7 @@ func TestSometimesTheBaselineIsWrong(t *testing.T) {
 	// The first cannot be run as written. Its variant has a wrong rewrite too, which happens to undo the baseline's.
 	for name, side := range map[string]explain.Side{"llvm-130016": explain.UnknownSide, "llvm-115293": explain.BaselineSide} {
 		f := examples.Load(t, name)
-		args := append(f.Args(), "--mlir", examples.Prefix(t, 20), "--mlir", examples.Prefix(t, 21), "--mlir", examples.Prefix(t, 22))
+		args := append(f.Args(), "--mlir", examples.Prefix(t, 20), "--mlir", examples.Prefix(t, 21))
 		o, result := invokeJSON(t, append([]string{"check", "--explain", f.Input}, args...)...)
 		assert.Equal(t, side, result.Explanation.WrongSide, o)
 	}

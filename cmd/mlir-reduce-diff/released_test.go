@@ -113,7 +113,7 @@ func TestAReleasedTriageOfAScanOpens(t *testing.T) {
 	summary, findings := readFile(t, "triaged/summary.json"), filesBelow(t, "triaged/*/*")
 	o := invoke(t, "", "triage", "scanned", "-o", "triaged")
 	require.Equal(t, reproduced, o.status, o)
-	assert.Equal(t, "Done in an earlier run: 2.\n", o.stderr)
+	assert.Contains(t, o.stderr, "Done in an earlier run: 2.\n")
 	assertKeeps(t, json.RawMessage(summary), json.RawMessage(readFile(t, "triaged/summary.json")), "summary")
 	assert.Equal(t, findings, filesBelow(t, "triaged/*/*"))
 }
@@ -138,5 +138,13 @@ func TestAReleasedScanFolderOpens(t *testing.T) {
 		"--flag=-scf-for-loop-peeling=peel-front=true", "--flag=-affine-loop-coalescing")
 	require.Equal(t, reproduced, o.status, o)
 	assert.Contains(t, o.stdout, "Findings: 2.")
-	assert.Equal(t, findings, filesBelow(t, "scanned/*/*/*"))
+	now := filesBelow(t, "scanned/*/*/*")
+	assert.Len(t, now, len(findings))
+	for path, text := range findings {
+		if filepath.Ext(path) == ".json" {
+			assertKeeps(t, json.RawMessage(text), json.RawMessage(now[path]), path)
+		} else {
+			assert.Equal(t, text, now[path])
+		}
+	}
 }

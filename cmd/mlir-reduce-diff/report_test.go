@@ -64,30 +64,6 @@ func pasteIntoBash(t *testing.T, dir, prefix, script string) (string, error) {
 	return string(out), err
 }
 
-// passesAsLitTest runs a test's RUN lines with the substitutions of MLIR's test suite.
-func passesAsLitTest(t *testing.T, path, prefix string) bool {
-	t.Helper()
-	first := func(patterns ...string) string {
-		for _, pattern := range patterns {
-			if found, _ := filepath.Glob(pattern); len(found) > 0 {
-				return found[0]
-			}
-		}
-		examples.Missing(t, filepath.Base(patterns[0]))
-		return ""
-	}
-	var fileChecks []string
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		fileChecks = append(fileChecks, filepath.Join(dir, "FileCheck*"))
-	}
-	runLines, _, _ := strings.Cut(readFile(t, path), "\n\n")
-	_, err := pasteIntoBash(t, t.TempDir(), prefix, strings.NewReplacer("// RUN:", "", "%s", path, "FileCheck", first(fileChecks...),
-		"%mlir_runner_utils", first(prefix+"/lib/libmlir_runner_utils.*"),
-		"%mlir_c_runner_utils", first(prefix+"/lib/libmlir_c_runner_utils.*"),
-	).Replace(runLines))
-	return err == nil
-}
-
 func TestWrittenReportsAndTests(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {

@@ -201,12 +201,12 @@ func leftOf(e scan.Entry) string {
 	}
 	text := fmt.Sprintf(", with %d of %d programs left", len(e.Unfinished), e.Programs+e.Refused+len(e.Unfinished))
 	switch {
-	case functions > 0 && unbegun == 0:
-		text += fmt.Sprintf(" (%d functions)", functions)
-	case functions > 0:
-		text += fmt.Sprintf(" (over %d functions)", functions)
+	case functions == 0, unbegun > 0: // not all have been counted
+		return text
+	case functions == 1:
+		return text + " (1 function)"
 	}
-	return text
+	return text + fmt.Sprintf(" (%d functions)", functions)
 }
 
 func firstLine(text string) string {

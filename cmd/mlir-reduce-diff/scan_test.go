@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -158,4 +159,102 @@ func TestScanBadUsage(t *testing.T) {
 
 func TestScanDoesNotCallAnUncheckedSuspectNothing(t *testing.T) {
 	assert.Equal(t, "1 inconclusive", scannedLine(scan.Entry{Programs: 1, Inconclusive: make([]scan.Finding, 1)}))
+}
+
+// exceptAllBut has a scan try only the passes whose names match, out of the toolchain's whole list.
+func exceptAllBut(t *testing.T, pattern string) string {
+	t.Helper()
+	help := examples.Opt(t, 22, "", "--help")
+	var others []string
+	for _, match := range regexp.MustCompile(`(?m)^ {6}--([\w-]+) `).FindAllStringSubmatch(help, -1) {
+		if !regexp.MustCompile(pattern).MatchString(match[1]) {
+			others = append(others, match[1])
+		}
+	}
+	return "--except=^(" + strings.Join(others, "|") + ")$"
+}
+
+func TestScanTriesLoweringsOptionsAndRunLines(t *testing.T) {
+	const fused = `func.func @f(%a: vector<2xf32>) -> vector<2xf32> {
+  %r = math.fma %a, %a, %a : vector<2xf32>
+  return %r : vector<2xf32>
+}
+`
+	// A vector of 2, 3 or 4 divides 12, so only the RUN line's size writes past the end of the loop.
+	const doubles = `// RUN: mlir-opt %s -affine-super-vectorize="virtual-vector-size=8" | FileCheck %s
+func.func @f(%m: memref<16xf32>) {
+  affine.for %i = 0 to 12 {
+    %x = affine.load %m[%i] : memref<16xf32>
+    %y = arith.addf %x, %x : f32
+    affine.store %y, %m[%i] : memref<16xf32>
+  }
+  return
+}
+`
+	// -convert-scf-to-cf leaves invalid IR here, but only because -lower-affine has to come first.
+	const nested = `func.func @f(%c: i1, %m: memref<f32>, %x: f32) {
+  affine.for %i = 0 to 2 {
+    scf.if %c {
+      memref.store %x, %m[] : memref<f32>
+    }
+  }
+  return
+}
+`
+	except := exceptAllBut(t, "^(convert-math-to-apfloat|affine-super-vectorize|convert-scf-to-cf)$")
+	_, noRunLine, _ := strings.Cut(strings.Replace(doubles, "to 12", "to 5", 1), "\n")
+	scan := scanner(t, 22, map[string]string{"fused.mlir": fused, "run.mlir": doubles, "odd.mlir": noRunLine, "nested.mlir": nested})
+	o := scan(except)
+	assert.Equal(t, []string{
+		"fused.mlir/convert-math-to-apfloat",
+		"odd.mlir/affine-super-vectorize=virtual-vector-size=2.f",
+		"run.mlir/affine-super-vectorize=virtual-vector-size=8.f",
+	}, scanFindings(t), o)
+	assert.Contains(t, readFile(t, "found/nested.mlir/state.json"), "'affine.for' op expects region #0 to have 0 or 1 blocks")
+}
+
+func TestScanReadsWhatItCan(t *testing.T) {
+	countdown := strings.Split(kernels, "// -----\n")[1]
+	const unregistered = `func.func private @odd() {
+  "acme.op"() : () -> ()
+  return
+}
+func.func @caller() {
+  call @odd() : () -> ()
+  return
+}
+"acme.marker"() : () -> ()
+func.func @pointer(%p: !llvm.ptr) -> !llvm.ptr {
+  %c1 = arith.constant 1 : i32
+  return %p : !llvm.ptr
+}
+`
+	older := strings.ReplaceAll(examples.Load(t, "llvm-145514").Text(t), "values =", "value =")
+	scan := scanner(t, 21, map[string]string{"mixed.mlir": unregistered + countdown, "older.mlir": older})
+	o := scan("--flag=-scf-for-loop-range-folding", "--flag=-tosa-layerwise-constant-fold")
+	assert.Equal(t, []string{"mixed.mlir/scf-for-loop-range-folding.countdown", "older.mlir/tosa-layerwise-constant-fold"}, scanFindings(t), o)
+	assert.Contains(t, o.stdout, "were left out of their programs: 2.")
+	assert.Contains(t, o.stdout, "ported from another release: 1.")
+	assert.Contains(t, o.stdout, "1 only compiled, since no pass changes it.")
+	assert.Contains(t, o.stdout, "1 only compiled, since no inputs could be made for it.")
+	assert.Contains(t, readFile(t, "found/mixed.mlir/state.json"), "a value of the type !llvm.ptr")
+}
+
+// The state is edited to be that of a run whose time ran out in the second part, after its first function.
+func TestScanGoesOnWhereTheTimeRanOut(t *testing.T) {
+	scan := scanner(t, 22, map[string]string{"kernels.mlir": kernels})
+	flags := []string{"--flag=-flatten-memref", "--flag=-scf-for-loop-range-folding"}
+	o := scan(append(flags, "--max-time=1ns")...)
+	assert.Contains(t, o.stdout, "kernels.mlir: out of time, with 3 of 3 programs left\n")
+
+	const path = "found/kernels.mlir/state.json"
+	left := `"unfinished": [{"part": 1, "done": 1, "left": 1}]`
+	state := regexp.MustCompile(`(?s)"unfinished": \[.*\]`).ReplaceAllString(readFile(t, path), left)
+	require.NoError(t, os.WriteFile(path, []byte(state), 0o600))
+	assert.Contains(t, scan(append(flags, "--max-time=1ns")...).stdout, "with 1 of 1 programs left (1 function)")
+
+	o = scan(flags...)
+	assert.Equal(t, []string{"kernels.mlir/scf-for-loop-range-folding.line-6.countdown"}, scanFindings(t), o)
+	assert.Contains(t, o.stdout, "Out of time: 0.")
+	assert.Contains(t, o.stdout, "Functions: 1 run, 0 only compiled.")
 }

@@ -13,13 +13,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/triage"
 )
 
 func triagedGroups(t *testing.T, dir string) (groups [][]string) {
 	t.Helper()
-	var summary triage.Summary
-	require.NoError(t, json.Unmarshal([]byte(readFile(t, filepath.Join(dir, "summary.json"))), &summary))
+	summary := readSummary(t, dir)
 	require.Equal(t, 1, summary.Version)
 	for _, group := range summary.Groups {
 		groups = append(groups, group.Findings)
@@ -101,6 +101,7 @@ func TestTriageBadUsage(t *testing.T) {
 		"--output":      {input},
 		"not K/N":       {input, "-o", dir, "--shard", "0/2"},
 		"no such file":  {input + "x", "-o", dir},
+		"--known needs": {input, "-o", dir, "--known", t.TempDir()},
 		"cannot make":   {input, "-o", tempFile(t, "file", "")},
 		"never changed": {input, "-o", filepath.Dir(input)},
 	} {
@@ -109,4 +110,85 @@ func TestTriageBadUsage(t *testing.T) {
 		assert.Contains(t, o.stderr, want)
 	}
 	assert.NoDirExists(t, dir)
+}
+
+func readSummary(t *testing.T, dir string) (summary triage.Summary) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal([]byte(readFile(t, filepath.Join(dir, "summary.json"))), &summary))
+	return summary
+}
+
+func TestTriageOnAPatchedBuild(t *testing.T) {
+	const fixed, failing = "llvm-145514", "llvm-90238"
+	broken, patched := examples.Prefix(t, 21), examples.Prefix(t, 22)
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.CopyFS("found/"+fixed, os.DirFS(examples.Dir(fixed))))
+	require.NoError(t, os.CopyFS("found/"+failing, os.DirFS(examples.Dir(failing))))
+	text := strings.Replace(readFile(t, "found/"+failing+"/case.json"), `"mlir": 22`, `"mlir": 21`, 1)
+	require.NoError(t, os.WriteFile("found/"+failing+"/case.json", []byte(text), 0o600))
+	onPatched := func(dir, title string) {
+		t.Helper()
+		o := invoke(t, "", "triage", "found", "-o", dir, "--mlir", patched)
+		require.Equal(t, reproduced, o.status, o)
+		assert.Contains(t, o.stdout, title+" (fixed)")
+		assert.Contains(t, o.stdout, "(still fails)")
+		summary := readSummary(t, dir)
+		require.Len(t, summary.Groups, 1)
+		require.Len(t, summary.Fixed, 1)
+		assert.Equal(t, triage.StillFails, summary.Groups[0].Status)
+		assert.Equal(t, []string{fixed}, summary.Fixed[0].Findings)
+		assert.Equal(t, verdict.NotReproduced, summary.Findings[0].Verdict)
+		assert.Equal(t, "Done in an earlier run: 2.\n", invoke(t, "", "triage", "found", "-o", dir, "--mlir", patched).stderr)
+		assert.Equal(t, summary, readSummary(t, dir))
+	}
+
+	t.Log("the witness is the earlier result, whose files stay")
+	require.Equal(t, reproduced, invoke(t, "", "triage", "found", "-o", "out", "--mlir", broken).status)
+	report := readFile(t, "out/"+fixed+"/report.md")
+	onPatched("out", "folding of tosa.cast")
+	assert.Equal(t, report, readFile(t, "out/"+fixed+"/report.md"))
+
+	t.Log("the witness is only the case.json")
+	t.Setenv("MLIR_PREFIX", patched)
+	if found := invoke(t, "", "toolchains").stdout; !strings.Contains(found, "MLIR 21") {
+		onPatched("claimed", "-tosa-layerwise-constant-fold")
+	}
+
+	t.Log("the witness is a run on the finding's own release")
+	t.Setenv("MLIR_PREFIX", broken)
+	onPatched("rerun", "folding of tosa.cast")
+}
+
+func TestNothingIsFixedWithoutAWitness(t *testing.T) {
+	prefix := examples.Prefix(t, 22)
+	t.Setenv("MLIR_PREFIX", examples.Prefix(t, 21))
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"never-a-bug":       `{"version": 2, "mlir": 21, "kind": "wrong-code", "flags": ["-canonicalize"]}`,
+		"on-the-same-build": `{"version": 2, "mlir": 22, "kind": "wrong-code", "flags": ["-canonicalize"]}`,
+		"no-kind":           `{"version": 2, "mlir": 3, "kind": ["a note"], "flags": ["-canonicalize"]}`,
+		"an-assertion":      `{"version": 2, "mlir": 3, "kind": "crash", "assertion": true, "flags": ["-canonicalize"]}`,
+	} {
+		require.NoError(t, os.MkdirAll("found/"+name, 0o777))
+		require.NoError(t, os.WriteFile("found/"+name+"/case.json", []byte(text), 0o600))
+		require.NoError(t, os.WriteFile("found/"+name+"/input.mlir", []byte(harmless), 0o600))
+	}
+	o := invoke(t, "", "triage", "found", "-o", "out", "--mlir", prefix)
+	assert.Contains(t, o.stdout, "Findings: 4. Not reproduced: 3. Inconclusive: 1. Errors: 0. Groups: 0,")
+}
+
+func TestOneBugUnderTwoPassesIsOneGroup(t *testing.T) {
+	const printsVectors = `func.func @main() {
+  %v = arith.constant dense<[3, 4]> : vector<2xi32>
+  %w = arith.constant dense<[2.5, 8.0]> : vector<2xf32>
+  vector.print %v : vector<2xi32>
+  vector.print %w : vector<2xf32>
+  return
+}
+`
+	scan := scanner(t, 22, map[string]string{"a.mlir": printsVectors})
+	o := scan("--flag=-sccp", "--flag=-arith-int-range-narrowing")
+	require.Len(t, scanFindings(t), 2, o)
+	o = invoke(t, "", "triage", "found", "-o", "out", "--mlir", examples.Prefix(t, 22))
+	assert.Equal(t, [][]string{{"arith-int-range-narrowing", "sccp"}}, triagedGroups(t, "out"), o)
 }

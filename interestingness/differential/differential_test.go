@@ -136,15 +136,16 @@ func TestABugBetweenProcessesTurnsShortcutsOff(t *testing.T) {
 
 func TestAnUnstableBaselineIsUndefinedWhereTheSanitizerCannotTell(t *testing.T) {
 	f := examples.Load(t, "llvm-90238")
+	// So large a block comes straight from the kernel, and never holds an address that changes from run to run.
 	program := truncation(70123, `%id = func.call @getuid() : () -> i32
-		%size = arith.constant 8000 : i64
+		%size = arith.constant 40000000 : i64
 		%memory = llvm.call @malloc(%size) : (i64) -> !llvm.ptr
 		%middle = llvm.getelementptr %memory[500] : (!llvm.ptr) -> !llvm.ptr, i64
 		%v = llvm.load %middle : !llvm.ptr -> i64
 		vector.print %v : i64
 		return } func.func private @getuid() -> i32 llvm.func @malloc(i64) -> !llvm.ptr func.func @unused() {`)
 	c, _ := examine(t, differential.Config{}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), program)
-	assert.Equal(t, verdict.UndefinedInput, c.Kind)
+	assert.Equal(t, verdict.UndefinedInput, c.Kind, c.Reason.String())
 	assert.Contains(t, c.Reason.String(), "the baseline's output changes")
 }
 

@@ -33,7 +33,11 @@ var coreRules = []rule{
 	{22, "vector.splat", "vector.splat", "vector.broadcast", splatAsBroadcast, nil},
 	{22, "vector.extractelement", "vector.extractelement", "vector.extract", withDynamicPosition("vector.extract", 1), nil},
 	{22, "vector.insertelement", "vector.insertelement", "vector.insert", withDynamicPosition("vector.insert", 2), nil},
-	{22, "memref.atomic_rmw affine.parallel", "the older numbers of kinds", "the newer numbers of kinds", renumberKinds, renumberKinds},
+	renumbering,
+}
+
+var renumbering = rule{
+	22, "memref.atomic_rmw affine.parallel", "the older numbers of kinds", "the newer numbers of kinds", renumberKinds, renumberKinds,
 }
 
 // dynamic stands in a list of integers for one that is an operand.
@@ -217,9 +221,6 @@ func withDynamicPosition(name string, operands int) func(editor) error {
 
 // renumberKinds rewrites the kinds of atomic update, which only the release that has printed them can tell.
 func renumberKinds(e editor) error {
-	if e.porter.from == 0 {
-		return nil
-	}
 	from, to := dialect.AtomicKinds(e.porter.from), dialect.AtomicKinds(e.porter.target.Release)
 	name, spell := "reductions", listOf
 	if e.HasAttr("kind") {
@@ -227,6 +228,10 @@ func renumberKinds(e editor) error {
 	}
 	kinds, _ := mlirtext.Ints(e.Attr(name))
 	for i, kind := range kinds {
+		const numberedAlike = 2 // the additions
+		if e.porter.from == 0 && kind >= numberedAlike {
+			return e.lacks("in the generic form of an unknown release")
+		}
 		if kind < 0 || kind >= len(from) || !slices.Contains(to, from[kind]) {
 			return e.lacks("of that kind")
 		}

@@ -38,7 +38,20 @@ func (e editor) renameAttr(from, to string) {
 	}
 }
 
-func (e editor) element(operand int) mlirtext.Type { return e.Operands[operand].Type.Element() }
+// element and result return "" for a value that the op lacks, since no tool has verified it yet.
+func (e editor) element(operand int) mlirtext.Type {
+	if operand >= len(e.Operands) {
+		return ""
+	}
+	return e.Operands[operand].Type.Element()
+}
+
+func (e editor) result() mlirtext.Type {
+	if len(e.Results) == 0 {
+		return ""
+	}
+	return e.Results[0].Type
+}
 
 // tosaConstant makes a tosa.const or a tosa.const_shape, as the target spells it.
 func (e editor) tosaConstant(name string, t mlirtext.Type, attribute string) *mlirtext.Value {

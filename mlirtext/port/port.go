@@ -83,6 +83,20 @@ func To(m *mlirtext.Module, from int, target Target) ([]Change, error) {
 	return p.changes, nil
 }
 
+// Renumbered returns a program that one release has printed, with the numbers of its enums as another has them. That one
+// would read the program without complaint, and take it to mean something else. Any other program is returned as it is.
+func Renumbered(program string, from, to int) string {
+	m, err := mlirtext.Parse("", program)
+	if err != nil || from == 0 || to == 0 {
+		return program
+	}
+	p := &porter{module: m, from: from, target: Target{Release: to}}
+	if p.apply(renumbering, to >= renumbering.release) != nil || len(p.changes) == 0 {
+		return program
+	}
+	return m.String()
+}
+
 // porter is the work on one module.
 type porter struct {
 	module  *mlirtext.Module

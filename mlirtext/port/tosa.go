@@ -102,7 +102,7 @@ func (e editor) reshaped(value *mlirtext.Value, dims ...int) *mlirtext.Value {
 }
 
 func equaliseRanks(e editor) error {
-	result, _ := e.Results[0].Type.Shaped()
+	result, _ := e.result().Shaped()
 	for i, operand := range e.Operands {
 		shaped, _ := operand.Type.Shaped()
 		isShift := e.Name == "tosa.mul" && i == 2
@@ -226,7 +226,7 @@ func dropOutShape(e editor) error {
 }
 
 func addOutShape(e editor) error {
-	if result, _ := e.Results[0].Type.Shaped(); !e.HasAttr("out_shape") {
+	if result, _ := e.result().Shaped(); !e.HasAttr("out_shape") {
 		e.SetInts("out_shape", result.Dims)
 	}
 	return nil
@@ -234,7 +234,7 @@ func addOutShape(e editor) error {
 
 // impliedAccumulator is the type in which a convolution sums where it cannot say so.
 func (e editor) impliedAccumulator() string {
-	result := e.Results[0].Type.Element()
+	result := e.result().Element()
 	if result == "bf16" {
 		return "f32" // the only one that is allowed
 	}
@@ -267,7 +267,7 @@ func fullyConnectedAsConvolution(e editor) error {
 	if e.Custom() || len(e.Operands) != 3 {
 		return nil
 	}
-	result, _ := e.Results[0].Type.Shaped()
+	result, _ := e.result().Shaped()
 	operands := slices.Clone(e.Operands)
 	for i, operand := range operands[:2] {
 		shaped, _ := operand.Type.Shaped()

@@ -39,7 +39,7 @@ func (z zeroPoints) asOperands(e editor) error {
 	if len(e.Operands) != z.operands {
 		return nil
 	}
-	second := e.Results[0].Type.Element()
+	second := e.result().Element()
 	if !z.secondIsResults {
 		second = e.element(1)
 	}
@@ -81,7 +81,7 @@ func scalingAsOperands(e editor) error {
 	if e.Attr("scale32") == "true" {
 		multiplierType = "i32"
 	}
-	types := []mlirtext.Type{multiplierType, "i8", e.element(0), e.Results[0].Type.Element()}
+	types := []mlirtext.Type{multiplierType, "i8", e.element(0), e.result().Element()}
 	for i, name := range []string{"multiplier", "shift", "input_zp", "output_zp"} {
 		numbers, ok := mlirtext.Ints(e.take(name))
 		if !ok {

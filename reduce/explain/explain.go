@@ -27,6 +27,8 @@ type Why struct {
 	Missing     verdict.Note
 	// Needed has the commands with only the passes that the bug needs, if they could be taken apart.
 	Needed *pipeline.Pair
+	// ForAnyBuild, if not nil, is those with a few more passes that other releases need.
+	ForAnyBuild *pipeline.Pair
 	// Build is what the toolchain says of itself, or nil.
 	Build *toolchain.Build
 	// Harness is the case's, with the bare function around the suspects.
@@ -108,13 +110,13 @@ func (s subject) byPasses(ctx context.Context, input shrink.Case) (Why, error) {
 	)
 	tasks := pool.New().WithErrors().WithFirstError()
 	shorter := sync.OnceValues(func() (neededPasses, error) { return s.findNeededPasses(ctx) })
-	withNeeded := func(part func(pipeline.Pair) error) {
+	withNeeded := func(part func(neededPasses) error) {
 		tasks.Go(func() error {
 			needed, err := shorter()
 			if err != nil {
 				return err
 			}
-			return part(needed.Pair)
+			return part(needed)
 		})
 	}
 	// The search under the user's own commands makes most of the runs that the one under the shorter commands needs.
@@ -126,28 +128,32 @@ func (s subject) byPasses(ctx context.Context, input shrink.Case) (Why, error) {
 		}
 		return err
 	})
-	withNeeded(func(needed pipeline.Pair) (err error) {
+	withNeeded(func(needed neededPasses) (err error) {
 		others, err = s.compareReleases(ctx, needed)
 		return err
 	})
-	withNeeded(func(needed pipeline.Pair) (err error) {
+	withNeeded(func(needed neededPasses) (err error) {
 		if _, err = underOwn(); err != nil {
 			return err
 		}
-		if fault, err = s.findChange(ctx, needed); err != nil {
+		if fault, err = s.findChange(ctx, needed.Pair); err != nil {
 			return err
 		}
-		if x, err = s.cutAtSuspects(ctx, needed, fault); err != nil {
+		if x, err = s.cutAtSuspects(ctx, needed.Pair, fault); err != nil {
 			return err
 		}
-		if x.Isolated, err = s.isolate(ctx, needed, fault.change); err != nil {
+		if x.Isolated, err = s.isolate(ctx, needed.Pair, fault.change); err != nil {
 			return err
 		}
-		why.Harness, err = s.bareFunction(ctx, needed, fault.change)
+		why.Harness, err = s.bareFunction(ctx, needed.Pair, fault.change)
 		return err
 	})
-	withNeeded(func(needed pipeline.Pair) (err error) {
-		if stack, err = s.stack(ctx, needed); err == nil {
+	withNeeded(func(needed neededPasses) (err error) {
+		why.ForAnyBuild, err = s.forAnyBuild(ctx, needed.Pair)
+		return err
+	})
+	withNeeded(func(needed neededPasses) (err error) {
+		if stack, err = s.stack(ctx, needed.Pair); err == nil {
 			why.Build, err = s.build(ctx)
 		}
 		return err

@@ -214,13 +214,16 @@ func (s subject) forReading(ctx context.Context, command pipeline.Command, progr
 
 // WithoutModule returns IR as a tool prints it, without the plain module around it, which a tool adds again.
 func WithoutModule(text string) string {
-	inner, isWrapped := strings.CutPrefix(text, "module {\n")
-	if !isWrapped || !strings.HasSuffix(inner, "\n}\n") || strings.Count(inner, "\n}") > 1 || strings.HasPrefix(inner, "  module") {
+	parts := plainModule.FindStringSubmatch(text)
+	if parts == nil || strings.HasPrefix(parts[2], "  module") {
 		return text
 	}
 	var out strings.Builder
-	for line := range strings.Lines(strings.TrimSuffix(inner, "}\n")) {
+	for line := range strings.Lines(parts[2]) {
 		out.WriteString(strings.TrimPrefix(line, "  "))
 	}
-	return out.String()
+	return parts[1] + out.String()
 }
+
+// plainModule has the aliases before a module, and the lines in it.
+var plainModule = regexp.MustCompile(`^((?:[#!].*\n)*)module \{\n((?:  .*\n)+)\}\n$`)

@@ -30,16 +30,24 @@ func (s subject) findNeededPasses(ctx context.Context) (neededPasses, error) {
 		return needed, err
 	}
 	folded := needed
-	folded.Variant = needed.Variant.Replace(func(i int, pass pipeline.Pass) []pipeline.Pass {
-		if i == own[0] {
-			folded.replaced, pass = "-"+pass.Name, pipeline.Pass{Name: "canonicalize"}
-		}
-		return []pipeline.Pass{pass}
-	})
+	folded.replaced = "-" + needed.Variant.Passes()[own[0]].Name
+	folded.Pair = folded.withoutTestPass(needed.Pair)
 	if shows, err := s.showsAlike(ctx, folded.Pair); !shows {
 		return needed, err
 	}
 	return folded, nil
+}
+
+// withoutTestPass returns some commands with -canonicalize for the test pass that it has replaced, if there is one.
+func (n neededPasses) withoutTestPass(pair pipeline.Pair) pipeline.Pair {
+	own := pipeline.Extra(pair.Variant.Passes(), pair.Baseline.Passes())
+	pair.Variant = pair.Variant.Replace(func(i int, pass pipeline.Pass) []pipeline.Pass {
+		if "-"+pass.Name == n.replaced && slices.Contains(own, i) {
+			pass = pipeline.Pass{Name: "canonicalize"}
+		}
+		return []pipeline.Pass{pass}
+	})
+	return pair
 }
 
 // dropNeedlessPasses comes after the reduction, so that the result is one that the user's own commands have confirmed.

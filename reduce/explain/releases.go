@@ -37,13 +37,14 @@ func (s subject) otherToolchains() (toolchains []toolchain.Toolchain) {
 }
 
 // compareReleases runs the needed passes on each other release.
-func (s subject) compareReleases(ctx context.Context, needed pipeline.Pair) ([]otherRelease, error) {
+func (s subject) compareReleases(ctx context.Context, needed neededPasses) ([]otherRelease, error) {
 	toolchains := slices.DeleteFunc(s.otherToolchains(), func(t toolchain.Toolchain) bool { return t.Runner == "" && !s.diagnosis.Compiling })
-	pairs := []pipeline.Pair{needed}
+	whole := needed.withoutTestPass(s.diagnosis.Commands)
+	pairs := []pipeline.Pair{needed.Pair}
 	if s.diagnosis.Reference != "" { // the baseline has no lowering to share
-		pairs = []pipeline.Pair{s.diagnosis.Commands, needed}
+		pairs = []pipeline.Pair{whole, needed.Pair}
 	} else if !s.diagnosis.Compiling {
-		pairs = []pipeline.Pair{withWholeLowering(s.diagnosis.Commands, needed), needed}
+		pairs = []pipeline.Pair{withWholeLowering(whole, needed.Pair), needed.Pair}
 	}
 	return iter.MapErr(toolchains, func(t *toolchain.Toolchain) (otherRelease, error) {
 		if slices.Contains(s.Lacking, t.Release) && len(s.Flags) == 1 {

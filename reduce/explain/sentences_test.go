@@ -167,6 +167,18 @@ func onRelease(release int, outcome Outcome, baseline, variant string) otherRele
 	return otherRelease{Release{Release: release, Outcome: outcome}, differential.Evidence{Baseline: printing(baseline), Variant: printing(variant)}}
 }
 
+func TestAnotherReleaseIsHeldAgainstTheRightOutput(t *testing.T) {
+	for want, other := range map[Outcome]otherRelease{
+		SameOutput:       onRelease(22, SameOutput, "1\n", "1\n"),
+		WrongOnBothSides: onRelease(22, SameOutput, "2\n", "2\n"),
+		Reproduces:       onRelease(22, Reproduces, "1\n", "3\n"),
+		OtherSideWrong:   onRelease(22, Reproduces, "2\n", "1\n"),
+	} {
+		assert.Equal(t, want, miscompiled().knowing(VariantSide, other).Outcome)
+		assert.Equal(t, other.Outcome, miscompiled().knowing(UnknownSide, other).Outcome)
+	}
+}
+
 func TestTheWrongSide(t *testing.T) {
 	plainlyPrints := func(text string) func(*subject) {
 		runner := pipeline.Stage{Tool: "echo", Runner: true, Args: []string{text}}

@@ -107,7 +107,7 @@ func TestWhatIsNoBug(t *testing.T) {
 	}{
 		"the pass does no harm": {toy.Program("arith.muli", 7, 3), verdict.NotReproduced, "the same output"},
 		"a division by zero":    {toy.Program("arith.divsi", 7, 0), verdict.UndefinedInput, "arith.divsi"},
-		"another syntax":        {"func.func @main() {\n  return\n}\n", verdict.NotReproduced, "does not accept the program"},
+		"another syntax":        {"func.func @main() {\n  acme.op\n}\n", verdict.Inconclusive, "does not accept the program"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := run(t, withAndWithout(t, toy.Miscompile, c.program), onToys(t), task.Explaining)

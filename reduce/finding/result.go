@@ -95,7 +95,7 @@ type Side struct {
 	Command string `json:"command"`
 	// Needed is the command with only the passes that are needed, if there is an explanation.
 	Needed string `json:"needed,omitempty"`
-	// Portable is that, or else the command, with no local paths. It reads
+	// Portable is that, or else the command, with no local paths. For a report it ends with the passes that other releases need. It reads
 	// [task.PortableFile], finds the tools on PATH, and the libraries in $MLIR_LIB.
 	Portable string `json:"portable"`
 	// Reach is how far the portable command takes the program. It is empty if a shell runs it.

@@ -132,6 +132,7 @@ func (j job) sidesOf(end ending) (baseline, variant *Side) {
 		shown = *needed
 		baseline.Needed, variant.Needed = needed.Baseline.Shell(file), needed.Variant.Shell(file)
 	}
+	shown = *cmp.Or(end.why.ForAnyBuild, &shown)
 	baseline.Portable, baseline.Reach = localpath.Command(shown.Baseline, task.PortableFile), reachOf(shown.Baseline)
 	variant.Portable, variant.Reach = localpath.Command(shown.Variant, task.PortableFile), reachOf(shown.Variant)
 	return baseline, variant

@@ -100,7 +100,7 @@ func (w *issueWriter) commands() {
 		return
 	}
 	if strings.Contains(w.Baseline.Portable+" "+w.Variant.Portable, localpath.LibraryFolder) {
-		w.addf("`$MLIR_LIB` is the `lib` folder of the build.%s", w.runnerNames())
+		w.addf("`$MLIR_LIB` is the `lib` folder of the build.")
 	}
 	if side, alone := w.OneCommand(); alone {
 		columns := w.Columns()
@@ -133,14 +133,6 @@ func (w *issueWriter) commands() {
 	w.side(w.Baseline, w.Variant, baseline)
 	w.addf("### Variant%s", variantOn)
 	w.side(w.Variant, w.Baseline, variant)
-}
-
-// runnerNames tells a reader who has another release what the runner is called there.
-func (w *issueWriter) runnerNames() string {
-	if strings.Contains(w.Variant.Portable, "mlir-cpu-runner") {
-		return " From MLIR 20 on, the runner is `mlir-runner`."
-	}
-	return ""
 }
 
 func (w *issueWriter) side(side, other *finding.Side, mark string) {

@@ -167,7 +167,7 @@ func flagsIn(side *finding.Side) []string {
 	if side == nil {
 		return nil
 	}
-	return slices.DeleteFunc(strings.Fields(side.Portable), func(word string) bool {
+	return slices.DeleteFunc(strings.Fields(localpath.WithoutLookups(side.Portable)), func(word string) bool {
 		return !strings.HasPrefix(word, "-") || strings.HasPrefix(word, "-shared-libs=")
 	})
 }

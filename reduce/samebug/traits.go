@@ -10,6 +10,7 @@ import (
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/internal/localpath"
 )
 
 // basis is the kind of evidence by which a finding is compared. Findings of different bases are never one bug.
@@ -149,8 +150,8 @@ func withoutValues(flag string) string {
 
 // extraWords returns the flags that only one of the two commands has, which is all that is known without an explanation.
 func extraWords(r *finding.Result) string {
-	baseline := setOf(strings.Fields(r.Baseline.Portable))
-	variant := setOf(strings.Fields(r.Variant.Portable))
+	baseline := setOf(strings.Fields(localpath.WithoutLookups(r.Baseline.Portable)))
+	variant := setOf(strings.Fields(localpath.WithoutLookups(r.Variant.Portable)))
 	var flags []string
 	for _, word := range slices.Concat(baseline, variant) {
 		if strings.HasPrefix(word, "-") && baseline.has(word) != variant.has(word) {

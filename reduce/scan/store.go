@@ -2,6 +2,7 @@ package scan
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -62,17 +63,30 @@ func (s store) load(in campaign.Input) (stored state, ok bool) {
 // begin marks an input as unfinished, and clears the findings of an earlier run. Those that the user has made or edited stay.
 func (s store) begin(in campaign.Input) error {
 	folder := s.FolderOf(in)
-	// A folder from before there were ledgers has no proof for its findings, so they stay too.
-	var older state
-	if !folder.HasLedger() && campaign.ReadJSON(folder.Path(stateFile), &older) == nil {
-		if err := folder.Adopt(stateFile, campaign.DigestAsWritten(older)); err != nil {
-			return err
-		}
+	if err := adoptOlder(folder); err != nil {
+		return err
 	}
 	if err := folder.Remove(stateFile); err != nil {
 		return err
 	}
 	return folder.Clear()
+}
+
+// adoptOlder takes over the JSON files of a folder from before there were ledgers. There is no proof for its programs, so its findings stay.
+func adoptOlder(folder outfile.Folder) error {
+	var older state
+	if folder.HasLedger() || campaign.ReadJSON(folder.Path(stateFile), &older) != nil {
+		return nil
+	}
+	err := folder.Adopt(stateFile, campaign.DigestAsWritten(older))
+	for _, f := range older.Findings {
+		var described describedCase
+		name := filepath.Join(filepath.Base(f.Folder), campaign.CaseFile)
+		if campaign.ReadJSON(folder.Path(name), &described) == nil {
+			err = errors.Join(err, folder.Adopt(name, campaign.DigestAsWritten(described)))
+		}
+	}
+	return err
 }
 
 func (s store) finish(in campaign.Input, done state) error {

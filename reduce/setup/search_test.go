@@ -260,7 +260,7 @@ func TestAFlagThatHasNoPlace(t *testing.T) {
 		"it changes nothing":      {lowering.ErrNoEffect, verdict.NotReproduced, false},
 		"nothing can be run":      {lowering.ErrNotRunnable, verdict.Inconclusive, false},
 		"no lowering":             {stuck("error: failed to legalize", false), verdict.Inconclusive, false},
-		"the program is not read": {stuck("error: expected type", true), verdict.NotReproduced, false},
+		"the program is not read": {stuck("error: expected type", true), verdict.Inconclusive, false},
 		"the tool lacks it":       {stuck("Unknown command line argument", false), verdict.NotReproduced, true},
 		"the disk is full":        {errors.New("no space left on device"), verdict.NotReproduced, true},
 	} {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/mlirtext/port"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
@@ -68,6 +69,9 @@ func (f Finding) RequestFor(options task.Options, anyWillDo bool) (task.Request,
 	}
 	t, err := f.ToolchainAmong(options.Toolchains, anyWillDo)
 	request.Release = t.Release
+	if t.Release != f.Release {
+		request.Program = port.Renumbered(request.Program, f.Release, t.Release)
+	}
 	return request, err
 }
 

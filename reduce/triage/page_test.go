@@ -117,3 +117,56 @@ func TestPageInChromium(t *testing.T) {
 	assert.Contains(t, body, "groups 41; injected 0; fetched 0; marked 1,-1; removed 1; plotted true; "+
 		"link ./a%20%231%3F%22.mlir/reduced.mlir; filtered folding of t.other7_")
 }
+
+func TestThePageShowsWhatIsNewKnownAndFixed(t *testing.T) {
+	const fresh, known, fixed = "llvm-216289", "llvm-90238", "llvm-145514"
+	t.Setenv("MLIR_PREFIX", examples.Prefix(t, 21))
+	config := configured(t)
+	config.Options.Toolchains, config.NamedToolchains = withExample(t, config, known), true
+	lastNight := config
+	lastNight.Dir = "last-night"
+	run(t, lastNight)
+
+	withExample(t, config, fresh)
+	withExample(t, config, fixed)
+	config.Known = []string{lastNight.Dir}
+	summary, _ := run(t, config)
+	for name, groups := range map[string][]Group{fresh: summary.Groups, known: summary.Known, fixed: summary.Fixed} {
+		require.Len(t, groups, 1, name)
+		assert.Equal(t, []string{name}, groups[0].Findings)
+	}
+
+	path, err := filepath.Abs(filepath.Join(config.Dir, pageFile))
+	require.NoError(t, err)
+	document := inChromium(t, path, `
+		const shown = selector => Array.from(document.querySelectorAll(selector)).filter(e => e.checkVisibility());
+		const texts = selector => shown(selector).map(e => e.textContent.trim()).join();
+		const type = text => { filter.value = text; filter.dispatchEvent(new Event("input")); };
+		const facts = ["headings " + texts("h2"), "statuses " + texts(".status"), "programs " + shown(".program").length];
+		type("known");
+		facts.push("known " + texts(".title"));
+		shown(".group > summary")[0].click();
+		facts.push("opened " + texts(".program").includes("arith.index_castui"), "links " + texts(".links a"));
+		facts.push("search " + new URL(shown("a.search")[0].href).searchParams.get("q"));
+		type("fixed");
+		facts.push("fixed " + texts(".title"));
+		document.body.textContent = facts.join("\n");`)
+	_, body, _ := strings.Cut(document, "<body>")
+	assert.Contains(t, body, `headings Known from an earlier triage,Fixed
+statuses known,fixed
+programs 1
+known IndexCastUIOfIndexCastUI on arith.index_castui
+opened true
+links report.md,test-ir.mlir,test-run.mlir,Search the tracker
+search is:issue "IndexCastUIOfIndexCastUI"
+fixed folding of tosa.cast`)
+}
+
+func TestSearchLinksGoToTheProductsTracker(t *testing.T) {
+	terms := []string{"a&b", "fold"}
+	const query = "q=is%3Aissue+%22a%26b%22+%22fold%22"
+	assert.Equal(t, "https://github.com/llvm/llvm-project/issues?"+query, searchLink("", terms))
+	assert.Equal(t, "https://github.com/iree-org/iree/issues?"+query, searchLink("IREE 3.4.0", terms))
+	assert.Equal(t, "https://github.com/search?type=issues&"+query, searchLink("acme", terms))
+	assert.Empty(t, searchLink("", nil))
+}

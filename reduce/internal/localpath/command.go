@@ -29,8 +29,12 @@ func Command(command pipeline.Command, file string) string {
 		}
 	}
 	text := strings.ReplaceAll(command.Shell(file), libraryPlaceholder+"/", LibraryFolder)
+	text = strings.ReplaceAll(text, "| mlir-cpu-runner ", "| "+runnerLookup+" ")
 	return versionedLibrary.ReplaceAllString(text, "$$(ls $1* | head -1)")
 }
+
+// MLIR 20 has renamed the runner.
+const runnerLookup = "$(command -v mlir-runner || echo mlir-cpu-runner)"
 
 // A package has its libraries only under a name such as libmlir_runner_utils.so.21.1, which no other build has.
 // So the shell is left to look the name up.
@@ -39,8 +43,10 @@ var (
 	libraryLookup    = regexp.MustCompile(`\$\(ls (\$MLIR_LIB/lib\w+\.so)\* \| head -1\)`)
 )
 
-// WithoutLookups returns a text in which the commands of [Command] name their libraries outright.
-func WithoutLookups(text string) string { return libraryLookup.ReplaceAllString(text, "$1") }
+// WithoutLookups returns a text in which the commands of [Command] name their runner and their libraries outright.
+func WithoutLookups(text string) string {
+	return libraryLookup.ReplaceAllString(strings.ReplaceAll(text, runnerLookup, "mlir-cpu-runner"), "$1")
+}
 
 func portableWords(words []string) (changed []string) {
 	for _, word := range words {
