@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -75,7 +76,8 @@ func TestUnderGitBisect(t *testing.T) {
 	finding, repository := triaged(t, "llvm-219456"), t.TempDir()
 	git := func(args ...string) string {
 		t.Helper()
-		cmd := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=test", "-c", "user.email=test@localhost"}, args...)...)
+		identity := []string{"-c", "user.name=test", "-c", "user.email=test@localhost"}
+		cmd := exec.CommandContext(t.Context(), "git", slices.Concat(identity, args)...)
 		cmd.Dir, cmd.Env = repository, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "LC_ALL=C")
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, "%s", out)

@@ -62,7 +62,7 @@ func TestTriageWritesTestsThatTheFixPasses(t *testing.T) {
 			test := readFile(t, filepath.Join(dir, name, "test-ir.mlir"))
 			assert.Contains(t, test, c.has)
 			assert.Len(t, regexp.MustCompile(`(?m)^func.func `).FindAllString(test, -1), 1, test)
-			assert.Len(t, regexp.MustCompile(`(?m)^// RUN: mlir-opt %s( --mlir-print-local-scope)? \S+ \\$`).FindAllString(test, -1), 1, test)
+			assert.Regexp(t, `^// RUN: mlir-opt %s( --mlir-print-local-scope)? \S+ \\\n// RUN:   \| FileCheck %s\n\n`, test)
 		})
 	}
 }

@@ -34,10 +34,8 @@ func (s *Screen) miscompiles(ctx context.Context, c compiled) ([][]int, NotRun, 
 	switch {
 	case s.config.Toolchain.Runner == "":
 		return nil, NotRun{Why: NoRunner}, nil
-	case c.lowering.Empty() && c.stuck != nil:
-		return nil, NotRun{Why: NoLowering, Detail: c.stuck.Reason().Gist()}, nil
 	case c.lowering.Empty():
-		return nil, NotRun{Why: NoLowering}, nil
+		return nil, NotRun{Why: NoLowering, Detail: c.stuck}, nil
 	}
 	r := s.newRunner(c.lowering)
 	comparisons := make([]comparison, len(c.levels))

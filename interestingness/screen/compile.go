@@ -14,8 +14,8 @@ import (
 type compiled struct {
 	// levels starts with the program as it is. It is empty if the program cannot share a process.
 	levels   []level
-	lowering pipeline.Command     // empty if the program cannot be run
-	stuck    *lowering.StuckError // may then say why
+	lowering pipeline.Command // empty if the program cannot be run
+	stuck    string           // may then say why
 	// unscreened are the trials about which nothing is known.
 	unscreened []int
 }
@@ -75,7 +75,10 @@ func (s *Screen) survey(ctx context.Context, program string) (compiled, error) {
 	if err != nil || swept[0].Status != batch.Done {
 		return compiled{}, err
 	}
-	c := compiled{lowering: survey.Lowering, stuck: survey.Stuck}
+	c := compiled{lowering: survey.Lowering}
+	if survey.Stuck != nil {
+		c.stuck = survey.Stuck.Reason().Gist()
+	}
 	for _, result := range swept {
 		if result.Status == batch.Done {
 			c.levels = append(c.levels, level{text: result.Text})

@@ -74,7 +74,8 @@ func (s *Screen) effectsOf(ctx context.Context, c compiled) (effects, error) {
 				all[name] = map[int]string{}
 			}
 			for _, f := range l.failures {
-				if f.Status == batch.Failed && !s.trials[f.trial].refusing && !s.trials[f.trial].Lowers { // perhaps only on another function
+				trial := s.trials[f.trial]
+				if f.Status == batch.Failed && !trial.refusing && !trial.Lowers { // perhaps only on another function
 					all[name][f.trial] += fmt.Sprint("error of ", f.trial)
 				}
 			}
@@ -136,7 +137,7 @@ func (s *Screen) harnessed(ctx context.Context, entry harness.Entry, classes [][
 	exactly := s.config.Tolerance == output.Tolerance{}
 	c, err := s.survey(ctx, h.Program(harness.Form{Digits: !exactly, Bits: exactly}))
 	if refusal, refused := errors.AsType[*lowering.StuckError](err); refused {
-		return compiled{stuck: refusal}, nil
+		return compiled{stuck: refusal.Reason().Gist()}, nil
 	}
 	if err != nil || c.lowering.Empty() {
 		return c, err

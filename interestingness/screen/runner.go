@@ -103,7 +103,9 @@ func (r *runner) observe(ctx context.Context, comparisons []comparison) error {
 				return err
 			}
 		}
-		undecided := slices.DeleteFunc(slices.Clone(c.variants), func(v *observed) bool { return v.onlyWritten || i > 0 && sound(v.written) })
+		undecided := slices.DeleteFunc(slices.Clone(c.variants), func(v *observed) bool {
+			return v.onlyWritten || i > 0 && sound(v.written)
+		})
 		variants = append(variants, undecided...)
 		if i > 0 && len(undecided) > 0 {
 			baselines = append(baselines, c.baseline)

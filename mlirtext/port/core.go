@@ -25,10 +25,10 @@ var coreRules = []rule{
 	{21, "memref.assume_alignment", "no result", "a result", addAlignedResult, dropAlignedResult},
 	batchMatmul.withMaps(21),
 
-	matmul.transposed(22, 0),
-	matmul.transposed(22, 1),
-	batchMatmul.transposed(22, 0),
-	batchMatmul.transposed(22, 1),
+	matmul.transposed(0),
+	matmul.transposed(1),
+	batchMatmul.transposed(0),
+	batchMatmul.transposed(1),
 	{22, "linalg.map", "no argument for the init", "an argument for the init", addInitArgument, dropInitArgument},
 	{22, "vector.splat", "vector.splat", "vector.broadcast", splatAsBroadcast, nil},
 	{22, "vector.extractelement", "vector.extractelement", "vector.extract", withDynamicPosition("vector.extract", 1), nil},
@@ -153,8 +153,8 @@ func (c contraction) withMaps(release int) rule {
 	return rule{release, c.name, "the op's name", "indexing_maps", up, down}
 }
 
-// transposed is the rule for the release that has lost the op of that name with one operand transposed.
-func (c contraction) transposed(release, operand int) rule {
+// transposed is the rule for the op of that name with one operand transposed, which MLIR 22 has lost.
+func (c contraction) transposed(operand int) rule {
 	name := c.name + transposedNames[operand]
 	up := func(e editor) error {
 		if !e.Custom() {
@@ -164,7 +164,7 @@ func (c contraction) transposed(release, operand int) rule {
 		}
 		return nil
 	}
-	return rule{release, name, name, c.name, up, nil}
+	return rule{22, name, name, c.name, up, nil}
 }
 
 // mapper returns the body of a linalg.map, or nil.

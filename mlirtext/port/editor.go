@@ -156,7 +156,7 @@ func tensorOf(element mlirtext.Type, dims ...int) mlirtext.Type {
 func listOf(numbers []int) string { return strings.ReplaceAll(fmt.Sprint(numbers), " ", ", ") }
 
 // renamed is the rule for an op that has only changed its name.
-func renamed(release int, older, newer string) rule {
+func renamed(release int, older, newer string) rule { //nolint:unparam // each row of the tables says its release
 	to := func(name string) func(editor) error {
 		return func(e editor) error {
 			e.Rename(name)

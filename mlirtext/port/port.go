@@ -63,7 +63,9 @@ type rule struct {
 }
 
 // rules are sorted by release.
-var rules = slices.SortedStableFunc(slices.Values(slices.Concat(tosaRules, coreRules)), func(a, b rule) int { return a.release - b.release })
+var rules = slices.SortedStableFunc(slices.Values(slices.Concat(tosaRules, coreRules)), func(a, b rule) int {
+	return a.release - b.release
+})
 
 // To rewrites the ops of a module that are in generic form, and those that have only been renamed.
 // From is the release that has printed the module, or 0. The error is a [*NoCounterpartError].

@@ -33,7 +33,8 @@ type Isolated struct {
 	Arguments    []string `json:"arguments,omitempty"`
 	Results      []string `json:"results,omitempty"`
 	WrongResults []string `json:"wrong_results,omitempty"`
-	// Right, if not empty, is what the pass might rightly make. It is what RightRelease makes, or if that is 0, After with the right constants.
+	// Right, if not empty, is what the pass might rightly make.
+	// It is what RightRelease makes, or if that is 0, After with the right constants.
 	Right        string `json:"right,omitempty"`
 	RightRelease int    `json:"right_release,omitempty"`
 }

@@ -38,7 +38,9 @@ func (s subject) otherToolchains() (toolchains []toolchain.Toolchain) {
 
 // compareReleases runs the needed passes on each other release.
 func (s subject) compareReleases(ctx context.Context, needed neededPasses) ([]otherRelease, error) {
-	toolchains := slices.DeleteFunc(s.otherToolchains(), func(t toolchain.Toolchain) bool { return t.Runner == "" && !s.diagnosis.Compiling })
+	toolchains := slices.DeleteFunc(s.otherToolchains(), func(t toolchain.Toolchain) bool {
+		return t.Runner == "" && !s.diagnosis.Compiling
+	})
 	whole := needed.withoutTestPass(s.diagnosis.Commands)
 	pairs := []pipeline.Pair{needed.Pair}
 	if s.diagnosis.Reference != "" { // the baseline has no lowering to share
@@ -85,7 +87,8 @@ func (s subject) replayOn(
 		}
 		seen, shows, err := s.Test.TryElsewhere(ctx, program, generic, there)
 		readable := true
-		if err == nil && !shows && !(seen.Baseline.OK() && seen.Variant.OK()) { // a pass may reject the program too
+		fails := !seen.Baseline.OK() || !seen.Variant.OK()
+		if err == nil && !shows && fails { // a pass may reject the program too
 			var outcome pipeline.Outcome
 			outcome, err = s.run(ctx, pipeline.Of(s.diagnosis.Opt()).On(t, true), program)
 			readable = outcome.OK()

@@ -164,7 +164,8 @@ func TestRemarks(t *testing.T) {
 }
 
 func onRelease(release int, outcome Outcome, baseline, variant string) otherRelease {
-	return otherRelease{Release{Release: release, Outcome: outcome}, differential.Evidence{Baseline: printing(baseline), Variant: printing(variant)}}
+	seen := differential.Evidence{Baseline: printing(baseline), Variant: printing(variant)}
+	return otherRelease{Release{Release: release, Outcome: outcome}, seen}
 }
 
 func TestAnotherReleaseIsHeldAgainstTheRightOutput(t *testing.T) {

@@ -62,7 +62,7 @@ func Lit(r finding.Result) (string, error) {
 	default:
 		checks = checksFor(right.Output)
 		if r.Verdict == verdict.WrongCode && slices.Equal(checks, checksFor(wrong.Output)) {
-			return "", errors.New("the outputs differ only in white space, unprintable bytes or the sign of a NaN, which a test should not pin")
+			return "", errors.New("the outputs differ only in white space, unprintable bytes or the sign of a NaN")
 		}
 		command += " | FileCheck %s --match-full-lines"
 		if len(checks) == 1 {

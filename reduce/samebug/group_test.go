@@ -70,8 +70,10 @@ func foldOf(flag, op string) *finding.Result {
 	return r
 }
 
-func onOp(op string, r *finding.Result) *finding.Result {
-	r.Explanation.Rewrite.Op = op
+// onGet is wrong code from a pass without patterns, which changes a t.get.
+func onGet(flag, before, after string) *finding.Result {
+	r := changedBy(flag, "", before, after)
+	r.Explanation.Rewrite.Op = "t.get"
 	return r
 }
 
@@ -165,9 +167,9 @@ func TestGrouping(t *testing.T) {
 			{changedBy("-fuse", "", "t.for affine.store memref.copy t.for", "memref.alloc memref.copy t.for affine.store")},
 		},
 		"two passes make the same change": {
-			{onOp("t.get", changedBy("-p", "", "t.br t.get", "t.br t.const")), onOp("t.get", changedBy("-q", "", "t.br t.get", "t.const t.br"))},
-			{onOp("t.get", changedBy("-r", "", "t.br t.get", "t.br t.other"))},
-			{onOp("t.get", changedBy("-s", "", "t.add t.get", "t.add t.const"))},
+			{onGet("-p", "t.br t.get", "t.br t.const"), onGet("-q", "t.br t.get", "t.const t.br")},
+			{onGet("-r", "t.br t.get", "t.br t.other")},
+			{onGet("-s", "t.add t.get", "t.add t.const")},
 		},
 		"crashes": {
 			{
@@ -257,7 +259,7 @@ func TestSearchTerms(t *testing.T) {
 }
 
 func TestAmongEarlierGroups(t *testing.T) {
-	get := func(flag string) *finding.Result { return onOp("t.get", changedBy(flag, "", "t.br t.get", "t.br")) }
+	get := func(flag string) *finding.Result { return onGet(flag, "t.br t.get", "t.br") }
 	earlier := groupsOf(foldOf("-p", "t.cast"), get("-p"), get("-q"))
 	require.Len(t, earlier, 2)
 	for name, c := range map[string]struct {
@@ -267,7 +269,7 @@ func TestAmongEarlierGroups(t *testing.T) {
 		"the same folder under another pass": {foldOf("-q", "t.cast"), true},
 		"another folder":                     {foldOf("-p", "t.clamp"), false},
 		"a third pass with the same change":  {get("-r"), true},
-		"one of two passes, on other code":   {onOp("t.get", changedBy("-q", "", "t.add t.get", "t.add")), true},
+		"one of two passes, on other code":   {onGet("-q", "t.add t.get", "t.add"), true},
 		"a crash in that pass":               {crashed(22, "-p", "t.get", "SIGSEGV"), false},
 	} {
 		assert.Equal(t, c.known, groupsOf(c.result)[0].Among(earlier) >= 0, name)
@@ -275,7 +277,8 @@ func TestAmongEarlierGroups(t *testing.T) {
 }
 
 func TestOnTwoBuilds(t *testing.T) {
-	printing := func(output string, r *finding.Result) *finding.Result {
+	printing := func(output, pattern string) *finding.Result {
+		r := changedBy("-p", pattern, "t.a", "")
 		r.Variant.Output = output
 		return r
 	}
@@ -286,8 +289,8 @@ func TestOnTwoBuilds(t *testing.T) {
 	}{
 		"one folder":                  {foldOf("-p", "t.cast"), foldOf("-p", "t.cast"), true},
 		"another folder":              {foldOf("-p", "t.cast"), foldOf("-p", "t.clamp"), false},
-		"a pattern that was renamed":  {printing("1", changedBy("-p", "A", "t.a", "")), printing("1", changedBy("-p", "B", "t.a", "")), true},
-		"another pattern":             {printing("1", changedBy("-p", "A", "t.a", "")), printing("2", changedBy("-p", "B", "t.a", "")), false},
+		"a pattern that was renamed":  {printing("1", "A"), printing("1", "B"), true},
+		"another pattern":             {printing("1", "A"), printing("2", "B"), false},
 		"a crash for wrong code":      {foldOf("-p", "t.cast"), crashed(22, "-p", "t.cast", "SIGSEGV"), false},
 		"an assertion for a segfault": {crashed(22, "-p", "t.a", "SIGSEGV"), asserting(first), true},
 		"another assertion":           {asserting(first), asserting(second), false},

@@ -10,7 +10,7 @@ func related(a, b traits) bool {
 	switch {
 	case a.basis != b.basis:
 		return false
-	case showsWithout(a, b) && showsWithout(b, a):
+	case eachShowsAlone(a, b):
 		// One way round is not enough, since a release may hide a bug from only some programs.
 		return false
 	case a.change.ownCode && (showsWithout(a, b) || showsWithout(b, a)):
@@ -35,8 +35,10 @@ func related(a, b traits) bool {
 // sameEdit reports whether two passes make the same wrong change to the same op.
 // Only one of them may use the faulty code in some release, so releases count only if they disagree both ways.
 func sameEdit(a, b traits) bool {
-	return a.change.edit != "" && a.change.edit == b.change.edit && !(showsWithout(a, b) && showsWithout(b, a))
+	return a.change.edit != "" && a.change.edit == b.change.edit && !eachShowsAlone(a, b)
 }
+
+func eachShowsAlone(a, b traits) bool { return showsWithout(a, b) && showsWithout(b, a) }
 
 // showsWithout reports whether some release has one finding's bug and not the other's.
 func showsWithout(a, b traits) bool {

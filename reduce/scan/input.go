@@ -116,7 +116,9 @@ func (s *scanner) scanText(ctx context.Context, in campaign.Input, path, text st
 // toDo returns the programs that an entry has left unfinished, or all if it is new.
 func (e *Entry) toDo(parts int) (all []Unfinished) {
 	if len(e.Unfinished) > 0 {
-		return slices.DeleteFunc(slices.Clone(e.Unfinished), func(at Unfinished) bool { return at.Part < 0 || at.Part >= parts || at.Done < 0 })
+		return slices.DeleteFunc(slices.Clone(e.Unfinished), func(at Unfinished) bool {
+			return at.Part < 0 || at.Part >= parts || at.Done < 0 // as in a damaged state
+		})
 	}
 	for part := range parts {
 		all = append(all, Unfinished{Part: part})

@@ -75,7 +75,8 @@ func (s store) begin(in campaign.Input) error {
 // adoptOlder takes over the JSON files of a folder from before there were ledgers. There is no proof for its programs, so its findings stay.
 func adoptOlder(folder outfile.Folder) error {
 	var older state
-	if folder.HasLedger() || campaign.ReadJSON(folder.Path(stateFile), &older) != nil {
+	isOlder := !folder.HasLedger() && campaign.ReadJSON(folder.Path(stateFile), &older) == nil
+	if !isOlder {
 		return nil
 	}
 	err := folder.Adopt(stateFile, campaign.DigestAsWritten(older))

@@ -4,7 +4,8 @@ import (
 	"slices"
 )
 
-// Expecting returns few directives that accept a function as it is when right, and refuse it as it is when wrong. It returns nil if none do.
+// Expecting returns few directives that accept a function as it is when right, and refuse it as it is when wrong.
+// It returns nil if none do.
 func Expecting(function, right, wrong string) []Directive {
 	good, bad := linesOf(right, function), linesOf(wrong, function)
 	const mostTelling = 4
@@ -45,7 +46,8 @@ func labelOf(function string) Directive {
 	return Directive{Label, []part{{literal: "func.func @" + function}}}
 }
 
-// firstToTell returns the directives for the first choice of lines that tells right from wrong. The last resort is all lines, one after another.
+// firstToTell returns the directives for the first choice of lines that tells right from wrong.
+// The last resort is all lines, one after another.
 func firstToTell(function string, lines []line, right, wrong string, choices ...[]int) []Directive {
 	if len(lines) == 0 {
 		return nil

@@ -126,7 +126,7 @@ func (p Plan) Outline(name string) Outlined {
 		}
 		parts[at] = append(parts[at], body.Ops[i])
 	}
-	rest := append(parts[afterCall], body.Last())
+	rest := slices.Concat(parts[afterCall], []*mlirtext.Op{body.Last()})
 	function, arguments, results := functionOf(name, parts[inside], rest)
 	call := build.Call(name, arguments, build.TypesOf(results)...)
 	for _, op := range rest {
