@@ -126,7 +126,8 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 	}
 	f.Folder = filepath.Join(p.input.Folder, p.folderFor(f))
 	c := campaign.Case{Version: campaign.CaseVersion, Release: p.toolchain.Release, Flags: []string{f.Flag}, Seed: p.Seed}
-	c.Seen = campaign.Seen{Kind: f.Verdict, Assertion: result.NeedsAssertions(), Build: p.store.BuildOf(ctx, p.Options.Pool, p.toolchain.Opt)}
+	build := p.store.BuildOf(ctx, p.Options.Pool, p.toolchain.Opt)
+	c.Seen = campaign.Seen{Kind: f.Verdict, Assertion: result.NeedsAssertions(), Build: build}
 	if err := p.store.writeFinding(p.input, f, c, p.path, suspect.Program); err != nil {
 		return err
 	}

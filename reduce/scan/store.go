@@ -72,7 +72,8 @@ func (s store) begin(in campaign.Input) error {
 	return folder.Clear()
 }
 
-// adoptOlder takes over the JSON files of a folder from before there were ledgers. There is no proof for its programs, so its findings stay.
+// adoptOlder takes over the JSON files of a folder from before there were ledgers.
+// There is no proof for its programs, so its findings stay.
 func adoptOlder(folder outfile.Folder) error {
 	var older state
 	isOlder := !folder.HasLedger() && campaign.ReadJSON(folder.Path(stateFile), &older) == nil
