@@ -15,8 +15,11 @@ type allowedBy struct {
 }
 
 func detectAllowedDifference(e evidence, run *Run, badSide Role) (Bug, bool) {
+	if !e.differsIn(run) || badSide != Variant {
+		return Bug{}, false
+	}
 	legality, rules := legalityOf(run.Baseline, run.Variant)
-	if !e.differsIn(run) || legality != eval.Legal || badSide != Variant {
+	if legality != eval.Legal {
 		return Bug{}, false
 	}
 	s := all{anyDifference(e.Tolerance), allowedBy{rules[0]}, faultless{}}

@@ -16,7 +16,8 @@ func foldBranches(p *program, e *edits) {
 	for _, o := range p.ops {
 		for i, region := range o.Regions {
 			if len(region.Blocks) > 1 {
-				e.restructure(o, fmt.Sprint("tidy", i), func(d *draft, o *op) bool { return tidyBlocks(d, o.Regions[i]) })
+				e.restructure(o, fmt.Sprint("tidy", i), func(d *draft, o *op) bool { return tidyBlocks(d, o.Regions[i], nil) })
+				listBlockEdits(region, e)
 			}
 		}
 		for i := range o.Successors {
@@ -30,12 +31,61 @@ func foldBranches(p *program, e *edits) {
 	}
 }
 
+// listBlockEdits removes each block that no branch leads to, and has branches skip each that only jumps on.
+// A block goes by its terminator.
+func listBlockEdits(region *mlirtext.Region, e *edits) {
+	for _, b := range deadBlocks(region) {
+		if b.Last() != nil {
+			e.restructure(b.Last(), "dead block", removeDeadBlock)
+		}
+	}
+	for _, b := range region.Blocks[1:] {
+		if onlyJumps(b) {
+			e.restructure(b.Last(), "skip block", skipBlock)
+		}
+	}
+}
+
+func removeDeadBlock(d *draft, terminator *op) bool {
+	region := terminator.Parent.Parent
+	others := slices.DeleteFunc(deadBlocks(region), func(b *block) bool { return b == terminator.Parent })
+	return tidyBlocks(d, region, others)
+}
+
+// onlyJumps reports whether a block takes nothing, and does nothing but go to another that takes nothing.
+func onlyJumps(b *block) bool {
+	return len(b.Args) == 0 && len(b.Ops) == 1 && isJump(b.Last()) && len(b.Last().Operands) == 0 && b.Last().Successors[0] != b
+}
+
+func skipBlock(d *draft, jump *op) bool {
+	skipped, region := jump.Parent, jump.Parent.Parent
+	if !onlyJumps(skipped) {
+		return false
+	}
+	dead := deadBlocks(region)
+	for _, b := range region.Blocks {
+		for i := 0; b.Last() != nil && i < len(b.Last().Successors); i++ {
+			if b.Last().Successors[i] == skipped {
+				b.Last().Successors[i] = jump.Successors[0]
+			}
+		}
+	}
+	return tidyBlocks(d, region, dead)
+}
+
+// deadBlocks returns those, other than the entry, that no branch leads to.
+func deadBlocks(region *mlirtext.Region) []*block {
+	predecessors := countPredecessors(region)
+	return slices.DeleteFunc(slices.Clone(region.Blocks[1:]), func(b *block) bool { return predecessors[b] > 0 })
+}
+
 func takeEdge(d *draft, branch *op, successor int) bool {
+	dead := deadBlocks(branch.Parent.Parent)
 	target := branch.Successors[successor]
 	first, _ := dialect.SuccessorOperands(branch, successor)
 	branch.Name, branch.Properties = branch.Dialect()+".br", nil
 	branch.Operands, branch.Successors = branch.Operands[first:first+len(target.Args)], []*block{target}
-	tidyBlocks(d, branch.Parent.Parent)
+	tidyBlocks(d, branch.Parent.Parent, dead)
 	return true
 }
 
@@ -49,24 +99,26 @@ func (p *program) returnEarly(d *draft, branch *op) bool {
 	if slices.Contains(operands, nil) || len(branch.Successors) == 0 {
 		return false
 	}
+	dead := deadBlocks(branch.Parent.Parent)
 	branch.Name = "func.return"
 	branch.Properties = nil
 	branch.Operands = operands
 	branch.Successors = nil
 	b.insert(d, branch)
 	d.Flush()
-	tidyBlocks(d, branch.Parent.Parent)
+	tidyBlocks(d, branch.Parent.Parent, dead)
 	return true
 }
 
-// tidyBlocks removes the blocks that cannot be reached, and joins each block to its only predecessor.
-func tidyBlocks(d *draft, region *mlirtext.Region) bool {
+// tidyBlocks removes the blocks that cannot be reached from the entry or from some dead ones that are to stay,
+// since a bug may need those. It joins each block to its only predecessor.
+func tidyBlocks(d *draft, region *mlirtext.Region, staying []*block) bool {
 	if len(region.Blocks) < 2 {
 		return false
 	}
 	count := len(region.Blocks)
 	reached := map[*block]bool{}
-	for work := []*block{region.Blocks[0]}; len(work) > 0; {
+	for work := slices.Concat(region.Blocks[:1], staying); len(work) > 0; {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
 		if !reached[b] && b.Last() != nil {

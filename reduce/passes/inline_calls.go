@@ -111,5 +111,5 @@ func spliceBlocks(d *draft, call *op, blocks []*block) {
 	head.Append(blocks[0].Ops...)
 	region.Blocks = slices.Insert(region.Blocks, slices.Index(region.Blocks, head)+1, append(blocks[1:], tail)...)
 	d.Flush()
-	tidyBlocks(d, region)
+	tidyBlocks(d, region, nil)
 }

@@ -67,7 +67,7 @@ func All(config Config) []reduce.Pass {
 			Edits: local(constantValues), Together: anyNumber},
 		{Name: "drop-values", Description: "drop results, iter_args, inputs, and arguments of blocks and functions",
 			Edits: local(dropValues), Together: structural},
-		{Name: "fold-branches", Description: "make a branch go one way, and merge blocks",
+		{Name: "fold-branches", Description: "make a branch go one way, and remove, skip and merge blocks",
 			Edits: local(foldBranches), Together: structural},
 		{Name: "inline-calls", Description: "replace a call by the body of its function",
 			Edits: local(inlineCalls)},

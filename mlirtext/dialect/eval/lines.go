@@ -23,7 +23,7 @@ const mostLines = 1 << 19
 
 // linesOf splits an output. All that follows the first [mostLines] counts as one line.
 func linesOf(printed string) []line {
-	var lines []line
+	lines := make([]line, 0, min(strings.Count(printed, "\n"), mostLines)+1)
 	start := 0
 	for text := range strings.Lines(printed) {
 		if len(lines) == mostLines {
