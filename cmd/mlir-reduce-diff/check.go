@@ -4,15 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/finding"
+	"mlir-reduce-diff/reduce/stored"
 	"mlir-reduce-diff/reduce/task"
+	"slices"
+	"strings"
 )
 
 type checkCommand struct {
 	inputFlags
 	Explain bool `group:"Output" help:"Also find the passes that matter, and the side that is wrong. --report, --lit and --lit-ir imply it."`
 	Bisect  bool `group:"Output" help:"Exit as git bisect run wants: 0 without the bug, 1 with it, 125 if that cannot be told."`
+}
+
+// asksForBisect goes by the words, since they may be what cannot be parsed.
+func asksForBisect(args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--bisect") && arg != "--bisect=false" })
 }
 
 // The statuses that git bisect run knows.
@@ -44,7 +51,11 @@ func (cmd *checkCommand) judge(ctx context.Context, c console, j job) (finding.R
 	if cmd.Explain || j.options.Thorough || cmd.Bisect && j.folder != nil {
 		steps = append(steps, task.Explaining)
 	}
-	return runSteps(ctx, c, j.request, j.options, steps)
+	result, err := runSteps(ctx, c, j.request, j.options, steps)
+	if j.folder != nil {
+		result = stored.Retested(j.folder.Result, result)
+	}
+	return result, err
 }
 
 // bisect judges one commit. What is wrong with its build skips it. An error is in the command or the input, and so ends the bisection.
@@ -77,7 +88,7 @@ func (cmd *checkCommand) bisect(ctx context.Context, c console) error {
 		return err
 	}
 	switch {
-	case result.Verdict == verdict.NotReproduced, result.Verdict == verdict.AllowedDifference:
+	case stored.Gone(result.Verdict):
 		return bisectGood
 	case !result.Verdict.IsBug():
 		return skip(fmt.Errorf("the verdict is %s", result.Verdict))

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -43,6 +44,41 @@ func TestCheckTakesAFolder(t *testing.T) {
 	}
 }
 
+func TestOneMissDoesNotClearAFlakyBug(t *testing.T) {
+	t.Parallel()
+	folder, fixed := triaged(t, "llvm-118450"), examples.Prefix(t, 20)
+	assert.Equal(t, bisectGood, invoke(t, "", "check", "--bisect", folder, "--mlir", fixed).status)
+	path := filepath.Join(folder, "result.json")
+	flaky := regexp.MustCompile(`"runs": \d+,\s*"shown"`).ReplaceAllString(readFile(t, path), `"runs": 99, "shown"`)
+	require.NoError(t, os.WriteFile(path, []byte(flaky), 0o600))
+	o := invoke(t, "", "check", "--bisect", folder, "--mlir", fixed)
+	assert.Equal(t, bisectSkip, o.status, o)
+	assert.Contains(t, o.stdout, "may be chance")
+}
+
+// In generic form, MLIR 22 reads the number that 19 has for maxu as maxnumf.
+func TestAFolderOfAnotherReleaseKeepsItsMeaning(t *testing.T) {
+	t.Parallel()
+	const text = `func.func @main() {
+  %m = memref.alloca() : memref<i32>
+  %three = arith.constant 3 : i32
+  %six = arith.constant 6 : i32
+  memref.store %three, %m[] : memref<i32>
+  %old = memref.atomic_rmw maxu %six, %m[] : (i32, memref<i32>) -> i32
+  %new = memref.load %m[] : memref<i32>
+  %both = vector.splat %new : vector<2xi32>
+  vector.print %both : vector<2xi32>
+  return
+}
+`
+	folder := filepath.Dir(tempFile(t, "case.json", `{"version": 2, "mlir": 19, "flags": ["-canonicalize"]}`))
+	generic := examples.Opt(t, 19, text, "--mlir-print-op-generic")
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "input.mlir"), []byte(generic), 0o600))
+	o, result := invokeJSON(t, "check", folder, "--mlir", examples.Prefix(t, 22))
+	require.NotNil(t, result.Variant, o)
+	assert.Equal(t, "( 6, 6 )\n", result.Variant.Output, o)
+}
+
 func TestBisectStatuses(t *testing.T) {
 	t.Parallel()
 	// On MLIR 19 -arith-expand gets this program wrong, and on 22 -int-range-optimizations does.
@@ -63,6 +99,7 @@ func TestBisectStatuses(t *testing.T) {
 		"an undefined program":        {[]string{undefined.Dir, on(22)}, bisectSkip},
 		"no build":                    {[]string{crash.Dir, "--mlir", t.TempDir()}, bisectSkip},
 		"no input":                    {[]string{"no-such-file.mlir", on(22)}, bisectAbort},
+		"a value for the flag":        {[]string{"no-such-file.mlir", "--bisect=true"}, bisectAbort},
 		"a mistyped flag":             {[]string{crash.Dir, "--mlri=x"}, bisectAbort},
 	} {
 		o := invoke(t, "", append([]string{"check", "--bisect"}, c.args...)...)

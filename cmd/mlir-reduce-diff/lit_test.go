@@ -45,10 +45,10 @@ func TestTriageWritesTestsThatTheFixPasses(t *testing.T) {
 		fixedIn int
 		has     string
 	}{
-		"llvm-145514": {22, "dense<1>"},          // a folder
-		"llvm-129414": {21, "linalg.generic"},    // a pattern
-		"llvm-139491": {22, "llvm.intr.tanh"},    // a lowering, whose wrong result is a NaN
-		"llvm-118450": {20, "CHECK-LABEL: func"}, // a crash
+		"llvm-145514": {22, "dense<1>"},                // a folder
+		"llvm-129414": {21, "linalg.generic"},          // a pattern
+		"llvm-139491": {22, "llvm.intr.tanh"},          // a lowering, whose wrong result is a NaN
+		"llvm-118450": {20, "CHECK-LABEL: func @main"}, // a crash
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, fixed, dir := examples.Load(t, name), examples.Prefix(t, c.fixedIn), t.TempDir()

@@ -99,7 +99,7 @@ func run(ctx context.Context, args []string, c console) exitStatus {
 		return interrupted
 	case err != nil && !isStatus:
 		c.sayf("mlir-reduce-diff: %s\n", explainTypo(err, args, parser.Model))
-		if slices.Contains(args, "--bisect") {
+		if asksForBisect(args) {
 			return bisectAbort // for git, bad usage would mean that the commit has the bug
 		}
 		return badUsage

@@ -88,10 +88,10 @@ func (cmd *scanCommand) Run(ctx context.Context, c console) error {
 
 // scanTotals adds up the entries of a scan.
 type scanTotals struct {
-	findings, inconclusive, outOfTime, errors int
-	programs, refused, ported                 int
-	run, notRun, leftOut                      int
-	onlyCompiled                              map[string]int
+	findings, inconclusive, outOfTime, stalled, errors int
+	programs, refused, ported                          int
+	run, notRun, leftOut                               int
+	onlyCompiled                                       map[string]int
 }
 
 func (t *scanTotals) add(e scan.Entry) {
@@ -108,6 +108,9 @@ func (t *scanTotals) add(e scan.Entry) {
 	t.inconclusive += len(e.Inconclusive)
 	if e.RanOutOf > 0 {
 		t.outOfTime++
+	}
+	if e.Stalled {
+		t.stalled++
 	}
 	if e.Error != "" {
 		t.errors++
@@ -126,8 +129,11 @@ func (t *scanTotals) printCoverage(c console) {
 	if t.ported > 0 {
 		c.printf("Programs that were ported from another release: %d.\n", t.ported)
 	}
-	if t.outOfTime > 0 {
+	if t.outOfTime > t.stalled {
 		c.printf("The same command goes on where the time ran out.\n")
+	}
+	if t.stalled > 0 {
+		c.printf("Files that get no further without a larger --max-time: %d.\n", t.stalled)
 	}
 }
 

@@ -246,6 +246,7 @@ func TestScanGoesOnWhereTheTimeRanOut(t *testing.T) {
 	flags := []string{"--flag=-flatten-memref", "--flag=-scf-for-loop-range-folding"}
 	o := scan(append(flags, "--max-time=1ns")...)
 	assert.Contains(t, o.stdout, "kernels.mlir: out of time, with 3 of 3 programs left\n")
+	assert.Contains(t, o.stdout, "get no further without a larger --max-time: 1.")
 
 	const path = "found/kernels.mlir/state.json"
 	left := `"unfinished": [{"part": 1, "done": 1, "left": 1}]`

@@ -74,7 +74,7 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 func (cmd *triageCommand) conclude(c console, summary triage.Summary) error {
 	if cmd.Shard.Whole() {
 		for i, group := range slices.Concat(summary.Groups, summary.Known, summary.Fixed) {
-			if group.KnownFrom == nil || group.Status != "" {
+			if group.KnownFrom == nil || group.Status == triage.Fixed {
 				c.printf("%3d. %s: %s%s\n     %s\n", i+1, group.Verdict, group.Title, statusWords(group), firstNames(group.Findings))
 			}
 		}

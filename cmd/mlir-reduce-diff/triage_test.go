@@ -167,6 +167,8 @@ func TestNothingIsFixedWithoutAWitness(t *testing.T) {
 		"never-a-bug":       `{"version": 2, "mlir": 21, "kind": "wrong-code", "flags": ["-canonicalize"]}`,
 		"on-the-same-build": `{"version": 2, "mlir": 22, "kind": "wrong-code", "flags": ["-canonicalize"]}`,
 		"no-kind":           `{"version": 2, "mlir": 3, "kind": ["a note"], "flags": ["-canonicalize"]}`,
+		"some-crash":        `{"version": 2, "mlir": 3, "kind": "crash", "flags": ["-canonicalize"]}`,
+		"from-the-future":   `{"version": 2, "mlir": 99, "kind": "wrong-code", "flags": ["-canonicalize"]}`,
 		"an-assertion":      `{"version": 2, "mlir": 3, "kind": "crash", "assertion": true, "flags": ["-canonicalize"]}`,
 	} {
 		require.NoError(t, os.MkdirAll("found/"+name, 0o777))
@@ -174,7 +176,7 @@ func TestNothingIsFixedWithoutAWitness(t *testing.T) {
 		require.NoError(t, os.WriteFile("found/"+name+"/input.mlir", []byte(harmless), 0o600))
 	}
 	o := invoke(t, "", "triage", "found", "-o", "out", "--mlir", prefix)
-	assert.Contains(t, o.stdout, "Findings: 4. Not reproduced: 3. Inconclusive: 1. Errors: 0. Groups: 0,")
+	assert.Contains(t, o.stdout, "Findings: 6. Not reproduced: 4. Inconclusive: 2. Errors: 0. Groups: 0,")
 }
 
 func TestOneBugUnderTwoPassesIsOneGroup(t *testing.T) {

@@ -73,6 +73,13 @@ func FindToolchains(ctx context.Context, pool *toolchain.Pool, prefixes []string
 	return toolchain.Find(ctx, pool, prefixes, All.products()...)
 }
 
+// WithInstalled returns some toolchains, and then those that are found without being named.
+// A mistake in $MLIR_PREFIX leaves only the first.
+func WithInstalled(ctx context.Context, pool *toolchain.Pool, named []toolchain.Toolchain) []toolchain.Toolchain {
+	installed, _ := FindToolchains(ctx, pool, nil)
+	return slices.Concat(named, installed)
+}
+
 // ToolchainOf is [toolchain.Of] with the tools of all compilers.
 func ToolchainOf(ctx context.Context, pool *toolchain.Pool, opt string) toolchain.Toolchain {
 	return toolchain.Of(ctx, pool, opt, All.products()...)

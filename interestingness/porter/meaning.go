@@ -10,8 +10,8 @@ import (
 	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
-	"mlir-reduce-diff/mlirtext/port"
 )
 
 // This file checks that a ported program means what the original does.
@@ -83,14 +83,14 @@ func (p Porter) runBoth(ctx context.Context, r rewritten, original, ported *mlir
 		return []bothForms{run(original, ported)}
 	}
 	const mostFunctions = 8
-	entries := harness.Entries(original, "")
-	for _, entry := range entries[:min(len(entries), mostFunctions)] {
+	entries, portedEntries := harness.Entries(original, ""), harness.Entries(ported, "")
+	if len(entries) != len(portedEntries) {
+		return nil
+	}
+	for i, entry := range entries[:min(len(entries), mostFunctions)] {
 		var both bothForms
-		if m := withMain(ctx, entry, from); m != nil {
-			rewritten := m.Clone()
-			if _, err := port.To(rewritten, r.From, r.target); err == nil {
-				both = run(m, rewritten)
-			}
+		if m := withMain(ctx, entry, from); m != nil && entry.Name() != "main" {
+			both = run(m, withFunctionsOf(portedEntries[i], m))
 		}
 		runs = append(runs, both)
 	}
@@ -98,6 +98,22 @@ func (p Porter) runBoth(ctx context.Context, r rewritten, original, ported *mlir
 		runs = append(runs, bothForms{})
 	}
 	return runs
+}
+
+// withFunctionsOf returns a harness that calls another form of its function, on the same inputs.
+func withFunctionsOf(entry harness.Entry, harnessed *mlirtext.Module) *mlirtext.Module {
+	m := harnessed.Clone()
+	other, _ := mlirtext.Parse("", entry.String()) // which is our own printing
+	replacements, top := other.Symbols(), m.Top()
+	ops := top.Ops
+	top.Ops = nil
+	for _, op := range ops {
+		if replacement := replacements[op.Symbol()]; replacement != nil && !dialect.IsDeclaration(replacement) {
+			op = replacement.Clone(map[*mlirtext.Value]*mlirtext.Value{})
+		}
+		top.Append(op)
+	}
+	return m
 }
 
 // withMain returns a function with its harness, or nil if it can have none.

@@ -114,7 +114,6 @@ func (p Porter) fromText(ctx context.Context, program string) (Ported, error) {
 // rewritten is a program that the toolchain has accepted, and that is yet to be checked.
 type rewritten struct {
 	Ported
-	target port.Target
 	// module is what the toolchain was given, and changed has the ops that had to be rewritten for that.
 	module  *mlirtext.Module
 	changed []string
@@ -145,7 +144,7 @@ func (p Porter) rewrite(ctx context.Context, original *mlirtext.Module, from int
 			return rewritten{}, err
 		}
 		if ending.OK() {
-			return accepted(m, ending.Stdout, target, Summary{From: from}, changes)
+			return accepted(m, ending.Stdout, Summary{From: from}, changes)
 		}
 		op := refusedOp(text, ending.Stderr)
 		first, refused = cmp.Or(first, refusal(op, ending, from != 0 || len(changes) > 0)), text
@@ -153,8 +152,8 @@ func (p Porter) rewrite(ctx context.Context, original *mlirtext.Module, from int
 	}
 }
 
-func accepted(m *mlirtext.Module, generic string, target port.Target, summary Summary, changes []port.Change) (r rewritten, err error) {
-	r = rewritten{Ported: Ported{Text: m.String(), Summary: summary}, target: target, module: m}
+func accepted(m *mlirtext.Module, generic string, summary Summary, changes []port.Change) (r rewritten, err error) {
+	r = rewritten{Ported: Ported{Text: m.String(), Summary: summary}, module: m}
 	for _, change := range changes {
 		r.Changes = append(r.Changes, change.String())
 		r.changed = append(r.changed, change.Op)

@@ -100,6 +100,18 @@ func TestToAndFromMain(t *testing.T) {
 	}
 }
 
+// MLIR 19 reads the op in generic form, and drops the maps without a word.
+func TestWhatTheToolHasKeptIsCompared(t *testing.T) {
+	const text = `func.func @f(%a: tensor<1x2x2xi32>, %c: tensor<2x2xi32>) -> tensor<2x2xi32> {
+  %0 = linalg.batch_reduce_matmul indexing_maps = [
+      affine_map<(b, m, n, k) -> (b, k, m)>, affine_map<(b, m, n, k) -> (b, k, n)>, affine_map<(b, m, n, k) -> (m, n)>]
+    ins(%a, %a : tensor<1x2x2xi32>, tensor<1x2x2xi32>) outs(%c : tensor<2x2xi32>) -> tensor<2x2xi32>
+  return %0 : tensor<2x2xi32>
+}`
+	_, err := porter.Porter{Pool: pool, To: release(t, 19)}.Port(t.Context(), text, []toolchain.Toolchain{release(t, 22)})
+	assert.True(t, porter.IsRefusal(err), err)
+}
+
 func TestWhatWouldMeanSomethingElseIsRefused(t *testing.T) {
 	for op, text := range map[string]string{
 		"tosa.maximum": `func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {

@@ -85,18 +85,18 @@ func To(m *mlirtext.Module, from int, target Target) ([]Change, error) {
 	return p.changes, nil
 }
 
-// Renumbered returns a program that one release has printed, with the numbers of its enums as another has them. That one
-// would read the program without complaint, and take it to mean something else. Any other program is returned as it is.
-func Renumbered(program string, from, to int) string {
+// Misreads reports whether a release would take a program that another has printed to mean something else,
+// and without complaint, since the numbers of an enum have changed. Either release may be 0 if it is not known.
+func Misreads(release int, program string, printedBy int) bool {
+	if release == 0 || printedBy == 0 {
+		return false
+	}
 	m, err := mlirtext.Parse("", program)
-	if err != nil || from == 0 || to == 0 {
-		return program
+	if err != nil {
+		return false
 	}
-	p := &porter{module: m, from: from, target: Target{Release: to}}
-	if p.apply(renumbering, to >= renumbering.release) != nil || len(p.changes) == 0 {
-		return program
-	}
-	return m.String()
+	p := &porter{module: m, from: printedBy, target: Target{Release: release}}
+	return p.apply(renumbering, release >= renumbering.release) != nil || len(p.changes) > 0
 }
 
 // porter is the work on one module.

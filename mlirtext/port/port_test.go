@@ -11,7 +11,7 @@ import (
 
 // The rules are tested against the real tools, in package porter.
 
-func TestRenumbered(t *testing.T) {
+func TestMisreads(t *testing.T) {
 	update := func(kind int) string {
 		const format = `func.func @f(%%m: memref<i32>, %%x: i32) {
   %%0 = "memref.atomic_rmw"(%%x, %%m) <{kind = %d : i64}> : (i32, memref<i32>) -> i32
@@ -20,11 +20,12 @@ func TestRenumbered(t *testing.T) {
 `
 		return fmt.Sprintf(format, kind)
 	}
-	const oriIn21, oriIn22 = 11, 14
-	assert.Equal(t, update(oriIn22), Renumbered(update(oriIn21), 21, 22))
-	assert.Equal(t, update(oriIn21), Renumbered(update(oriIn22), 22, 19))
-	assert.Equal(t, update(oriIn21), Renumbered(update(oriIn21), 19, 21))
-	assert.Equal(t, "not MLIR }", Renumbered("not MLIR }", 21, 22))
+	const addi, oriIn21, oriIn22 = 1, 11, 14
+	assert.True(t, Misreads(22, update(oriIn21), 21))
+	assert.True(t, Misreads(19, update(oriIn22), 22))
+	assert.False(t, Misreads(21, update(oriIn21), 19))
+	assert.False(t, Misreads(22, update(addi), 19))
+	assert.False(t, Misreads(22, "not MLIR }", 21))
 }
 
 func TestAnOpThatIsBehindItsReleaseKeepsTheOlderForm(t *testing.T) {

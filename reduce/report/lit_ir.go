@@ -31,8 +31,8 @@ func LitIR(r finding.Result) (string, error) {
 	return failureTest(r)
 }
 
-// publicFunction passes over private ones, which a pass is free to erase.
-var publicFunction = regexp.MustCompile(`(?m)^\s*([\w.]+\.func @[\w$.]+)\(`)
+// publicFunction passes over private ones, which a pass is free to erase, and leaves out the dialect, which a lowering changes.
+var publicFunction = regexp.MustCompile(`(?m)^\s*[\w.]+\.(func @[\w$.]+)\(`)
 
 func wrongCodeTest(x explain.Explanation) (string, error) {
 	isolated := x.Isolated

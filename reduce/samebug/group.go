@@ -99,7 +99,10 @@ func (g Group) sharesEditWith(other Group) bool {
 // Each member must fit in there, so that a new bug does not pass for known because it was grouped with an old one.
 func (g Group) Among(earlier []Group) int {
 	return slices.IndexFunc(earlier, func(known Group) bool {
-		return g.sharesEditWith(known) || !slices.ContainsFunc(g.traits, func(t traits) bool { return !known.ofCause(t.cause).admits(t) })
+		isNew := func(t traits) bool {
+			return !known.ofCause(t.cause).admits(t) && !known.sharesEditWith(Group{traits: []traits{t}})
+		}
+		return !slices.ContainsFunc(g.traits, isNew)
 	})
 }
 

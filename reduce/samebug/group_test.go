@@ -274,6 +274,9 @@ func TestAmongEarlierGroups(t *testing.T) {
 	} {
 		assert.Equal(t, c.known, groupsOf(c.result)[0].Among(earlier) >= 0, name)
 	}
+	mixed := groupsOf(get("-r"), onGet("-r", "t.add t.get", "t.add"))
+	require.Len(t, mixed, 1)
+	assert.Equal(t, -1, mixed[0].Among(earlier), "only one member makes the known change")
 }
 
 func TestOnTwoBuilds(t *testing.T) {

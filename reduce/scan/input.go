@@ -43,7 +43,7 @@ func (s *scanner) scanInput(ctx context.Context, in campaign.Input) (entry Entry
 	fingerprint := fmt.Sprintf("%x", sha256.Sum256([]byte(s.conditions+text)))
 	stored, ok := s.store.load(in)
 	stands := ok && stored.Fingerprint == fingerprint && s.stillStands(in, stored)
-	if stands && len(stored.Unfinished) == 0 {
+	if stands && (len(stored.Unfinished) == 0 || stored.Stalled && !campaign.MoreTime(stored.RanOutOf, s.MaxTime)) {
 		return stored.Entry, true, nil
 	}
 	if ctx.Err() != nil {
@@ -106,11 +106,19 @@ func (s *scanner) scanText(ctx context.Context, in campaign.Input, path, text st
 		})
 	}
 	s.scanAll(ctx, programs)
+	before := entry.stepsDone()
 	entry.RanOutOf, entry.Unfinished = 0, nil
 	for _, p := range programs {
 		p.addTo(&entry)
 	}
+	entry.Stalled = entry.RanOutOf > 0 && entry.stepsDone() == before
 	return entry
+}
+
+// stepsDone counts the work that a later run does not repeat.
+func (e *Entry) stepsDone() int {
+	suspects := len(e.Findings) + len(e.Cleared) + len(e.Inconclusive)
+	return e.Programs + e.Refused + e.Functions.Run + e.Functions.NotRun + suspects
 }
 
 // toDo returns the programs that an entry has left unfinished, or all if it is new.

@@ -61,8 +61,8 @@ func settingsOf(options []option) (settings []string) {
 
 var optionValue = regexp.MustCompile(`=[^ ]*`)
 
-// withoutValues spells a flag so that two values of one option come out the same.
-func withoutValues(flag string) string {
+// passAndOptionNames spells a flag so that two values of one option come out the same.
+func passAndOptionNames(flag string) string {
 	pass, options, _ := strings.Cut(flag, "=")
 	return pass + " " + optionValue.ReplaceAllString(options, "")
 }

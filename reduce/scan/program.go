@@ -3,6 +3,7 @@ package scan
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"mlir-reduce-diff/interestingness/lowering"
@@ -33,13 +34,10 @@ type program struct {
 	earlier []Finding
 
 	read                readable
-	judged              []judgement
 	coverage            screen.Coverage
 	findings, dismissed []Finding
 	err                 error
 }
-
-type judgement struct{ flag, program string }
 
 func (p *program) scan(ctx context.Context) {
 	if recovered := panics.Try(func() { p.err = p.scanWhatIsRead(ctx) }); recovered != nil {
@@ -62,10 +60,12 @@ func (p *program) scanWhatIsRead(ctx context.Context) error {
 func (p *program) screenText(ctx context.Context, text string) (err error) {
 	var failure error // one suspect's trouble does not stop the others
 	p.coverage, err = p.screen.Run(ctx, text, p.from.Done, func(suspect screen.Suspect) error {
-		failure = cmp.Or(failure, p.confirm(ctx, suspect))
+		if err := p.confirm(ctx, suspect); ctx.Err() == nil {
+			failure = cmp.Or(failure, err)
+		}
 		return ctx.Err()
 	})
-	return cmp.Or(err, failure)
+	return cmp.Or(failure, err)
 }
 
 func (p *program) addTo(entry *Entry) {
@@ -111,12 +111,14 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 	if p.knows(trial, suspect) {
 		return nil
 	}
-	p.judged = append(p.judged, judgement{trial.String(), suspect.Program})
 	result, err := finding.Run(ctx, task.Request{Name: p.path, Program: suspect.Program, Flags: trial.Passes, Seed: p.Seed}, p.Options)
 	if err != nil {
 		return err
 	}
-	f := Finding{Flag: trial.String(), Verdict: result.Verdict, Reason: result.Reason, Line: p.line(), Function: suspect.Function}
+	f := Finding{
+		Flag: trial.String(), Verdict: result.Verdict, Reason: result.Reason,
+		Line: p.line(), Function: suspect.Function, Program: digestOf(suspect),
+	}
 	for _, other := range suspect.Trials[1:] {
 		f.Alike = append(f.Alike, other.String())
 	}
@@ -127,7 +129,10 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 	f.Folder = filepath.Join(p.input.Folder, p.folderFor(f))
 	c := campaign.Case{Version: campaign.CaseVersion, Release: p.toolchain.Release, Flags: []string{f.Flag}, Seed: p.Seed}
 	build := p.store.BuildOf(ctx, p.Options.Pool, p.toolchain.Opt)
-	c.Seen = campaign.Seen{Kind: f.Verdict, Assertion: result.NeedsAssertions(), Build: build}
+	c.Seen = campaign.Seen{Kind: f.Verdict, Build: build}
+	if f.Verdict == verdict.Crash {
+		c.Assertion = new(result.NeedsAssertions())
+	}
 	if err := p.store.writeFinding(p.input, f, c, p.path, suspect.Program); err != nil {
 		return err
 	}
@@ -136,20 +141,18 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 }
 
 // knows reports whether judging a suspect would add nothing.
+// A pass is judged at every level at once, and one value of an option is enough to show its bug.
 func (p *program) knows(trial screen.Trial, suspect screen.Suspect) bool {
-	flag := trial.String()
-	isHere := func(f Finding) bool { return f.Line == p.line() && f.Function == suspect.Function }
-	// The pass is judged at every level at once, so there is no more to learn if it is a suspect at two.
-	if slices.Contains(p.judged, judgement{flag, suspect.Program}) {
-		return true
-	}
-	if slices.ContainsFunc(p.earlier, func(f Finding) bool { return isHere(f) && f.Flag == flag }) {
-		return true
-	}
-	// One value of an option is enough to show its bug.
-	return trial.Guessed && slices.ContainsFunc(slices.Concat(p.earlier, p.findings), func(f Finding) bool {
-		return isHere(f) && f.Folder != "" && withoutValues(f.Flag) == withoutValues(flag)
+	flag, program := trial.String(), digestOf(suspect)
+	return slices.ContainsFunc(slices.Concat(p.earlier, p.findings, p.dismissed), func(f Finding) bool {
+		showsOption := trial.Guessed && f.Folder != "" && passAndOptionNames(f.Flag) == passAndOptionNames(flag)
+		return f.Line == p.line() && f.Program == program && (f.Flag == flag || showsOption)
 	})
+}
+
+func digestOf(suspect screen.Suspect) string {
+	digest := sha256.Sum256([]byte(suspect.Program))
+	return fmt.Sprintf("%x", digest[:8])
 }
 
 func (s *scanner) counts(kind verdict.Kind) bool {

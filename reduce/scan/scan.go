@@ -87,7 +87,9 @@ type Entry struct {
 	RanOutOf float64 `json:"ran_out_of,omitempty"`
 	// Unfinished has the programs that were then left. An older state has none.
 	Unfinished []Unfinished `json:"unfinished,omitempty"`
-	Error      string       `json:"error,omitempty"`
+	// Stalled says that the last run got no further than the one before, so that only a larger budget will.
+	Stalled bool   `json:"stalled,omitempty"`
+	Error   string `json:"error,omitempty"`
 }
 
 // Functions says how much of an input could be run. A @main counts as one.
@@ -117,6 +119,8 @@ type Finding struct {
 	// Line is where the program starts in the input, and Function is set if only that one was run.
 	Line     int    `json:"line"`
 	Function string `json:"function,omitempty"`
+	// Program is a digest of the one that was judged. An older state has none.
+	Program string `json:"program,omitempty"`
 	// Alike are the passes that did the same in screening. They have not been tried alone.
 	Alike []string `json:"alike,omitempty"`
 }

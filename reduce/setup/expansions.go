@@ -84,7 +84,7 @@ var expansions = []expansion{
 		review:       (*level).reviewParts,
 	},
 	syntaxStage: {
-		alternatives: (*level).asItIs,
+		alternatives: (*level).unlessMisread,
 		retries:      []retry{{setups: (*level).ported, better: always}},
 	},
 	functionsStage: {

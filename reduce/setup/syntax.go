@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/porter"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
+	"mlir-reduce-diff/mlirtext/port"
 	"mlir-reduce-diff/reduce/task"
 )
 
@@ -18,16 +18,35 @@ import (
 
 // Port returns the setup with its program in the syntax of its toolchain. If there is no such program, the error is a [*porter.Error].
 func (s Setup) Port(ctx context.Context, options task.Options) (Setup, error) {
-	// One that the user has not named may still read the program. A mistake in $MLIR_PREFIX leaves only the named ones.
-	installed, _ := compilers.FindToolchains(ctx, options.Pool, nil)
-	p := porter.Porter{Pool: options.Pool, Timeout: options.Timeout, To: s.Toolchain, Args: s.Reader().Args}
-	ported, err := p.Port(ctx, s.Program.Text, slices.Concat(options.Toolchains, installed))
+	// One that the user has not named may still read the program.
+	ported, err := s.porter(options).Port(ctx, s.Program.Text, compilers.WithInstalled(ctx, options.Pool, options.Toolchains))
 	if err != nil {
 		return s, err
 	}
+	return s.with(ported), nil
+}
+
+func (s Setup) porter(options task.Options) porter.Porter {
+	return porter.Porter{Pool: options.Pool, Timeout: options.Timeout, To: s.Toolchain, Args: s.Reader().Args}
+}
+
+func (s Setup) with(ported porter.Ported) Setup {
 	s.Program = s.Program.With(ported.Text)
 	s.Program.Ported = &ported.Summary
-	return s.Noting(Ported{s.Toolchain, ported.Summary}), nil
+	return s.Noting(Ported{s.Toolchain, ported.Summary})
+}
+
+// unlessMisread yields the program as it is, or ported if its toolchain would take it to mean something else.
+func (l *level) unlessMisread(ctx context.Context) setups {
+	from := l.Request.WrittenFor
+	if from == l.Toolchain.Release || !port.Misreads(l.Toolchain.Release, l.Program.Text, from) {
+		return only(l.Setup)
+	}
+	ported, err := l.porter(l.Options).FromGeneric(ctx, l.Program.Text, from)
+	if porter.IsRefusal(err) {
+		return only(l.concluded(verdict.Inconclusive, verdict.Because("it cannot be ported, since %s", err)))
+	}
+	return onlyUnless(err, l.with(ported))
 }
 
 // ported yields the program as its toolchain spells it. Any toolchain that reads it as it stands has had the first try.

@@ -224,7 +224,7 @@ func (l *level) unlessWithoutAssertions(ctx context.Context, chosen Attempt) (At
 	}
 	chosen.Verdict = verdict.Inconclusive
 	chosen.Reason = verdict.Reason{
-		Summary: "the report quotes a failed assertion, and this build has no assertions; here " + chosen.Reason.Gist(),
+		Summary: "the bug may be a failed assertion, and this build has no assertions; here " + chosen.Reason.Gist(),
 		Advice:  "Try a build with -DLLVM_ENABLE_ASSERTIONS=ON.",
 	}
 	return chosen, nil

@@ -31,7 +31,7 @@ func ReadCase(dir string) (f Finding, err error) {
 		}
 		f.Request.Flags = append(f.Request.Flags, passes...)
 	}
-	f.Request.Seed, f.Request.QuotesAssertion = f.Seed, f.Assertion
+	f.Request.Seed, f.Request.QuotesAssertion = f.Seed, f.Assertion != nil && *f.Assertion
 	var baselineErr, variantErr error
 	f.Request.Baseline, baselineErr = commandOf(f.Baseline)
 	f.Request.Variant, variantErr = commandOf(f.Variant)

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/mlirtext/port"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
@@ -63,23 +63,18 @@ func (f Finding) ToolchainAmong(toolchains []toolchain.Toolchain, anyWillDo bool
 // RequestFor returns the request for the tool that the options name, or else for the toolchain that [Finding.ToolchainAmong] picks.
 func (f Finding) RequestFor(options task.Options, anyWillDo bool) (task.Request, error) {
 	request := f.Request
-	request.Foreign = true
+	request.Foreign, request.WrittenFor = true, f.Release
 	if options.Opt != "" || f.Result != nil && f.Result.Product != "" {
 		return request, nil
 	}
 	t, err := f.ToolchainAmong(options.Toolchains, anyWillDo)
 	request.Release = t.Release
-	if t.Release != f.Release {
-		request.Program = port.Renumbered(request.Program, f.Release, t.Release)
-	}
 	return request, err
 }
 
 // WithOwnBuild returns options for an installed toolchain of the finding's release, other than one that has been tried.
 func (f Finding) WithOwnBuild(ctx context.Context, options task.Options, tried string) (task.Options, bool) {
-	// A mistake in $MLIR_PREFIX leaves only the named ones.
-	installed, _ := compilers.FindToolchains(ctx, options.Pool, nil)
-	others := slices.DeleteFunc(slices.Concat(options.Toolchains, installed), func(t toolchain.Toolchain) bool {
+	others := slices.DeleteFunc(compilers.WithInstalled(ctx, options.Pool, options.Toolchains), func(t toolchain.Toolchain) bool {
 		return sameFile(t.Opt, tried) || t.Product != ""
 	})
 	own, err := f.ToolchainAmong(others, false)
@@ -91,6 +86,20 @@ func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// Gone reports whether a verdict says that a program has no bug on some build.
+func Gone(now verdict.Kind) bool {
+	return now == verdict.NotReproduced || now == verdict.AllowedDifference
+}
+
+// Retested returns the result on some build for a bug that an earlier result has, which may be nil.
+// One miss does not show that a flaky bug is gone.
+func Retested(was *finding.Result, now finding.Result) finding.Result {
+	if was != nil && was.Verdict.IsBug() && was.Reliability() != "" && Gone(now.Verdict) {
+		now.Verdict, now.Reason = verdict.Inconclusive, "the bug does not show here, but that may be chance\n"+was.Reliability()
+	}
+	return now
 }
 
 // Shows reports whether a bug that some build shows on the finding's request is the finding's own, as far as can be told.

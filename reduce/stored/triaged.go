@@ -51,7 +51,7 @@ func readTriaged(dir string, trust bool) (f Finding, err error) {
 	if !f.Result.Verdict.Reproduced() {
 		return f, fmt.Errorf("%s has no reduced program, since its verdict is %s; name the finding itself", dir, f.Result.Verdict)
 	}
-	f.Release, f.Kind, f.Assertion = f.Result.Release, f.Result.Verdict, f.Result.NeedsAssertions()
+	f.Release, f.Kind = f.Result.Release, f.Result.Verdict
 	request, plain := requestOf(*f.Result)
 	file := campaign.ReducedFile
 	if !plain {
@@ -61,7 +61,7 @@ func readTriaged(dir string, trust bool) (f Finding, err error) {
 	if request.Program, err = campaign.ReadText(request.Name); err == nil && !plain {
 		request, err = issue.Read(request.Program, request, trust)
 	}
-	request.QuotesAssertion = f.Assertion
+	request.QuotesAssertion = f.Result.NeedsAssertions()
 	f.Request, f.Files = request, []string{request.Name, filepath.Join(dir, campaign.ResultFile)}
 	return f, err
 }

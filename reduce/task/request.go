@@ -47,6 +47,8 @@ type Request struct {
 
 	// Release, if set, is the only one to try. The explanation still compares the others.
 	Release int
+	// WrittenFor, if set, is the release whose syntax the program has.
+	WrittenFor int
 	// BaselineRelease and VariantRelease, if both are set, are the releases that the two commands are for.
 	BaselineRelease, VariantRelease int
 	// QuotesAssertion says that the bug is known as a failed assertion, which a build without assertions cannot show.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"strings"
 	"syscall"
 	"time"
 
@@ -35,7 +34,7 @@ type job struct {
 func (c Config) process(ctx context.Context, s store, in campaign.Input) (r record, reused bool, err error) {
 	j := &job{Config: c, store: s, record: record{Input: in, state: state{Version: stateVersion, Reads: campaign.Reads{}}}}
 	for _, t := range c.Options.Toolchains {
-		j.Toolchains = append(j.Toolchains, strings.Join(append([]string{t.String(), t.Opt}, t.Missing()...), ", "))
+		j.Toolchains = append(j.Toolchains, described(t))
 	}
 	readErr := j.read()
 	j.Fingerprint, j.Subject = j.fingerprint(readErr, j.tools()), j.fingerprint(readErr, chosenTools{})

@@ -44,7 +44,7 @@ func findingsIn(dir string) (findings []samebug.Finding, err error) {
 		return nil, fmt.Errorf("%s is not a whole summary", path)
 	}
 	for _, entry := range summary.Findings {
-		if !entry.Verdict.Reproduced() || entry.Error != "" {
+		if entry.OpsAfter == 0 || entry.Status == Fixed {
 			continue
 		}
 		// Users delete the folder of a finding to have it done again.

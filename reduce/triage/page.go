@@ -61,15 +61,20 @@ type outputView struct {
 
 func writePage(folder outfile.Folder, summary Summary, groups []group) error {
 	p := page{Findings: len(summary.Findings) + len(summary.Left), AllGroups: len(groups), Left: summary.Left}
+	grouped := map[string]bool{}
+	for _, g := range groups {
+		for _, name := range g.Findings {
+			grouped[name] = true
+		}
+	}
 	for _, entry := range summary.Findings {
 		switch {
 		case entry.Error != "":
 			p.Failed = append(p.Failed, entry)
-		case entry.Status == Fixed: // it is in a group
-		case entry.Verdict == verdict.NotReproduced:
-			p.NotReproduced = append(p.NotReproduced, entry)
 		case entry.Verdict == verdict.Inconclusive:
 			p.Inconclusive = append(p.Inconclusive, entry)
+		case !grouped[entry.Name]:
+			p.NotReproduced = append(p.NotReproduced, entry)
 		}
 	}
 	const fewGroups = 3 // more are easier to survey closed

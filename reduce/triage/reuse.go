@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"slices"
 	"strings"
@@ -75,4 +76,15 @@ func (j *job) fingerprint(readErr error, tools chosenTools) string {
 	}
 	parts = append(parts, tools.toolchains...)
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+// described is how a state names a toolchain.
+func described(t toolchain.Toolchain) string {
+	return strings.Join(append([]string{t.String(), t.Opt}, t.Missing()...), ", ")
+}
+
+func optOfDescribed(text string) string {
+	_, rest, _ := strings.Cut(text, ", ")
+	opt, _, _ := strings.Cut(rest, ", ")
+	return opt
 }

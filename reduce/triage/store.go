@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 
-	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/outfile"
@@ -76,7 +75,7 @@ func (r record) hasProgram() bool {
 // reproduced reports whether it shows on the build that it was last tried on.
 func (r record) reproduced() bool { return r.hasProgram() && r.Retest == nil }
 
-func (r record) fixed() bool { return r.Retest != nil && r.Retest.Verdict == verdict.NotReproduced }
+func (r record) fixed() bool { return r.Retest != nil && r.Retest.Fixed }
 
 // size returns that of the result's program.
 func (r record) size() setup.Size { return *cmp.Or(r.result.After, &r.result.Before) }

@@ -47,8 +47,8 @@ type Case struct {
 // Seen is what the writer of a case.json has seen. Any part may be missing.
 type Seen struct {
 	Kind verdict.Kind `json:"kind,omitempty"`
-	// Assertion says that the bug is a failed assertion.
-	Assertion bool `json:"assertion,omitempty"`
+	// Assertion says that the bug is a failed assertion. It is nil if that is not known.
+	Assertion *bool `json:"assertion,omitempty"`
 	// Build is what [Stamper.BuildOf] gave for the tool.
 	Build string `json:"build,omitempty"`
 }
