@@ -80,6 +80,9 @@ func (cmd *checkCommand) bisect(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
+	if j.request.BaselineRelease != 0 && j.options.Good == nil {
+		return errors.New("the report compares two releases; name its triaged folder, or a toolchain that gets it right with --good")
+	}
 	result, err := cmd.judge(ctx, c, j)
 	if err != nil {
 		return skip(err)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -71,12 +72,16 @@ func TestAFolderOfAnotherReleaseKeepsItsMeaning(t *testing.T) {
   return
 }
 `
-	folder := filepath.Dir(tempFile(t, "case.json", `{"version": 2, "mlir": 19, "flags": ["-canonicalize"]}`))
+	folder := filepath.Dir(tempFile(t, "case.json", `{"mlir": 19, "flags": ["-canonicalize"]}`))
 	generic := examples.Opt(t, 19, text, "--mlir-print-op-generic")
 	require.NoError(t, os.WriteFile(filepath.Join(folder, "input.mlir"), []byte(generic), 0o600))
 	o, result := invokeJSON(t, "check", folder, "--mlir", examples.Prefix(t, 22))
 	require.NotNil(t, result.Variant, o)
 	assert.Equal(t, "( 6, 6 )\n", result.Variant.Output, o)
+
+	loose := tempFile(t, "a.mlir", examples.Opt(t, 19, strings.Replace(text, "maxu", "ori", 1), "--mlir-print-op-generic"))
+	o = invoke(t, "", "check", loose, "--flag=-canonicalize", "--mlir", examples.Prefix(t, 21))
+	assert.Contains(t, o.stdout, "MLIR 22 has renumbered those")
 }
 
 func TestBisectStatuses(t *testing.T) {

@@ -88,7 +88,8 @@ func To(m *mlirtext.Module, from int, target Target) ([]Change, error) {
 // Misreads reports whether a release would take a program that another has printed to mean something else,
 // and without complaint, since the numbers of an enum have changed. Either release may be 0 if it is not known.
 func Misreads(release int, program string, printedBy int) bool {
-	if release == 0 || printedBy == 0 {
+	mayHaveOp := func(name string) bool { return strings.Contains(program, `"`+name+`"`) }
+	if release == 0 || printedBy == 0 || !slices.ContainsFunc(strings.Fields(renumbering.ops), mayHaveOp) {
 		return false
 	}
 	m, err := mlirtext.Parse("", program)
@@ -97,6 +98,11 @@ func Misreads(release int, program string, printedBy int) bool {
 	}
 	p := &porter{module: m, from: printedBy, target: Target{Release: release}}
 	return p.apply(renumbering, release >= renumbering.release) != nil || len(p.changes) > 0
+}
+
+// HasAmbiguousNumbers reports whether some release [Misreads] a program if another has printed it.
+func HasAmbiguousNumbers(program string) bool {
+	return Misreads(renumbering.release, program, renumbering.release-1)
 }
 
 // porter is the work on one module.

@@ -36,9 +36,16 @@ func (s Setup) with(ported porter.Ported) Setup {
 	return s.Noting(Ported{s.Toolchain, ported.Summary})
 }
 
+// AmbiguousNumbers is the note on a program whose meaning depends on the release that reads it.
+const AmbiguousNumbers verdict.Remark = "The program has kinds of atomic update or reduction in generic form, and MLIR 22 has " +
+	"renumbered those. If it comes from another release than this, have that one print it in custom form."
+
 // unlessMisread yields the program as it is, or ported if its toolchain would take it to mean something else.
 func (l *level) unlessMisread(ctx context.Context) setups {
 	from := l.Request.WrittenFor
+	if from == 0 && port.HasAmbiguousNumbers(l.Program.Text) {
+		return only(l.Noting(AmbiguousNumbers))
+	}
 	if from == l.Toolchain.Release || !port.Misreads(l.Toolchain.Release, l.Program.Text, from) {
 		return only(l.Setup)
 	}

@@ -27,6 +27,7 @@ type job struct {
 
 	programPath, text string
 	findingCase       stored.Finding
+	writtenFor        int // the release that an earlier run has read the program on, or 0
 }
 
 // process returns the record of an input: the stored one if it still stands, or else a new one.
@@ -48,6 +49,10 @@ func (c Config) process(ctx context.Context, s store, in campaign.Input) (r reco
 		j.fail(readErr) // the stored result is kept for when the input can be read again
 		return j.record, false, nil
 	case ok && j.hadBug(earlier):
+		j.writtenFor = earlier.result.Release
+		if ported := earlier.result.Ported; ported != nil {
+			j.writtenFor = ported.From
+		}
 		// Its reduced program and its report stay, unless the bug still shows.
 		j.guard(func() error { return j.retestAfter(ctx, earlier) })
 		if ctx.Err() != nil || j.Error != "" || j.Retest != nil {
@@ -103,7 +108,7 @@ func (j *job) request() (request task.Request, err error) {
 		return j.findingCase.RequestFor(j.Options, j.NamedToolchains)
 	}
 	request = j.Shared
-	request.Name, request.Program = j.programPath, j.text
+	request.Name, request.Program, request.WrittenFor = j.programPath, j.text, j.writtenFor
 	if issue.Is(j.programPath, j.text) {
 		return issue.Read(issue.WithOpt(j.text, j.Options.FirstOpt()), request, j.Trust)
 	}

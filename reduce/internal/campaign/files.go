@@ -63,7 +63,7 @@ func ReadCase(folder string) (c Case, err error) {
 	if err := CheckVersion(path, []byte(text), CaseVersion); err != nil {
 		return c, err
 	}
-	// In the first version these keys were free for the user's own notes, and those of [Seen] may still hold any.
+	// In the first version, which needs a variant, these keys were free for the user's own notes. Those of [Seen] still are.
 	var file struct {
 		Case
 		Flags     json.RawMessage `json:"flags"`
@@ -72,7 +72,7 @@ func ReadCase(folder string) (c Case, err error) {
 		Assertion json.RawMessage `json:"assertion"`
 		Build     json.RawMessage `json:"build"`
 	}
-	if err = json.Unmarshal([]byte(text), &file); err == nil && file.Version >= 2 {
+	if err = json.Unmarshal([]byte(text), &file); err == nil && (file.Version >= 2 || len(file.Variant) == 0) {
 		err = errors.Join(decodeIfSet(file.Flags, &file.Case.Flags), decodeIfSet(file.Seed, &file.Case.Seed))
 	}
 	if err != nil {
