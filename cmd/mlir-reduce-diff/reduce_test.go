@@ -344,3 +344,36 @@ printf '%%s\n' "$out" | sed "s/123456789/$$/"
 	o, result = invokeJSON(t, append([]string{"check", issue}, tools...)...)
 	assert.True(t, result.Varies, o)
 }
+
+func TestManySmallFunctionsAreRunTogether(t *testing.T) {
+	t.Parallel()
+	var harmless strings.Builder
+	for i := range 20 {
+		fmt.Fprintf(&harmless, `func.func @adds%d(%%x: i32) -> i32 {
+  %%zero = arith.constant 0 : i32
+  %%n = arith.constant %d : i32
+  %%y = arith.addi %%x, %%zero : i32
+  %%z = arith.addi %%y, %%n : i32
+  return %%z : i32
+}
+`, i, i)
+	}
+	const truncates = `func.func @truncates(%x: index) -> index {
+  %narrow = arith.index_castui %x : index to i16
+  %back = arith.index_castui %narrow : i16 to index
+  return %back : index
+}
+`
+	prefix := examples.Prefix(t, 22)
+	log := filepath.Join(t.TempDir(), "starts")
+	counting := tempFile(t, "mlir-opt", fmt.Sprintf("#!/bin/sh\necho >> %s\nexec %s/bin/mlir-opt \"$@\"\n", log, prefix))
+	o := invoke(t, harmless.String(), "check", "-", "--flag=-canonicalize", "--mlir", prefix, "--opt", counting)
+	assert.Equal(t, notReproduced, o.status, o)
+	assert.Contains(t, o.stdout, "20 with no difference")
+	assert.Less(t, strings.Count(readFile(t, log), "\n"), 100, "each alone takes about twenty")
+
+	four := strings.Join(strings.SplitAfter(harmless.String(), "}\n")[:4], "")
+	o, result := invokeJSON(t, "check", tempFile(t, "a.mlir", four+truncates), "--flag=-canonicalize", "--mlir", prefix)
+	assert.Equal(t, verdict.WrongCode, result.Verdict, o)
+	assert.Equal(t, "truncates", result.Harness.Entry)
+}

@@ -1,6 +1,7 @@
 package lowering
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -130,4 +131,9 @@ func unlowered(m *mlirtext.Module) string {
 		}
 	}
 	return found
+}
+
+// Needs spells what in a program bears on its lowering. Programs for which that is the same get the same passes.
+func Needs(m *mlirtext.Module) string {
+	return strings.Join(slices.Sorted(maps.Keys(featuresOf(m, ""))), " ")
 }

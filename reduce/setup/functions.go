@@ -64,14 +64,30 @@ func (l *level) functions(ctx context.Context) setups {
 			}
 			l.forget()
 		}
-		for _, entry := range entries {
-			s := l.Setup
-			s.function = &harnessed{entry: entry}
-			if !yield(s, nil) {
+		// They are tried alone until there is one for a result without a bug to show.
+		for ; len(entries) > 0 && !slices.ContainsFunc(l.tried, showsNothing); entries = entries[1:] {
+			if !yield(l.withFunction(entries[0]), nil) {
 				return
 			}
 		}
+		for some := range slices.Chunk(entries, mostTogether) {
+			cleared, err := l.clearedTogether(ctx, some)
+			for place, entry := range some {
+				s := l.withFunction(entry)
+				if a, isCleared := cleared[place]; isCleared {
+					s = a.asSetup()
+				}
+				if !yield(s, err) {
+					return
+				}
+			}
+		}
 	}
+}
+
+func (s Setup) withFunction(entry harness.Entry) Setup {
+	s.function = &harnessed{entry: entry}
+	return s
 }
 
 // mainWithStandIns yields the program's @main as a function like any other, if it calls one that the runner lacks or may not call.
@@ -90,9 +106,7 @@ func (l *level) mainWithStandIns(ctx context.Context, chosen Attempt) setups {
 	}
 	for _, entry := range harness.Entries(m, "main") {
 		if external := entry.External(); len(external) > 0 {
-			s := l.at(inputsStage).Noting(StandIns{external})
-			s.function = &harnessed{entry: entry}
-			return only(s)
+			return only(l.at(inputsStage).Noting(StandIns{external}).withFunction(entry))
 		}
 	}
 	return none

@@ -60,6 +60,12 @@ type harnessed struct {
 
 var plainForm = harness.Form{Plain: true, Digits: true}
 
+// fullForm is the one that shows most: it hides the inputs from the passes, and prints floats as bits unless there is a tolerance.
+func (s Setup) fullForm() harness.Form {
+	exactly := s.Tolerance == output.Tolerance{}
+	return harness.Form{Digits: !exactly, Bits: exactly}
+}
+
 func (l *level) newHarness(ctx context.Context, entry harness.Entry, mayClear bool) (harness.Harness, error) {
 	plain := lowering.PlainLowering(l.Reader(), pipeline.Of(pipeline.Stage{Runner: true}))
 	return harness.New(ctx, entry, harness.Options{
@@ -115,8 +121,7 @@ func (l *level) inputs(ctx context.Context) setups {
 			}
 			l.forget()
 		}
-		exactly := s.Tolerance == output.Tolerance{}
-		f := harnessed{entry: entry, all: all, form: harness.Form{Digits: !exactly, Bits: exactly}}
+		f := harnessed{entry: entry, all: all, form: s.fullForm()}
 		if !yield(l.running(ctx, s, f, all)) {
 			return
 		}
