@@ -38,10 +38,7 @@ type Outputs struct {
 func FindDivergence(ctx context.Context, m *mlirtext.Module, config Config, rules eval.Options, printed Outputs) (Divergence, error) {
 	o := &observer{Config: config}
 	if config.Observe == nil {
-		o.Observe = func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error) {
-			observations, _ := asWritten(ctx, programs, probes, rules)
-			return observations, nil
-		}
+		o.Observe = ObserveAsWritten(rules)
 	}
 	p, traces, err := o.observe(ctx, m)
 	if len(traces) == 0 {

@@ -223,6 +223,14 @@ func (o *observer) record(ctx context.Context, p *program, sets [][]site, digest
 	return traces, err
 }
 
+// ObserveAsWritten returns a [Config.Observe] that needs no command. It knows nothing of the variant.
+func ObserveAsWritten(rules eval.Options) func(context.Context, []string, map[string]sanitize.Probe) ([]sanitize.Observation, error) {
+	return func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error) {
+		observations, _ := asWritten(ctx, programs, probes, rules)
+		return observations, ctx.Err()
+	}
+}
+
 // asWritten observes programs without a process, as if they were the baseline. Complete says that it could follow them all to the end.
 func asWritten(
 	ctx context.Context, programs []string, probes map[string]sanitize.Probe, rules eval.Options,

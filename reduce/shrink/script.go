@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
+	"mlir-reduce-diff/reduce/passes"
 	"mlir-reduce-diff/reduce/task"
 )
 
@@ -32,6 +34,34 @@ func (s scripted) start(ctx context.Context, options task.Options) (interestingn
 		return test, m.String(), err
 	}
 	return test, s.Program.Text, err
+}
+
+// passConfig lets the run as written stand in for the baseline, if the script runs the program.
+// That shows in its refusing the program once @main has another name.
+func (s scripted) passConfig(ctx context.Context, m *mlirtext.Module) (passes.Config, error) {
+	const entry, otherName = "main", "not_main"
+	if !m.Generic() || harness.Needed(m) {
+		return passes.Config{}, nil
+	}
+	rules := eval.Options{Release: s.Toolchain.Release}
+	input := eval.Run(ctx, m, rules)
+	if input.Status != eval.Clean {
+		return passes.Config{}, ctx.Err()
+	}
+	renamed := m.Clone()
+	for op := range renamed.Ops() {
+		op.RenameSymbols(func(name string) string {
+			if name == entry {
+				return otherName
+			}
+			return name
+		})
+	}
+	verdicts, err := s.Script.Check(ctx, []string{renamed.String()})
+	if err != nil || verdicts[0] != interestingness.Uninteresting {
+		return passes.Config{}, err
+	}
+	return passes.Config{Entry: entry, Observe: passes.ObserveAsWritten(rules)}, nil
 }
 
 func (s scripted) opt() pipeline.Stage { return s.Script.Verifier }

@@ -53,7 +53,10 @@ func (r *reducer) search(ctx context.Context) error {
 		test = r.plan.Stricter(test)
 	}
 	r.start = m.String()
-	config := r.passConfig()
+	config, err := r.passConfig(ctx, m)
+	if err != nil {
+		return err
+	}
 	options := reduce.Options{
 		Test: test, Removable: passes.Removable, RunOps: RunOps(config.Entry), BatchOps: r.batchOps(), Jobs: r.plan.Pool.Jobs(),
 		Save: r.save, Finish: r.finishing(ctx, r.confirm), Progress: r.progress,
@@ -148,10 +151,8 @@ func PassConfig(d differential.Diagnosis, test differential.Examiner) (config pa
 	return config
 }
 
-func (r *reducer) passConfig() (config passes.Config) {
-	if r.best.Test != nil {
-		config = PassConfig(*r.best.Diagnosis, r.best.Test)
-	}
+func (r *reducer) passConfig(ctx context.Context, m *mlirtext.Module) (passes.Config, error) {
+	config, err := subjectOf(r.best).passConfig(ctx, m)
 	config.Independent = func(ops []string) { r.note(IndependentDivergences{ops}) }
 	if subjectOf(r.best).opt().Tool != "" {
 		config.Transform = r.transform
@@ -160,7 +161,7 @@ func (r *reducer) passConfig() (config passes.Config) {
 	if config.Entry != "" && r.best.Program.Harness == nil {
 		config.Dialects = append(config.Dialects, "llvm")
 	}
-	return config
+	return config, err
 }
 
 func (r *reducer) selectPasses(config passes.Config) []reduce.Pass {

@@ -7,6 +7,8 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/differential"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/reduce/passes"
 	"mlir-reduce-diff/reduce/task"
 )
 
@@ -14,6 +16,8 @@ import (
 type subject interface {
 	// start returns the test for candidates, and the text to reduce.
 	start(context.Context, task.Options) (interestingness.Test, string, error)
+	// passConfig returns what the reduction passes can learn of the test, for the module that is about to be reduced.
+	passConfig(context.Context, *mlirtext.Module) (passes.Config, error)
 	// opt returns the tool that converts between the forms of the program. It has no path if there is none.
 	opt() pipeline.Stage
 	// patience is how long some passes may take on a candidate before they are taken to hang, or 0 if that is not known.
@@ -51,6 +55,10 @@ type compared struct{ Case }
 func (c compared) start(ctx context.Context, _ task.Options) (interestingness.Test, string, error) {
 	text, err := c.Test.Start(ctx)
 	return c.Test, text, err
+}
+
+func (c compared) passConfig(context.Context, *mlirtext.Module) (passes.Config, error) {
+	return PassConfig(*c.Diagnosis, c.Test), nil
 }
 
 func (c compared) opt() pipeline.Stage { return c.Diagnosis.Opt() }
