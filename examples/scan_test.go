@@ -113,9 +113,12 @@ func BenchmarkScan(b *testing.B) {
 		}
 	}
 	prefix, dir := examples.Prefix(b, release), b.TempDir()
-	_, ours := measured(b, exec.CommandContext(b.Context(), examples.Dir("..", "bin", "mlir-reduce-diff"),
-		slices.Concat([]string{"scan", "-j1", "--mlir", prefix, "-o", dir}, folders)...))
-	blamed := scanned(b, dir, programs)
+	scanTo := func(dir string, flags ...string) spent {
+		args := slices.Concat([]string{"scan", "-j1", "--mlir", prefix, "-o", dir}, flags, folders)
+		_, took := measured(b, exec.CommandContext(b.Context(), examples.Dir("..", "bin", "mlir-reduce-diff"), args...))
+		return took
+	}
+	whole := scanTo(dir)
 
 	// A second scan has nothing left to do, and tells the passes.
 	options := task.Options{Pool: toolchain.NewPool(1)}
@@ -123,8 +126,20 @@ func BenchmarkScan(b *testing.B) {
 	require.NoError(b, err)
 	summary, err := scan.Run(b.Context(), scan.Config{Paths: folders, Dir: dir, Options: options})
 	require.NoError(b, err)
-	fmt.Printf("%d programs, %d passes\nscan: %.1f s, %.1f s of CPU, %d failures\n",
-		len(programs), len(summary.Passes), ours.elapsed.Seconds(), ours.cpu.Seconds(), len(blamed))
+	const line = "scan of %d programs with %d flags: %.1f s, %.1f s of CPU, %d failures\n"
+	fmt.Printf(line, len(programs), len(summary.Passes), whole.elapsed.Seconds(), whole.cpu.Seconds(), len(scanned(b, dir, programs)))
+
+	// The loops know no levels and no run as written, so they get only the optimisations, with their default options.
+	var optimisations, flags []string
+	for _, flag := range summary.Passes {
+		if !strings.Contains(flag, "=") && !lowering.Lowers(pipeline.Pass{Name: flag[1:]}) {
+			optimisations, flags = append(optimisations, flag), append(flags, "--flag="+flag)
+		}
+	}
+	dir = b.TempDir()
+	ours := scanTo(dir, flags...)
+	blamed := scanned(b, dir, programs)
+	fmt.Printf(line, len(programs), len(flags), ours.elapsed.Seconds(), ours.cpu.Seconds(), len(blamed))
 
 	t := summary.Toolchain
 	plain := lowering.PlainLowering(pipeline.Stage{}, pipeline.Command{Stages: []pipeline.Stage{{Runner: true}}})
@@ -133,7 +148,7 @@ func BenchmarkScan(b *testing.B) {
 	for _, loop := range []struct{ name, skip string }{{"loop", ""}, {"skipping-loop", "yes"}} {
 		cmd := exec.CommandContext(b.Context(), "bash", slices.Concat([]string{"-c", scanLoop, "loop"}, inputs)...)
 		cmd.Env = append(os.Environ(), "OPT="+t.Opt, "LOWER="+filepath.Join(dir, "lower"),
-			"PASSES="+strings.Join(summary.Passes, " "), "SKIP="+loop.skip,
+			"PASSES="+strings.Join(optimisations, " "), "SKIP="+loop.skip,
 			"RUNNER="+t.Runner+" -e main -entry-point-result=void -shared-libs="+strings.Join(t.Libraries(), ","))
 		out, theirs := measured(b, cmd)
 		failures := strings.FieldsFunc(out, func(r rune) bool { return r == '\n' })

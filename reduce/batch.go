@@ -125,10 +125,18 @@ func (s *search) add(b *batch, c candidate) {
 	b.bytes += c.bytes
 	b.held += len(c.text)
 	b.cost += c.cost()
-	c.queue.spent += c.cost()
+	c.queue.spent += s.charge(c)
 	if c.edits[0].Body != nil {
-		c.queue.guess = c.cost()
+		c.queue.guess = s.charge(c)
 	}
+}
+
+// charge is what a candidate counts against its reduction pass.
+func (s *search) charge(c candidate) int {
+	if s.FlatCost {
+		return c.from.cost()
+	}
+	return c.cost()
 }
 
 // room reports whether a batch can take more candidates of some cost in all.

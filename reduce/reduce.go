@@ -62,6 +62,9 @@ type Options struct {
 	BatchOps int
 	// RunOps, if set, estimates what running a module costs the test, in those ops.
 	RunOps func(*mlirtext.Module) int
+	// FlatCost says that each check takes long, however small the candidate. The reduction passes then share out checks and
+	// not ops, and an edit that has lost gets another turn only once the module has shrunk by a quarter.
+	FlatCost bool
 	// MaxRounds, if not zero, ends the search early.
 	MaxRounds int
 	// Jobs is how many candidates are built at once; zero means one for each core.

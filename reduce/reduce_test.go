@@ -162,3 +162,31 @@ func BenchmarkScale(b *testing.B) {
 		})
 	}
 }
+
+func TestAtAFlatCostALoserWaitsUntilTheModuleHasShrunk(t *testing.T) {
+	m, err := mlirtext.Parse("", `"t.needed"() : () -> ()`+strings.Repeat("\n"+`"t.fixed"() : () -> ()`, 20)+"\n"+`"t.spare"() : () -> ()`)
+	require.NoError(t, err)
+	erasing := func(name string) reduce.Pass {
+		return reduce.Pass{Name: name, Edits: func(_ context.Context, m *mlirtext.Module) (edits []reduce.Edit, _ error) {
+			for op := range m.Ops() {
+				if op.Name == name {
+					edits = append(edits, reduce.Edit{Key: name, Apply: func(d *reduce.Draft) bool {
+						d.Erase(d.Op(op))
+						return true
+					}})
+				}
+			}
+			return edits, nil
+		}}
+	}
+	test := interestingness.Func(func(_ context.Context, program string) (bool, error) {
+		return strings.Contains(program, "t.needed"), nil
+	})
+	for flat, want := range map[bool]int{false: 2, true: 1} {
+		opts := reduce.Options{Test: test, Passes: []reduce.Pass{erasing("t.needed"), erasing("t.spare")}, FlatCost: flat}
+		result, err := reduce.Reduce(t.Context(), m, opts)
+		require.NoError(t, err)
+		assert.NotContains(t, result.Module.String(), "t.spare")
+		assert.Equal(t, want, result.Passes[0].Checks, flat)
+	}
+}

@@ -51,7 +51,7 @@ func (q *editQueue) startRound(best *state) {
 	q.offered, q.won = 0, 0
 	// While a large module melts away, large chunks deserve another chance, or it would go in many small steps.
 	if ops := best.size.ops; ops > largeModule && 4*ops < 3*q.opsAtStart {
-		q.tried, q.opsAtStart = map[string]int{}, ops
+		q.forgetLosses(best)
 	}
 	q.guess = min(q.guess, best.cost())
 	if q.Together > 1 || !q.Expensive {
@@ -62,8 +62,12 @@ func (q *editQueue) startRound(best *state) {
 	}
 }
 
+func (q *editQueue) forgetLosses(best *state) {
+	q.tried, q.opsAtStart = map[string]int{}, best.size.ops
+}
+
 func (q *editQueue) startSweep(best *state) {
-	q.tried, q.spent, q.opsAtStart = map[string]int{}, 0, best.size.ops
+	q.spent = 0
 	q.chunk, q.cursor = -1, 0
 	if q.listedFor != best {
 		q.listedFor = nil

@@ -77,6 +77,9 @@ func (s *search) hasRoundsLeft() bool { return s.MaxRounds == 0 || s.progress.Ro
 func (s *search) startSweep(from *state) {
 	s.swept = from
 	for _, q := range s.queues {
+		if !s.FlatCost || q.tried == nil || 4*from.size.ops <= 3*q.opsAtStart {
+			q.forgetLosses(from)
+		}
 		q.startSweep(from)
 	}
 }
@@ -120,7 +123,7 @@ func (s *search) round(ctx context.Context, b *batch) error {
 		switch {
 		case verdicts[i] == interestingness.Untested:
 			s.serial = true
-			c.queue.spent = max(0, c.queue.spent-c.cost())
+			c.queue.spent = max(0, c.queue.spent-s.charge(c))
 			c.takeBack()
 		case !verdicts[i].Wins():
 			s.uninteresting[c.digest] = true

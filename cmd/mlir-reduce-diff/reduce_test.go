@@ -377,3 +377,17 @@ func TestManySmallFunctionsAreRunTogether(t *testing.T) {
 	assert.Equal(t, verdict.WrongCode, result.Verdict, o)
 	assert.Equal(t, "truncates", result.Harness.Entry)
 }
+
+func TestAScriptThatRunsTheProgramGetsCuts(t *testing.T) {
+	t.Parallel()
+	f := examples.Load(t, "scf-peel-front-300")
+	const differs = "#!/bin/bash\nset -o pipefail\na=$(%s) && b=$(%s) && [ \"$a\" != \"$b\" ]\n"
+	script := tempFile(t, "differs.sh", fmt.Sprintf(differs, f.Line(f.Baseline, `"$1"`), f.Line(f.Variant, `"$1"`)))
+	o, result := reduceFile(t, f.Input, "--test", script, "--mlir", f.Prefix)
+	require.Equal(t, verdict.Accepted, result.Verdict, o)
+	assert.LessOrEqual(t, result.After.Ops, f.BestOps*3/2, result.Program)
+	assert.Less(t, result.Checks, 90)
+
+	_, judged := invokeJSON(t, "check", tempFile(t, "a.mlir", result.Program), "--flag="+f.Flag, "--mlir", f.Prefix)
+	assert.Equal(t, verdict.WrongCode, judged.Verdict)
+}

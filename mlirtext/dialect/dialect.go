@@ -66,6 +66,8 @@ type facts struct {
 	tie func(*Shapes, *op)
 	// derive works out the sizes of results and updates attributes once operands have shrunk.
 	derive func(*Shapes, *op) bool
+	// crop changes an op that lists the elements of its result, once that has shrunk from some sizes to a window.
+	crop func(o *op, from, starts, to []int)
 	// fits checks the sizes once all have been worked out.
 	fits func(*Shapes, *op) bool
 	// dropDim says what it takes to do without a dimension of size 1, or returns nil. By default the op's traits do.

@@ -94,6 +94,9 @@ func (s *Shapes) Apply() error {
 				return err
 			}
 		}
+		if v.Def != nil && about(v.Def).crop != nil {
+			about(v.Def).crop(v.Def, s.shapes[v].Dims, starts, shape.Dims)
+		}
 		v.Type = shape.Type()
 	}
 	refreshSignatures(s.module)

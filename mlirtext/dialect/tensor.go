@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
 	"mlir-reduce-diff/mlirtext"
@@ -12,7 +13,7 @@ var tensorOps = map[string]facts{
 	"tensor.extract":        {traits: Loads},
 	"tensor.collapse_shape": {tie: untied, derive: deriveCollapse, dropDim: dropRegrouped},
 	"tensor.expand_shape":   {tie: untied, derive: deriveExpand, dropDim: dropRegrouped},
-	"tensor.from_elements":  {tie: frozen},
+	"tensor.from_elements":  {tie: untied, crop: cropOperands},
 	"tensor.concat":         {tie: tieExcept("dim"), derive: deriveConcat("dim")},
 	"tensor.extract_slice": {
 		tie: untied, dropDim: dropSliceEntries, statics: map[int]string{1: "static_offsets", 3: "static_strides"},
@@ -34,6 +35,22 @@ var tensorOps = map[string]facts{
 			return s.deriveEach(o, func(i, size int) int { return low[i] + size + high[i] })
 		},
 	},
+}
+
+// cropOperands is for an op whose operands are the elements of its result, in row-major order.
+func cropOperands(o *op, from, starts, to []int) {
+	var kept []*value
+	for place, element := range o.Operands {
+		inWindow := true
+		for dim, size := range slices.Backward(from) {
+			index := place%size - starts[dim]
+			inWindow, place = inWindow && index >= 0 && index < to[dim], place/size
+		}
+		if inWindow {
+			kept = append(kept, element)
+		}
+	}
+	o.Operands = kept
 }
 
 var dropSliceEntries = dropEntries("static_offsets", "static_sizes", "static_strides")

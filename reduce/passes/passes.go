@@ -22,6 +22,8 @@ type Config struct {
 	Batched bool
 	// Observe runs programs on both sides and records the calls of probes.
 	Observe func(ctx context.Context, programs []string, probes map[string]sanitize.Probe) ([]sanitize.Observation, error)
+	// Blind says that Observe sees only the baseline, so that each cut is a guess.
+	Blind bool
 	// Independent is told the ops at which the input's two sides diverge, if there are several.
 	Independent func(ops []string)
 	// Transform returns what each of some MLIR passes makes of a program, in generic form, or "".
@@ -44,11 +46,15 @@ func All(config Config) []reduce.Pass {
 			return e, nil
 		}
 	}
+	cutDelay := 0.1
+	if config.Blind {
+		cutDelay = 1
+	}
 	return []reduce.Pass{
 		{Name: "shorten-loops", Description: "cut the bounds of very long loops",
 			Edits: local(shortenLoops), Expensive: true, Delay: 0.1},
 		{Name: "cut", Description: "keep only the ops where the two sides diverge, fed by the values that were observed",
-			Edits: o.cuts, Expensive: true, Delay: 0.1},
+			Edits: o.cuts, Expensive: true, Delay: cutDelay},
 		{Name: "isolate-ops", Description: "keep one op, alone or with its producers, in a function that is never run",
 			Edits: local(isolateOps), Expensive: true, Delay: 0.1},
 		{Name: "remove-ops", Description: "remove ops, prints, functions and globals, with what needs them and what they leave unused",
@@ -91,7 +97,7 @@ func All(config Config) []reduce.Pass {
 			Edits: local(simplifyConstants), Together: anyNumber, Delay: 4, Alternatives: true},
 		{Name: "simplify-types", Description: "use one plain element type in place of several",
 			Edits: local(simplifyTypes), Delay: 4},
-		{Name: "drop-attributes", Description: "drop optional attributes, locations and unused aliases",
+		{Name: "drop-attributes", Description: "drop optional attributes and their entries, locations and unused aliases",
 			Edits: local(dropAttributes), Together: anyNumber, Delay: 4},
 		{Name: "large-resources", Description: "make a dense_resource that has stayed large a dense constant",
 			Edits: local(inlineLargeResources), Last: true},

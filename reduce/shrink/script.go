@@ -61,7 +61,7 @@ func (s scripted) passConfig(ctx context.Context, m *mlirtext.Module) (passes.Co
 	if err != nil || verdicts[0] != interestingness.Uninteresting {
 		return passes.Config{}, err
 	}
-	return passes.Config{Entry: entry, Observe: passes.ObserveAsWritten(rules)}, nil
+	return passes.Config{Entry: entry, Observe: passes.ObserveAsWritten(rules), Blind: true}, nil
 }
 
 func (s scripted) opt() pipeline.Stage { return s.Script.Verifier }

@@ -59,7 +59,8 @@ func (r *reducer) search(ctx context.Context) error {
 	}
 	options := reduce.Options{
 		Test: test, Removable: passes.Removable, RunOps: RunOps(config.Entry), BatchOps: r.batchOps(), Jobs: r.plan.Pool.Jobs(),
-		Save: r.save, Finish: r.finishing(ctx, r.confirm), Progress: r.progress,
+		FlatCost: r.best.Script != nil,
+		Save:     r.save, Finish: r.finishing(ctx, r.confirm), Progress: r.progress,
 	}
 	if torch.ToBuiltin(m) {
 		options, config.Transform = forTorch(options), nil
