@@ -376,6 +376,11 @@ func TestManySmallFunctionsAreRunTogether(t *testing.T) {
 	o, result := invokeJSON(t, "check", tempFile(t, "a.mlir", four+truncates), "--flag=-canonicalize", "--mlir", prefix)
 	assert.Equal(t, verdict.WrongCode, result.Verdict, o)
 	assert.Equal(t, "truncates", result.Harness.Entry)
+
+	// A part that is cleared with others does not end the search among the parts.
+	parts := strings.ReplaceAll(four, "}\n", "}\n// -----\n") + truncates
+	o, result = invokeJSON(t, "check", tempFile(t, "a.mlir", parts), "--flag=-canonicalize", "--mlir", prefix)
+	assert.Equal(t, verdict.WrongCode, result.Verdict, o)
 }
 
 func TestAScriptThatRunsTheProgramGetsCuts(t *testing.T) {

@@ -64,24 +64,13 @@ func (l *level) functions(ctx context.Context) setups {
 			}
 			l.forget()
 		}
-		// They are tried alone until there is one for a result without a bug to show.
-		for ; len(entries) > 0 && !slices.ContainsFunc(l.tried, showsNothing); entries = entries[1:] {
-			if !yield(l.withFunction(entries[0]), nil) {
-				return
+		together := func(some []harness.Entry) (cleared, error) {
+			if l.cleared != nil { // along with those of other parts
+				return l.cleared, nil
 			}
+			return l.clearedTogether(ctx, some)
 		}
-		for some := range slices.Chunk(entries, mostTogether) {
-			cleared, err := l.clearedTogether(ctx, some)
-			for place, entry := range some {
-				s := l.withFunction(entry)
-				if a, isCleared := cleared[place]; isCleared {
-					s = a.asSetup()
-				}
-				if !yield(s, err) {
-					return
-				}
-			}
-		}
+		inChunks(l, entries, together, l.unlessCleared)(yield)
 	}
 }
 

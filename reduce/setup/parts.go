@@ -53,24 +53,21 @@ func (l *level) partsForFlags(ctx context.Context) setups {
 }
 
 // parts yields each program of a lit test.
-func (l *level) parts(context.Context) setups {
+func (l *level) parts(ctx context.Context) setups {
 	parts := partsOf(l.Program.Text)
 	if parts == nil {
 		return only(l.Setup)
 	}
-	return func(yield func(Setup, error) bool) {
-		for i, part := range parts {
-			l.announce("on %s, part %d of %d", l.Toolchain, i+1, len(parts))
-			s := l.Setup
-			if part != s.Program.Text {
-				s.Program.Text, s.Program.Embedded = part, true
-				s.partLine = len(part) - len(strings.TrimLeft(part, "\n")) + 1
-			}
-			if !yield(s, nil) {
-				return
-			}
+	together := func(some []string) (cleared, error) { return l.clearedInParts(ctx, some) }
+	return inChunks(l, parts, together, func(part string, known cleared) Setup {
+		l.announce("on %s, part %d of %d", l.Toolchain, len(l.tried)+1, len(parts))
+		s := l.Setup
+		if part != s.Program.Text {
+			s.Program.Text, s.Program.Embedded, s.cleared = part, true, known
+			s.partLine = len(part) - len(strings.TrimLeft(part, "\n")) + 1
 		}
-	}
+		return s
+	})
 }
 
 // isWholeAndRead reports whether the file has been taken as one program, so that its parts need not be tried.

@@ -68,6 +68,7 @@ type choices struct {
 	malformed        error                 // our parser's, if only a crash of MLIR's can be of interest
 	refusal          error                 // of some of the request, which stands unless the rest shows a bug
 	partLine         int                   // where the part of a lit test starts, or 0 for the whole
+	cleared          cleared               // the functions of this part and others that need not be run
 	function         *harnessed
 	unlowered        *lowering.StuckError // why what the flag makes at its first place cannot be given to the runner
 	repairs          int                  // how many faults have been taken out of the program, one verdict each
