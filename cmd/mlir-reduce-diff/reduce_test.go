@@ -386,13 +386,62 @@ func TestManySmallFunctionsAreRunTogether(t *testing.T) {
 func TestAScriptThatRunsTheProgramGetsCuts(t *testing.T) {
 	t.Parallel()
 	f := examples.Load(t, "scf-peel-front-300")
-	const differs = "#!/bin/bash\nset -o pipefail\na=$(%s) && b=$(%s) && [ \"$a\" != \"$b\" ]\n"
-	script := tempFile(t, "differs.sh", fmt.Sprintf(differs, f.Line(f.Baseline, `"$1"`), f.Line(f.Variant, `"$1"`)))
-	o, result := reduceFile(t, f.Input, "--test", script, "--mlir", f.Prefix)
+	o, result := reduceFile(t, f.Input, "--test", outputsDiffer(t, f), "--mlir", f.Prefix)
 	require.Equal(t, verdict.Accepted, result.Verdict, o)
 	assert.LessOrEqual(t, result.After.Ops, f.BestOps*3/2, result.Program)
 	assert.Less(t, result.Checks, 90)
 
 	_, judged := invokeJSON(t, "check", tempFile(t, "a.mlir", result.Program), "--flag="+f.Flag, "--mlir", f.Prefix)
 	assert.Equal(t, verdict.WrongCode, judged.Verdict)
+}
+
+// The script compares the outputs as they are, so for it any program that prints a memref differs.
+func TestAScriptIsNotShownAddressesThatTheInputLacks(t *testing.T) {
+	t.Parallel()
+	const storesOnce = `func.func @f(%m: memref<1xi32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %five = arith.constant 5 : i32
+  scf.for %i = %c1 to %n step %c1 {
+    memref.store %five, %m[%c0] : memref<1xi32>
+  }
+  return
+}
+memref.global @cell : memref<1xi32> = dense<2>
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %m = memref.get_global @cell : memref<1xi32>
+  call @f(%m, %c0) : (memref<1xi32>, index) -> ()
+  %v = memref.load %m[%c0] : memref<1xi32>
+  vector.print %v : i32
+  return
+}
+`
+	f := examples.Load(t, "scf-peel-front-300")
+	o, result := reduceFile(t, tempFile(t, "a.mlir", storesOnce), "--test", outputsDiffer(t, f), "--mlir", f.Prefix)
+	assert.Contains(t, result.Program, "scf.for", o)
+	assert.NotContains(t, result.Program, "printMemref")
+}
+
+// outputsDiffer returns the plainest script for a finding.
+func outputsDiffer(t *testing.T, f examples.Finding) string {
+	t.Helper()
+	const script = "#!/bin/bash\nset -o pipefail\na=$(%s) && b=$(%s) && [ \"$a\" != \"$b\" ]\n"
+	return tempFile(t, "differs.sh", fmt.Sprintf(script, f.Line(f.Baseline, `"$1"`), f.Line(f.Variant, `"$1"`)))
+}
+
+// The injected crash fails to show the first three times that the program comes in generic form.
+func TestACrashThatMissesAFewRunsIsStillReducedInGenericForm(t *testing.T) {
+	t.Parallel()
+	const wrapper = `#!/bin/bash
+input=$(cat)
+if [[ $* == *cse* && $input == *arith.addi* ]]; then
+  [[ $input == *'"arith.addi"'* ]] && echo >> %[1]s && (($(wc -l < %[1]s) <= 3)) || kill -SEGV $$
+fi
+exec %[2]s/bin/mlir-opt "$@" <<< "$input"
+`
+	opt := tempFile(t, "mlir-opt", fmt.Sprintf(wrapper, filepath.Join(t.TempDir(), "runs"), examples.Prefix(t, 22)))
+	o, result := reduceFile(t, tempFile(t, "a.mlir", harmless), "--variant", opt+" a.mlir -cse", "--no-explain", "-j1")
+	require.Equal(t, verdict.Crash, result.Verdict, o)
+	assert.NotContains(t, o.stdout, "reduced in custom form")
 }

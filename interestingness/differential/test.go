@@ -41,10 +41,11 @@ func New(d Diagnosis) *Test {
 // Start chooses the shortcuts, and returns the text to reduce: the input's generic form if that shows the same, or else the input.
 func (t *Test) Start(ctx context.Context) (string, error) {
 	d := t.diagnosis
-	if d.Generic != "" {
-		t.control = d.Generic
+	shortcuts := t.filter.shortcuts
+	for try := 0; d.Generic != "" && try < t.triesInGenericForm(); try++ {
+		t.control, t.filter.shortcuts = d.Generic, shortcuts
 		var started *symptom.Run
-		if d.previewed != nil && d.Kind != verdict.UndefinedInput {
+		if try == 0 && d.previewed != nil && d.Kind != verdict.UndefinedInput {
 			started = new(*d.previewed)
 		}
 		if err := t.prove(ctx, started); err != nil || t.filter.proven {
@@ -56,6 +57,15 @@ func (t *Test) Start(ctx context.Context) (string, error) {
 	}
 	t.control, t.filter.shortcuts = d.input, shortcutsFor(d)
 	return d.input, t.prove(ctx, nil)
+}
+
+// triesInGenericForm allows for a crash that corrupts the heap, and so does not show in every run. Far fewer edits apply in custom form.
+func (t *Test) triesInGenericForm() int {
+	const forCrash = 4
+	if crash := t.diagnosis.Of(t.diagnosis.Bad()).Crash; t.bug.Compiling && crash != nil && !crash.Hang {
+		return forCrash
+	}
+	return 1
 }
 
 func (t *Test) prove(ctx context.Context, started *symptom.Run) (err error) {

@@ -184,3 +184,6 @@ func Regrouped(a, b string) bool {
 	}
 	return regrouped
 }
+
+// HasAddress reports whether an output has the header of a memref, whose address changes from run to run.
+func HasAddress(output string) bool { return strings.Contains(output, "base@") }

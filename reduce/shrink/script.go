@@ -10,6 +10,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
+	"mlir-reduce-diff/mlirtext/output"
 	"mlir-reduce-diff/reduce/passes"
 	"mlir-reduce-diff/reduce/task"
 )
@@ -92,15 +93,22 @@ func (s scripted) withoutFaults(ctx context.Context, options task.Options) inter
 		return s.Script.Test
 	}
 	test.rules.MaxSteps = 2*input.Steps + spareSteps
+	test.mayPrintAddresses = output.HasAddress(input.Output)
 	return test
 }
 
-// definedOnly keeps candidates that break a rule as written from a test that cannot see that.
+// definedOnly keeps candidates that break a rule as written, or print an address, from a test that cannot see that.
 type definedOnly struct {
 	interestingness.Test
 	options task.Options
 	reader  pipeline.Stage // may have no tool
 	rules   eval.Options
+	// mayPrintAddresses is set if the input does. Otherwise the script need not mask them, and any two would differ for it.
+	mayPrintAddresses bool
+}
+
+func (t definedOnly) admits(written eval.Result) bool {
+	return written.Status != eval.Faulty && (t.mayPrintAddresses || !output.HasAddress(written.Output))
 }
 
 func (t definedOnly) asWritten(ctx context.Context, program string) (eval.Result, error) {
@@ -130,7 +138,7 @@ func (t definedOnly) Check(ctx context.Context, programs []string) ([]interestin
 			return verdicts, err
 		}
 		verdicts[i] = interestingness.Uninteresting
-		if written.Status != eval.Faulty {
+		if t.admits(written) {
 			places = append(places, i)
 			admitted = append(admitted, program)
 		}
