@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
+
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/stored"
 	"mlir-reduce-diff/reduce/task"
-	"slices"
-	"strings"
 )
 
 type checkCommand struct {

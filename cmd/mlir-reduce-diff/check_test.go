@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"mlir-reduce-diff/examples"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
 )
 
 // triaged returns the folder that triage writes for an example, on its own release.

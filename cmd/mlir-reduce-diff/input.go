@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"time"
+
 	"mlir-reduce-diff/reduce/abandon"
 	"mlir-reduce-diff/reduce/issue"
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/stored"
 	"mlir-reduce-diff/reduce/task"
-	"os"
-	"time"
 )
 
 // inputFlags are what reduce and check have in common.

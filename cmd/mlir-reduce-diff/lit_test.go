@@ -1,7 +1,6 @@
 package main
 
 import (
-	"mlir-reduce-diff/examples"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
 )
 
 // litConfig has the substitutions of MLIR's own test suite.

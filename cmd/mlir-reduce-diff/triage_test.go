@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -144,9 +145,18 @@ func TestTriageOnAPatchedBuild(t *testing.T) {
 
 	t.Log("the witness is the earlier result, whose files stay")
 	require.Equal(t, reproduced, invoke(t, "", "triage", "found", "-o", "out", "--mlir", broken).status)
-	report := readFile(t, "out/"+fixed+"/report.md")
+	const ownWords = "My own words."
+	require.NoError(t, os.WriteFile("out/"+fixed+"/report.md", []byte(ownWords), 0o600))
+	require.NoError(t, os.CopyFS("older", os.DirFS("out")))
 	onPatched("out", "folding of tosa.cast")
-	assert.Equal(t, report, readFile(t, "out/"+fixed+"/report.md"))
+	assert.Equal(t, ownWords, readFile(t, "out/"+fixed+"/report.md"))
+
+	t.Log("so is one whose state has the first format")
+	path := "older/" + fixed + "/state.json"
+	state := regexp.MustCompile(`"(subject|build)": ".*",`).ReplaceAllString(readFile(t, path), "")
+	require.NoError(t, os.WriteFile(path, []byte(strings.Replace(state, `"version": 2`, `"version": 1`, 1)), 0o600))
+	onPatched("older", "folding of tosa.cast")
+	assert.Equal(t, ownWords, readFile(t, "older/"+fixed+"/report.md"))
 
 	t.Log("the witness is only the case.json")
 	t.Setenv("MLIR_PREFIX", patched)

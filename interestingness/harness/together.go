@@ -2,6 +2,7 @@ package harness
 
 import (
 	"fmt"
+
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"

@@ -2,8 +2,9 @@ package explain
 
 import (
 	"context"
-	"mlir-reduce-diff/interestingness/pipeline"
 	"slices"
+
+	"mlir-reduce-diff/interestingness/pipeline"
 )
 
 // finishingPasses lower whatever is left. What a conversion lowers along with its own dialect changes

@@ -2,13 +2,14 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/internal/irdiff"
 	"mlir-reduce-diff/reduce/issue"
 	"mlir-reduce-diff/reduce/task"
-	"slices"
-	"strings"
 )
 
 // This file has what a maintainer reads first: the IR that the pass at fault is given, its command, and what it changes.

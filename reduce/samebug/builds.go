@@ -1,9 +1,10 @@
 package samebug
 
 import (
+	"strings"
+
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/reduce/finding"
-	"strings"
 )
 
 // OnTwoBuilds reports whether two results for one program and one pair of commands show the same bug.

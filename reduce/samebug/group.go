@@ -4,9 +4,10 @@ package samebug
 
 import (
 	"cmp"
-	"mlir-reduce-diff/reduce/finding"
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/reduce/finding"
 )
 
 // Finding is a result that reproduces, under a name that no other has.

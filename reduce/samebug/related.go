@@ -1,8 +1,9 @@
 package samebug
 
 import (
-	"mlir-reduce-diff/interestingness/symptom"
 	"slices"
+
+	"mlir-reduce-diff/interestingness/symptom"
 )
 
 // related reports whether two findings belong in one group. Their programs differ, so unlike a symptom this can only weigh traits.

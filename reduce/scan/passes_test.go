@@ -1,12 +1,13 @@
 package scan
 
 import (
-	"mlir-reduce-diff/interestingness/pipeline"
-	"mlir-reduce-diff/interestingness/screen"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/screen"
 )
 
 const help = `Available Dialects: acme, arm_sme, llvm, scf

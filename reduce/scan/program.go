@@ -6,6 +6,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/panics"
+
 	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/screen"
 	"mlir-reduce-diff/interestingness/verdict"
@@ -13,11 +19,6 @@ import (
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/task"
-	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/sourcegraph/conc/panics"
 )
 
 // This file is the work on one program.

@@ -2,13 +2,14 @@ package scan
 
 import (
 	"context"
+	"regexp"
+	"slices"
+
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/porter"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce/setup"
-	"regexp"
-	"slices"
 )
 
 // This file gets the toolchain to read as much as it can of a program that it has refused.

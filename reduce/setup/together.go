@@ -3,6 +3,8 @@ package setup
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -10,8 +12,6 @@ import (
 	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext"
-	"slices"
-	"strings"
 )
 
 // A function costs some twenty processes however small it is, and most show nothing. So small ones

@@ -6,6 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
 	"mlir-reduce-diff/interestingness/compilers"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
@@ -14,9 +18,6 @@ import (
 	"mlir-reduce-diff/reduce/outfile"
 	"mlir-reduce-diff/reduce/samebug"
 	"mlir-reduce-diff/reduce/task"
-	"os"
-	"path/filepath"
-	"slices"
 )
 
 // Finding is a bug as it was found.

@@ -3,6 +3,8 @@ package stored
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
+
 	"mlir-reduce-diff/interestingness/symptom"
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/mlirtext/output"
@@ -10,7 +12,6 @@ import (
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/issue"
 	"mlir-reduce-diff/reduce/task"
-	"path/filepath"
 )
 
 // This file reads the folder that triage writes for a finding.

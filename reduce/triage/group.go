@@ -2,11 +2,12 @@ package triage
 
 import (
 	"cmp"
-	"mlir-reduce-diff/interestingness/compilers"
-	"mlir-reduce-diff/reduce/samebug"
 	"net/url"
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/interestingness/compilers"
+	"mlir-reduce-diff/reduce/samebug"
 )
 
 // group is a [Group] with its records, smallest first.

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
+
 	"mlir-reduce-diff/reduce/internal/campaign"
 	"mlir-reduce-diff/reduce/samebug"
 	"mlir-reduce-diff/reduce/stored"
-	"path/filepath"
 )
 
 // This file reads earlier triages, so that a campaign shows only what is new.

@@ -3,12 +3,13 @@ package triage
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
+
 	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/finding"
 	"mlir-reduce-diff/reduce/stored"
 	"mlir-reduce-diff/reduce/task"
-	"slices"
-	"strings"
 )
 
 // This file tells which findings another build has fixed. That it shows nothing is not enough: the witness that there

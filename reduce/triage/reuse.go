@@ -4,10 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"mlir-reduce-diff/interestingness/toolchain"
-	"mlir-reduce-diff/reduce/internal/campaign"
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/interestingness/toolchain"
+	"mlir-reduce-diff/reduce/internal/campaign"
 )
 
 // This file tells whether a stored record still stands.

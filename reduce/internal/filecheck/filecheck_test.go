@@ -1,7 +1,6 @@
 package filecheck
 
 import (
-	"mlir-reduce-diff/examples"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/examples"
 )
 
 func function(body ...string) string {

@@ -1,10 +1,11 @@
 package outline
 
 import (
-	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/mlirtext/dialect"
 	"slices"
 	"strings"
+
+	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 )
 
 // mayAlias reports whether two of some values may look into one buffer.

@@ -1,11 +1,12 @@
 package outline
 
 import (
-	"mlir-reduce-diff/mlirtext"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"mlir-reduce-diff/mlirtext"
 )
 
 // fillsAView stores through a buffer and through a view of it. Its ops are a constant, and then those at the places 1 to 4.
