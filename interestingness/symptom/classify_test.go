@@ -256,6 +256,13 @@ func TestCandidatesMustShowTheSameBug(t *testing.T) {
 		{"only rounding, like the input", pair{prints("2.00001"), prints("2.00002")}, pair{prints("1.00001"), prints("1.00002")}, true},
 		{"only the noise", pair{prints("0.5 1.5 0"), prints("0.502 1.503 4")}, pair{prints("0.5"), prints("0.502")}, false},
 		{"the large error without the noise", pair{prints("0.5 1.5 0"), prints("0.502 1.503 4")}, pair{prints("0"), prints("1")}, true},
+		{"a wrong number, less a worse one", pair{prints("27 27 27"), prints("3e-41 5e-45 5e+35")}, pair{prints("27"), prints("0")}, true},
+		{
+			"garbage that is nearer this time",
+			pair{prints("0 0 1"), prints("0.04 0.02 5e+35").printingGarbage()},
+			pair{prints("0 0 1"), prints("0 0 0").printingGarbage()},
+			true,
+		},
 		{"a number that is printed as a vector", pair{one, two}, pair{one, prints("( 1, 0 )\n")}, false},
 		{"only the order of lines", pair{one, two}, pair{prints("1\n2\n"), prints("2\n1\n")}, false},
 		{"a baseline that compiles to junk", pair{one, two}, pair{junk, two}, false},

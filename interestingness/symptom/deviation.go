@@ -15,8 +15,9 @@ func isAlone(run *Run) bool {
 
 func detectDeviation(e evidence, run *Run, badSide Role) (Bug, bool) {
 	good, bad := run.Sides(badSide)
-	meaning := good.Written.OutputLike(bad.Stdout)
-	s := deviation{differenceOf(e.Tolerance, meaning, bad.Stdout)}
+	var meaning outcome.Outcome
+	meaning.Stdout = good.Written.OutputLike(bad.Stdout)
+	s := deviation{differenceOf(e.Tolerance, meaning, *bad)}
 	if badSide != Variant || !isAlone(run) || !s.Match(*good, *bad).Yes() {
 		return Bug{}, false
 	}

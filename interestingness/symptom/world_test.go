@@ -91,6 +91,11 @@ func (c command) opaque() command {
 
 func (c command) faulty() command { return c.with(func(b *behaviour) { b.interpreted = faulty }) }
 
+func (c command) printingGarbage() command {
+	fault := &sanitize.Fault{Kind: sanitize.Uninitialised, Op: "memref.alloc", Use: "printed"}
+	return c.with(func(b *behaviour) { b.interpreted = sanitize.Result{Status: faulty.Status, Fault: fault} })
+}
+
 func (c command) plainly(r sanitize.Result) command {
 	return c.with(func(b *behaviour) { b.reference = r })
 }

@@ -45,19 +45,23 @@ func differenceIn(tolerance output.Tolerance, run *Run) (differs, bool) {
 	if !a.Succeeded() || !b.Succeeded() || !tolerance.Differ(a.Stdout, b.Stdout) {
 		return differs{}, false
 	}
-	return differenceOf(tolerance, a.Stdout, b.Stdout), true
+	return differenceOf(tolerance, a, b), true
 }
 
 func anyDifference(tolerance output.Tolerance) differs {
 	return differs{tolerance, true, true, true, 0}
 }
 
-func differenceOf(tolerance output.Tolerance, a, b string) differs {
+func differenceOf(tolerance output.Tolerance, first, second outcome.Outcome) differs {
+	a, b := first.Stdout, second.Stdout
 	s := differs{
 		tolerance:  tolerance,
 		rounding:   output.WithinRounding(a, b),
 		reordering: output.Reordered(a, b),
 		regrouping: output.Regrouped(a, b),
+	}
+	if outcome.PrintsGarbage(first.Interpreted) || outcome.PrintsGarbage(second.Interpreted) {
+		return s // how far off that is differs from run to run
 	}
 	if d, ok := output.Compare(a, b); ok && d.Noise > 0 {
 		const mayShrink, farAboveNoise, plainlyWrong = 10, 1e4, 0.5

@@ -23,7 +23,7 @@ func detectWrongStep(e evidence, run *Run, badSide Role) (Bug, bool) {
 	if badSide != Variant || before == nil || after == nil || JudgeStep(*before, *after, e.Tolerance) != eval.Illegal {
 		return Bug{}, false
 	}
-	var harm Symptom = all{differenceOf(e.Tolerance, before.Stdout, after.Stdout), refuted{}}
+	var harm Symptom = all{differenceOf(e.Tolerance, *before, *after), refuted{}}
 	what := "prints what the IR before it may not"
 	if fault := FaultIn(*after); fault != nil {
 		harm, what = sameFault{fault.Kind, fault.Op}, "has undefined behaviour, and the IR before it has none"

@@ -47,12 +47,12 @@ func Compare(baseline, variant string) (d Difference, ok bool) {
 	return d, true
 }
 
-// noiseBelow returns the greatest distance among the floats that are much closer than the worst, or 0 if there are not several.
+// noiseBelow returns the greatest distance among the noisy floats that are much closer than the worst, or 0 if there are not several.
 func noiseBelow(worst float64, baseline, variant string) (noise float64) {
 	const muchCloser = 100
 	count := 0
 	eachNumber(baseline, variant, func(n numberPair) {
-		if n.baseline != n.variant && n.distance < worst/muchCloser && strings.ContainsAny(n.baseline+n.variant, ".en") {
+		if n.noisy() && n.distance < worst/muchCloser {
 			noise = max(noise, n.distance)
 			count++
 		}
@@ -70,6 +70,13 @@ type numberPair struct {
 	line              int   // from 1
 	sizes             []int // of the array that was last announced
 	place             int   // in that array
+}
+
+// noisy reports whether two floats differ by little for their size. A plainly wrong number is no noise, however wrong another is.
+func (n numberPair) noisy() bool {
+	const little = 0.1
+	size, _ := ParseFloat(n.baseline)
+	return n.baseline != n.variant && strings.ContainsAny(n.baseline+n.variant, ".en") && n.distance < little*max(1, math.Abs(size))
 }
 
 // eachNumber visits the numbers of two outputs, and reports whether all else in them is the same.
