@@ -85,7 +85,9 @@ func (o Outcome) RejectsInput() bool {
 
 // LeftUnlowered reports whether the runner was given an op that is not of the LLVM dialect.
 func (o Outcome) LeftUnlowered() bool {
-	return o.Ran && (strings.Contains(o.Stderr, "could not parse the input IR") || strings.Contains(o.Stderr, "LLVM Translation failed"))
+	unparsed := strings.Contains(o.Stderr, "could not parse the input IR")
+	untranslated := strings.Contains(o.Stderr, "LLVM Translation failed")
+	return o.Ran && (unparsed || untranslated)
 }
 
 var unknownPass = regexp.MustCompile(`Unknown command line argument|does not refer to a registered pass|no such option|` +

@@ -77,7 +77,9 @@ func (p Porter) runBoth(ctx context.Context, r rewritten, original, ported *mlir
 		from = p.To.Release // which has printed all that we have not rewritten
 	}
 	run := func(original, ported *mlirtext.Module) bothForms {
-		return bothForms{eval.Run(ctx, original, eval.Options{Release: from}), eval.Run(ctx, ported, eval.Options{Release: p.To.Release})}
+		before := eval.Run(ctx, original, eval.Options{Release: from})
+		after := eval.Run(ctx, ported, eval.Options{Release: p.To.Release})
+		return bothForms{before, after}
 	}
 	if !harness.Needed(original) {
 		return []bothForms{run(original, ported)}

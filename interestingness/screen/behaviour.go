@@ -43,7 +43,8 @@ func (s *Screen) miscompiles(ctx context.Context, c compiled) ([][]int, NotRun, 
 		comparisons[i].baseline = &observed{text: l.text}
 		for _, v := range l.variants {
 			optimises := slices.ContainsFunc(v.trials, func(trial int) bool { return !s.trials[trial].Lowers })
-			comparisons[i].variants = append(comparisons[i].variants, &observed{text: v.text, trial: v.trials[0], onlyWritten: !optimises})
+			variant := &observed{text: v.text, trial: v.trials[0], onlyWritten: !optimises}
+			comparisons[i].variants = append(comparisons[i].variants, variant)
 		}
 	}
 	if notRun, err := r.establish(ctx, comparisons[0].baseline); notRun.Why != "" || err != nil {

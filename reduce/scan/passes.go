@@ -100,7 +100,9 @@ func (c catalogue) trials(withTests bool) []screen.Trial {
 			optimisations = append(optimisations, trial)
 		}
 		for _, setting := range settingsOf(pass.options) {
-			trial.Passes, trial.Dialect, trial.Guessed = []pipeline.Pass{{Name: pass.name, Options: setting}}, c.dialectOf(pass.name), true
+			trial.Passes = []pipeline.Pass{{Name: pass.name, Options: setting}}
+			trial.Dialect = c.dialectOf(pass.name)
+			trial.Guessed = true
 			withOptions = append(withOptions, trial)
 		}
 	}

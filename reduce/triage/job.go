@@ -89,7 +89,8 @@ func (j *job) fail(err error) {
 
 func machineFault(err error) bool {
 	_, fromSystem := errors.AsType[syscall.Errno](err)
-	return fromSystem || errors.Is(err, exec.ErrNotFound) || errors.Is(err, stored.ErrNotInstalled) || errors.Is(err, toolchain.ErrMachine)
+	toolMissing := errors.Is(err, exec.ErrNotFound) || errors.Is(err, stored.ErrNotInstalled)
+	return fromSystem || toolMissing || errors.Is(err, toolchain.ErrMachine)
 }
 
 func (j *job) read() (err error) {

@@ -54,7 +54,8 @@ func (j *job) tools() chosenTools {
 // fingerprint covers what the user has said about the finding.
 func (j *job) fingerprint(readErr error, tools chosenTools) string {
 	o := j.Options
-	parts := []string{j.text, fmt.Sprint(readErr), tools.opt, tools.runner, fmt.Sprintf("%s %v %v", o.ToleranceKey(), o.Timeout, o.Exact)}
+	settings := fmt.Sprintf("%s %v %v", o.ToleranceKey(), o.Timeout, o.Exact)
+	parts := []string{j.text, fmt.Sprint(readErr), tools.opt, tools.runner, settings}
 	if o.Good != nil {
 		parts = append(parts, "good "+o.Good.Opt)
 	}
