@@ -153,20 +153,20 @@ func (s *search) room(b *batch, count, cost int) bool {
 
 // fill returns the next candidates to test, smallest first. With last set they come from the reduction passes marked Last.
 func (s *search) fill(ctx context.Context, last bool) (*batch, error) {
-	b, merged := &batch{from: s.best, seen: map[[sha256.Size]byte]bool{}}, s.best
+	b := &batch{from: s.best, seen: map[[sha256.Size]byte]bool{}}
 	for _, c := range s.merges() {
 		s.add(b, c)
-		if len(b.candidates) > 0 {
-			merged = b.candidates[len(b.candidates)-1].state
-		}
+	}
+	// Most merges win, so the other candidates are made from the furthest and gain on top of it.
+	if len(b.candidates) > 0 {
+		b.from = b.candidates[len(b.candidates)-1].state
 	}
 	for _, q := range s.queues {
-		q.startRound(s.best)
+		q.startRound(b.from)
 	}
 	err := s.addEdits(ctx, b, last)
-	if err == nil && !last && s.swept != merged && s.hasRoomForNextSweep(b) {
-		b.from = merged // which is counted on to win, as most merges do
-		s.startSweep(merged)
+	if err == nil && !last && s.swept != b.from && s.hasRoomForNextSweep(b) {
+		s.startSweep(b.from)
 		err = s.addEdits(ctx, b, last)
 	}
 	slices.SortStableFunc(b.candidates, func(a, b candidate) int { return a.size.compare(b.size) })

@@ -4,7 +4,7 @@
 // The search goes in rounds. Each round applies sets of edits to the best
 // module so far, from all of a reduction pass's down to single ones, and tests
 // the results as one batch. The smallest winner becomes the new best, and the
-// next round starts by piling the other winners onto it. An edit that has lost is
+// next round piles the other winners onto it and makes its candidates from that. An edit that has lost is
 // not tried again until every edit has had its turn, which ends a sweep. The
 // next sweep begins in the same round, and the search ends with one that gains nothing.
 //

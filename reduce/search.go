@@ -144,7 +144,7 @@ func (s *search) round(ctx context.Context, b *batch) error {
 	} else {
 		err = s.accept(ctx, candidates[winner], verdicts[winner])
 	}
-	// If the merge that a sweep began at has lost, the sweep says nothing about the best module.
+	// If the merge that the candidates were made from has lost, their losses say nothing about the best module.
 	if b.from != before && (winner < 0 || !candidates[winner].includes(b.from)) {
 		s.startSweep(s.best)
 	}

@@ -57,7 +57,7 @@ func (j job) inTwo(ctx context.Context, first, second []int, chunkSize int) erro
 // record keeps what a process has printed for each chunk, and returns the members that it says nothing of.
 func (j job) record(members []int, in input, printed []string, log progress) (lost []int) {
 	for c, chunk := range in.chunks {
-		texts := j.programsIn(printed[c], in.depths[chunk[0]])
+		texts := j.programsIn(printed[c], in.depth)
 		for i, place := range chunk {
 			output := &j.outputs[members[place]]
 			switch status, blamed := log.blamed[place]; {
@@ -75,7 +75,7 @@ func (j job) record(members []int, in input, printed []string, log progress) (lo
 	return lost
 }
 
-// programsIn returns those in the output of one chunk, in which all are equally deep.
+// programsIn returns those in the output of one chunk.
 func (j job) programsIn(chunk string, depth int) []string {
 	chunk = strings.TrimSpace(chunk)
 	if chunk == "" {

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"fmt"
+	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,13 +11,12 @@ import (
 )
 
 // A pass pipeline tells ops apart only by their names. So the pipelines of a process are the leaves of a binary tree,
-// and each program is nested along the path to its leaf: in a module for a left branch, and in a function for a right one.
+// and each program is nested along the path to its leaf: in two modules for a left branch, and in a function and a module
+// for a right one. All leaves are equally deep, so that the indentation of the output shows where each program starts.
 //
-//	module {                            builtin.module(
-//	  module { FIRST }                    builtin.module(builtin.module(cse)),
-//	  func.func @b1() {                   func.func(builtin.module(builtin.module(inline))))
-//	    builtin.module { SECOND }
-//	    return }}
+//	module {                                            builtin.module(
+//	  module { module { FIRST } }                         builtin.module(builtin.module(builtin.module(cse))),
+//	  func.func @b1() { module { SECOND } return }}       func.func(builtin.module(builtin.module(inline))))
 
 const (
 	moduleStart = `"builtin.module"(`
@@ -31,31 +31,23 @@ type input struct {
 	text, pipeline string
 	chunks         [][]int
 	starts         []int // the first line of each program
-	depths         []int // how many ops stand between each and the outermost module
+	depth          int   // how many ops stand between each and the outermost module
 }
 
-type branch bool
+// heightFor returns that of the least tree with room for some leaves.
+func heightFor(leaves int) int { return bits.Len(uint(leaves - 1)) }
 
-const left, right branch = false, true
-
-// pathTo returns the branches from the root to one of some leaves.
-func pathTo(leaf, leaves int) []branch {
-	if leaves == 1 {
-		return nil
-	}
-	half := leaves / 2
-	if leaf < half {
-		return append([]branch{left}, pathTo(leaf, half)...)
-	}
-	return append([]branch{right}, pathTo(leaf-half, leaves-half)...)
-}
-
-func (j job) treePipeline(leaves []string) string {
-	if len(leaves) == 1 {
+// treePipeline leaves out the branches that have no leaf.
+func (j job) treePipeline(leaves []string, height int) string {
+	if height == 0 {
 		return j.leafPipeline(leaves[0])
 	}
-	half := len(leaves) / 2
-	return fmt.Sprintf("builtin.module(%s),func.func(builtin.module(%s))", j.treePipeline(leaves[:half]), j.treePipeline(leaves[half:]))
+	half := min(len(leaves), 1<<(height-1))
+	tree := fmt.Sprintf("builtin.module(builtin.module(%s))", j.treePipeline(leaves[:half], height-1))
+	if half < len(leaves) {
+		tree += fmt.Sprintf(",func.func(builtin.module(%s))", j.treePipeline(leaves[half:], height-1))
+	}
+	return tree
 }
 
 func (j job) leafPipeline(passes string) string {
@@ -66,21 +58,21 @@ func (j job) leafPipeline(passes string) string {
 	return "builtin.module(" + strings.TrimSuffix(progressPass+","+passes, ",") + ")"
 }
 
-// wrapping returns the text before and after the program at some place, and the number of ops in that.
-func (j job) wrapping(place int, path []branch) (before, after string, depth int) {
-	for _, b := range path {
-		if b == right {
-			before += fmt.Sprintf("func.func @b%d() {\n", place)
-			after = "return }\n" + after
-			depth++
+// wrapping returns the text before and after the program at some place. The bits of its leaf's number are the path.
+func (j job) wrapping(place, leaf, height int) (before, after string) {
+	for level := height - 1; level >= 0; level-- {
+		if isRight := leaf>>level&1 == 1; isRight {
+			before += fmt.Sprintf("func.func @b%d() { builtin.module {\n", place)
+			after = "} return }\n" + after
+		} else {
+			before += "builtin.module { builtin.module {\n"
+			after = "} }\n" + after
 		}
-		before, after = before+"builtin.module {\n", "}\n"+after
-		depth++
 	}
 	if j.Layout == Streamed {
 		before, after = before+"builtin.module {\n"+markerOp+"\n", "}\n"+after
 	}
-	return before, after, depth
+	return before, after
 }
 
 var leadingAliases = regexp.MustCompile(`^([#!].*\n)*`)
@@ -104,19 +96,21 @@ func (j job) assemble(members []int, chunkSize int) input {
 		}
 	}
 	w := inputWriter{line: 1}
+	height := heightFor(len(leaves))
+	w.depth = 2 * height
 	for chunk := range slices.Chunk(indices(len(members)), chunkSize) {
 		if len(w.chunks) > 0 {
 			w.write(mlirtext.SplitMarker)
 		}
 		w.chunks = append(w.chunks, chunk)
 		if j.Layout == Apart {
-			w.writeProgram(j.tasks[members[chunk[0]]].Program, 0)
+			w.writeProgram(j.tasks[members[chunk[0]]].Program)
 		} else {
 			j.writeNested(&w, members[chunk[0]:][:len(chunk)], leaves)
 		}
 	}
 	w.text = strings.Join(w.parts, "")
-	switch tree := j.treePipeline(leaves); j.Layout {
+	switch tree := j.treePipeline(leaves, height); j.Layout {
 	case Apart:
 		w.pipeline = tree
 	case Nested:
@@ -138,10 +132,10 @@ func (j job) writeNested(w *inputWriter, members []int, leaves []string) {
 	w.write(aliases, opening)
 	for _, member := range members {
 		task := j.tasks[member]
-		before, after, depth := j.wrapping(len(w.starts), pathTo(slices.Index(leaves, task.Passes), len(leaves)))
+		before, after := j.wrapping(len(w.starts), slices.Index(leaves, task.Passes), heightFor(len(leaves)))
 		_, module := splitAliases(task.Program)
 		w.write(before)
-		w.writeProgram(module, depth)
+		w.writeProgram(module)
 		w.write(after)
 	}
 	w.write(closing)
@@ -161,8 +155,7 @@ func (w *inputWriter) write(texts ...string) {
 	}
 }
 
-func (w *inputWriter) writeProgram(program string, depth int) {
+func (w *inputWriter) writeProgram(program string) {
 	w.starts = append(w.starts, w.line)
-	w.depths = append(w.depths, depth)
 	w.write(program, "\n")
 }

@@ -78,6 +78,8 @@ type Opt struct {
 	Timeout time.Duration // for a process, or for each task if they are streamed
 	Layout  Layout
 	Verify  bool // after every pass
+	// Fresh gives each process addresses of its own, for a bug that depends on those.
+	Fresh bool
 	// Timed, if set, is told the CPU time of the first process of a run.
 	Timed func(time.Duration)
 
@@ -146,11 +148,13 @@ func (o Opt) newJob(tasks []Task) job {
 		}
 		j.tasks[i].Program = detached[task.Program]
 	}
-	// Different pipelines are mostly trials, of which many fail, so each keeps a chunk of its own.
-	if o.Layout == Streamed || slices.ContainsFunc(tasks, func(t Task) bool { return t.Passes != tasks[0].Passes }) {
+	if o.Layout == Streamed {
 		return j
 	}
 	if slices.ContainsFunc(j.tasks, func(t Task) bool { return !isBareModule(t.Program) }) {
+		if slices.ContainsFunc(tasks, func(t Task) bool { return t.Passes != tasks[0].Passes }) {
+			return j // one to a chunk, which may have aliases
+		}
 		apart.Layout = Apart
 		return apart
 	}
@@ -168,7 +172,7 @@ const mostPipelineBytes, mostStreamedBytes = 100 << 10, 2 << 20
 
 // fitting returns how many of the first members one process can take, which is at least one.
 func (j job) fitting(members []int, streamedBytes int) int {
-	const branchBytes = 48
+	const branchBytes = 96
 	pipelineBytes, seen := mostPipelineBytes, map[string]bool{}
 	for i, member := range members {
 		task := j.tasks[member]
@@ -188,7 +192,11 @@ func (j job) fitting(members []int, streamedBytes int) int {
 
 // command returns the process for an input.
 func (j job) command(in input) toolchain.Command {
-	command := j.Stage.Command(in.text, pipeline.Conditions{Label: j.Label, Timeout: j.Timeout})
+	conditions := pipeline.Conditions{Label: j.Label, Timeout: j.Timeout, Purpose: toolchain.Trial}
+	if j.Fresh {
+		conditions.Purpose = toolchain.Evidence
+	}
+	command := j.Stage.Command(in.text, conditions)
 	if len(in.chunks) > 1 {
 		command.Args = append(command.Args, "--split-input-file")
 	}

@@ -59,7 +59,7 @@ func (r Runner) Run(ctx context.Context, programs []string) ([]toolchain.Result,
 func (r Runner) command(program string) toolchain.Command {
 	// One build of MLIR 21 prints this attribute under the wrong dialect in generic form.
 	program = strings.ReplaceAll(program, "#arith.fastmath<", "#llvm.fastmath<")
-	return r.Stage.Command(program, pipeline.Conditions{Label: "runner, batched", Timeout: r.Timeout})
+	return r.Stage.Command(program, pipeline.Conditions{Label: "runner, batched", Timeout: r.Timeout, Purpose: toolchain.Trial})
 }
 
 func (r Runner) asOne(ctx context.Context, programs []string) ([]toolchain.Result, error) {

@@ -29,7 +29,7 @@ func (t Translator) UntilCrash(ctx context.Context, programs []string) ([]Output
 	for _, program := range programs {
 		chunks = append(chunks, markChunk, strings.TrimSuffix(program, "\n")+"\n")
 	}
-	conditions := pipeline.Conditions{Label: "mlir-translate", Timeout: t.Timeout}
+	conditions := pipeline.Conditions{Label: "mlir-translate", Timeout: t.Timeout, Purpose: toolchain.Trial}
 	command := t.Stage.Command(strings.Join(chunks, mlirtext.SplitMarker), conditions)
 	command.Args = append(command.Args, "--split-input-file", "-o", "/dev/null")
 	command.Heartbeat = markError

@@ -86,10 +86,11 @@ type Diagnosis struct {
 	input        string
 	found        symptom.Finding
 	limits       limits
-	long         bool         // the input would outlast the interpreters, so they give up early
-	batchers     *batchers    // nil if there are no shortcuts
-	onlyFunction string       // of the input, if that has but one
-	previewed    *symptom.Run // the generic form, as far as the fastest shortcut has taken it
+	purpose      toolchain.Purpose // of the runs of the commands
+	long         bool              // the input would outlast the interpreters, so they give up early
+	batchers     *batchers         // nil if there are no shortcuts
+	onlyFunction string            // of the input, if that has but one
+	previewed    *symptom.Run      // the generic form, as far as the fastest shortcut has taken it
 }
 
 // Diagnose runs both commands on a program as often as it takes to tell what, if anything, it shows.

@@ -12,6 +12,7 @@ import (
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/interestingness/side"
 	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
 )
 
@@ -83,6 +84,16 @@ func (t *Test) lower(ctx context.Context, inBaseline bool, programs []string) ([
 	return outputs, nil
 }
 
+// experimenting returns the diagnosis for runs of other commands than its own.
+// Forks will do for those, unless the bug may depend on where a process has its memory.
+func (t *Test) experimenting() Diagnosis {
+	d := t.diagnosis
+	if isSteady := d.Shown == d.Runs && !d.Varies; isSteady && d.Kind == verdict.WrongCode {
+		d.purpose = toolchain.Trial
+	}
+	return d
+}
+
 // Try runs other commands on a program, exactly as they are, and reports whether they show
 // the bug. Known is what the diagnosis's commands make of the program.
 func (t *Test) Try(ctx context.Context, program string, commands pipeline.Pair, known Evidence) (Evidence, bool, error) {
@@ -92,7 +103,7 @@ func (t *Test) Try(ctx context.Context, program string, commands pipeline.Pair, 
 	}
 	run.Baseline.Generic, run.Variant.Generic = known.generic, known.generic
 	reuseInterpreted(run, known.Baseline.Sanitized, known.Variant.Sanitized, true)
-	s := t.diagnosis.sidesFor(commands, reference)
+	s := t.experimenting().sidesFor(commands, reference)
 	if err := t.spareRunner(ctx, s, commands, run, known); err != nil {
 		return Evidence{}, false, err
 	}
@@ -168,7 +179,7 @@ func (t *Test) TryElsewhere(ctx context.Context, program, generic string, comman
 			return evidenceOf(bug, symptom.Tally{}, run, t.diagnosis.config.Tolerance), answer.Yes(), err
 		}
 	}
-	there := t.diagnosis
+	there := t.experimenting()
 	there.Commands = commands
 	run, s := symptom.RunOf(program), there.sidesFor(commands, pipeline.Command{})
 	if _, runs := commands.Baseline.Runner(); !runs {

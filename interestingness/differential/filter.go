@@ -56,12 +56,14 @@ func shortcutsFor(d Diagnosis) []shortcut {
 		list = []shortcut{{translating: side.Translating(translator, d.Culprit), names: []string{"batches"}}}
 	case d.batchers == nil, d.Compiling && d.Generic == "": // a batch cannot tell on which program its parser crashes
 	case d.Compiling:
-		s := shortcut{passes: bad.Passes(), limit: d.Patience(), culprit: d.Culprit}
+		s := shortcut{method: side.Method{Verify: true}, passes: bad.Passes(), limit: d.Patience(), culprit: d.Culprit}
 		if d.Culprit != nil {
 			s.passes = s.passes[:d.Culprit.Index+1]
 		}
 		s.names = names(map[string]bool{"no passes after the failure": len(s.passes) < len(bad.Passes())})
-		list = []shortcut{s}
+		fresh := s // the addresses of a fork server may hide a crash every time
+		fresh.method.Fresh = true
+		list = []shortcut{s, fresh}
 	case d.Stepwise:
 		steps := max(leastSteps, 4*d.found.Typical.Baseline.Made.Written.Steps)
 		for _, nested := range []bool{true, false} {
@@ -74,6 +76,7 @@ func shortcutsFor(d Diagnosis) []shortcut {
 				continue // only the runner can say what such a program prints
 			}
 			m.MaxSteps, m.Endless = stepBudget(d)
+			m.Fresh = d.Varies
 			list = append(list, shortcut{
 				method: m,
 				names:  names(map[string]bool{"nested modules": m.Nested, "interpreter": m.Interpret, "merged runner": m.Merged}),
@@ -158,7 +161,7 @@ func (f *filter) sides(bug symptom.Bug, inSteps bool) sides {
 		if bug.Bad == symptom.Baseline {
 			batcher = f.batchers.baseline
 		}
-		bad := side.Compiling(batcher, s.passes, s.limit, s.culprit)
+		bad := side.Compiling(batcher, s.method, s.passes, s.limit, s.culprit)
 		return sides{bad, bad} // nothing is asked of the good side
 	}
 	return f.batchers.sides(f.method(), f.commands, inSteps)

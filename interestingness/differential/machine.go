@@ -120,7 +120,7 @@ func (d Diagnosis) job() compiler.Job {
 }
 
 func (d Diagnosis) machine() side.Machine {
-	m := side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules()}
+	m := side.Machine{Pool: d.config.Pool, Timeout: d.Timeout, Reader: d.Reader(), Rules: d.Rules(), Purpose: d.purpose}
 	if call, calls := d.Call(); calls {
 		m.Close = func(program *mlirtext.Module) (*mlirtext.Module, *outcome.Listing, error) {
 			closed, err := d.Close(program)

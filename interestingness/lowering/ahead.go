@@ -57,7 +57,7 @@ func (p Planner) runAhead(ctx context.Context, program string, groups [][]int) b
 			stage.Passes = append(stage.Passes, flag("snapshot-op-locations=filename="+files[i]).Anchored())
 		}
 	}
-	command := stage.Command(program, pipeline.Conditions{Label: "finding a lowering", Timeout: p.Timeout})
+	command := stage.Command(program, p.conditions())
 	command.Collect = files
 	result, err := p.Pool.Run(ctx, command)
 	if err != nil || result.Limit != "" { // the last file may be cut short

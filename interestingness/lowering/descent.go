@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 )
 
@@ -117,15 +118,19 @@ func (p Planner) insist(ctx context.Context, program string, passes []pipeline.P
 
 var blamedOp = regexp.MustCompile(`see current operation: [^"\n]*"([\w.]+)"`)
 
+func (p Planner) conditions() pipeline.Conditions {
+	return pipeline.Conditions{Label: "finding a lowering", Timeout: p.Timeout, Purpose: toolchain.Trial}
+}
+
 func (p Planner) apply(ctx context.Context, program string, passes []pipeline.Pass) (ir, error) {
 	if p.known.has(program, passes) {
 		return p.known.get(program, passes)
 	}
-	outcome, err := p.command(passes).Run(ctx, p.Pool, program, pipeline.Conditions{
-		Label:    "finding a lowering",
-		Timeout:  p.Timeout,
-		Reusable: len(passes) == 0,
-	})
+	conditions := p.conditions()
+	if len(passes) == 0 {
+		conditions.Purpose = toolchain.Lookup
+	}
+	outcome, err := p.command(passes).Run(ctx, p.Pool, program, conditions)
 	switch {
 	case err != nil:
 		return ir{}, err

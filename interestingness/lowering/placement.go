@@ -135,7 +135,7 @@ func (p Planner) Insertions(ctx context.Context, baseline pipeline.Command, pass
 // schedulable checks that the passes exist, and nests those that mlir-opt does not nest by itself.
 func (p Planner) schedulable(ctx context.Context, passes []pipeline.Pass) ([]pipeline.Pass, error) {
 	try := func(passes ...pipeline.Pass) (pipeline.Outcome, error) {
-		return p.command(passes).Run(ctx, p.Pool, "", pipeline.Conditions{Label: "set-up", Timeout: p.Timeout, Reusable: true})
+		return p.command(passes).Run(ctx, p.Pool, "", pipeline.SetUp(p.Timeout))
 	}
 	if outcome, err := try(passes...); err != nil || outcome.OK() {
 		return passes, err

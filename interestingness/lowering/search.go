@@ -252,10 +252,7 @@ func (s *search) refused(ctx context.Context, at state, alone pipeline.Pair, why
 	if len(at.taken) == 0 {
 		program = s.program // as the consumer will have it, who can then reuse these runs
 	}
-	culprit, err := pipeline.FindCulprit(ctx, s.Pool, s.command(s.passes), program, pipeline.Conditions{
-		Label:   "finding a lowering",
-		Timeout: s.Timeout,
-	}, why.Outcome, true,
+	culprit, err := pipeline.FindCulprit(ctx, s.Pool, s.command(s.passes), program, s.conditions(), why.Outcome, true,
 		func(o pipeline.Outcome) bool { return !o.OK() })
 	switch {
 	case err != nil:

@@ -261,7 +261,7 @@ func (s Stage) arguments() []string {
 func (s Stage) Command(program string, c Conditions) toolchain.Command {
 	command := toolchain.Command{
 		Label: c.Label, Path: s.Tool, Args: s.arguments(), Env: s.Env, Stdin: program,
-		Timeout: c.Timeout, Symbolize: c.Symbolize, Reusable: c.Reusable, Collect: c.Collect,
+		Timeout: c.Timeout, Symbolize: c.Symbolize, Purpose: c.Purpose, Collect: c.Collect,
 		Loads: s.Libraries, UsersOwn: s.usersOwn,
 	}
 	if s.Timeout > 0 && (c.Timeout == 0 || s.Timeout < c.Timeout) {

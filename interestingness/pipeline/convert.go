@@ -20,7 +20,7 @@ func (s Stage) Bare() Stage {
 
 // Print returns a program as the stage prints it with some more options, or "" if the stage fails.
 func (s Stage) Print(ctx context.Context, pool *toolchain.Pool, program string, timeout time.Duration, options ...string) (string, error) {
-	command := s.Command(program, Conditions{Label: "mlir-opt, converting", Timeout: timeout, Reusable: true})
+	command := s.Command(program, Conditions{Label: "mlir-opt, converting", Timeout: timeout, Purpose: toolchain.Lookup})
 	command.Args = append(command.Args, options...)
 	result, err := pool.Run(ctx, command)
 	if err == nil && (result.Signal != 0 || result.Limit != "") { // callers take a failure for a refusal of the program

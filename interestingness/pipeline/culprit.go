@@ -26,7 +26,7 @@ func FindCulprit(
 	ctx context.Context, pool *toolchain.Pool, l Command, program string, c Conditions,
 	failed Outcome, readable bool, same func(Outcome) bool,
 ) (Culprit, error) {
-	c.Reusable = true
+	c.Purpose = toolchain.Lookup
 	earlier, stage := Command{Stages: l.Stages[:failed.Stage]}, l.Stages[failed.Stage]
 	if earlier.Plain() {
 		before, err := earlier.Run(ctx, pool, program, c)
@@ -58,7 +58,7 @@ func FindCulprit(
 			return minimize.Bad, err
 		}
 		return minimize.Good, err
-	})
+	}, []int{1}) // the pass under test often comes first
 	if err != nil {
 		return Culprit{}, err
 	}

@@ -58,7 +58,7 @@ func (f *Fusion) learn(ctx context.Context, pool *toolchain.Pool, flags []Pass) 
 	if len(flags) == 0 {
 		return true, nil
 	}
-	command := f.Opt.Command("", Conditions{Label: "set-up"})
+	command := f.Opt.Command("", SetUp(0))
 	for _, flag := range flags {
 		command.Args = append(command.Args, flag.String(), "-symbol-privatize=exclude="+separator)
 	}

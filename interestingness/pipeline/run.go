@@ -31,9 +31,14 @@ type Conditions struct {
 	// Env and RunnerArgs are added to the runner's, to see whether its output depends on them.
 	Env, RunnerArgs []string
 	Symbolize       bool // the stack of a crash
-	Reusable        bool // see [toolchain.Command]
+	Purpose         toolchain.Purpose
 	// Collect names files that the command, or the last stage of a plain one, writes, for the result to hold.
 	Collect []string
+}
+
+// SetUp returns the conditions for a run that only asks what a tool can do.
+func SetUp(timeout time.Duration) Conditions {
+	return Conditions{Label: "set-up", Timeout: timeout, Purpose: toolchain.Lookup}
 }
 
 // shellName stands for the tool of a command that is not plain.

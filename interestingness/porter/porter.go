@@ -139,7 +139,8 @@ func (p Porter) rewrite(ctx context.Context, original *mlirtext.Module, from int
 		}
 		reader := p.reader()
 		reader.Args = append(slices.Clip(reader.Args), "--mlir-print-op-generic")
-		ending, err := pipeline.Of(reader).Run(ctx, p.Pool, text, pipeline.Conditions{Label: "mlir-opt, converting", Timeout: p.Timeout})
+		conditions := pipeline.Conditions{Label: "mlir-opt, converting", Timeout: p.Timeout, Purpose: toolchain.Trial}
+		ending, err := pipeline.Of(reader).Run(ctx, p.Pool, text, conditions)
 		if err != nil {
 			return rewritten{}, err
 		}

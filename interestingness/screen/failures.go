@@ -10,6 +10,7 @@ import (
 	"mlir-reduce-diff/interestingness/batch"
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // failures returns the trials that seem to crash, hang, leave invalid IR or give an error that counts, grouped by how.
@@ -106,6 +107,7 @@ func (s *Screen) lackingDialects(ctx context.Context, l level) (trials []int, er
 		run, err := pipeline.Command{Stages: []pipeline.Stage{stage}}.Run(ctx, s.config.Pool, l.text, pipeline.Conditions{
 			Label:   "mlir-opt, one pass",
 			Timeout: s.timeout(),
+			Purpose: toolchain.Trial,
 		})
 		if err != nil {
 			return nil, err

@@ -123,7 +123,7 @@ func (s *Screen) checkUnscheduled(ctx context.Context, trials []scheduled) error
 		if trial.pipeline != "" {
 			continue
 		}
-		outcome, err := s.alone(trial.Trial).Run(ctx, s.config.Pool, "", pipeline.Conditions{Label: "set-up", Timeout: s.config.Timeout})
+		outcome, err := s.alone(trial.Trial).Run(ctx, s.config.Pool, "", pipeline.SetUp(s.config.Timeout))
 		if err != nil {
 			return err
 		}

@@ -39,6 +39,7 @@ type Method struct {
 	Interpret bool // take their output from the interpreter
 	Merged    bool // run the rest in one runner
 	Verify    bool // after every pass
+	Fresh     bool // see [batch.Opt]
 	// MaxSteps limits the interpreter, and Endless says that a program which takes more would never end.
 	MaxSteps int64
 	Endless  bool
@@ -51,7 +52,8 @@ const leastShard = 16
 const leastShardTime = 200 * time.Millisecond
 
 func (b *Batcher) opt(m Method) batch.Opt {
-	opt := batch.Opt{Pool: b.Pool, Stage: b.Fusion.Opt, Label: "mlir-opt, batched", Timeout: 2 * b.Timeout, Verify: m.Verify}
+	opt := batch.Opt{Pool: b.Pool, Stage: b.Fusion.Opt, Label: "mlir-opt, batched", Timeout: 2 * b.Timeout}
+	opt.Verify, opt.Fresh = m.Verify, m.Fresh
 	if m.Nested {
 		opt.Layout = batch.Nested
 	}

@@ -18,8 +18,8 @@ type compiling struct {
 
 // Compiling returns a side that only compiles, with a limit for each program, and keeps what each failure prints.
 // It takes any error for that of a culprit, which may be nil; the exact commands look closer.
-func Compiling(b *Batcher, passes []pipeline.Pass, limit time.Duration, culprit *pipeline.Culprit) Side {
-	opt := b.opt(Method{Verify: true})
+func Compiling(b *Batcher, m Method, passes []pipeline.Pass, limit time.Duration, culprit *pipeline.Culprit) Side {
+	opt := b.opt(m)
 	opt.Timeout = limit
 	untilCrash := func(ctx context.Context, programs []string) ([]batch.Output, error) {
 		return opt.UntilCrash(ctx, b.Fusion.Text(passes), programs)

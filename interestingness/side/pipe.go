@@ -17,8 +17,6 @@ const exactLabel = "the exact commands"
 type pipe struct {
 	Machine
 	command pipeline.Command
-	// reusable says that its runs are no evidence, so that recent results will do.
-	reusable bool
 }
 
 func (s pipe) Advance(ctx context.Context, requests []Request) (err error) {
@@ -46,7 +44,7 @@ func (s pipe) Advance(ctx context.Context, requests []Request) (err error) {
 }
 
 func (s pipe) conditions() pipeline.Conditions {
-	return pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout, Reusable: s.reusable}
+	return pipeline.Conditions{Label: exactLabel, Timeout: s.Timeout, Purpose: s.Purpose}
 }
 
 func (s pipe) compile(ctx context.Context, o *outcome.Outcome) error {

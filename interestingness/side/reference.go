@@ -4,12 +4,15 @@ import (
 	"context"
 
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 )
 
 // AsWritten returns the side that is the program itself. A tool only has to read it, and its output is what examining it finds.
 // Reference is a plain lowering, or empty.
 func AsWritten(m Machine, reader, reference pipeline.Command) Side {
-	return secondRuns{pipe{Machine: m, command: reader, reusable: true}, m, reference}
+	reading := pipe{m, reader}
+	reading.Purpose = toolchain.Lookup
+	return secondRuns{reading, m, reference}
 }
 
 // Expecting returns a side whose output is a text of the user's. All else is another side's.

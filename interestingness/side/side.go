@@ -33,7 +33,8 @@ type Request struct {
 // Machine is what every side runs on.
 type Machine struct {
 	Pool    *toolchain.Pool
-	Timeout time.Duration // for one run of a tool
+	Timeout time.Duration     // for one run of a tool
+	Purpose toolchain.Purpose // of the runs of a plain command
 	// Reader prints programs in generic form, if it has a tool, and Rules says how they are run as written.
 	Reader pipeline.Stage
 	Rules  eval.Options

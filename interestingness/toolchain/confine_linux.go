@@ -22,14 +22,14 @@ const (
 // Any program that runs tools must be able to be the launcher, and this spares it most of its start-up.
 func init() {
 	if len(os.Args) > 2 && os.Args[0] == launcherName {
-		err := launch(os.Args[1], os.Args[2:])
+		err := becomeTool(os.Args[1], os.Args[2:])
 		fmt.Fprintf(os.Stderr, "%s: %s: %v\n", launchFailure, os.Args[1], err)
 		os.Exit(1)
 	}
 }
 
-// launch returns only if it fails.
-func launch(path string, args []string) error {
+// becomeTool returns only if it fails.
+func becomeTool(path string, args []string) error {
 	runtime.LockOSThread() // the rules are the thread's
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return err
@@ -63,9 +63,9 @@ func CanConfineNetwork() bool {
 	return landlockVersion() >= withTCP
 }
 
-// confine has a command run within some files and its own folder. The caller closes the rules once it has started.
-func confine(cmd *exec.Cmd, readable []string) (rules *os.File, err error) {
-	folder := landlock.RWDirs(cmd.Dir)
+// confinement returns the rules that keep a process within its folder and some files to read.
+func confinement(dir string, readable []string) (rules *os.File, err error) {
+	folder := landlock.RWDirs(dir)
 	if withRenames := 2; landlockVersion() >= withRenames {
 		folder = folder.WithRefer() // on an older kernel, asking for that would turn all rules off
 	}
@@ -86,9 +86,12 @@ func confine(cmd *exec.Cmd, readable []string) (rules *os.File, err error) {
 	if fd < 0 {
 		return nil, errNoLandlock
 	}
-	rules = os.NewFile(uintptr(fd), "Landlock rules")
+	return os.NewFile(uintptr(fd), "Landlock rules"), nil
+}
+
+// startInLauncher changes a command so that it enters some rules as it starts.
+func startInLauncher(cmd *exec.Cmd, rules *os.File) {
 	cmd.Args = append([]string{launcherName, cmd.Path}, cmd.Args...)
 	cmd.Path = "/proc/self/exe"
 	cmd.ExtraFiles = []*os.File{rules}
-	return rules, nil
 }

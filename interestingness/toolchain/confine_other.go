@@ -13,4 +13,6 @@ func CanConfine() error { return errNoLandlock }
 // CanConfineNetwork reports whether confinement covers TCP.
 func CanConfineNetwork() bool { return false }
 
-func confine(*exec.Cmd, []string) (*os.File, error) { return nil, errNoLandlock }
+func confinement(string, []string) (*os.File, error) { return nil, errNoLandlock }
+
+func startInLauncher(*exec.Cmd, *os.File) {}

@@ -16,7 +16,7 @@ var listedFlag = regexp.MustCompile(`(?m)^( {1,4}| {6})--?([\w-]+)(\[?=)?`)
 
 // Help asks the toolchain's *-opt.
 func (t Toolchain) Help(ctx context.Context, pool *Pool) (Help, error) {
-	result, err := pool.Run(ctx, Command{Label: "set-up", Path: t.Opt, Args: []string{"--help-hidden"}, Reusable: true})
+	result, err := pool.Run(ctx, Command{Label: "set-up", Path: t.Opt, Args: []string{"--help-hidden"}, Purpose: Lookup})
 	const passIndent = 6
 	help := Help{map[string]bool{}, map[string]bool{}}
 	for _, match := range listedFlag.FindAllStringSubmatch(result.Stdout, -1) {

@@ -28,6 +28,7 @@ type jobs struct {
 	// These are by tool.
 	parts   map[string][]string
 	natives map[string]string
+	forkers map[string]*forker
 }
 
 // Usage is the cost of one kind of work.
@@ -44,6 +45,7 @@ func NewPool(count int) *Pool {
 		usage:   map[string]Usage{},
 		parts:   map[string][]string{},
 		natives: map[string]string{},
+		forkers: map[string]*forker{},
 	}}
 }
 

@@ -33,7 +33,7 @@ func SplitSuffix(tool string) (name, suffix string) {
 // release returns the name and the version of the installation that an opt belongs to.
 func (p Product) release(ctx context.Context, pool *Pool, opt string) string {
 	compiler := filepath.Join(filepath.Dir(opt), p.Compilers[0])
-	result, _ := pool.Run(ctx, Command{Label: "set-up", Path: compiler, Args: []string{"--version"}, Reusable: true})
+	result, _ := pool.Run(ctx, Command{Label: "set-up", Path: compiler, Args: []string{"--version"}, Purpose: Lookup})
 	if match := p.Version.FindStringSubmatch(result.Stdout); match != nil {
 		return p.Name + " " + match[1]
 	}

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// recentResults holds those of the latest commands that are [Command.Reusable].
+// recentResults holds those of the latest commands that are a [Lookup].
 type recentResults struct {
 	mu      sync.Mutex
 	entries []recentResult // the oldest first

@@ -1,17 +1,12 @@
 package toolchain
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -30,8 +25,17 @@ const (
 // TimeoutAfter returns the limit for later runs of a command, given how long the first took.
 func TimeoutAfter(first time.Duration) time.Duration { return max(3*time.Second, 10*first) }
 
-// keptStderr is how much of the start and of the end of stderr is kept.
-const keptStderr = 1 << 20
+// Purpose is what a run is for, and so how closely it must follow what a shell would do.
+type Purpose int
+
+const (
+	// Evidence is a run that a verdict may rest on. It gets a process that is started afresh.
+	Evidence Purpose = iota
+	// Trial is a run that only guides a search. A fork of a tool that is already loaded will do.
+	Trial
+	// Lookup is a trial for which a recent result of the same command will do too.
+	Lookup
+)
 
 // Command is a program to run in a private folder.
 type Command struct {
@@ -52,9 +56,8 @@ type Command struct {
 	// Symbolize lets a tool that crashes look up its stack, which takes several times as long as the crash.
 	Symbolize bool
 	// Shell says that the program starts others as the user likes. They may leave its process group, as those under timeout do.
-	Shell bool
-	// Reusable says that the run is no evidence of anything, so that a recent result of the same command will do.
-	Reusable bool
+	Shell   bool
+	Purpose Purpose
 
 	// The rest is for a [Guard]. Starts are other tools that the program starts, and Loads the libraries that it is told to load.
 	Starts, Loads []string
@@ -115,7 +118,7 @@ func (p *Pool) Run(ctx context.Context, c Command) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if !c.Reusable {
+	if c.Purpose != Lookup {
 		return p.insist(ctx, c, readable)
 	}
 	key := keyOf(c, readable)
@@ -198,115 +201,3 @@ func writeInFull(path, text string) error {
 	_, err = io.Copy(file, abbrev.NewReader(text))
 	return errors.Join(err, file.Close())
 }
-
-func (p *Pool) execute(parent context.Context, c Command, dir string, readable []string) (Result, error) {
-	ctx, stop := context.WithCancelCause(parent)
-	defer stop(nil)
-	stdout := &cappedOutput{head: abbrev.NewBuilder(c.Stdin), limit: cmp.Or(c.MaxOutput, defaultMaxOutput), stop: stop}
-	stderr := &cappedOutput{head: &abbrev.Builder{}, limit: defaultMaxOutput, keep: keptStderr, stop: stop, heartbeat: []byte(c.Heartbeat)}
-
-	cmd := exec.CommandContext(ctx, p.Native(c.Path), c.Args...)
-	cmd.Dir = dir
-	cmd.Env = append(append(cmd.Environ(), "TMPDIR="+dir), c.Env...)
-	if !c.Symbolize {
-		cmd.Env = append(cmd.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
-	}
-	cmd.Stdin = abbrev.NewReader(c.Stdin)
-	cmd.Stdout = stdout
-	cmd.Stderr = stderr
-	cmd.SysProcAttr = processAttributes(c.Shell)
-	kill := func() error { return killAll(cmd.Process.Pid, c.Shell) }
-	cmd.Cancel = kill
-	// A process that the program leaves behind may hold the pipes open.
-	cmd.WaitDelay = time.Second
-
-	if readable != nil && cmd.Err == nil {
-		rules, err := confine(cmd, readable)
-		if err != nil {
-			return Result{}, fmt.Errorf("cannot confine %s: %w", c.Path, err)
-		}
-		defer func() { _ = rules.Close() }()
-	}
-
-	start := time.Now()
-	if err := cmd.Start(); err != nil {
-		return Result{}, cmp.Or(parent.Err(), fmt.Errorf("cannot run %s: %w", c.Path, cmp.Or(errors.Unwrap(err), err)))
-	}
-	go watchTime(ctx, cmp.Or(c.Timeout, DefaultTimeout), &stderr.beaten, stop)
-	go watchMemory(ctx, cmd.Process.Pid, cmp.Or(c.MaxMemory, defaultMaxMemory), stop)
-	limits := ulimitsAtEnd(cmd.Process.Pid)
-	err := cmd.Wait()
-	_ = kill()
-	if cmd.ProcessState == nil {
-		return Result{}, fmt.Errorf("cannot wait for %s: %w", c.Path, err)
-	}
-	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	p.record(c.Label, cpu)
-
-	result := Result{Stdout: stdout.String(), Stderr: stderr.String(), Elapsed: time.Since(start), CPU: cpu, ulimits: limits}
-	status, _ := cmd.ProcessState.Sys().(syscall.WaitStatus)
-	switch {
-	case errors.As(context.Cause(ctx), &result.Limit):
-	case status.Signaled():
-		result.Signal = status.Signal()
-	default:
-		result.Status = status.ExitStatus()
-	}
-	if result.Status != 0 && !c.Shell { // in which it takes more to tell which tool that was
-		result = result.Unwrapped()
-	}
-	return result, parent.Err()
-}
-
-// killAll ends a process group and, if that leads a session, the other groups in it.
-func killAll(leader int, session bool) error {
-	err := syscall.Kill(-leader, syscall.SIGKILL)
-	if session {
-		for _, pid := range startedBy(leader) {
-			if group, err := unix.Getpgid(pid); err == nil && group > 1 {
-				_ = syscall.Kill(-group, syscall.SIGKILL) // it may have ended by itself
-			}
-		}
-	}
-	return err
-}
-
-// startedBy returns the processes in a leader's group or session.
-func startedBy(leader int) []int {
-	return slices.DeleteFunc(processes(), func(pid int) bool {
-		group, _ := unix.Getpgid(pid)
-		session, _ := unix.Getsid(pid)
-		return group != leader && session != leader
-	})
-}
-
-// cappedOutput ends the run when it is sent more than limit bytes. With keep
-// set, it holds only about that much of the start and of the end.
-type cappedOutput struct {
-	head              *abbrev.Builder
-	tail              []byte
-	seen, limit, keep int
-	stop              context.CancelCauseFunc
-	heartbeat         []byte
-	beaten            atomic.Bool // since it was last looked at
-}
-
-func (o *cappedOutput) Write(data []byte) (int, error) {
-	if len(o.heartbeat) > 0 && bytes.Contains(data, o.heartbeat) {
-		o.beaten.Store(true)
-	}
-	switch o.seen += len(data); {
-	case o.seen > o.limit:
-		o.stop(OutputLimit)
-	case o.keep == 0 || o.seen-len(data) < o.keep:
-		_, _ = o.head.Write(data)
-	default:
-		o.tail = append(o.tail, data...)
-		if len(o.tail) > 2*o.keep {
-			o.tail = append(o.tail[:0], o.tail[len(o.tail)-o.keep:]...)
-		}
-	}
-	return len(data), nil
-}
-
-func (o *cappedOutput) String() string { return o.head.String() + string(o.tail) }

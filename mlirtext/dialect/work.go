@@ -2,7 +2,6 @@ package dialect
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +33,11 @@ func (w *estimate) inside(o *op) (work float64) {
 	return work
 }
 
-var contraction = regexp.MustCompile(`conv|matmul|matvec|vecmat|fully_connected|contract|mmt4d`)
+var contractions = []string{"conv", "matmul", "matvec", "vecmat", "fully_connected", "contract", "mmt4d"}
+
+func isContraction(o *op) bool {
+	return slices.ContainsFunc(contractions, func(word string) bool { return strings.Contains(o.Name, word) })
+}
 
 func (w *estimate) of(o *op) float64 {
 	const mostVisits = 1 << 18 // calls may nest exponentially
@@ -68,7 +71,7 @@ func (w *estimate) of(o *op) float64 {
 	if o.Name == "tensor.extract" || o.Name == "tensor.insert" || o.Name == "tensor.dim" || EndsBlock(o) {
 		return 1
 	}
-	if contraction.MatchString(o.Name) || strings.Contains(o.Attr("iterator_types"), "reduction") {
+	if isContraction(o) || strings.Contains(o.Attr("iterator_types"), "reduction") {
 		// A matrix product of M×K and K×N to M×N takes MKN steps.
 		elements = max(elements, math.Sqrt(counts[0]*counts[1]*counts[2]))
 	}

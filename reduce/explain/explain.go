@@ -128,8 +128,8 @@ func (s subject) byPasses(ctx context.Context, input shrink.Case) (Why, error) {
 		}
 		return err
 	})
-	withNeeded(func(needed neededPasses) (err error) {
-		others, err = s.compareReleases(ctx, needed)
+	tasks.Go(func() (err error) {
+		others, err = s.compareReleases(ctx, s.commandsElsewhere(shorter))
 		return err
 	})
 	withNeeded(func(needed neededPasses) (err error) {

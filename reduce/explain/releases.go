@@ -36,18 +36,46 @@ func (s subject) otherToolchains() (toolchains []toolchain.Toolchain) {
 	return toolchains
 }
 
-// compareReleases runs the needed passes on each other release.
-func (s subject) compareReleases(ctx context.Context, needed neededPasses) ([]otherRelease, error) {
+// pendingPair returns some commands, and may have to wait until the needed passes are known.
+type pendingPair func() (pipeline.Pair, error)
+
+// commandsElsewhere lists the commands to try on another release, the likeliest to run there first.
+func (s subject) commandsElsewhere(shorter func() (neededPasses, error)) []pendingPair {
+	from := func(derive func(neededPasses) pipeline.Pair) pendingPair {
+		return func() (pipeline.Pair, error) {
+			needed, err := shorter()
+			return derive(needed), err
+		}
+	}
+	own := s.diagnosis.Commands
+	shortest := from(func(needed neededPasses) pipeline.Pair { return needed.Pair })
+	switch {
+	case s.diagnosis.Reference != "": // the baseline has no lowering to share
+		return []pendingPair{from(func(needed neededPasses) pipeline.Pair { return needed.withoutTestPass(own) }), shortest}
+	case s.diagnosis.Compiling:
+		return []pendingPair{shortest}
+	case s.differInOnePass():
+		return []pendingPair{func() (pipeline.Pair, error) { return own, nil }, shortest}
+	}
+	return []pendingPair{
+		from(func(needed neededPasses) pipeline.Pair {
+			return withWholeLowering(needed.withoutTestPass(own), needed.Pair)
+		}), shortest,
+	}
+}
+
+// differInOnePass reports whether the commands are the same but for a pass that any build has. That pass is then sure to be needed.
+func (s subject) differInOnePass() bool {
+	baseline, variant := s.diagnosis.Commands.Baseline.Passes(), s.diagnosis.Commands.Variant.Passes()
+	extra := pipeline.Extra(variant, baseline)
+	return len(extra) == 1 && len(variant) == len(baseline)+1 && !variant[extra[0]].IsForTests()
+}
+
+// compareReleases runs the program on each other release.
+func (s subject) compareReleases(ctx context.Context, pairs []pendingPair) ([]otherRelease, error) {
 	toolchains := slices.DeleteFunc(s.otherToolchains(), func(t toolchain.Toolchain) bool {
 		return t.Runner == "" && !s.diagnosis.Compiling
 	})
-	whole := needed.withoutTestPass(s.diagnosis.Commands)
-	pairs := []pipeline.Pair{needed.Pair}
-	if s.diagnosis.Reference != "" { // the baseline has no lowering to share
-		pairs = []pipeline.Pair{whole, needed.Pair}
-	} else if !s.diagnosis.Compiling {
-		pairs = []pipeline.Pair{withWholeLowering(whole, needed.Pair), needed.Pair}
-	}
 	return iter.MapErr(toolchains, func(t *toolchain.Toolchain) (otherRelease, error) {
 		if slices.Contains(s.Lacking, t.Release) && len(s.Flags) == 1 {
 			return otherRelease{Release: Release{Release: t.Release, Outcome: LacksPass}}, nil
@@ -75,12 +103,16 @@ func (s subject) porterTo(t toolchain.Toolchain) porter.Porter {
 
 // replayOn runs a program on another toolchain, under the first of some commands whose passes that has.
 func (s subject) replayOn(
-	ctx context.Context, t toolchain.Toolchain, pairs []pipeline.Pair, program, generic string,
+	ctx context.Context, t toolchain.Toolchain, pairs []pendingPair, program, generic string,
 ) (other otherRelease, err error) {
 	if s.Options.Thorough {
 		generic = "" // a report speaks only of what the real runner did
 	}
-	for _, pair := range pairs {
+	for _, pending := range pairs {
+		pair, err := pending()
+		if err != nil {
+			return other, err
+		}
 		there := pair.On(t, true)
 		if s.betweenToolchains() {
 			there.Baseline = pair.Baseline // each release is held against the good one

@@ -26,7 +26,7 @@ func (s *scanner) makeReadable(ctx context.Context, text string) (r readable, er
 	reader := pipeline.Of(pipeline.Stage{Tool: s.toolchain.Opt})
 	mayPort := true
 	for {
-		ending, err := reader.Run(ctx, s.Options.Pool, text, pipeline.Conditions{Label: "set-up", Timeout: s.Options.Timeout})
+		ending, err := reader.Run(ctx, s.Options.Pool, text, pipeline.SetUp(s.Options.Timeout))
 		if err != nil || ending.OK() {
 			r.text = text
 			return r, err

@@ -76,7 +76,7 @@ func read(ctx context.Context, job compiler.Job) (*mlirtext.Module, error) {
 	if generic != "" {
 		return mlirtext.Parse(job.Name, generic)
 	}
-	refusal, err := pipeline.Of(reader).Run(ctx, job.Pool, job.Program, pipeline.Conditions{Label: "set-up"})
+	refusal, err := pipeline.Of(reader).Run(ctx, job.Pool, job.Program, pipeline.SetUp(0))
 	return nil, cmp.Or(err, fmt.Errorf("IREE does not accept the program: %s", refusal.Failure().In(job.Name)))
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"mlir-reduce-diff/interestingness/compiler"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/build"
 )
@@ -21,7 +22,7 @@ func (c Compiler) Snapshots(ctx context.Context, job compiler.Job, command pipel
 	return func(yield func(compiler.Snapshot, error) bool) {
 		for _, phase := range phases[:slices.Index(phases, "flow")] {
 			conditions := explaining(job)
-			conditions.Reusable = true
+			conditions.Purpose = toolchain.Lookup
 			printed, err := withFlags(printingAfter(command, phase), "--mlir-print-op-generic").Run(ctx, job.Pool, job.Program, conditions)
 			if err != nil {
 				yield(compiler.Snapshot{}, err)

@@ -102,7 +102,8 @@ func (t Tools) run(ctx context.Context, program string, stages []pipeline.Stage,
 			}
 		}
 	}
-	conditions := pipeline.Conditions{Label: "finding the rewrite", Timeout: t.Timeout, Reusable: true, Collect: []string{logFile}}
+	conditions := pipeline.Conditions{Label: "finding the rewrite", Timeout: t.Timeout, Purpose: toolchain.Lookup}
+	conditions.Collect = []string{logFile}
 	ending, err := pipeline.Command{Stages: stages}.Run(ctx, t.Pool, program, conditions)
 	made := ir{ending: ending, source: program, stages: stages}
 	if err == nil && ending.OK() {

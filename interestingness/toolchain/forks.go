@@ -1,0 +1,111 @@
+package toolchain
+
+import (
+	"context"
+	"debug/elf"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"mlir-reduce-diff/interestingness/toolchain/forkserver"
+)
+
+// forker starts one tool by forking, as long as that is in use.
+type forker struct {
+	mu sync.Mutex
+	// coldStarts is how many more runs get no server. Most tools but the first are only run once, on another release.
+	coldStarts int
+	server     *forkserver.Server // nil while there is none
+	idle       *time.Timer        // closes it
+	unforkable bool
+}
+
+// idleLimit is how long a server outlives its last fork. So a pool needs no closing, and a tool that is rebuilt is soon seen.
+const idleLimit = 3 * time.Second
+
+// mayBeForked reports whether a command can do with the addresses and the environment of a fork server.
+func (c Command) mayBeForked() bool {
+	return c.Purpose != Evidence && len(c.Env) == 0 && !c.Symbolize && !c.Shell
+}
+
+// forkerOf returns the forker of a tool.
+func (p *Pool) forkerOf(tool string) *forker {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.forkers[tool] == nil {
+		p.forkers[tool] = &forker{coldStarts: min(len(p.forkers), 1)}
+	}
+	return p.forkers[tool]
+}
+
+// fork starts a launch by the tool's fork server. It returns nil if that cannot be done, and the tool is then to be started afresh.
+func (f *forker) fork(ctx context.Context, l launch) *os.Process {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.coldStarts > 0 {
+		f.coldStarts--
+		return nil
+	}
+	if f.unforkable {
+		return nil
+	}
+	if f.server == nil {
+		f.server = startServer(ctx, l)
+		f.unforkable = f.server == nil && ctx.Err() == nil
+		if f.server == nil {
+			return nil
+		}
+		f.idle = time.AfterFunc(idleLimit, f.closeIdle)
+	}
+	f.idle.Reset(idleLimit)
+	process, err := f.server.Fork(l.request())
+	if err != nil {
+		f.close()
+	}
+	return process
+}
+
+func (f *forker) closeIdle() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.close()
+}
+
+func (f *forker) close() {
+	if f.server != nil {
+		f.idle.Stop()
+		f.server.Close()
+		f.server = nil
+	}
+}
+
+func (l launch) request() forkserver.Request {
+	return forkserver.Request{Args: append([]string{l.Path}, l.Args...), Dir: l.dir, Stdio: l.stdio, Landlock: l.rules}
+}
+
+// startServer returns a server for the tool of a launch, or nil unless a fork of it answers as a tool of LLVM's.
+// A program in another language may have taken its arguments before main, and would never see those of a fork.
+func startServer(ctx context.Context, l launch) *forkserver.Server {
+	path, err := exec.LookPath(l.Path)
+	if err != nil || !strings.HasPrefix(startOf(path), elf.ELFMAG) { // a script's interpreter would take the arguments
+		return nil
+	}
+	env := environment(Command{}, ".") // which is each fork's own folder
+	// Otherwise each fork looks up the same symbols. The libraries that a runner is told to load may need that to be lazy.
+	if l.Executes == nil {
+		env = append(env, "LD_BIND_NOW=1")
+	}
+	server, err := forkserver.Start(path, env)
+	if err != nil {
+		return nil
+	}
+	l.Command = Command{Path: l.Path, Args: []string{"--version"}}
+	answer, err := l.run(ctx, func(_ context.Context, l launch) (*os.Process, error) { return server.Fork(l.request()) })
+	if err != nil || !answer.OK() || !strings.Contains(answer.Stdout, "LLVM") {
+		server.Close()
+		return nil
+	}
+	return server
+}
