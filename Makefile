@@ -9,7 +9,7 @@ SEED ?= 1
 TRIALS ?= 1000
 BENCH := LIMIT=$(LIMIT) FINDINGS="$(abspath $(FINDINGS))" go test -run '^$$' -benchtime 1x -timeout 0
 
-.PHONY: build demo test lint api toolchains bench bench-truth bench-iree bench-memory bench-confinement bench-options bench-functions bench-scan bench-parts fuzz dist
+.PHONY: build demo test lint api toolchains bench bench-scale bench-truth bench-iree bench-memory bench-confinement bench-options bench-functions bench-scan bench-parts fuzz dist
 
 build:
 	go build -o $(BIN) ./cmd/mlir-reduce-diff
@@ -37,7 +37,11 @@ api:
 	.ci/check-api
 
 bench: build toolchains
-	$(BENCH) -bench Peers ./examples
+	scripts/get-extra shrinkray
+	$(BENCH) -bench 'Peers|Replays' ./examples
+
+bench-scale: build toolchains
+	$(BENCH) -bench Scale ./examples
 
 bench-truth: toolchains
 	SEED=$(SEED) TRIALS=$(TRIALS) $(BENCH) -bench Truth ./examples/truth

@@ -6,9 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -17,7 +15,6 @@ import (
 
 	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/reduce/finding"
-	"mlir-reduce-diff/reduce/outfile"
 )
 
 // unreduced returns the findings that $FINDINGS lists, or else the unreduced ones among the examples.
@@ -58,78 +55,6 @@ func reduceWith(b *testing.B, f examples.Finding, args ...string) (finding.Resul
 	result, seconds := product(b, f, append([]string{f.Input, "-o", filepath.Join(b.TempDir(), "out.mlir")}, args...)...)
 	require.NotNil(b, result.After, f.Dir)
 	return result, seconds
-}
-
-// peerTest is the test that a user would write for a peer. It counts its calls,
-// and keeps the shortest program that passed, since mlir-reduce writes nothing if it is stopped.
-const peerTest = `#!/bin/bash
-set -o pipefail
-export LLVM_DISABLE_SYMBOLIZATION=1
-file=${1:-input.mlir}
-echo >> %[1]s/checks
-run() { timeout 10 bash -o pipefail -c "$1" - "$file" | sed 's/base@ = 0x[0-9a-f]*//'; }
-baseline=%[2]s variant=%[3]s
-if [ %[4]s = crash ]; then
-  run "$variant" > log 2>&1; grep -q 'PLEASE submit a bug report' log
-else
-  a=$(run "$baseline" 2> /dev/null) && b=$(run "$variant" 2> /dev/null) && [ "$a" != "$b" ]
-fi || exit %[5]d
-[ $(wc -c < "$file") -lt $(wc -c < %[1]s/best.mlir) ] && cp "$file" %[1]s/best.$$ && mv %[1]s/best.$$ %[1]s/best.mlir
-exit %[6]d
-`
-
-// peerCase is a program and the commands that a peer's test runs on "$1".
-type peerCase struct{ program, baseline, variant, kind string }
-
-func runPeer(
-	b *testing.B, c peerCase, seconds string, uninteresting, interesting int, command ...string,
-) (result string, checks int, took float64) {
-	b.Helper()
-	dir := b.TempDir()
-	quoted := func(command string) string { return "'" + strings.ReplaceAll(command, "'", `'\''`) + "'" }
-	for name, text := range map[string]string{
-		"input.mlir": c.program, "best.mlir": c.program, "checks": "",
-		"test.sh": fmt.Sprintf(peerTest, dir, quoted(c.baseline), quoted(c.variant), c.kind, uninteresting, interesting),
-	} {
-		require.NoError(b, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700))
-	}
-	if _, err := exec.LookPath(command[0]); err != nil {
-		examples.Missing(b, command[0])
-	}
-	cmd := exec.CommandContext(b.Context(), "timeout", append([]string{"-k5", seconds}, command...)...)
-	cmd.Dir, cmd.Env = dir, append(cmd.Environ(), "TMPDIR="+dir)
-	start := time.Now()
-	_ = cmd.Run() // it is often stopped, and sometimes crashes
-	calls, err := os.ReadFile(filepath.Join(dir, "checks"))
-	require.NoError(b, err)
-	return filepath.Join(dir, "best.mlir"), len(calls), time.Since(start).Seconds()
-}
-
-// BenchmarkPeers compares the product with mlir-reduce and C-Vise, under the same jobs and $LIMIT seconds each.
-func BenchmarkPeers(b *testing.B) {
-	jobs, limit := strconv.Itoa(runtime.NumCPU()), os.Getenv("LIMIT")
-	fmt.Printf("\n%-28s %-17s %5s %5s %7s %8s  %s\n", "finding", "reducer", "ops", "left", "checks", "seconds", "true reproducer")
-	for _, f := range unreduced(b) {
-		ours, seconds := reduceWith(b, f, "-j", jobs, "--max-time", limit)
-		row := func(reducer, file string, checks int, seconds float64) {
-			judged, _ := product(b, f, "check", file)
-			truth := "yes"
-			if string(judged.Verdict) != f.Kind {
-				truth = "no: " + string(judged.Verdict)
-			}
-			fmt.Printf("%-28s %-17s %5d %5d %7d %8.1f  %s\n",
-				filepath.Base(f.Dir), reducer, ours.Before.Ops, judged.Before.Ops, checks, seconds, truth)
-		}
-		file := filepath.Join(b.TempDir(), "ours.mlir")
-		require.NoError(b, outfile.Replace(file, ours.Program))
-		row("mlir-reduce-diff", file, ours.Checks, seconds)
-		c := peerCase{f.Text(b), f.Line(f.Baseline, `"$1"`), f.Line(f.Variant, `"$1"`), f.Kind}
-		file, checks, seconds := runPeer(b, c, limit, 0, 1, f.Prefix+"/bin/mlir-reduce",
-			"input.mlir", "-o", "out.mlir", "-reduction-tree=traversal-mode=0 test=./test.sh")
-		row("mlir-reduce", file, checks, seconds)
-		file, checks, seconds = runPeer(b, c, limit, 1, 0, "cvise", "--not-c", "--n", jobs, "test.sh", "input.mlir")
-		row("cvise", file, checks, seconds)
-	}
 }
 
 // BenchmarkOptions measures what shortcuts and a second job do to the time of a reduction.
@@ -183,10 +108,7 @@ func BenchmarkExplaining(b *testing.B) {
 		without = append(without, plain)
 		with = append(with, explained)
 	}
-	slices.Sort(without)
-	slices.Sort(with)
-	middle := len(with) / 2
-	fmt.Printf("\nexplaining adds %.0f%% to the median of %.1f s\n", 100*(with[middle]/without[middle]-1), without[middle])
+	fmt.Printf("\nexplaining adds %.0f%% to the median of %.1f s\n", 100*(median(with)/median(without)-1), median(without))
 }
 
 // cost is the wall time and the CPU time of a process and its children, in seconds.
@@ -217,7 +139,27 @@ func BenchmarkNegativeCheck(b *testing.B) {
 		fmt.Printf("\n%-28s %5.1f replays, %5.1f by CPU time (%.1f s)", filepath.Base(f.Dir), wall[len(wall)-1], cpu[len(cpu)-1], check.cpu)
 	}
 	require.NotEmpty(b, wall)
-	slices.Sort(wall)
-	slices.Sort(cpu)
-	fmt.Printf("\nthe median is %.1f replays, and %.1f by CPU time\n", wall[len(wall)/2], cpu[len(cpu)/2])
+	fmt.Printf("\nthe median is %.1f replays, and %.1f by CPU time\n", median(wall), median(cpu))
 }
+
+// BenchmarkReplays measures a whole run, with its explanation, in runs of the finding's two commands on the input.
+func BenchmarkReplays(b *testing.B) {
+	var wall, cpu []float64
+	for _, f := range unreduced(b) {
+		const replays = 3
+		lines := f.Line(f.Baseline, f.Input) + "\n" + f.Line(f.Variant, f.Input) + "\n"
+		_, all := costOf(b, "bash", "-c", "export LLVM_DISABLE_SYMBOLIZATION=1\n"+strings.Repeat(lines, replays))
+		args := append(f.Args(), f.Input, "-o", filepath.Join(b.TempDir(), "out.mlir"), "--json=-")
+		out, run := costOf(b, examples.Dir("..", "bin", "mlir-reduce-diff"), args...)
+		var result finding.Result
+		require.NoError(b, json.Unmarshal(out, &result))
+		require.NotNil(b, result.After, f.Dir)
+		wall = append(wall, replays*run.wall/all.wall)
+		cpu = append(cpu, replays*run.cpu/all.cpu)
+		fmt.Printf("\n%-28s %5d ops to %2d  %5.1f s, %4.1f replays  %5.1f s of CPU, %4.1f replays",
+			filepath.Base(f.Dir), result.Before.Ops, result.After.Ops, run.wall, wall[len(wall)-1], run.cpu, cpu[len(cpu)-1])
+	}
+	fmt.Printf("\nthe median is %.1f replays, and %.1f by CPU time\n", median(wall), median(cpu))
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

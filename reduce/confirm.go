@@ -28,8 +28,7 @@ const (
 // accept makes a winner the best module, and has it confirmed when that is due.
 func (s *search) accept(ctx context.Context, c candidate, verdict interestingness.Verdict) error {
 	s.best = c.state
-	s.doublings = 0
-	s.progress.Pass = c.queue.stats.Name
+	s.progress.Pass = c.source.stats.Name
 	s.winsUnconfirmed++
 	if verdict == interestingness.Confirmed {
 		if err := s.save(); err != nil {
@@ -139,7 +138,7 @@ func (s *search) rollBack(ctx context.Context) error {
 		s.confirmed = s.confirmed[:len(s.confirmed)-1]
 	}
 	s.uninteresting[s.best.digest] = true
-	s.best, s.pending, s.winsUnconfirmed = s.lastConfirmed(), nil, 0
+	s.best, s.winsUnconfirmed = s.lastConfirmed(), 0
 	return s.save()
 }
 

@@ -1,12 +1,9 @@
 // Package reduce searches for the smallest interesting module. Reduction passes
 // propose edits and a test judges candidates; the search knows no dialect and runs no process.
 //
-// The search goes in rounds. Each round applies sets of edits to the best
-// module so far, from all of a reduction pass's down to single ones, and tests
-// the results as one batch. The smallest winner becomes the new best, and the
-// next round piles the other winners onto it and makes its candidates from that. An edit that has lost is
-// not tried again until every edit has had its turn, which ends a sweep. The
-// next sweep begins in the same round, and the search ends with one that gains nothing.
+// The search goes in rounds. In each, a planner applies sets of edits to the best module so far, the test judges the
+// results as one batch, and the first winner becomes the new best. One planner sweeps through all edits, for a test that
+// takes many candidates cheaply. The other bets on the likeliest, for a test with [Options.FlatCost].
 //
 // A candidate is tested only if it is smaller than the best by a total order,
 // so the search ends. Nothing in it depends on the number of jobs.
@@ -62,8 +59,9 @@ type Options struct {
 	BatchOps int
 	// RunOps, if set, estimates what running a module costs the test, in those ops.
 	RunOps func(*mlirtext.Module) int
-	// FlatCost says that each check takes long, however small the candidate. The reduction passes then share out checks and
-	// not ops, and an edit that has lost gets another turn only once the module has shrunk by a quarter.
+	// FlatCost says that each check takes long, however small the candidate. Candidates are then tried in the order
+	// of their expected gain, and those that remove no op only while they have a fair chance.
+	// One that the test finds invalid is taken to have cost nothing, and is not counted as a check.
 	FlatCost bool
 	// MaxRounds, if not zero, ends the search early.
 	MaxRounds int

@@ -3,6 +3,7 @@ package reduce_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -163,30 +164,36 @@ func BenchmarkScale(b *testing.B) {
 	}
 }
 
-func TestAtAFlatCostALoserWaitsUntilTheModuleHasShrunk(t *testing.T) {
-	m, err := mlirtext.Parse("", `"t.needed"() : () -> ()`+strings.Repeat("\n"+`"t.fixed"() : () -> ()`, 20)+"\n"+`"t.spare"() : () -> ()`)
-	require.NoError(t, err)
-	erasing := func(name string) reduce.Pass {
-		return reduce.Pass{Name: name, Edits: func(_ context.Context, m *mlirtext.Module) (edits []reduce.Edit, _ error) {
-			for op := range m.Ops() {
-				if op.Name == name {
-					edits = append(edits, reduce.Edit{Key: name, Apply: func(d *reduce.Draft) bool {
-						d.Erase(d.Op(op))
-						return true
-					}})
-				}
-			}
-			return edits, nil
-		}}
+// erasingEach is a reduction pass that erases any op of the name t.op.
+var erasingEach = reduce.Pass{Name: "erase", Together: 1 << 20, Edits: func(_ context.Context, m *mlirtext.Module) ([]reduce.Edit, error) {
+	var edits []reduce.Edit
+	for op := range m.Ops() {
+		if op.Name == "t.op" {
+			edits = append(edits, reduce.Edit{Key: op.Attr("n"), Apply: func(d *reduce.Draft) bool {
+				d.Erase(d.Op(op))
+				return true
+			}})
+		}
 	}
-	test := interestingness.Func(func(_ context.Context, program string) (bool, error) {
-		return strings.Contains(program, "t.needed"), nil
-	})
-	for flat, want := range map[bool]int{false: 2, true: 1} {
-		opts := reduce.Options{Test: test, Passes: []reduce.Pass{erasing("t.needed"), erasing("t.spare")}, FlatCost: flat}
-		result, err := reduce.Reduce(t.Context(), m, opts)
+	return edits, nil
+}}
+
+func TestAtAFlatCostTheChecksGrowWithTheNeededOpsAndNotWithTheOthers(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, ops := range []int{20, 200, 2000} {
+		var text strings.Builder
+		for n := range ops {
+			fmt.Fprintf(&text, "\"t.op\"() {n = %d} : () -> ()\n", n)
+		}
+		m, err := mlirtext.Parse("", text.String())
 		require.NoError(t, err)
-		assert.NotContains(t, result.Module.String(), "t.spare")
-		assert.Equal(t, want, result.Passes[0].Checks, flat)
+		needed := random.Perm(ops)[:3]
+		test := interestingness.Func(func(_ context.Context, program string) (bool, error) {
+			return !slices.ContainsFunc(needed, func(n int) bool { return !strings.Contains(program, fmt.Sprintf("{n = %d}", n)) }), nil
+		})
+		result, err := reduce.Reduce(t.Context(), m, reduce.Options{Test: test, Passes: []reduce.Pass{erasingEach}, FlatCost: true})
+		require.NoError(t, err)
+		assert.Equal(t, len(needed), result.Ops)
+		assert.Less(t, float64(result.Checks), 3*float64(len(needed))*math.Log2(float64(ops)), "of %d ops", ops)
 	}
 }

@@ -3,19 +3,11 @@ package reduce
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"time"
-
-	"mlir-reduce-diff/mlirtext"
 )
 
 // editQueue hands out the edits of one reduction pass, and records how they have fared.
 type editQueue struct {
-	Pass
-	stats PassStats
-
-	edits     []Edit
-	listedFor *state
+	*source
 	// tried holds, for each edit, the size of the smallest chunk in which it has been tested in this sweep.
 	tried      map[string]int
 	opsAtStart int // of the best module when tried was empty
@@ -28,13 +20,6 @@ type editQueue struct {
 	// A queue of Alternatives is held to a share unless they mostly lose.
 	offered, won int
 	mostlyLoses  bool
-}
-
-// proposal is a set of edits that make one candidate.
-type proposal struct {
-	queue  *editQueue
-	edits  []Edit
-	before []int // what tried held for them
 }
 
 const largeModule = 1000
@@ -57,9 +42,7 @@ func (q *editQueue) startRound(best *state) {
 	if q.Together > 1 || !q.Expensive {
 		q.guess = best.cost()
 	}
-	if q.listedFor != nil && q.listedFor != best && (!q.Expensive || 2*best.size.ops < q.listedFor.size.ops) {
-		q.listedFor = nil
-	}
+	q.moveTo(best)
 }
 
 func (q *editQueue) forgetLosses(best *state) {
@@ -69,9 +52,8 @@ func (q *editQueue) forgetLosses(best *state) {
 func (q *editQueue) startSweep(best *state) {
 	q.spent = 0
 	q.chunk, q.cursor = -1, 0
-	if q.listedFor != best {
-		q.listedFor = nil
-	}
+	q.forgetLosses(best)
+	q.restartAt(best)
 }
 
 // priority is lowest for the queue whose turn it is. A queue falls behind as it
@@ -91,11 +73,8 @@ func (q *editQueue) hasHadItsShare(planned int) bool {
 // next returns the queue's next untried set of edits: the largest chunks first,
 // and then chunks that are shrink times smaller.
 func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal, error) {
-	if q.listedFor == nil {
-		if err := q.list(ctx, best.module); err != nil {
-			return proposal{}, err
-		}
-		q.listedFor = best
+	if err := q.list(ctx, best); err != nil {
+		return proposal{}, err
 	}
 	if q.chunk < 0 {
 		independent := len(q.edits)
@@ -107,12 +86,13 @@ func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal
 		}
 	}
 	for ; q.chunk > 0; q.chunk, q.cursor = q.chunk/shrink, 0 {
-		p := proposal{queue: q}
+		p := proposal{source: q.source}
+		var earlier []int // what tried held for its edits
 		for ; q.cursor < len(q.edits) && len(p.edits) < q.chunk; q.cursor++ {
 			edit := q.edits[q.cursor]
 			if before := q.tried[edit.Key]; before == 0 || before > q.chunk {
 				p.edits = append(p.edits, edit)
-				p.before = append(p.before, before)
+				earlier = append(earlier, before)
 			}
 		}
 		for _, edit := range p.edits {
@@ -122,33 +102,20 @@ func (q *editQueue) next(ctx context.Context, best *state, shrink int) (proposal
 			}
 		}
 		if len(p.edits) > 0 {
+			p.takeBack = func() { q.takeBack(p.edits, earlier) }
 			return p, nil
 		}
 	}
 	return proposal{}, nil
 }
 
-func (q *editQueue) list(ctx context.Context, m *mlirtext.Module) (err error) {
-	start := time.Now()
-	defer func() {
-		// Without a verifier, an op may have any number of operands whatever its name.
-		if value := recover(); value != nil {
-			q.edits = nil
-			q.stats.countPanic(describePanic(fmt.Sprint(value)))
-		}
-		q.stats.Time += time.Since(start)
-	}()
-	q.edits, err = q.Edits(ctx, m)
-	return err
-}
-
-// takeBack marks the edits as not tried after all.
-func (p proposal) takeBack() {
-	for i, before := range p.before {
-		if key := p.edits[i].Key; before == 0 || p.queue.tried[key] == 0 {
-			delete(p.queue.tried, key)
+// takeBack marks some edits as not tried after all.
+func (q *editQueue) takeBack(edits []Edit, earlier []int) {
+	for i, before := range earlier {
+		if key := edits[i].Key; before == 0 || q.tried[key] == 0 {
+			delete(q.tried, key)
 		} else {
-			p.queue.tried[key] = max(before, p.queue.tried[key])
+			q.tried[key] = max(before, q.tried[key])
 		}
 	}
 }

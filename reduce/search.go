@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 
 	"mlir-reduce-diff/interestingness"
@@ -13,16 +14,13 @@ import (
 
 type search struct {
 	Options
-	queues []*editQueue
-	merge  *editQueue
+	planner planner
+	sources []*source
+	merge   *source // stands for the planner's own merging of winners
 
 	best, saved   *state
-	confirmed     []*state   // the start and the latest that the test confirmed, oldest first
-	swept         *state     // the module at which the sweep began
-	pending       []proposal // winners that best does not include yet
+	confirmed     []*state // the start and the latest that the test confirmed, oldest first
 	uninteresting map[[sha256.Size]byte]bool
-	doublings     int  // of the batch
-	serial        bool // the test stops at the first win
 
 	winsUnconfirmed int
 	lastSave        time.Time
@@ -42,12 +40,16 @@ func newSearch(m *mlirtext.Module, opts Options) *search {
 	start := newState(m.Clone(), sizeOf(m))
 	start.runOps = opts.RunOps(m)
 	s := &search{
-		Options: opts, merge: &editQueue{stats: PassStats{Name: "merge"}},
+		Options: opts, merge: &source{stats: PassStats{Name: "merge"}},
 		best: start, saved: start, confirmed: []*state{start},
 		uninteresting: map[[sha256.Size]byte]bool{}, lastSave: time.Now(),
 	}
 	for _, pass := range opts.Passes {
-		s.queues = append(s.queues, &editQueue{Pass: pass, stats: PassStats{Name: pass.Name}})
+		s.sources = append(s.sources, &source{Pass: pass, stats: PassStats{Name: pass.Name}})
+	}
+	s.planner = newSweeper(s)
+	if opts.FlatCost {
+		s.planner = newBettor(s)
 	}
 	return s
 }
@@ -74,25 +76,15 @@ func (s *search) run(ctx context.Context) error {
 
 func (s *search) hasRoundsLeft() bool { return s.MaxRounds == 0 || s.progress.Rounds < s.MaxRounds }
 
-func (s *search) startSweep(from *state) {
-	s.swept = from
-	for _, q := range s.queues {
-		if !s.FlatCost || q.tried == nil || 4*from.size.ops <= 3*q.opsAtStart {
-			q.forgetLosses(from)
-		}
-		q.startSweep(from)
-	}
-}
-
-// exhaust goes on until a sweep gains nothing. The reduction passes marked Last get a single sweep.
+// exhaust goes on until the planner has nothing left to try, of the reduction passes marked Last or of the others.
 func (s *search) exhaust(ctx context.Context, last bool) error {
-	s.startSweep(s.best)
+	s.planner.restart(s.best)
 	for rollbacks := s.rollbacks; s.rollbacks == rollbacks && s.hasRoundsLeft(); {
-		b, err := s.fill(ctx, last)
+		b, err := s.planner.fill(ctx, last)
 		if err != nil || len(b.candidates) == 0 {
 			return err
 		}
-		if err := s.round(ctx, b); err != nil {
+		if err := s.test(ctx, b); err != nil {
 			return err
 		}
 		s.progress.Ops = s.best.size.ops
@@ -103,10 +95,10 @@ func (s *search) exhaust(ctx context.Context, last bool) error {
 	return nil
 }
 
-func (s *search) round(ctx context.Context, b *batch) error {
-	candidates, before := b.candidates, s.best
-	texts := make([]string, len(candidates))
-	for i, c := range candidates {
+// test plays one round.
+func (s *search) test(ctx context.Context, b *batch) error {
+	texts := make([]string, len(b.candidates))
+	for i, c := range b.candidates {
 		texts[i] = c.text
 	}
 	verdicts, err := s.Test.Check(ctx, texts)
@@ -117,43 +109,23 @@ func (s *search) round(ctx context.Context, b *batch) error {
 		return fmt.Errorf("reduce: the test did not judge its %d candidates", len(texts))
 	}
 	s.progress.Rounds++
-	winner := -1
-	for i, c := range candidates {
+	for i, c := range b.candidates {
 		s.count(c, verdicts[i])
-		switch {
-		case verdicts[i] == interestingness.Untested:
-			s.serial = true
-			c.queue.spent = max(0, c.queue.spent-s.charge(c))
-			c.takeBack()
-		case !verdicts[i].Wins():
+		if verdicts[i] != interestingness.Untested && !verdicts[i].Wins() {
 			s.uninteresting[c.digest] = true
-		case winner < 0:
-			winner = i
-			c.takeBack() // an edit such as halving may gain again
-		case c.queue == s.merge && (candidates[winner].queue == s.merge || candidates[winner].from != before):
-			// The winner has these edits already.
-		default:
-			if c.from == before || candidates[winner].includes(c.from) {
-				s.pending = append(s.pending, c.proposal)
-			}
-			c.takeBack()
 		}
 	}
-	if winner < 0 {
-		s.doublings = min(s.doublings+1, mostDoublings)
-	} else {
-		err = s.accept(ctx, candidates[winner], verdicts[winner])
+	r := round{batch: b, verdicts: verdicts, winner: slices.IndexFunc(verdicts, interestingness.Verdict.Wins), before: s.best}
+	if r.winner >= 0 {
+		err = s.accept(ctx, b.candidates[r.winner], verdicts[r.winner])
 	}
-	// If the merge that the candidates were made from has lost, their losses say nothing about the best module.
-	if b.from != before && (winner < 0 || !candidates[winner].includes(b.from)) {
-		s.startSweep(s.best)
-	}
+	s.planner.learn(r)
 	return err
 }
 
 func (s *search) count(c candidate, verdict interestingness.Verdict) {
-	stats := &c.queue.stats
-	if verdict != interestingness.Untested {
+	stats := &c.source.stats
+	if isFree := s.FlatCost && verdict == interestingness.Invalid; verdict != interestingness.Untested && !isFree {
 		s.progress.Checks++
 		stats.Checks++
 	}
@@ -163,16 +135,14 @@ func (s *search) count(c candidate, verdict interestingness.Verdict) {
 	if verdict.Wins() {
 		stats.Wins++
 		stats.OpsGained += s.best.size.ops - c.size.ops
-		c.queue.spent = 0
-		c.queue.won++
 	}
 }
 
 func (s *search) result() Result {
 	result := Result{Module: s.saved.module, Progress: s.progress, Rollbacks: s.rollbacks}
 	result.Ops = s.saved.size.ops
-	for _, q := range append(s.queues, s.merge) {
-		result.Passes = append(result.Passes, q.stats)
+	for _, source := range append(s.sources, s.merge) {
+		result.Passes = append(result.Passes, source.stats)
 	}
 	return result
 }

@@ -100,7 +100,7 @@ func (p *progress) status(s task.Status) {
 	if s.Step == task.Reducing && s.Detail != "" {
 		p.sayf("%s %s.\n", s.Step, s.Detail)
 	} else if s.Step == task.Reducing {
-		p.sayf("%s: %s. Reducing %d ops with %d jobs.\n", s.Input, headline(s.Verdict, s.On, s.Against), s.Ops, p.jobs)
+		p.sayf("%s: %s. Reducing %d ops with -j%d.\n", s.Input, headline(s.Verdict, s.On, s.Against), s.Ops, p.jobs)
 	}
 }
 

@@ -445,3 +445,10 @@ exec %[2]s/bin/mlir-opt "$@" <<< "$input"
 	require.Equal(t, verdict.Crash, result.Verdict, o)
 	assert.NotContains(t, o.stdout, "reduced in custom form")
 }
+
+// MLIR 19 expands a ceildivsi into code that traps on one defined input, and is wrong on a few others.
+func TestAnInputThatTheBaselineTrapsOnDoesNotCostTheOthers(t *testing.T) {
+	const divides = "func.func @f(%a: i8, %b: i8) -> i8 {\n  %0 = arith.ceildivsi %a, %b : i8\n  return %0 : i8\n}\n"
+	o, result := invokeJSON(t, "check", tempFile(t, "a.mlir", divides), "--flag=-arith-expand", "--mlir", examples.Prefix(t, 19))
+	assert.Equal(t, verdict.WrongCode, result.Verdict, o)
+}

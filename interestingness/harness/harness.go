@@ -101,6 +101,19 @@ func (h Harness) Tamest() Harness {
 	return h
 }
 
+// Surviving returns the harness without the sets on which a lowering of it has undefined behaviour.
+func (h Harness) Surviving(ctx context.Context, form Form, lower Lowering) (Harness, error) {
+	results, err := h.Interpret(ctx, form, lower)
+	var sets []set
+	for i, result := range results {
+		if result.Status != sanitize.Faulty {
+			sets = append(sets, h.sets[i])
+		}
+	}
+	h.sets = sets
+	return h, err
+}
+
 // Form is a way of writing a harness.
 type Form struct {
 	// Plain passes the first set as constants, which is shorter. Otherwise the inputs are

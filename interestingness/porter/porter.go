@@ -10,11 +10,13 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext"
+	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/mlirtext/port"
 )
 
@@ -187,7 +189,11 @@ func refusedOp(program, stderr string) (name string) {
 	}
 	line := ErrorLine(stderr)
 	for op := range m.Ops() {
-		if op.Pos.Line <= line {
+		switch parent := op.ParentOp(); {
+		case op.Pos.Line > line:
+		case parent != nil && dialect.IsTerminator(op) && strings.Contains(stderr, "parent op"):
+			name = parent.Name // a dialect that allows unknown ops only complains of what is in them
+		default:
 			name = op.Name
 		}
 	}

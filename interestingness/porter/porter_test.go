@@ -134,3 +134,14 @@ func TestWhatWouldMeanSomethingElseIsRefused(t *testing.T) {
 		assert.Contains(t, refusal.Why, "has no counterpart")
 	}
 }
+
+func TestARemovedOpIsNamedAndNotItsTerminator(t *testing.T) {
+	const text = `func.func @f(%a: tensor<2xf32>) -> tensor<2xf32> {
+  %0 = linalg.elemwise_unary {fun = #linalg.unary_fn<abs>} ins(%a: tensor<2xf32>) outs(%a: tensor<2xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}`
+	_, err := porter.Porter{Pool: pool, To: release(t, 22)}.Port(t.Context(), text, []toolchain.Toolchain{release(t, 19)})
+	var refusal *porter.Error
+	require.ErrorAs(t, err, &refusal)
+	assert.Equal(t, "linalg.elemwise_unary", refusal.Op)
+}

@@ -61,6 +61,13 @@ func (s *Test) Flaky() bool { return s.flaky.Load() }
 
 // Check implements [interestingness.Test].
 func (s *Test) Check(ctx context.Context, programs []string) ([]interestingness.Verdict, error) {
+	return s.CheckOnly(ctx, programs, func(context.Context, string) (bool, error) { return true, nil })
+}
+
+// CheckOnly is [Test.Check], where a program that is not admitted is invalid. Admits is only asked about those whose turn comes.
+func (s *Test) CheckOnly(
+	ctx context.Context, programs []string, admits func(context.Context, string) (bool, error),
+) ([]interestingness.Verdict, error) {
 	verified := make([]batch.Output, len(programs))
 	if s.Verifier.Tool != "" {
 		var err error
@@ -72,6 +79,9 @@ func (s *Test) Check(ctx context.Context, programs []string) ([]interestingness.
 	return together.UntilWin(ctx, s.Pool.Jobs(), len(programs), func(ctx context.Context, i int) (interestingness.Verdict, error) {
 		if verified[i].Status != batch.Done {
 			return interestingness.Invalid, nil
+		}
+		if admitted, err := admits(ctx, programs[i]); !admitted {
+			return interestingness.Invalid, err
 		}
 		result, err := s.run(ctx, programs[i])
 		ok := err == nil && result.OK()
@@ -85,13 +95,30 @@ func (s *Test) Check(ctx context.Context, programs []string) ([]interestingness.
 	})
 }
 
+// Accepts asks about a program that is no result. One run settles it if that says what is expected.
+func (s *Test) Accepts(ctx context.Context, program string, expected bool) (bool, error) {
+	if result, err := s.run(ctx, program); err != nil || result.OK() == expected && !s.Flaky() {
+		return result.OK(), err
+	}
+	return s.Confirm(ctx, program)
+}
+
 // Confirm implements [interestingness.Test]. It asks again until one answer leads. The lead that
 // it wants from a script known to be flaky leaves one that errs a fifth of the
 // time a chance of 1 in 65,000 to pass an uninteresting program.
 func (s *Test) Confirm(ctx context.Context, program string) (bool, error) {
+	return s.confirm(ctx, program, 0)
+}
+
+// ConfirmInput is [Test.Confirm] for the program that [Test.Try] has just seen accepted.
+func (s *Test) ConfirmInput(ctx context.Context, input string) (bool, error) {
+	return s.confirm(ctx, input, 1)
+}
+
+func (s *Test) confirm(ctx context.Context, program string, acceptances int) (bool, error) {
 	const steadyLead, flakyLead, losingLead, mostRuns = 4, 8, -3, 60
-	lead := 0
-	for runs := range mostRuns {
+	lead := acceptances
+	for runs := acceptances; runs < mostRuns; runs++ {
 		result, err := s.run(ctx, program)
 		if err != nil {
 			return false, err

@@ -44,12 +44,12 @@ func (j Judge) byScript(ctx context.Context, s setup.Setup) (setup.Attempt, erro
 	if !result.OK() {
 		return rejected(s, pipeline.Outcome{Result: result, Tool: "the test script"})
 	}
-	if accepted, err := test.Confirm(ctx, s.Program.Text); err != nil || !accepted {
+	if accepted, err := test.ConfirmInput(ctx, s.Program.Text); err != nil || !accepted {
 		reason := verdict.Because("the test script accepted the input once, but mostly does not").Advising("Have it repeat what is flaky.")
 		return setup.Attempt{Setup: s, Verdict: verdict.Inconclusive, Reason: reason}, err
 	}
 	a := setup.Attempt{Setup: s, Verdict: verdict.Accepted, Script: &setup.Script{Test: test}}
-	acceptsAnything, err := test.Confirm(ctx, "module {\n}\n")
+	acceptsAnything, err := test.Accepts(ctx, "module {\n}\n", false)
 	if err != nil {
 		return a, err
 	}
@@ -116,7 +116,7 @@ func (j Judge) withReader(ctx context.Context, a setup.Attempt, toolchains []too
 		if generic == "" {
 			continue
 		}
-		a.Script.AcceptsGeneric, err = a.Script.Confirm(ctx, generic)
+		a.Script.AcceptsGeneric, err = a.Script.Accepts(ctx, generic, true)
 		if a.Script.AcceptsGeneric || a.Script.Verifier.Tool == "" {
 			a.Script.Verifier = opt
 			a.Toolchain, a.Program.Generic = t, generic

@@ -1,17 +1,14 @@
 package passes
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"mlir-reduce-diff/interestingness/sanitize"
 	"mlir-reduce-diff/mlirtext"
-	"mlir-reduce-diff/mlirtext/build"
 	"mlir-reduce-diff/mlirtext/dialect"
 	"mlir-reduce-diff/reduce"
 )
@@ -37,15 +34,55 @@ func (o *observer) cuts(ctx context.Context, m *mlirtext.Module) ([]reduce.Edit,
 	if len(traces) == 0 {
 		return nil, err
 	}
+	if o.Blind {
+		return p.pooledCuts(traces), nil
+	}
 	var list []reduce.Edit
 	for _, c := range p.allCuts(traces, cutsToReduce) {
-		list = append(list, reduce.Edit{Key: fmt.Sprint(c.target.ID, c.moment, c.depth, c.opaque, c.varied, c.focus != nil), Body: c.body})
+		list = append(list, reduce.Edit{Key: c.key(), Body: c.body})
 	}
 	if !o.reported && o.Independent != nil {
 		o.reported, err = true, o.reportIndependent(ctx, p, traces[len(traces)-1])
 	}
 	return list, err
 }
+
+func (c cut) key() string {
+	return fmt.Sprint(c.target.ID, c.moment, c.depth, c.opaque, c.varied, c.focus != nil)
+}
+
+// pooledCuts is for when nothing shows where the sides diverge. One program then holds as many cuts
+// as make up a part of the module, so that one check tries them all. A win is cut again.
+func (p *program) pooledCuts(traces []*trace) (list []reduce.Edit) {
+	room := len(p.ops) * 2 / 5
+	for _, kind := range cutsToPool {
+		var pool []cut
+		size := 0
+		flush := func() {
+			if cuts := pool; len(cuts) > 0 {
+				list = append(list, reduce.Edit{Key: fmt.Sprint(cuts[0].key(), len(cuts)), Body: func() *block { return p.bodyOf(cuts) }})
+			}
+			pool, size = nil, 0
+		}
+		for _, c := range p.allCuts(traces, []cut{kind}) {
+			body := c.body()
+			if body == nil {
+				continue
+			}
+			const shared = 3 // the entry function, its return and a declaration
+			ops := (&mlirtext.Module{Body: body}).CountOps() - shared
+			if size+ops > room {
+				flush()
+			}
+			pool, size = append(pool, c), size+ops
+		}
+		flush()
+	}
+	return list
+}
+
+// cutsToPool lists the kinds of cut that are worth a check each.
+var cutsToPool = []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 2}, {depth: 3, opaque: true}}
 
 // cutsToReduce lists the kinds of cut, those that most often keep a bug first.
 var cutsToReduce = []cut{{depth: 1}, {depth: 0, opaque: true}, {depth: 0, varied: true}, {depth: 2}, {depth: 3, opaque: true}, {depth: 5}}
@@ -188,184 +225,4 @@ func (p *program) previousWriter(o *op, buffer *value) *op {
 		}
 	}
 	return nil
-}
-
-// cutting is a cut being built.
-type cutting struct {
-	cut
-	main, inner *builder // inner is main unless the inputs are opaque
-	mapped      map[*value]*value
-	globals     []*op
-	inputs      []*value // for the inner function
-	arguments   []*value
-	changed     bool // an input has been varied
-}
-
-func (c cut) body() *block {
-	ops := c.slice()
-	if ops == nil {
-		return nil
-	}
-	n := &cutting{cut: c, main: c.builder(), mapped: map[*value]*value{}}
-	n.inner = n.main
-	if c.opaque {
-		n.inner = c.builder()
-	}
-	for i, o := range ops {
-		for _, v := range captured(o) {
-			if n.mapped[v] == nil && !n.supply(v, ops[i:]) {
-				return nil
-			}
-		}
-		n.inner.add(o.Clone(n.mapped))
-	}
-	if c.bits {
-		n.printBits()
-	}
-	if !n.printOutputs() {
-		return nil
-	}
-	if c.opaque && len(n.inputs) == 0 || c.varied && !n.changed { // which would only repeat the plain cut
-		return nil
-	}
-	return n.assemble()
-}
-
-// supply makes an input of the ops that follow from what was observed.
-func (n *cutting) supply(v *value, ops []*op) bool {
-	if isPlainBuffer(v) {
-		return n.supplyBuffer(v, ops)
-	}
-	observed, ok := n.trace.last(site{value: v}, n.moment)
-	if !ok || len(observed.data) == 0 { // of a value that was not defined
-		return false
-	}
-	c := mlirtext.Constant{Type: v.Type, Data: observed.data}
-	if scalar, _ := v.Type.Element().Scalar(); n.varied && !c.Splat() && bytes.HasSuffix(c.Data, c.Data[:len(c.Data)-scalar.Bytes()]) {
-		other := scalar.FromInt(1)
-		if bytes.HasPrefix(c.Data, other) {
-			other = scalar.FromInt(0)
-		}
-		c.Data, n.changed = slices.Concat(other, c.Data[len(other):]), true
-	}
-	n.mapped[v] = n.main.constant(c)
-	if n.opaque {
-		n.inputs = append(n.inputs, n.mapped[v])
-		n.mapped[v] = &value{Type: v.Type}
-		n.arguments = append(n.arguments, n.mapped[v])
-	}
-	return true
-}
-
-func (n *cutting) supplyBuffer(buffer *value, ops []*op) bool {
-	first := slices.IndexFunc(ops, func(o *op) bool { return !dialect.Is(o, dialect.Views) && slices.Contains(buffersOf(o), buffer) })
-	if first < 0 {
-		return false
-	}
-	statement := ops[first]
-	for !dialect.Is(statement.ParentOp(), dialect.Function) {
-		statement = statement.ParentOp()
-	}
-	before, ok := n.trace.last(site{buffer, statement, false}, n.moment)
-	if !ok {
-		return false
-	}
-	// A fresh buffer that is about to be filled stays one: it is an op less, and passes treat it differently.
-	if after, ok := n.trace.last(site{buffer, statement, true}, len(n.trace.baseline)); ok && before.undefined && !after.undefined &&
-		!slices.ContainsFunc(before.data, func(b byte) bool { return b != 0 }) {
-		n.mapped[buffer] = n.inner.alloc(buffer.Type)
-		return true
-	}
-	shape, _ := buffer.Type.Shaped()
-	shape.Kind = "tensor"
-	name := n.freshSymbol("g", len(n.globals))
-	contents := mlirtext.Constant{Type: shape.Type(), Data: before.data}
-	n.globals = append(n.globals, build.Global(name, buffer.Type, contents.String()))
-	n.mapped[buffer] = n.inner.add(build.GetGlobal(name, buffer.Type))
-	return true
-}
-
-// freshSymbol returns the index-th of the names base, base1, base2... that the program does not use.
-func (p *program) freshSymbol(base string, index int) string {
-	for i, name := 1, base; ; i, name = i+1, fmt.Sprint(base, i) {
-		if p.symbols[name] == nil {
-			index--
-			if index < 0 {
-				return name
-			}
-		}
-	}
-}
-
-func (n *cutting) printOutputs() bool {
-	if v := n.focus; v != nil {
-		if isKind(v.Type, "memref") && n.vectorPrint {
-			return n.inner.printElement(n.mapped[v], n.element)
-		}
-		if isKind(v.Type, "tensor") && memrefPrinters[v.Type.Element()] == "" && n.tosaConstant == "" {
-			return n.inner.printElement(n.mapped[v], n.element) // which is all that can be printed of it
-		}
-		return n.inner.print(n.mapped[v])
-	}
-	printed := len(n.target.Regions) > 0 || dialect.Is(n.target, dialect.Effect) // these may print by themselves
-	for _, v := range slices.Concat(n.target.Results, buffersOf(n.target)) {
-		if v.Def == n.target && !isKind(v.Type, "memref") || writesTo(n.target, v) {
-			printed = n.inner.print(n.mapped[v]) || printed
-		}
-	}
-	return printed
-}
-
-func (n *cutting) printBits() {
-	values := n.target.Results
-	if n.focus != nil {
-		values = []*value{n.focus}
-	}
-	for _, v := range values {
-		if scalar, _ := v.Type.Element().Scalar(); !scalar.Float || scalar.Bits != 32 && scalar.Bits != 64 || isKind(v.Type, "vector") {
-			continue
-		}
-		if float := n.inner.element(n.mapped[v], n.element); float != nil {
-			integer := mlirtext.Type(strings.Replace(string(float.Type), "f", "i", 1))
-			n.inner.print(n.inner.add(mlirtext.NewOp("arith.bitcast", []*value{float}, integer)))
-		}
-	}
-}
-
-func (n *cutting) assemble() *block {
-	symbols := maps.Clone(n.symbols)
-	for _, o := range slices.Concat(n.globals, n.inner.declarations) {
-		if existing := symbols[o.Symbol()]; existing == nil {
-			symbols[o.Symbol()] = o
-		} else if existing.Attr("function_type") != o.Attr("function_type") {
-			return nil
-		}
-	}
-	if n.opaque {
-		name := n.freshSymbol("f", 0)
-		symbols[name] = build.Function(name, typesOf(n.arguments), nil)
-		body := symbols[name].AddRegion()
-		body.Args = n.arguments
-		body.Append(append(n.inner.ops, build.Return())...)
-		n.main.add(build.Call(name, n.inputs))
-	}
-	_, results, _ := mlirtext.Type(n.symbols[n.entry].Attr("function_type")).Function()
-	var returned []*value
-	for _, t := range results {
-		returned = append(returned, n.main.number(t, 0))
-		if slices.Contains(returned, nil) {
-			return nil
-		}
-	}
-	symbols[n.entry] = build.Function(n.entry, nil, results)
-	symbols[n.entry].AddRegion().Append(append(n.main.ops, build.Return(returned...))...)
-	return n.moduleOf(symbols, symbols[n.entry])
-}
-
-func typesOf(values []*value) []mlirtext.Type {
-	types := make([]mlirtext.Type, len(values))
-	for i, v := range values {
-		types[i] = v.Type
-	}
-	return types
 }

@@ -46,15 +46,11 @@ func All(config Config) []reduce.Pass {
 			return e, nil
 		}
 	}
-	cutDelay := 0.1
-	if config.Blind {
-		cutDelay = 1
-	}
 	return []reduce.Pass{
 		{Name: "shorten-loops", Description: "cut the bounds of very long loops",
 			Edits: local(shortenLoops), Expensive: true, Delay: 0.1},
 		{Name: "cut", Description: "keep only the ops where the two sides diverge, fed by the values that were observed",
-			Edits: o.cuts, Expensive: true, Delay: cutDelay},
+			Edits: o.cuts, Expensive: true, Delay: 0.1},
 		{Name: "isolate-ops", Description: "keep one op, alone or with its producers, in a function that is never run",
 			Edits: local(isolateOps), Expensive: true, Delay: 0.1},
 		{Name: "remove-ops", Description: "remove ops, prints, functions and globals, with what needs them and what they leave unused",

@@ -8,6 +8,7 @@ import (
 	"mlir-reduce-diff/interestingness"
 	"mlir-reduce-diff/interestingness/harness"
 	"mlir-reduce-diff/interestingness/pipeline"
+	"mlir-reduce-diff/interestingness/script"
 	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/mlirtext/output"
@@ -30,7 +31,7 @@ func (s scripted) start(ctx context.Context, options task.Options) (interestingn
 	// A program that is written in generic form needs no toolchain to be normalised.
 	m.Normalize()
 	m.DropComments()
-	accepted, err := s.Script.Confirm(ctx, m.String())
+	accepted, err := s.Script.Accepts(ctx, m.String(), true)
 	if accepted {
 		return test, m.String(), err
 	}
@@ -99,7 +100,7 @@ func (s scripted) withoutFaults(ctx context.Context, options task.Options) inter
 
 // definedOnly keeps candidates that break a rule as written, or print an address, from a test that cannot see that.
 type definedOnly struct {
-	interestingness.Test
+	*script.Test
 	options task.Options
 	reader  pipeline.Stage // may have no tool
 	rules   eval.Options
@@ -107,8 +108,9 @@ type definedOnly struct {
 	mayPrintAddresses bool
 }
 
-func (t definedOnly) admits(written eval.Result) bool {
-	return written.Status != eval.Faulty && (t.mayPrintAddresses || !output.HasAddress(written.Output))
+func (t definedOnly) admits(ctx context.Context, program string) (bool, error) {
+	written, err := t.asWritten(ctx, program)
+	return err == nil && written.Status != eval.Faulty && (t.mayPrintAddresses || !output.HasAddress(written.Output)), err
 }
 
 func (t definedOnly) asWritten(ctx context.Context, program string) (eval.Result, error) {
@@ -129,26 +131,5 @@ func (t definedOnly) asWritten(ctx context.Context, program string) (eval.Result
 
 // Check implements [interestingness.Test].
 func (t definedOnly) Check(ctx context.Context, programs []string) ([]interestingness.Verdict, error) {
-	verdicts := make([]interestingness.Verdict, len(programs))
-	var places []int
-	var admitted []string
-	for i, program := range programs {
-		written, err := t.asWritten(ctx, program)
-		if err != nil {
-			return verdicts, err
-		}
-		verdicts[i] = interestingness.Uninteresting
-		if t.admits(written) {
-			places = append(places, i)
-			admitted = append(admitted, program)
-		}
-	}
-	if len(admitted) == 0 {
-		return verdicts, nil
-	}
-	found, err := t.Test.Check(ctx, admitted)
-	for i, verdict := range found {
-		verdicts[places[i]] = verdict
-	}
-	return verdicts, err
+	return t.CheckOnly(ctx, programs, t.admits)
 }
