@@ -25,6 +25,11 @@ func foldBranches(p *program, e *edits) {
 				e.restructure(o, fmt.Sprint(i), func(d *draft, o *op) bool { return len(o.Successors) > 1 && takeEdge(d, o, i) })
 			}
 		}
+		for i, target := range o.Successors {
+			if len(o.Successors) == 2 && len(target.Args)+len(o.Successors[1-i].Args) == 0 {
+				e.restructure(o, fmt.Sprint("both ways ", i), func(d *draft, o *op) bool { return joinEdges(d, o, i) })
+			}
+		}
 		if len(o.Successors) > 0 && dialect.Is(o.ParentOp(), dialect.Function) {
 			e.restructure(o, "return", p.returnEarly)
 		}
@@ -87,6 +92,20 @@ func takeEdge(d *draft, branch *op, successor int) bool {
 	branch.Operands, branch.Successors = branch.Operands[first:first+len(target.Args)], []*block{target}
 	tidyBlocks(d, branch.Parent.Parent, dead)
 	return true
+}
+
+// joinEdges has both edges of a branch lead to one of its blocks, for a bug that needs the branch and not the other block.
+func joinEdges(d *draft, branch *op, successor int) bool {
+	if len(branch.Successors) != 2 || len(branch.Successors[0].Args)+len(branch.Successors[1].Args) > 0 {
+		return false
+	}
+	region := branch.Parent.Parent
+	dead, target, other := deadBlocks(region), branch.Successors[successor], branch.Successors[1-successor]
+	if target == other || countPredecessors(region)[other] > 1 {
+		return false
+	}
+	branch.Successors = []*block{target, target}
+	return tidyBlocks(d, region, dead)
 }
 
 func (p *program) returnEarly(d *draft, branch *op) bool {

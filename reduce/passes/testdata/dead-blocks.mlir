@@ -25,13 +25,11 @@
 // RESULT
 module {
   func.func @f(%arg0: i1) {
-    cf.cond_br %arg0, ^bb1, ^bb2
-  ^bb1:  // pred: ^bb0
+    cf.cond_br %arg0, ^bb1, ^bb1
+  ^bb1:  // 2 preds: ^bb0, ^bb0
     vector.print str "left"
     return
-  ^bb2:  // pred: ^bb0
-    return
-  ^bb3:  // no predecessors
+  ^bb2:  // no predecessors
     vector.print str "needed"
     return
   }

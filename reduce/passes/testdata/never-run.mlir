@@ -12,8 +12,8 @@ func.func @f(%a: i32) -> f32 {
 }
 // RESULT
 module {
-  func.func @f(%arg0: i32, %arg1: i32) -> i32 {
-    %0 = arith.divsi %arg1, %arg0 : i32
+  func.func @f(%arg0: i32) -> i32 {
+    %0 = arith.divsi %arg0, %arg0 : i32
     return %0 : i32
   }
 }
