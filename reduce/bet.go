@@ -9,7 +9,7 @@ import (
 	"mlir-reduce-diff/interestingness"
 )
 
-// bettor plans for a test whose every check is dear. It always tries the candidate with the greatest expected gain.
+// bettor plans for a test whose every check is slow. It always tries the candidate with the greatest expected gain.
 //
 // Each edit has a risk of losing the bug, and a set of edits wins if none of them does. When a set loses, the risk of each of
 // its edits rises by Bayes' rule, so the next sets are others, and smaller.
@@ -18,6 +18,8 @@ type bettor struct {
 	*search
 	odds   []*odds // of each reduction pass
 	placed []bet   // in the latest batch
+	// knownRollbacks is how many the search had made when the odds began.
+	knownRollbacks int
 }
 
 // bet is a candidate, with its chance to win by the risks of its edits.
@@ -32,47 +34,72 @@ const (
 	anyGain       = 0.015
 	elementWeight = 0.03
 	// leastWorth is the expected gain below which a check is not worth its time.
-	leastWorth = 0.006
+	leastWorth = 0.0059
 )
+
+func (b bet) removesOps() bool { return b.size.ops < b.from.size.ops }
+
+// history returns how candidates like this one have fared.
+func (b bet) history() *record {
+	if b.removesOps() {
+		return &b.odds.removing
+	}
+	return &b.odds.simplifying
+}
+
+// place takes the bet for lost, and returns what undoes that.
+func (b bet) place() (undo func()) {
+	history, before := b.history(), *b.history()
+	undoLoss := b.odds.lose(b.edits, b.chance)
+	history.expected += b.chance
+	return func() {
+		undoLoss()
+		*history = before
+	}
+}
 
 // worth is the expected gain.
 func (b bet) worth() float64 {
 	shrinkage := func(before, after int) float64 { return max(0, math.Log(float64(before+1)/float64(after+1))) }
 	gain := anyGain + shrinkage(b.from.size.ops, b.size.ops) + elementWeight*shrinkage(b.from.size.elements, b.size.elements)
-	return gain * min(1, b.chance*b.odds.trust())
+	return gain * min(1, b.chance*b.history().trust())
 }
 
 // isWorthACheck gives each edit that removes an op one check of its own, however large the module is.
 func (b bet) isWorthACheck() bool {
-	return b.size.ops < b.from.size.ops && !b.odds.hasLostAlone(b.edits[0]) || b.worth() >= leastWorth
+	return b.removesOps() && !b.odds.hasLostAlone(b.edits[0]) || b.worth() >= leastWorth
 }
 
 func newBettor(s *search) *bettor {
 	planner := &bettor{search: s}
 	for _, source := range s.sources {
-		planner.odds = append(planner.odds, &odds{source: source, losses: map[string]loss{}})
+		planner.odds = append(planner.odds, newOdds(source))
 	}
 	return planner
 }
 
 func (s *bettor) restart(from *state) {
-	for _, o := range s.odds {
+	for i, o := range s.odds {
 		o.restartAt(from)
+		if s.knownRollbacks != s.rollbacks { // edits have lost on a module that had no bug to keep
+			s.odds[i] = newOdds(o.source)
+		}
 	}
+	s.knownRollbacks = s.rollbacks
 }
 
 // fill spends only so much work on candidates that come to nothing, unless that leaves it with none.
 func (s *bettor) fill(ctx context.Context, last bool) (*batch, error) {
 	const leastBuilds, builtOps = 16, 40_000
-	b, err := s.place(ctx, last, max(leastBuilds, builtOps/(s.best.size.ops+1)))
+	b, err := s.choose(ctx, last, max(leastBuilds, builtOps/(s.best.size.ops+1)))
 	if err != nil || len(b.candidates) > 0 {
 		return b, err
 	}
-	return s.place(ctx, last, math.MaxInt)
+	return s.choose(ctx, last, math.MaxInt)
 }
 
-// place takes each bet for lost before it chooses the next, since the test only comes to the next if that is so.
-func (s *bettor) place(ctx context.Context, last bool, buildsPerOffer int) (*batch, error) {
+// choose takes each bet for lost before it chooses the next, since the test only comes to the next if that is so.
+func (s *bettor) choose(ctx context.Context, last bool, buildsPerOffer int) (*batch, error) {
 	b, deadCode := newBatch(s.best), newDeadCodeRemover(s.best.module, s.Removable)
 	var offers []bet // the best of each reduction pass
 	askFor := func(o *odds) error {
@@ -96,7 +123,7 @@ func (s *bettor) place(ctx context.Context, last bool, buildsPerOffer int) (*bat
 		next := offers[0]
 		offers = offers[1:]
 		if s.isNew(b, next.candidate) { // another pass may have come to the same module meanwhile
-			next.takeBack = next.odds.lose(next.edits, next.chance)
+			next.takeBack = next.place()
 			b.add(next.candidate)
 			s.placed = append(s.placed, next)
 		}
@@ -134,7 +161,8 @@ func (s *bettor) learn(r round) {
 			placed.takeBack()
 		}
 		if verdict.Wins() {
-			placed.odds.win(placed.chance)
+			placed.history().wins++
+			placed.history().expected += placed.chance
 		}
 	}
 }

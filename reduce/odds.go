@@ -13,9 +13,17 @@ type odds struct {
 	losses map[string]loss // by the keys of edits
 	// passedOver holds, for this round, the risks of edits that have been in a set which came to no candidate.
 	passedOver map[string]float64
-	// wins is how many of the pass's candidates have won, and expectedWins how many should have by their chances.
-	wins, expectedWins float64
+	// A pass that fails to remove ops may still simplify well, so the two kinds of candidate have a record each.
+	removing, simplifying record
 }
+
+// record is how many candidates have won, and how many should have by their chances.
+type record struct{ wins, expected float64 }
+
+// trust is the factor that corrects their chances.
+func (r record) trust() float64 { return (1 + r.wins) / (1 + r.expected) }
+
+func newOdds(source *source) *odds { return &odds{source: source, losses: map[string]loss{}} }
 
 // loss is the risk that an edit was left with, on a module of some ops. It is 1 if the edit lost alone.
 type loss struct {
@@ -23,11 +31,8 @@ type loss struct {
 	ops  int
 }
 
-// trust corrects the chances of the pass's candidates by how they have fared.
-func (o *odds) trust() float64 { return (1 + o.wins) / (1 + o.expectedWins) }
-
 func (o *odds) startRound(best *state) {
-	if o.ops != best.size.ops { // beside a check, no reduction pass is expensive
+	if o.ops != best.size.ops { // listing even expensive edits costs less than a check
 		o.restartAt(best)
 	}
 	o.moveTo(best)
@@ -41,14 +46,14 @@ func (o *odds) priorRisk() float64 {
 	if o.Together > 1 && !o.Alternatives {
 		risk = min(highest, harmful/float64(len(o.edits)))
 	}
-	return risk / max(1, o.trust())
+	return risk / max(1, o.removing.trust(), o.simplifying.trust())
 }
 
 // risk counts a loss for less as the module shrinks, since what the edit broke may be gone.
 func (o *odds) risk(e Edit) float64 {
 	risk := o.priorRisk()
 	if lost, ok := o.losses[e.Key]; ok {
-		left := min(1, float64(o.ops)/float64(lost.ops))
+		left := min(1, float64(o.ops+1)/float64(lost.ops+1))
 		risk = lost.risk - (lost.risk-risk)*(1-left*left)
 	}
 	return max(risk, o.passedOver[e.Key])
@@ -95,13 +100,12 @@ func (o *odds) passOver(set []Edit, chance float64) {
 
 // lose records that a set has lost, and returns what undoes that. Later losses must be undone first.
 func (o *odds) lose(set []Edit, chance float64) (undo func()) {
-	expected, earlier := o.expectedWins, map[string]loss{}
+	earlier := map[string]loss{}
 	for _, edit := range set {
 		if lost, ok := o.losses[edit.Key]; ok {
 			earlier[edit.Key] = lost
 		}
 	}
-	o.expectedWins += chance
 	for _, edit := range set {
 		o.losses[edit.Key] = loss{o.riskAfterLoss(edit, set, chance), o.ops}
 	}
@@ -110,11 +114,5 @@ func (o *odds) lose(set []Edit, chance float64) (undo func()) {
 			delete(o.losses, edit.Key)
 		}
 		maps.Copy(o.losses, earlier)
-		o.expectedWins = expected
 	}
-}
-
-func (o *odds) win(chance float64) {
-	o.wins++
-	o.expectedWins += chance
 }

@@ -197,3 +197,37 @@ func TestAtAFlatCostTheChecksGrowWithTheNeededOpsAndNotWithTheOthers(t *testing.
 		assert.Less(t, float64(result.Checks), 3*float64(len(needed))*math.Log2(float64(ops)), "of %d ops", ops)
 	}
 }
+
+func TestAtAFlatCostAFalseWinLeavesNoTrace(t *testing.T) {
+	var text strings.Builder
+	for n := range 40 {
+		fmt.Fprintf(&text, "\"t.op\"() {n = %d} : () -> ()\n", n)
+	}
+	m, err := mlirtext.Parse("", text.String())
+	require.NoError(t, err)
+	shows := func(program string) bool {
+		return strings.Contains(program, "{n = 3}") && strings.Contains(program, "{n = 30}")
+	}
+	erred := false
+	result, err := reduce.Reduce(t.Context(), m, reduce.Options{
+		Passes: []reduce.Pass{erasingEach}, FlatCost: true, Jobs: 1,
+		Test: interestingness.Func(func(_ context.Context, program string) (bool, error) {
+			errs := !erred && !shows(program)
+			erred = erred || errs
+			return errs || shows(program), nil
+		}),
+		Finish: func(_ context.Context, m *mlirtext.Module) (bool, error) { return shows(m.String()), nil },
+	})
+	require.NoError(t, err)
+	assert.Equal(t, 2, result.Ops)
+}
+
+func TestAtAFlatCostAModuleWithoutOpsEndsTheSearch(t *testing.T) {
+	m, err := mlirtext.Parse("", `"builtin.module"() ({"t.a"() : () -> ()}) {t.x = 1 : i32, t.y = 2 : i32} : () -> ()`)
+	require.NoError(t, err)
+	m.Normalize()
+	test := interestingness.Func(func(_ context.Context, program string) (bool, error) { return strings.Contains(program, "t.x"), nil })
+	result, err := reduce.Reduce(t.Context(), m, reduce.Options{Test: test, Passes: passes.All(passes.Config{}), FlatCost: true})
+	require.NoError(t, err)
+	assert.NotContains(t, result.Module.String(), "t.y")
+}

@@ -123,9 +123,17 @@ func (s *search) test(ctx context.Context, b *batch) error {
 	return err
 }
 
+// isCheck reports whether a verdict has cost the test what a check does.
+func (s *search) isCheck(verdict interestingness.Verdict) bool {
+	if verdict == interestingness.Invalid {
+		return !s.FlatCost
+	}
+	return verdict != interestingness.Untested
+}
+
 func (s *search) count(c candidate, verdict interestingness.Verdict) {
 	stats := &c.source.stats
-	if isFree := s.FlatCost && verdict == interestingness.Invalid; verdict != interestingness.Untested && !isFree {
+	if s.isCheck(verdict) {
 		s.progress.Checks++
 		stats.Checks++
 	}

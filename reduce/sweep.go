@@ -106,14 +106,15 @@ func (s *sweeper) add(b *batch, c candidate) {
 
 // room reports whether a batch can take more candidates of some cost in all.
 func (s *sweeper) room(b *batch, count, cost int) bool {
-	if b.held >= mostHeldBytes {
-		return false
-	}
 	count += len(b.candidates)
-	if s.serial {
-		return (count <= serialBatch || b.cost+cost <= s.BatchOps) && b.bytes < mostBatchBytes
+	cost += b.cost
+	switch {
+	case b.isTooLarge():
+		return count <= 2 && b.held < mostHeldBytes && !s.serial
+	case s.serial:
+		return count <= serialBatch || cost <= s.BatchOps
 	}
-	return count <= 2 || b.cost+cost <= 2*s.BatchOps<<s.doublings && b.bytes < mostBatchBytes
+	return count <= 2 || cost <= 2*s.BatchOps<<s.doublings
 }
 
 // fill puts the smallest candidates first.

@@ -39,6 +39,7 @@ func (cmd *checkCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
+	defer j.options.Pool.Close()
 	result, err := cmd.judge(ctx, c, j)
 	if err != nil {
 		return err
@@ -75,6 +76,7 @@ func (cmd *checkCommand) bisect(ctx context.Context, c console) error {
 	if err != nil {
 		return skip(err)
 	}
+	defer options.Pool.Close()
 	// What another toolchain does says nothing about the commit.
 	options.Toolchains = options.Toolchains[:min(1, len(options.Toolchains))]
 	j, err := cmd.jobWith(ctx, c, options, "")

@@ -96,6 +96,7 @@ func run(ctx context.Context, args []string, c console) exitStatus {
 	status, isStatus := errors.AsType[exitStatus](err)
 	switch {
 	case ctx.Err() != nil && !isStatus:
+		c.sayf("mlir-reduce-diff: interrupted\n")
 		return interrupted
 	case err != nil && !isStatus:
 		c.sayf("mlir-reduce-diff: %s\n", explainTypo(err, args, parser.Model))

@@ -86,10 +86,10 @@ func writeTest(c console, flag, path string, testFor func(finding.Result) (strin
 	switch {
 	case err == nil:
 		return c.write(path, test)
-	case statusOf(r.Verdict) == reproduced:
+	case statusOf(r.Verdict) == reproduced && r.Stopped != task.StoppedByInterrupt:
 		return fmt.Errorf("%s: no test was written: %w", flag, err)
 	}
-	// The verdict is the reason, so its status says more than that of bad usage would.
+	// The verdict or the interrupt is the reason, so its status says more than that of bad usage would.
 	c.sayf("mlir-reduce-diff: %s: no test was written: %s\n", flag, err)
 	return nil
 }
@@ -105,6 +105,7 @@ func (cmd *reduceCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
+	defer j.options.Pool.Close()
 	output, err := cmd.output(c, j.plan)
 	if err != nil {
 		return err

@@ -38,6 +38,7 @@ func (cmd *sanitizeCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
+	defer options.Pool.Close()
 	if err := addNamed(c.planFor(cmd.Input, request, options), cmd.JSON); err != nil {
 		return err
 	}

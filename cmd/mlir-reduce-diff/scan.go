@@ -61,6 +61,7 @@ func (cmd *scanCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
+	defer config.Options.Pool.Close()
 	reused, progress := 0, startProgress(c.stderr, config.Options.Pool.Jobs())
 	progress.doing("Choosing the passes")
 	config.SetAside = progress.setAside

@@ -14,7 +14,9 @@ type toolchainsCommand struct {
 }
 
 func (cmd *toolchainsCommand) Run(ctx context.Context, c console) error {
-	toolchains, err := compilers.FindToolchains(ctx, toolchain.NewPool(0), cmd.MLIR)
+	pool := toolchain.NewPool(0)
+	defer pool.Close()
+	toolchains, err := compilers.FindToolchains(ctx, pool, cmd.MLIR)
 	if err != nil {
 		return err
 	}

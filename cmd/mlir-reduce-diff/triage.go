@@ -45,6 +45,7 @@ func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 	if err != nil {
 		return err
 	}
+	defer options.Pool.Close()
 	reused, progress := 0, startProgress(c.stderr, options.Pool.Jobs())
 	options.Status = func(s task.Status) { progress.doing(string(s.Step) + " " + s.Input) }
 	summary, err := triage.Run(ctx, triage.Config{

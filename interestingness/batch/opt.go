@@ -192,11 +192,7 @@ func (j job) fitting(members []int, streamedBytes int) int {
 
 // command returns the process for an input.
 func (j job) command(in input) toolchain.Command {
-	conditions := pipeline.Conditions{Label: j.Label, Timeout: j.Timeout, Purpose: toolchain.Trial}
-	if j.Fresh {
-		conditions.Purpose = toolchain.Evidence
-	}
-	command := j.Stage.Command(in.text, conditions)
+	command := j.Stage.Command(in.text, pipeline.Conditions{Label: j.Label, Timeout: j.Timeout, Purpose: purposeOf(j.Fresh)})
 	if len(in.chunks) > 1 {
 		command.Args = append(command.Args, "--split-input-file")
 	}
@@ -212,3 +208,10 @@ func (j job) command(in input) toolchain.Command {
 }
 
 func broke(result toolchain.Result) bool { return result.Signal != 0 || result.Limit != "" }
+
+func purposeOf(fresh bool) toolchain.Purpose {
+	if fresh {
+		return toolchain.Evidence
+	}
+	return toolchain.Trial
+}

@@ -25,6 +25,8 @@ type Runner struct {
 	// Merged compiles the programs as one module. Each is then run in a forked
 	// child, so that none can disturb another by trapping, hanging or flooding.
 	Merged bool
+	// Fresh is as in [Opt].
+	Fresh bool
 }
 
 // maxMergedOutput is what a program may print when it is one of many.
@@ -59,7 +61,7 @@ func (r Runner) Run(ctx context.Context, programs []string) ([]toolchain.Result,
 func (r Runner) command(program string) toolchain.Command {
 	// One build of MLIR 21 prints this attribute under the wrong dialect in generic form.
 	program = strings.ReplaceAll(program, "#arith.fastmath<", "#llvm.fastmath<")
-	return r.Stage.Command(program, pipeline.Conditions{Label: "runner, batched", Timeout: r.Timeout, Purpose: toolchain.Trial})
+	return r.Stage.Command(program, pipeline.Conditions{Label: "runner, batched", Timeout: r.Timeout, Purpose: purposeOf(r.Fresh)})
 }
 
 func (r Runner) asOne(ctx context.Context, programs []string) ([]toolchain.Result, error) {

@@ -13,7 +13,7 @@ import (
 
 func (d Diagnosis) control(ctx context.Context, command pipeline.Command, timeout time.Duration) (pipeline.Outcome, error) {
 	program, command := d.config.Compiler.Control(command)
-	return command.Run(ctx, d.config.Pool, program, pipeline.SetUp(timeout))
+	return command.Run(ctx, d.config.Pool, program, pipeline.Conditions{Label: "set-up", Timeout: timeout})
 }
 
 // unlessTheCommandIsAtFault takes back a verdict that is not the program's doing. A compiler's crash is a bug all the same.

@@ -269,3 +269,6 @@ func (d Diagnosis) Bad() symptom.Role {
 	}
 	return symptom.Variant
 }
+
+// mayDependOnAddresses reports whether runs have disagreed, so that the one layout which all forks of a tool share could hide the bug.
+func (d Diagnosis) mayDependOnAddresses() bool { return d.Varies || d.Shown < d.Runs }

@@ -61,13 +61,15 @@ func shortcutsFor(d Diagnosis) []shortcut {
 			s.passes = s.passes[:d.Culprit.Index+1]
 		}
 		s.names = names(map[string]bool{"no passes after the failure": len(s.passes) < len(bad.Passes())})
-		fresh := s // the addresses of a fork server may hide a crash every time
-		fresh.method.Fresh = true
-		list = []shortcut{s, fresh}
+		if !d.mayDependOnAddresses() {
+			list = append(list, s)
+		}
+		s.method.Fresh = true // two runs that agree do not rule that out
+		list = append(list, s)
 	case d.Stepwise:
 		steps := max(leastSteps, 4*d.found.Typical.Baseline.Made.Written.Steps)
 		for _, nested := range []bool{true, false} {
-			method := side.Method{Nested: nested, Verify: true, MaxSteps: steps}
+			method := side.Method{Nested: nested, Verify: true, MaxSteps: steps, Fresh: d.mayDependOnAddresses()}
 			list = append(list, shortcut{method: method, names: names(map[string]bool{"nested modules": nested})})
 		}
 	case variantRuns && (baselineRuns || d.Kind == verdict.WrongCode):
@@ -76,7 +78,7 @@ func shortcutsFor(d Diagnosis) []shortcut {
 				continue // only the runner can say what such a program prints
 			}
 			m.MaxSteps, m.Endless = stepBudget(d)
-			m.Fresh = d.Varies
+			m.Fresh = d.mayDependOnAddresses()
 			list = append(list, shortcut{
 				method: m,
 				names:  names(map[string]bool{"nested modules": m.Nested, "interpreter": m.Interpret, "merged runner": m.Merged}),

@@ -31,7 +31,7 @@ func Inspect(ctx context.Context, config Config, program string) (Evidence, erro
 
 // Lower returns a program in the LLVM dialect in generic form, as a command lowers it, or "" if that fails.
 func Lower(ctx context.Context, pool *toolchain.Pool, command pipeline.Command, program string, timeout time.Duration) (string, error) {
-	lowered, err := side.LowerByStages(ctx, side.Machine{Pool: pool, Timeout: timeout}, command, program)
+	lowered, err := side.LowerByStages(ctx, side.Machine{Pool: pool, Timeout: timeout, Purpose: toolchain.Trial}, command, program)
 	if err != nil || !lowered.OK() {
 		return "", err
 	}

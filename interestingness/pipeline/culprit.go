@@ -26,7 +26,9 @@ func FindCulprit(
 	ctx context.Context, pool *toolchain.Pool, l Command, program string, c Conditions,
 	failed Outcome, readable bool, same func(Outcome) bool,
 ) (Culprit, error) {
-	c.Purpose = toolchain.Lookup
+	if !failed.Broke() { // the addresses of a fork may hide a crash every time
+		c.Purpose = toolchain.Lookup
+	}
 	earlier, stage := Command{Stages: l.Stages[:failed.Stage]}, l.Stages[failed.Stage]
 	if earlier.Plain() {
 		before, err := earlier.Run(ctx, pool, program, c)

@@ -10,6 +10,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/side"
 	"mlir-reduce-diff/interestingness/symptom"
+	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/mlirtext/dialect/eval"
 	"mlir-reduce-diff/mlirtext/output"
 )
@@ -32,7 +33,7 @@ type runner struct {
 
 func (s *Screen) newRunner(own pipeline.Command) *runner {
 	entry := side.OptionsFor(own)
-	m := side.Machine{Pool: s.config.Pool, Timeout: s.timeout(), MaxSteps: loweredSteps}
+	m := side.Machine{Pool: s.config.Pool, Timeout: s.timeout(), MaxSteps: loweredSteps, Purpose: toolchain.Trial}
 	m.Rules = eval.Options{Entry: entry.Entry, PrintResult: entry.PrintResult, Release: s.config.Toolchain.Release, MaxSteps: writtenSteps}
 	return &runner{
 		planner: s.planner(), machine: m, batcher: side.NewBatcher(m, &pipeline.Fusion{Opt: s.opt()}),

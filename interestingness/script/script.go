@@ -97,7 +97,9 @@ func (s *Test) CheckOnly(
 
 // Accepts asks about a program that is no result. One run settles it if that says what is expected.
 func (s *Test) Accepts(ctx context.Context, program string, expected bool) (bool, error) {
-	if result, err := s.run(ctx, program); err != nil || result.OK() == expected && !s.Flaky() {
+	result, err := s.run(ctx, program)
+	isSettled := result.OK() == expected && !s.Flaky()
+	if err != nil || isSettled {
 		return result.OK(), err
 	}
 	return s.Confirm(ctx, program)

@@ -63,7 +63,7 @@ func LowerByStages(ctx context.Context, m Machine, command pipeline.Command, pro
 	lowered, err := pipeline.Command{Stages: stages}.Run(ctx, m.Pool, program, pipeline.Conditions{
 		Label:   "mlir-opt, for the sanitizer",
 		Timeout: m.Timeout,
-		Purpose: toolchain.Trial,
+		Purpose: m.Purpose,
 	})
 	var resources mlirtext.Resources // which a local scope leaves out
 	resources.Detach(program)

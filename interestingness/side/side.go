@@ -34,7 +34,7 @@ type Request struct {
 type Machine struct {
 	Pool    *toolchain.Pool
 	Timeout time.Duration     // for one run of a tool
-	Purpose toolchain.Purpose // of the runs of a plain command
+	Purpose toolchain.Purpose // of the runs of a plain command and of its lowering
 	// Reader prints programs in generic form, if it has a tool, and Rules says how they are run as written.
 	Reader pipeline.Stage
 	Rules  eval.Options

@@ -1,10 +1,14 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"debug/elf"
+	"maps"
 	"os"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -22,12 +26,26 @@ type forker struct {
 	unforkable bool
 }
 
-// idleLimit is how long a server outlives its last fork. So a pool needs no closing, and a tool that is rebuilt is soon seen.
-const idleLimit = 3 * time.Second
+// idleLimit is how long a server outlives its last fork. It is longer than a pause in a search, which should keep its addresses.
+const idleLimit = 20 * time.Second
 
 // mayBeForked reports whether a command can do with the addresses and the environment of a fork server.
 func (c Command) mayBeForked() bool {
-	return c.Purpose != Evidence && len(c.Env) == 0 && !c.Symbolize && !c.Shell
+	loadsPlugin := slices.ContainsFunc(c.Args, pluginOption.MatchString) // which may need lazy binding
+	hasOwnEnvironment := len(c.Env) > 0 || c.Symbolize || c.Shell
+	return c.Purpose != Evidence && !hasOwnEnvironment && !loadsPlugin
+}
+
+var pluginOption = regexp.MustCompile(`^--?load(-\w+-plugin)?(=|$)`)
+
+// Close ends the pool's fork servers, which would otherwise wait a while for more work.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	forkers := slices.Collect(maps.Values(p.forkers))
+	p.mu.Unlock()
+	for _, f := range forkers {
+		f.closeIdle()
+	}
 }
 
 // forkerOf returns the forker of a tool.
@@ -97,7 +115,9 @@ func startServer(ctx context.Context, l launch) *forkserver.Server {
 	if l.Executes == nil {
 		env = append(env, "LD_BIND_NOW=1")
 	}
-	server, err := forkserver.Start(path, env)
+	starting, cancel := context.WithTimeout(ctx, cmp.Or(l.Timeout, DefaultTimeout))
+	defer cancel()
+	server, err := forkserver.Start(starting, path, env)
 	if err != nil {
 		return nil
 	}

@@ -36,33 +36,33 @@ func (s subject) otherToolchains() (toolchains []toolchain.Toolchain) {
 	return toolchains
 }
 
-// pendingPair returns some commands, and may have to wait until the needed passes are known.
-type pendingPair func() (pipeline.Pair, error)
-
-// commandsElsewhere lists the commands to try on another release, the likeliest to run there first.
-func (s subject) commandsElsewhere(shorter func() (neededPasses, error)) []pendingPair {
-	from := func(derive func(neededPasses) pipeline.Pair) pendingPair {
-		return func() (pipeline.Pair, error) {
-			needed, err := shorter()
-			return derive(needed), err
+// commandsElsewhere yields the commands to try on another release, the likeliest to run there first.
+// It only waits for the needed passes when the next commands depend on them.
+func (s subject) commandsElsewhere(shorter func() (neededPasses, error)) commandPairs {
+	own := s.diagnosis.Commands
+	hasLowering := s.diagnosis.Reference == "" && !s.diagnosis.Compiling // that both sides share
+	ownComeFirst := hasLowering && s.differInOnePass()
+	return func(yield func(pipeline.Pair, error) bool) {
+		if ownComeFirst && !yield(own, nil) {
+			return
+		}
+		needed, err := shorter()
+		if err != nil {
+			yield(pipeline.Pair{}, err)
+			return
+		}
+		whole := needed.withoutTestPass(own)
+		if hasLowering {
+			whole = withWholeLowering(whole, needed.Pair)
+		}
+		triesWhole := !ownComeFirst && (hasLowering || s.diagnosis.Reference != "")
+		if !triesWhole || yield(whole, nil) {
+			yield(needed.Pair, nil)
 		}
 	}
-	own := s.diagnosis.Commands
-	shortest := from(func(needed neededPasses) pipeline.Pair { return needed.Pair })
-	switch {
-	case s.diagnosis.Reference != "": // the baseline has no lowering to share
-		return []pendingPair{from(func(needed neededPasses) pipeline.Pair { return needed.withoutTestPass(own) }), shortest}
-	case s.diagnosis.Compiling:
-		return []pendingPair{shortest}
-	case s.differInOnePass():
-		return []pendingPair{func() (pipeline.Pair, error) { return own, nil }, shortest}
-	}
-	return []pendingPair{
-		from(func(needed neededPasses) pipeline.Pair {
-			return withWholeLowering(needed.withoutTestPass(own), needed.Pair)
-		}), shortest,
-	}
 }
+
+type commandPairs = func(yield func(pipeline.Pair, error) bool)
 
 // differInOnePass reports whether the commands are the same but for a pass that any build has. That pass is then sure to be needed.
 func (s subject) differInOnePass() bool {
@@ -72,7 +72,7 @@ func (s subject) differInOnePass() bool {
 }
 
 // compareReleases runs the program on each other release.
-func (s subject) compareReleases(ctx context.Context, pairs []pendingPair) ([]otherRelease, error) {
+func (s subject) compareReleases(ctx context.Context, pairs commandPairs) ([]otherRelease, error) {
 	toolchains := slices.DeleteFunc(s.otherToolchains(), func(t toolchain.Toolchain) bool {
 		return t.Runner == "" && !s.diagnosis.Compiling
 	})
@@ -103,13 +103,12 @@ func (s subject) porterTo(t toolchain.Toolchain) porter.Porter {
 
 // replayOn runs a program on another toolchain, under the first of some commands whose passes that has.
 func (s subject) replayOn(
-	ctx context.Context, t toolchain.Toolchain, pairs []pendingPair, program, generic string,
+	ctx context.Context, t toolchain.Toolchain, pairs commandPairs, program, generic string,
 ) (other otherRelease, err error) {
 	if s.Options.Thorough {
 		generic = "" // a report speaks only of what the real runner did
 	}
-	for _, pending := range pairs {
-		pair, err := pending()
+	for pair, err := range pairs {
 		if err != nil {
 			return other, err
 		}

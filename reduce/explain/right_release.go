@@ -52,7 +52,9 @@ func (s subject) fixesFirst() []toolchain.Toolchain {
 }
 
 // rightOn returns what the pass of another toolchain makes of the function, if the program then does what it should.
-func (s *isolation) rightOn(ctx context.Context, t toolchain.Toolchain, before outline.Outlined) (right string, wasPorted bool, err error) {
+func (s *isolation) rightOn(
+	ctx context.Context, t toolchain.Toolchain, before outline.Outlined,
+) (right string, wasPorted bool, err error) {
 	function, _ := before.Function()
 	text, err := s.forReading(ctx, pipeline.Of(s.diagnosis.Opt()), function)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"mlir-reduce-diff/interestingness/compilers"
+	"mlir-reduce-diff/interestingness/verdict"
 	"mlir-reduce-diff/reduce/explain"
 	"mlir-reduce-diff/reduce/judge"
 	"mlir-reduce-diff/reduce/setup"
@@ -46,8 +47,16 @@ func Run(ctx context.Context, request task.Request, options task.Options, steps 
 	if err == nil {
 		end, err = j.finish(ctx, end.Case)
 	}
+	explanationWasCut := j.explains && (err != nil || end.why.Missing == explain.OutOfTime)
+	if explanationWasCut && end.IsReduced() && end.Verdict == verdict.WrongCode {
+		end.Attempt = end.Remarking(NotComparedWithInput)
+	}
 	return j.resultOf(end), err
 }
+
+// NotComparedWithInput is the note on a result of which it is not known whether it goes wrong at the input's rewrite.
+const NotComparedWithInput verdict.Remark = "The run ended before the result's rewrite was compared with the input's, " +
+	"so the result may show another bug of the same passes."
 
 // job is what stays the same through the steps.
 type job struct {

@@ -236,3 +236,18 @@ func TestAFunctionIsShownWithoutItsHarness(t *testing.T) {
 	assert.Contains(t, r.Harness.After, "arith.subi")
 	assert.NotContains(t, r.Harness.After, "main")
 }
+
+func TestAResultThatWasNotComparedWithTheInputSaysSo(t *testing.T) {
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	options := onToys(t)
+	options.Status = func(s task.Status) {
+		if s.Step == task.Explaining {
+			interrupt()
+		}
+	}
+	request := withAndWithout(t, toy.Miscompile, toy.Program("arith.addi", 7, 3))
+	r, err := finding.Run(ctx, request, options, task.Reducing, task.Explaining)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Contains(t, r.Notes, finding.NotComparedWithInput.String())
+}

@@ -43,7 +43,7 @@ func wrongCodeTest(x explain.Explanation) (string, error) {
 		checks = filecheck.Expecting(function, isolated.Right, isolated.After)
 		source = "The checks have the value that is right."
 		if isolated.RightRelease != 0 {
-			source = fmt.Sprintf("The checks have what MLIR %d makes of it.", isolated.RightRelease)
+			source = fmt.Sprintf("The CHECK lines are the output of MLIR %d.", isolated.RightRelease)
 		}
 	}
 	if checks == nil {

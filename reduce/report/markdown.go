@@ -80,7 +80,7 @@ func (w *issueWriter) output(text string) {
 func (w *issueWriter) program() {
 	w.addf("## Program")
 	if w.explanation.Isolated != nil && w.without&aroundPart == 0 {
-		w.addf("This shows the same when it is run.")
+		w.addf("Running this program shows the bug.")
 	}
 	if w.without&programPart != 0 {
 		w.addf("At %d bytes it is too long for an issue, and has to be attached as %s.", len(w.Program), codeSpan(task.PortableFile))

@@ -66,7 +66,8 @@ func isBetterReference(alone, compared Attempt) bool {
 func (l *level) reviewReferences(_ context.Context, alone Attempt) (Attempt, error) {
 	d := alone.Diagnosis
 	hasExpected := l.Expected != nil || l.Request.Expected != nil
-	if l.replaced || hasExpected || alone.Verdict != verdict.NotReproduced || d == nil || !d.Variant.Ran || d.Baseline.Ran {
+	onlyVariantRan := d != nil && d.Variant.Ran && !d.Baseline.Ran
+	if l.replaced || hasExpected || alone.Verdict != verdict.NotReproduced || !onlyVariantRan {
 		return alone, nil
 	}
 	agrees := slices.ContainsFunc(l.retried, func(a Attempt) bool { return a.Verdict == verdict.NotReproduced })

@@ -81,7 +81,9 @@ func (j *job) retestAfter(ctx context.Context, earlier record) error {
 // compareWithCase holds the job's result against the build that its case.json is for.
 func (j *job) compareWithCase(ctx context.Context, request task.Request, options task.Options) error {
 	c, now := j.findingCase, *j.result
-	j.OtherBuild = j.OtherBuild || c.Release > 0 && now.Release != c.Release || c.Build != "" && c.Build != j.Build
+	releaseDiffers := c.Release > 0 && now.Release != c.Release
+	buildDiffers := c.Build != "" && c.Build != j.Build
+	j.OtherBuild = j.OtherBuild || releaseDiffers || buildDiffers
 	if now.Verdict != verdict.NotReproduced {
 		return nil
 	}

@@ -22,7 +22,7 @@ func serverFor(t *testing.T, program string) *forkserver.Server {
 	t.Helper()
 	path, err := exec.LookPath(program)
 	require.NoError(t, err)
-	server, err := forkserver.Start(path, []string{"PATH=" + os.Getenv("PATH"), "GREETING=hello"})
+	server, err := forkserver.Start(t.Context(), path, []string{"PATH=" + os.Getenv("PATH"), "GREETING=hello"})
 	require.NoError(t, err)
 	t.Cleanup(server.Close)
 	return server
@@ -108,7 +108,7 @@ func TestAProgramWithoutACMainIsRefused(t *testing.T) {
 	goProgram, err := os.Executable()
 	require.NoError(t, err)
 	for _, path := range []string{goProgram, "/no/such/program"} {
-		_, err = forkserver.Start(path, nil)
+		_, err = forkserver.Start(t.Context(), path, nil)
 		assert.Error(t, err, path)
 	}
 }

@@ -1,6 +1,7 @@
 package forkserver
 
 import (
+	"context"
 	"errors"
 	"os"
 	"runtime"
@@ -18,14 +19,15 @@ type Server struct {
 var errClosed = errors.New("the fork server has been closed")
 
 // Start runs a dynamically linked C or C++ program up to main. It fails for any other, and where ptrace is not allowed.
-func Start(path string, env []string) (*Server, error) {
+// The context only limits the start.
+func Start(ctx context.Context, path string, env []string) (*Server, error) {
 	s := &Server{work: make(chan func(*template)), closed: make(chan struct{})}
 	stop, started := make(chan struct{}), make(chan error)
 	s.close = sync.OnceFunc(func() { close(stop) })
 	go func() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread() // a thread that ended would take its running forks with it
-		t, err := newTemplate(path, env)
+		t, err := newTemplate(ctx, path, env)
 		started <- err
 		if err == nil {
 			s.serve(t, stop)
@@ -40,7 +42,7 @@ func Start(path string, env []string) (*Server, error) {
 func (s *Server) serve(t *template, stop <-chan struct{}) {
 	defer close(s.closed)
 	defer t.end()
-	for !t.spoilt {
+	for !t.unusable {
 		select {
 		case work := <-s.work:
 			work(t)

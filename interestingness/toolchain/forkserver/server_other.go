@@ -3,6 +3,7 @@
 package forkserver
 
 import (
+	"context"
 	"errors"
 	"os"
 )
@@ -11,7 +12,7 @@ import (
 type Server struct{}
 
 // Start fails.
-func Start(string, []string) (*Server, error) { return nil, errors.ErrUnsupported }
+func Start(context.Context, string, []string) (*Server, error) { return nil, errors.ErrUnsupported }
 
 // Fork fails.
 func (*Server) Fork(Request) (*os.Process, error) { return nil, errors.ErrUnsupported }

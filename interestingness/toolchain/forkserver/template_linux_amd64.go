@@ -1,6 +1,7 @@
 package forkserver
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -19,8 +20,8 @@ type template struct {
 	atMain  unix.PtraceRegs
 	scratch uint64   // the address of memory for a fork's arguments
 	socket  *os.File // by which a fork gets its files
-	// spoilt is set once a fork has failed. Its files may still be in the socket, where the next would get them.
-	spoilt bool
+	// unusable is set once a fork has failed. Its files may still be in the socket, where the next would get them.
+	unusable bool
 }
 
 // The template has only the socket open. A fork's files get the lowest free numbers as they arrive: its stdio, and then the ruleset.
@@ -29,7 +30,7 @@ const socketFD, landlockFD = 3, 4
 // scratchBytes is as much as Linux allows for arguments by default.
 const scratchBytes = 2 << 20
 
-func newTemplate(path string, env []string) (*template, error) {
+func newTemplate(ctx context.Context, path string, env []string) (*template, error) {
 	fds, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
@@ -41,6 +42,9 @@ func newTemplate(path string, env []string) (*template, error) {
 	if err != nil {
 		return nil, errors.Join(err, ours.Close())
 	}
+	process, _ := os.FindProcess(t.pid) // which cannot fail here, and never signals another that gets the same number
+	defer func() { _ = process.Release() }()
+	defer context.AfterFunc(ctx, func() { _ = process.Kill() })()
 	if err := t.prepare(); err != nil {
 		t.end()
 		return nil, fmt.Errorf("cannot hold %s at main: %w", path, err)
@@ -167,12 +171,12 @@ func (t *template) fork(r Request) (int, error) {
 	}
 	pid, err := t.make(callOf(unix.SYS_CLONE, unix.CLONE_PARENT|unix.CLONE_PTRACE|uint64(unix.SIGCHLD)))
 	if err != nil {
-		t.spoilt = true
+		t.unusable = true
 		return 0, err
 	}
 	child := &tracee{pid: int(pid), gadget: t.gadget}
 	if err := t.launch(child, r); err != nil {
-		t.spoilt = true
+		t.unusable = true
 		child.kill()
 		return 0, err
 	}
