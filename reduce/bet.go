@@ -65,9 +65,10 @@ func (b bet) worth() float64 {
 	return gain * min(1, b.chance*b.history().trust())
 }
 
-// isWorthACheck gives each edit that removes an op one check of its own, however large the module is.
+// isWorthACheck gives each edit that removes an op, an attribute or an argument one check of its own, however large the module is.
 func (b bet) isWorthACheck() bool {
-	return b.removesOps() && !b.odds.hasLostAlone(b.edits[0]) || b.worth() >= leastWorth
+	removesSomething := b.removesOps() || b.size.parts < b.from.size.parts
+	return removesSomething && !b.odds.hasLostAlone(b.edits[0]) || b.worth() >= leastWorth
 }
 
 func newBettor(s *search) *bettor {

@@ -60,7 +60,7 @@ type Options struct {
 	// RunOps, if set, estimates what running a module costs the test, in those ops.
 	RunOps func(*mlirtext.Module) int
 	// FlatCost says that each check takes long, however small the candidate. Candidates are then tried in the order
-	// of their expected gain, and those that remove no op only while they have a fair chance.
+	// of their expected gain, and those that remove nothing only while they have a fair chance.
 	// One that the test finds invalid is taken to have cost nothing, and is not counted as a check.
 	FlatCost bool
 	// MaxRounds, if not zero, ends the search early.

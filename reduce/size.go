@@ -15,6 +15,8 @@ type size struct {
 	ops, elements int
 	complexity    int
 	length        int // in words and operands
+	// parts counts attributes, their entries and block arguments. It is no part of the order.
+	parts int
 }
 
 func (s size) compare(other size) int {
@@ -37,12 +39,14 @@ func sizeOf(m *mlirtext.Module) size {
 		for text := range op.Texts() {
 			s.length += wordCount(text) + 1
 		}
-		for range op.Blocks() {
+		for block := range op.Blocks() {
 			s.length++
+			s.parts += len(block.Args)
 		}
 		for _, attrs := range []mlirtext.Dict{op.Properties, op.Attributes} {
 			for _, attr := range attrs {
 				s.complexity += attributeCost(attr.Value)
+				s.parts += partsOf(attr.Value)
 			}
 		}
 		for v := range op.Values() {
@@ -59,6 +63,14 @@ func sizeOf(m *mlirtext.Module) size {
 		s.length += wordCount(d.Value) + 1
 	}
 	return s
+}
+
+// partsOf counts an attribute, and roughly the entries of an array or a dictionary.
+func partsOf(attr string) int {
+	if strings.HasPrefix(attr, "[") || strings.HasPrefix(attr, "{") {
+		return 1 + strings.Count(attr, ",")
+	}
+	return 1
 }
 
 // wordCount stands in for length, so that 1.0 is no gain over the 1.000000e+00 that mlir-opt will make of it.
