@@ -140,32 +140,28 @@ func (l *level) inputs(ctx context.Context) setups {
 // safeInputs yields, for as long as the baseline fails, the function with fewer of its generated sets:
 // without those that the baseline is seen to fail on, and then with only the tamest.
 func (l *level) safeInputs(ctx context.Context, s Setup, f harnessed) setups {
-	surviving := func() (harness.Harness, error) {
+	stillFails := func() bool { return l.latest().Program.hasGeneratedInputs() && baselineFails(l.latest()) }
+	return func(yield func(Setup, error) bool) {
+		retryWith := func(fewer harness.Harness) bool {
+			if fewer.Sets() == 0 || fewer.Sets() == f.all.Sets() {
+				return true
+			}
+			l.forget()
+			f.all = fewer
+			return yield(l.running(ctx, s, f, f.all))
+		}
+		if !stillFails() {
+			return
+		}
 		baseline := l.latest().Commands.Baseline
 		if baseline.Empty() { // it is shown alone
 			baseline = l.latest().Commands.Variant
 		}
-		return f.all.Surviving(ctx, f.form, l.lowerBy(baseline))
-	}
-	tamest := func() (harness.Harness, error) { return f.all.Tamest(), nil }
-	return func(yield func(Setup, error) bool) {
-		for _, narrow := range []func() (harness.Harness, error){surviving, tamest} {
-			if a := l.latest(); !a.Program.hasGeneratedInputs() || !baselineFails(a) {
-				return
-			}
-			fewer, err := narrow()
-			if err != nil {
-				yield(s, err)
-				return
-			}
-			if fewer.Sets() == 0 || fewer.Sets() == f.all.Sets() {
-				continue
-			}
-			l.forget()
-			f.all = fewer
-			if !yield(l.running(ctx, s, f, f.all)) {
-				return
-			}
+		surviving, err := f.all.Surviving(ctx, f.form, l.lowerBy(baseline))
+		if err != nil {
+			yield(s, err)
+		} else if retryWith(surviving) && stillFails() {
+			retryWith(f.all.Tamest())
 		}
 	}
 }
