@@ -110,6 +110,7 @@ func BenchmarkPeers(b *testing.B) {
 		c := peerCase{f.Text(b), f.Line(f.Baseline, `"$1"`), f.Line(f.Variant, `"$1"`), f.Kind}
 		for _, p := range peersFor(b, f, jobs) {
 			file, checks, seconds := runPeer(b, c, limit, 1-p.interesting, p.interesting, p.command...)
+			require.Greater(b, checks, 1, "%s did not get going", p.name)
 			row(p.name, file, checks, seconds)
 		}
 	}
