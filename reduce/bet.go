@@ -34,6 +34,7 @@ const (
 	anyGain       = 0.015
 	elementWeight = 0.03
 	// leastWorth is the expected gain below which a check is not worth its time.
+	// It is just under that of a reduction pass's first try at simplifying, which is anyGain at a chance of 0.4.
 	leastWorth = 0.0059
 )
 
@@ -49,7 +50,8 @@ func (b bet) history() *record {
 
 // place takes the bet for lost, and returns what undoes that.
 func (b bet) place() (undo func()) {
-	history, before := b.history(), *b.history()
+	history := b.history()
+	before := *history
 	undoLoss := b.odds.lose(b.edits, b.chance)
 	history.expected += b.chance
 	return func() {
@@ -119,7 +121,8 @@ func (s *bettor) choose(ctx context.Context, last bool, buildsPerOffer int) (*ba
 			return nil, err
 		}
 	}
-	for s.placed = nil; len(offers) > 0 && len(s.placed) < serialBatch && !b.isTooLarge(); {
+	s.placed = nil
+	for len(offers) > 0 && len(s.placed) < serialBatch && !b.isTooLarge() {
 		slices.SortStableFunc(offers, func(x, y bet) int { return cmp.Compare(y.worth(), x.worth()) })
 		next := offers[0]
 		offers = offers[1:]

@@ -143,7 +143,13 @@ func (s batched) interpret(ctx context.Context, o *outcome.Outcome) (err error) 
 
 func (s batched) execute(ctx context.Context, requests []Request) error {
 	stage, _ := s.command.Runner()
-	runner := batch.Runner{Pool: s.batcher.Pool, Stage: stage, Timeout: s.batcher.Timeout, Merged: s.method.Merged, Fresh: s.method.Fresh}
+	runner := batch.Runner{
+		Pool:    s.batcher.Pool,
+		Stage:   stage,
+		Timeout: s.batcher.Timeout,
+		Merged:  s.method.Merged,
+		Fresh:   s.method.Fresh,
+	}
 	programs := make([]string, len(requests))
 	for i, r := range requests {
 		programs[i] = r.Lowered

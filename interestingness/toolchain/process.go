@@ -100,7 +100,10 @@ func (l launch) run(parent context.Context, start starter) (Result, error) {
 	}
 
 	result := Result{
-		Stdout: streams.stdout.String(), Stderr: streams.stderr.String(), CPU: state.UserTime() + state.SystemTime(), ulimits: limits,
+		Stdout:  streams.stdout.String(),
+		Stderr:  streams.stderr.String(),
+		CPU:     state.UserTime() + state.SystemTime(),
+		ulimits: limits,
 	}
 	status, _ := state.Sys().(syscall.WaitStatus)
 	switch {

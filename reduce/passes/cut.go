@@ -56,29 +56,35 @@ func (c cut) key() string {
 func (p *program) pooledCuts(traces []*trace) (list []reduce.Edit) {
 	room := len(p.ops) * 2 / 5
 	for _, kind := range cutsToPool {
-		var pool []cut
-		size := 0
-		flush := func() {
-			if cuts := pool; len(cuts) > 0 {
-				list = append(list, reduce.Edit{Key: fmt.Sprint(cuts[0].key(), len(cuts)), Body: func() *block { return p.bodyOf(cuts) }})
-			}
-			pool, size = nil, 0
+		for _, pool := range poolsOf(p.allCuts(traces, []cut{kind}), room) {
+			list = append(list, reduce.Edit{
+				Key:  fmt.Sprint(pool[0].key(), len(pool)),
+				Body: func() *block { return p.bodyOf(pool) },
+			})
 		}
-		for _, c := range p.allCuts(traces, []cut{kind}) {
-			body := c.body()
-			if body == nil {
-				continue
-			}
-			const shared = 3 // the entry function, its return and a declaration
-			ops := (&mlirtext.Module{Body: body}).CountOps() - shared
-			if size+ops > room {
-				flush()
-			}
-			pool, size = append(pool, c), size+ops
-		}
-		flush()
 	}
 	return list
+}
+
+// poolsOf splits the cuts that can be made into runs of at most so many ops. A larger cut is a pool of its own.
+func poolsOf(cuts []cut, room int) (pools [][]cut) {
+	const shared = 3 // the entry function, its return and a declaration
+	size := 0        // of the last pool
+	for _, c := range cuts {
+		body := c.body()
+		if body == nil {
+			continue
+		}
+		ops := (&mlirtext.Module{Body: body}).CountOps() - shared
+		if len(pools) == 0 || size+ops > room {
+			pools = append(pools, nil)
+			size = 0
+		}
+		last := len(pools) - 1
+		pools[last] = append(pools[last], c)
+		size += ops
+	}
+	return pools
 }
 
 // cutsToPool lists the kinds of cut that are worth a check each.

@@ -97,7 +97,8 @@ func (n *cutting) supply(v *value, ops []*op) bool {
 		return false
 	}
 	c := mlirtext.Constant{Type: v.Type, Data: observed.data}
-	if scalar, _ := v.Type.Element().Scalar(); n.varied && !c.Splat() && bytes.HasSuffix(c.Data, c.Data[:len(c.Data)-scalar.Bytes()]) {
+	scalar, _ := v.Type.Element().Scalar()
+	if n.varied && repeatsOneElement(c, scalar) {
 		other := scalar.FromInt(1)
 		if bytes.HasPrefix(c.Data, other) {
 			other = scalar.FromInt(0)
@@ -113,8 +114,14 @@ func (n *cutting) supply(v *value, ops []*op) bool {
 	return true
 }
 
+// repeatsOneElement reports whether a constant is written out in full, although all its elements are the same.
+func repeatsOneElement(c mlirtext.Constant, element mlirtext.Scalar) bool {
+	return !c.Splat() && bytes.HasSuffix(c.Data, c.Data[:len(c.Data)-element.Bytes()])
+}
+
 func (n *cutting) supplyBuffer(buffer *value, ops []*op) bool {
-	first := slices.IndexFunc(ops, func(o *op) bool { return !dialect.Is(o, dialect.Views) && slices.Contains(buffersOf(o), buffer) })
+	accessesBuffer := func(o *op) bool { return !dialect.Is(o, dialect.Views) && slices.Contains(buffersOf(o), buffer) }
+	first := slices.IndexFunc(ops, accessesBuffer)
 	if first < 0 {
 		return false
 	}
@@ -127,8 +134,9 @@ func (n *cutting) supplyBuffer(buffer *value, ops []*op) bool {
 		return false
 	}
 	// A fresh buffer that is about to be filled stays one: it is an op less, and passes treat it differently.
-	if after, ok := n.trace.last(site{buffer, statement, true}, len(n.trace.baseline)); ok && before.undefined && !after.undefined &&
-		!slices.ContainsFunc(before.data, func(b byte) bool { return b != 0 }) {
+	after, isWritten := n.trace.last(site{buffer, statement, true}, len(n.trace.baseline))
+	isFresh := before.undefined && isAllZeros(before.data)
+	if isFresh && isWritten && !after.undefined {
 		n.mapped[buffer] = n.inner.alloc(buffer.Type)
 		return true
 	}
@@ -178,7 +186,9 @@ func (n *cutting) printBits() {
 		values = []*value{n.focus}
 	}
 	for _, v := range values {
-		if scalar, _ := v.Type.Element().Scalar(); !scalar.Float || scalar.Bits != 32 && scalar.Bits != 64 || isKind(v.Type, "vector") {
+		scalar, _ := v.Type.Element().Scalar()
+		isF32OrF64 := scalar.Float && (scalar.Bits == 32 || scalar.Bits == 64)
+		if !isF32OrF64 || isKind(v.Type, "vector") {
 			continue
 		}
 		if float := n.inner.element(n.mapped[v], n.element); float != nil {

@@ -57,6 +57,10 @@ func (p *program) reuseOnceFilled(e *edits, constant *value) {
 	}
 }
 
+func isAllZeros(data []byte) bool {
+	return !slices.ContainsFunc(data, func(b byte) bool { return b != 0 })
+}
+
 // filling is a change to the data that a program starts from.
 type filling struct {
 	key   string
@@ -69,7 +73,7 @@ func (p *program) fillings() []filling {
 	list := []filling{{"as it is", func(*draft) {}}}
 	zeroed := slices.DeleteFunc(slices.Clone(p.ops), func(o *op) bool {
 		c, err := mlirtext.ParseConstant(o.Attr(dialect.ConstantAttr(o)))
-		return o.Symbol() == "" || err != nil || slices.ContainsFunc(c.Data, func(b byte) bool { return b != 0 })
+		return o.Symbol() == "" || err != nil || !isAllZeros(c.Data)
 	})
 	if len(zeroed) == 0 {
 		return list

@@ -96,9 +96,7 @@ func (t *template) prepare() error {
 	if _, err := unix.PtracePokeText(t.pid, uintptr(t.gadget), syscallThenTrap); err != nil {
 		return err
 	}
-	const anywhere, noFile = 0, ^uint64(0)
-	private := uint64(unix.MAP_PRIVATE | unix.MAP_ANONYMOUS)
-	if t.scratch, err = t.make(callOf(unix.SYS_MMAP, anywhere, scratchBytes, unix.PROT_READ|unix.PROT_WRITE, private, noFile)); err != nil {
+	if t.scratch, err = t.allocate(scratchBytes); err != nil {
 		return err
 	}
 	return t.closeInherited(inherited)

@@ -139,6 +139,17 @@ func (t *tracee) makeAll(calls ...call) error {
 	return nil
 }
 
+// allocate returns the address of some new memory in the process.
+func (t *tracee) allocate(bytes uint64) (uint64, error) {
+	const (
+		anywhere = 0
+		writable = unix.PROT_READ | unix.PROT_WRITE
+		private  = unix.MAP_PRIVATE | unix.MAP_ANONYMOUS
+		noFile   = ^uint64(0)
+	)
+	return t.make(callOf(unix.SYS_MMAP, anywhere, bytes, writable, private, noFile))
+}
+
 // write puts an image in its place.
 func (t *tracee) write(i image) error {
 	local := unix.Iovec{Base: &i.data[0], Len: uint64(len(i.data))}
