@@ -33,7 +33,7 @@ const idleLimit = 20 * time.Second
 func (c Command) mayBeForked() bool {
 	loadsPlugin := slices.ContainsFunc(c.Args, pluginOption.MatchString) // which may need lazy binding
 	hasOwnEnvironment := len(c.Env) > 0 || c.Symbolize || c.Shell
-	return c.Purpose != Evidence && !hasOwnEnvironment && !loadsPlugin
+	return c.Purpose != Evidence && !hasOwnEnvironment && !loadsPlugin && len(c.Args) <= forkserver.MaxArgs
 }
 
 var pluginOption = regexp.MustCompile(`^--?load(-\w+-plugin)?(=|$)`)
@@ -100,11 +100,11 @@ func (f *forker) close() {
 }
 
 func (l launch) request() forkserver.Request {
-	return forkserver.Request{Args: append([]string{l.Path}, l.Args...), Dir: l.dir, Stdio: l.stdio, Landlock: l.rules}
+	return forkserver.Request{Args: l.Args, Dir: l.dir, Stdio: l.stdio, Landlock: l.rules}
 }
 
 // startServer returns a server for the tool of a launch, or nil unless a fork of it answers as a tool of LLVM's.
-// A program in another language may have taken its arguments before main, and would never see those of a fork.
+// That shows that it accepts the padding of its arguments, and that its output survives the fork's quick exit.
 func startServer(ctx context.Context, l launch) *forkserver.Server {
 	path, err := exec.LookPath(l.Path)
 	if err != nil || !strings.HasPrefix(startOf(path), elf.ELFMAG) { // a script's interpreter would take the arguments
@@ -123,7 +123,7 @@ func startServer(ctx context.Context, l launch) *forkserver.Server {
 	}
 	l.Command = Command{Path: l.Path, Args: []string{"--version"}}
 	answer, err := l.run(ctx, func(_ context.Context, l launch) (*os.Process, error) { return server.Fork(l.request()) })
-	if err != nil || !answer.OK() || !strings.Contains(answer.Stdout, "LLVM") {
+	if err != nil || !answer.OK() || answer.Stderr != "" || !strings.Contains(answer.Stdout, "LLVM") {
 		server.Close()
 		return nil
 	}

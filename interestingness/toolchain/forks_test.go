@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,8 @@ func TestATrialEndsAsAFreshProcessDoes(t *testing.T) {
 		for _, c := range []toolchain.Command{
 			{Args: []string{"-canonicalize"}, Stdin: program},
 			{Args: []string{"in.mlir", "-o", "out.mlir"}, Files: map[string]string{"in.mlir": program}, Collect: []string{"out.mlir"}},
+			{Args: []string{"-canonicalize=max-iterations=2", "-cse", "--dump-pass-pipeline"}, Stdin: program},
+			{Args: slices.Repeat([]string{"-cse"}, 200), Stdin: program}, // more than a fork takes
 			{Args: []string{"-cse"}, Stdin: "no IR"},
 			{Args: []string{"-no-such-pass"}},
 		} {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"mlir-reduce-diff/interestingness/toolchain/forkserver"
 )
 
 // launch is a command with all that its process is given.
@@ -42,6 +44,9 @@ func (p *Pool) execute(ctx context.Context, c Command, dir string, readable []st
 		return Result{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot run %s: %w", c.Path, err))
 	}
 	result.Elapsed = time.Since(start)
+	if c.mayBeForked() {
+		result.Stderr = forkserver.Unpadded(result.Stderr)
+	}
 	p.record(c.Label, result.CPU)
 	return result, ctx.Err()
 }

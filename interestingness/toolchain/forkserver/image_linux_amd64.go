@@ -33,15 +33,6 @@ func (i *image) words(words ...uint64) uint64 {
 	return i.bytes(data)
 }
 
-// argv adds an array of strings that ends in a null pointer.
-func (i *image) argv(args []string) uint64 {
-	var pointers []uint64
-	for _, arg := range args {
-		pointers = append(pointers, i.string(arg))
-	}
-	return i.words(append(pointers, 0)...)
-}
-
 // msghdr adds the argument of a recvmsg that takes one byte and some files.
 func (i *image) msghdr(files int) uint64 {
 	const noName, noFlags, fdBytes = 0, 0, 4

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// Server is a program that is held at the start of main. It may be used from several goroutines.
+// Server is a tool that is held where it first reads its arguments. It may be used from several goroutines.
 type Server struct {
 	// work goes to the thread that has started the program, since the kernel lets no other trace it.
 	work   chan func(*template)
@@ -18,7 +18,7 @@ type Server struct {
 
 var errClosed = errors.New("the fork server has been closed")
 
-// Start runs a dynamically linked C or C++ program up to main. It fails for any other, and where ptrace is not allowed.
+// Start runs a tool that is dynamically linked with glibc up to there. It fails for any other, and where ptrace is not allowed.
 // The context only limits the start.
 func Start(ctx context.Context, path string, env []string) (*Server, error) {
 	s := &Server{work: make(chan func(*template)), closed: make(chan struct{})}

@@ -2,12 +2,10 @@ package forkserver
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
@@ -17,9 +15,10 @@ import (
 // template is the process that forks.
 type template struct {
 	tracee
-	atMain  unix.PtraceRegs
-	scratch uint64   // the address of memory for a fork's arguments
-	socket  *os.File // by which a fork gets its files
+	held    unix.PtraceRegs // at the instruction that first reads an argument
+	args    uint64          // the address of argv[1]
+	scratch uint64          // the address of memory for a fork's strings
+	socket  *os.File        // by which a fork gets its files
 	// unusable is set once a fork has failed. Its files may still be in the socket, where the next would get them.
 	unusable bool
 }
@@ -45,9 +44,9 @@ func newTemplate(ctx context.Context, path string, env []string) (*template, err
 	process, _ := os.FindProcess(t.pid) // which cannot fail here, and never signals another that gets the same number
 	defer func() { _ = process.Release() }()
 	defer context.AfterFunc(ctx, func() { _ = process.Kill() })()
-	if err := t.prepare(); err != nil {
+	if err := t.prepare(path); err != nil {
 		t.end()
-		return nil, fmt.Errorf("cannot hold %s at main: %w", path, err)
+		return nil, fmt.Errorf("cannot hold %s for forking: %w", path, err)
 	}
 	return t, nil
 }
@@ -70,8 +69,8 @@ func (t *template) end() {
 	_ = t.socket.Close()
 }
 
-// prepare takes a process from its exec to main, and readies it for forking.
-func (t *template) prepare() error {
+// prepare takes a process from its exec to where it reads its arguments, and readies it for forking.
+func (t *template) prepare(path string) error {
 	if err := t.await(unix.SIGTRAP); err != nil {
 		return err
 	}
@@ -86,11 +85,9 @@ func (t *template) prepare() error {
 	if err != nil {
 		return err
 	}
-	if t.atMain, err = t.runToMain(entry); err != nil {
+	atMain, err := t.runToMain(entry)
+	if err != nil {
 		return err
-	}
-	if threads, err := numbersIn(t.pid, "task"); len(threads) != 1 {
-		return errors.Join(errors.New("it has threads, which a fork would lack"), err)
 	}
 	t.gadget = entry // _start never runs again
 	if _, err := unix.PtracePokeText(t.pid, uintptr(t.gadget), syscallThenTrap); err != nil {
@@ -99,7 +96,57 @@ func (t *template) prepare() error {
 	if t.scratch, err = t.allocate(scratchBytes); err != nil {
 		return err
 	}
+	if err := t.skipEarlierDestructors(atMain); err != nil {
+		return err
+	}
+	if err := t.runToArguments(atMain, path); err != nil {
+		return err
+	}
+	if threads, err := numbersIn(t.pid, "task"); len(threads) != 1 {
+		return errors.Join(errors.New("it has threads, which a fork would lack"), err)
+	}
 	return t.closeInherited(inherited)
+}
+
+// skipEarlierDestructors has exit flush stdio and end the process, once it has run what is registered from now on.
+// The rest is the destructors of thousands of options, which take a third of a small run.
+func (t *template) skipEarlierDestructors(atMain unix.PtraceRegs) error {
+	libc, err := libcFunctions(t.pid)
+	if err != nil {
+		return err
+	}
+	// The handlers run in reverse order: fflush(NULL), and then _exit(status).
+	if err := t.invoke(atMain, libc["on_exit"], libc["_exit"]); err != nil {
+		return err
+	}
+	return t.invoke(atMain, libc["__cxa_atexit"], libc["fflush"])
+}
+
+// runToArguments starts main, and holds it at its first attempt to read an argument.
+func (t *template) runToArguments(atMain unix.PtraceRegs, path string) error {
+	// argv[0] ends the first of two pages, and the second has the rest.
+	const pageBytes = 4096
+	pages, err := t.allocate(2 * pageBytes)
+	if err != nil {
+		return err
+	}
+	t.args = pages + pageBytes
+	name, argv := image{base: pages}, image{base: t.args - wordBytes}
+	atMain.Rdi, atMain.Rsi = 1+MaxArgs, argv.words(name.string(path))
+	if len(name.data) > pageBytes-wordBytes {
+		return unix.ENAMETOOLONG
+	}
+	if err := t.write(name, argv); err != nil {
+		return err
+	}
+	if _, err := t.make(callOf(unix.SYS_MPROTECT, t.args, pageBytes, unix.PROT_NONE)); err != nil {
+		return err
+	}
+	if t.held, err = t.runFrom(atMain, unix.SIGSEGV); err != nil {
+		return err
+	}
+	_, err = t.make(callOf(unix.SYS_MPROTECT, t.args, pageBytes, unix.PROT_READ|unix.PROT_WRITE))
+	return err
 }
 
 // closeInherited leaves only the socket open.
@@ -113,33 +160,6 @@ func (t *template) closeInherited(fds []uint64) error {
 		return errors.Join(errors.New("it has opened files, which its forks would share"), err)
 	}
 	return nil
-}
-
-// numbersIn lists a process's folder in /proc whose entries are numbers.
-func numbersIn(pid int, folder string) (numbers []uint64, err error) {
-	entries, err := os.ReadDir(fmt.Sprintf("/proc/%d/%s", pid, folder))
-	for _, entry := range entries {
-		number, _ := strconv.ParseUint(entry.Name(), 10, 64)
-		numbers = append(numbers, number)
-	}
-	return numbers, err
-}
-
-// entryOf returns the address of a process's _start, from its auxiliary vector.
-func entryOf(pid int) (uint64, error) {
-	const atBase, atEntry = 7, 9
-	vector, err := os.ReadFile(fmt.Sprintf("/proc/%d/auxv", pid))
-	if err != nil {
-		return 0, err
-	}
-	values := map[uint64]uint64{}
-	for pair := range slices.Chunk(vector, 2*wordBytes) {
-		values[binary.NativeEndian.Uint64(pair)] = binary.NativeEndian.Uint64(pair[wordBytes:])
-	}
-	if values[atBase] == 0 {
-		return 0, errors.New("it is not dynamically linked")
-	}
-	return values[atEntry], nil
 }
 
 // runToMain returns the registers at the start of main. A stripped program has no symbol for that,
@@ -164,6 +184,9 @@ func (t *template) runToMain(entry uint64) (unix.PtraceRegs, error) {
 
 // fork returns the number of a new process, which is running.
 func (t *template) fork(r Request) (int, error) {
+	if len(r.Args) > MaxArgs {
+		return 0, unix.E2BIG
+	}
 	if slices.ContainsFunc(r.Args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
 		return 0, unix.EINVAL
 	}
@@ -181,7 +204,7 @@ func (t *template) fork(r Request) (int, error) {
 	return child.pid, nil
 }
 
-// launch gives a new fork what exec would have, and lets it run main.
+// launch gives a new fork what exec would have, and lets it run on.
 func (t *template) launch(child *tracee, r Request) error {
 	if err := child.await(unix.SIGSTOP); err != nil {
 		return err
@@ -206,12 +229,17 @@ func (t *template) launch(child *tracee, r Request) error {
 			callOf(unix.SYS_LANDLOCK_RESTRICT_SELF, landlockFD),
 			callOf(unix.SYS_CLOSE, landlockFD))
 	}
-	regs := t.atMain
-	regs.Rdi, regs.Rsi = uint64(len(r.Args)), memory.argv(r.Args)
+	// The padding comes first, since an argument may be "--" or may lack its value.
+	pointers := slices.Repeat([]uint64{memory.string(padding)}, MaxArgs-len(r.Args))
+	for _, arg := range r.Args {
+		pointers = append(pointers, memory.string(arg))
+	}
+	args := image{base: t.args}
+	args.words(pointers...)
 	if len(memory.data) > scratchBytes {
 		return unix.E2BIG
 	}
-	if err := child.write(memory); err != nil {
+	if err := child.write(memory, args); err != nil {
 		return err
 	}
 	if err := child.makeAll(calls...); err != nil {
@@ -220,7 +248,7 @@ func (t *template) launch(child *tracee, r Request) error {
 	if err := unix.Setpgid(child.pid, child.pid); err != nil {
 		return err
 	}
-	if err := unix.PtraceSetRegs(child.pid, &regs); err != nil {
+	if err := unix.PtraceSetRegs(child.pid, &t.held); err != nil {
 		return err
 	}
 	return unix.PtraceDetach(child.pid)

@@ -53,13 +53,16 @@ func (t *tracee) registers() (regs unix.PtraceRegs, err error) {
 	return regs, err
 }
 
-// resume runs the process up to a trap, and returns its registers there.
-func (t *tracee) resume() (unix.PtraceRegs, error) {
-	if err := unix.PtraceCont(t.pid, 0); err != nil {
-		return unix.PtraceRegs{}, err
+// runFrom runs the process with some registers until it gets a signal, and returns its registers there. It never sees the signal.
+func (t *tracee) runFrom(regs unix.PtraceRegs, until syscall.Signal) (unix.PtraceRegs, error) {
+	if err := unix.PtraceSetRegs(t.pid, &regs); err != nil {
+		return regs, err
 	}
-	if err := t.await(unix.SIGTRAP); err != nil {
-		return unix.PtraceRegs{}, err
+	if err := unix.PtraceCont(t.pid, 0); err != nil {
+		return regs, err
+	}
+	if err := t.await(until); err != nil {
+		return regs, err
 	}
 	return t.registers()
 }
@@ -84,7 +87,10 @@ func (t *tracee) runTo(address uint64) (regs unix.PtraceRegs, err error) {
 	if _, err := unix.PtracePokeText(t.pid, uintptr(address), trap); err != nil {
 		return regs, err
 	}
-	if regs, err = t.resume(); err != nil {
+	if regs, err = t.registers(); err != nil {
+		return regs, err
+	}
+	if regs, err = t.runFrom(regs, unix.SIGTRAP); err != nil {
 		return regs, err
 	}
 	regs.Rip -= uint64(len(trap))
@@ -118,10 +124,7 @@ func (t *tracee) make(c call) (uint64, error) {
 	regs.Rip, regs.Rax = t.gadget, c.number
 	regs.Rdi, regs.Rsi, regs.Rdx = c.args[0], c.args[1], c.args[2]
 	regs.R10, regs.R8, regs.R9 = c.args[3], c.args[4], c.args[5]
-	if err := unix.PtraceSetRegs(t.pid, &regs); err != nil {
-		return 0, err
-	}
-	if regs, err = t.resume(); err != nil {
+	if regs, err = t.runFrom(regs, unix.SIGTRAP); err != nil {
 		return 0, err
 	}
 	if result := int64(regs.Rax); result < 0 {
@@ -139,6 +142,24 @@ func (t *tracee) makeAll(calls ...call) error {
 	return nil
 }
 
+// invoke has the process call a C function that returns 0 on success. Its arguments after the first are null.
+// From is the state at the start of another function, whose stack it borrows.
+func (t *tracee) invoke(from unix.PtraceRegs, function, argument uint64) error {
+	const stackAlignment = 16
+	returnAddress := t.gadget + uint64(len(syscallThenTrap)-len(trap))
+	frame := image{base: from.Rsp - stackAlignment}
+	from.Rsp = frame.words(returnAddress)
+	if err := t.write(frame); err != nil {
+		return err
+	}
+	from.Rip, from.Rdi, from.Rsi, from.Rdx = function, argument, 0, 0
+	regs, err := t.runFrom(from, unix.SIGTRAP)
+	if err == nil && int32(regs.Rax) != 0 {
+		return errors.New("a function of the C library has failed")
+	}
+	return err
+}
+
 // allocate returns the address of some new memory in the process.
 func (t *tracee) allocate(bytes uint64) (uint64, error) {
 	const (
@@ -150,12 +171,18 @@ func (t *tracee) allocate(bytes uint64) (uint64, error) {
 	return t.make(callOf(unix.SYS_MMAP, anywhere, bytes, writable, private, noFile))
 }
 
-// write puts an image in its place.
-func (t *tracee) write(i image) error {
-	local := unix.Iovec{Base: &i.data[0], Len: uint64(len(i.data))}
-	remote := unix.RemoteIovec{Base: uintptr(i.base), Len: len(i.data)}
-	written, err := unix.ProcessVMWritev(t.pid, []unix.Iovec{local}, []unix.RemoteIovec{remote}, 0)
-	if err == nil && written < len(i.data) {
+// write puts images in their places.
+func (t *tracee) write(images ...image) error {
+	var local []unix.Iovec
+	var remote []unix.RemoteIovec
+	total := 0
+	for _, i := range images {
+		local = append(local, unix.Iovec{Base: &i.data[0], Len: uint64(len(i.data))})
+		remote = append(remote, unix.RemoteIovec{Base: uintptr(i.base), Len: len(i.data)})
+		total += len(i.data)
+	}
+	written, err := unix.ProcessVMWritev(t.pid, local, remote, 0)
+	if err == nil && written < total {
 		return unix.E2BIG
 	}
 	return err
