@@ -75,6 +75,7 @@ var expansions = []expansion{
 			{setups: (*level).againstOtherRelease, better: is(verdict.WrongCode)},
 			{setups: (*level).unexpectedAsWritten, better: always},
 			{setups: (*level).againstExpectedText, better: always},
+			{(*level).unchangedProgram, is(verdict.UndefinedInput), FaultNotLookedFor},
 		},
 		review: (*level).reviewToolchains,
 	},

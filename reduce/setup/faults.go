@@ -11,7 +11,7 @@ import (
 	"mlir-reduce-diff/reduce/internal/repair"
 )
 
-// This file looks for a bug beside undefined behaviour.
+// This file looks for undefined behaviour that no comparison has met, and for a bug beside undefined behaviour.
 
 // mostRepairs is how many faults are taken out that only the interpreter of lowered code finds, since each takes a new verdict.
 const mostRepairs = 3
@@ -22,6 +22,21 @@ func (a Attempt) Fault() *Fault {
 		return nil
 	}
 	return TraceFault(a.Diagnosis.Baseline.Sanitized.Fault, a.Program.Name)
+}
+
+// unchangedProgram yields a program that the flag leaves as it is, with one command on both sides.
+// Undefined behaviour can make even those differ, and is then what the user has seen.
+func (l *level) unchangedProgram(ctx context.Context, chosen Attempt) setups {
+	wasRun := slices.ContainsFunc(l.tried, func(a Attempt) bool { return a.rank() == compared })
+	runsAsGiven := chosen.Program.hasMain() && chosen.Program.Harness == nil && chosen.Job(l.Options).Toolchain.Runner != ""
+	if len(chosen.Flags) == 0 || chosen.rank() != unchanged || wasRun || !runsAsGiven {
+		return none
+	}
+	command, err := chosen.Compiler.Plain(ctx, chosen.Job(l.Options))
+	if err == nil && command.Empty() {
+		return none
+	}
+	return onlyUnless(err, chosen.comparing(command, command).Noting(FlagHasNoEffect))
 }
 
 // withoutFaults yields the program with its undefined behaviour taken out in a few ways.

@@ -12,6 +12,8 @@ import (
 const (
 	FaultNotRuledOut     verdict.Remark = "The time ran out before it was known whether the difference needs that fault."
 	StepsNotChecked      verdict.Remark = "The time ran out before the IR after each pass had been checked."
+	FaultNotLookedFor    verdict.Remark = "The time ran out before the program had been checked for undefined behaviour."
+	FlagHasNoEffect      verdict.Remark = "The flag has no effect on the program, so both commands are the same."
 	LoweringSharesPass   verdict.Remark = "The lowering needs that pass too, so the sides agree. The program as written is the baseline."
 	BaselineShownAlone   verdict.Remark = "The baseline fails too, so it is shown alone."
 	BitsAfterFloats      verdict.Remark = "Each float is followed by its bits, since the runner prints only six digits."

@@ -265,13 +265,28 @@ func TestAFlagThatHasNoPlace(t *testing.T) {
 		"the disk is full":        {errors.New("no space left on device"), verdict.NotReproduced, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			search, judge := fakeSearch(t, nil, 22)
+			search, _ := fakeSearch(t, nil, 22)
 			search.Compilers = compilers.Table{fakeCompiler{t: t, stuck: c.why}}
 			found, err := search.Find(t.Context(), withFlag(t, sum))
 			assert.Equal(t, c.isError, err != nil, err)
 			assert.Equal(t, c.verdict, found.Verdict)
-			assert.Empty(t, judge.asked)
+			assert.Nil(t, found.Diagnosis)
 		})
+	}
+}
+
+func TestAProgramThatTheFlagLeavesAloneIsCheckedOnceForUndefinedBehaviour(t *testing.T) {
+	for ruled, want := range map[verdict.Kind]verdict.Kind{
+		verdict.UndefinedInput: verdict.UndefinedInput,
+		verdict.NotReproduced:  verdict.NotReproduced,
+		verdict.WrongCode:      verdict.NotReproduced, // that would be the lowering's, and not what was asked about
+	} {
+		search, judge := fakeSearch(t, map[string]ruling{"22 -plain | -plain": gives(ruled)}, 22, 21)
+		search.Compilers = compilers.Table{fakeCompiler{t: t, stuck: lowering.ErrNoEffect}}
+		found, err := search.Find(t.Context(), withFlag(t, sum))
+		require.NoError(t, err)
+		assert.Equal(t, want, found.Verdict)
+		assert.Equal(t, []string{"22 -plain | -plain"}, judge.asked)
 	}
 }
 
