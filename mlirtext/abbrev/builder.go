@@ -33,6 +33,7 @@ func NewBuilder(input string) *Builder {
 // Write never fails.
 func (b *Builder) Write(p []byte) (int, error) {
 	if len(b.known) == 0 {
+		b.text.Grow(len(p)) // which doubles, where Write would copy a long output five times over
 		return b.text.Write(p)
 	}
 	for rest, closed := p, true; closed; {

@@ -27,6 +27,9 @@ var sizesInHeader = regexp.MustCompile(`base@.* sizes = \[([^\]]*)\]`)
 // Compare returns how two outputs differ. It reports false if they do not, or in more than their numbers.
 func Compare(baseline, variant string) (d Difference, ok bool) {
 	baseline, variant = Values(baseline), Values(variant)
+	if baseline == variant {
+		return d, false
+	}
 	alike := eachNumber(baseline, variant, func(n numberPair) {
 		d.Numbers++
 		if n.baseline == n.variant {

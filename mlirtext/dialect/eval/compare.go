@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mlir-reduce-diff/mlirtext/output"
 )
@@ -61,15 +62,22 @@ func (r Result) Predicts() bool {
 
 // Judge says whether the program may print an output. What is not known of the program leaves that undecided.
 func (r Result) Judge(output string) Legality {
-	lines, best := linesOf(output), Illegal
+	lines := sync.OnceValue(func() []line { return linesOf(output) })
+	judgeBy := func(p prediction) Legality {
+		if p.isPrintedIn(output) {
+			return p.atBest()
+		}
+		return p.judge(lines()).legality
+	}
+	best := Illegal
 	if r.paths.more || len(r.predictions) == 0 {
-		best = min(Undecided, r.beforePaths().judge(lines).legality)
+		best = min(Undecided, judgeBy(r.beforePaths()))
 	}
 	for _, p := range r.predictions {
-		best = max(best, p.judge(lines).legality)
+		best = max(best, judgeBy(p))
 	}
 	if best == Undecided && slices.ContainsFunc(r.samples, func(sample []line) bool {
-		return slices.Equal(textsOf(sample), textsOf(lines))
+		return slices.Equal(textsOf(sample), textsOf(lines()))
 	}) {
 		return Legal
 	}
@@ -119,11 +127,28 @@ func (r Result) Compare(a, b string) (Legality, []string) {
 func (p prediction) judge(lines []line) comparison {
 	c := comparison{prediction: p, inUnknown: func(string, string) (Legality, string) { return Undecided, "" }}
 	c.compare(p.stretchedTo(len(lines)), lines)
-	if p.gap != nil || p.hasUnknown {
-		c.legality = min(c.legality, Undecided)
-	}
+	c.legality = min(c.legality, p.atBest())
 	return c
 }
+
+// isPrintedIn reports whether an output has all that is predicted, to the letter. That spares taking a long one apart.
+func (p prediction) isPrintedIn(output string) bool {
+	if p.gap != nil && p.gap.endless {
+		return strings.HasPrefix(output, p.output[:p.gap.start])
+	}
+	return output == p.output
+}
+
+// atBest is the legality of an output that is as predicted.
+func (p prediction) atBest() Legality {
+	if p.gap != nil || p.hasUnknown || p.lacksWitness() {
+		return Undecided
+	}
+	return Legal
+}
+
+// lacksWitness reports whether nothing shows that the path can be taken.
+func (p prediction) lacksWitness() bool { return p.forced && len(p.samples) == 0 }
 
 // stretchedTo returns the predicted lines, with unknown ones in the gap so that they are some number. It returns others if that cannot be.
 func (p prediction) stretchedTo(count int) []line {
@@ -161,7 +186,7 @@ func (c *comparison) finds(legality Legality, rule string) {
 
 func (c *comparison) compare(a, b []line) {
 	c.legality = Legal
-	if c.forced && len(c.samples) == 0 {
+	if c.lacksWitness() {
 		c.legality = Undecided
 	}
 	reference := c.stretchedTo(len(a))
