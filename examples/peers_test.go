@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"mlir-reduce-diff/examples"
+	"mlir-reduce-diff/mlirtext"
 	"mlir-reduce-diff/reduce/outfile"
 )
 
@@ -102,7 +103,7 @@ func BenchmarkPeers(b *testing.B) {
 				truth = "no: " + string(judged.Verdict)
 			}
 			fmt.Printf("%-28s %-17s %5d %5d %7d %8.1f  %s\n",
-				filepath.Base(f.Dir), reducer, ours.Before.Ops, judged.Before.Ops, checks, seconds, truth)
+				filepath.Base(f.Dir), reducer, ours.Before.Ops, opsIn(b, f, file), checks, seconds, truth)
 		}
 		file := filepath.Join(b.TempDir(), "ours.mlir")
 		require.NoError(b, outfile.Replace(file, ours.Program))
@@ -114,4 +115,14 @@ func BenchmarkPeers(b *testing.B) {
 			row(p.name, file, checks, seconds)
 		}
 	}
+}
+
+// opsIn counts the ops of a file. The size that check gives may include a harness.
+func opsIn(b *testing.B, f examples.Finding, file string) int {
+	b.Helper()
+	generic, err := exec.CommandContext(b.Context(), f.Prefix+"/bin/mlir-opt", file, "--mlir-print-op-generic").Output()
+	require.NoError(b, err)
+	m, err := mlirtext.Parse(file, string(generic))
+	require.NoError(b, err)
+	return m.CountOps()
 }
