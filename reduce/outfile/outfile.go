@@ -14,6 +14,7 @@ import (
 	"encoding/hex"
 	"io"
 	"os"
+	"strings"
 )
 
 // Digest is the SHA-256 of a file, in hex.
@@ -22,7 +23,7 @@ type Digest string
 // DigestOf returns the digest that a file with some text has.
 func DigestOf(text string) Digest {
 	hash := sha256.New()
-	_, _ = io.WriteString(hash, text)
+	_, _ = io.Copy(hash, struct{ io.Reader }{strings.NewReader(text)}) // in pieces: WriteString and WriteTo would copy the whole
 	return Digest(hex.EncodeToString(hash.Sum(nil)))
 }
 
