@@ -2,7 +2,7 @@ BIN := bin/mlir-reduce-diff
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 # Seconds that each reducer gets for a finding in `make bench`.
 LIMIT ?= 30
-# Folders of findings to measure on; by default the unreduced examples.
+# Directories of findings to measure on; by default the unreduced examples.
 FINDINGS ?=
 # The trials of `make bench-truth`. ONLY='3 17' makes just those of the seed again.
 SEED ?= 1

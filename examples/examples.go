@@ -1,4 +1,4 @@
-// Package examples holds runnable findings, one folder each, and the helpers
+// Package examples holds runnable findings, one directory each, and the helpers
 // with which this project's tests reach them and real toolchains. It is test
 // support, and no part of the stable API.
 package examples
@@ -14,7 +14,7 @@ import (
 	"testing"
 )
 
-// Dir returns the path of a file or folder among the examples.
+// Dir returns the path of a file or directory among the examples.
 func Dir(elements ...string) string {
 	_, self, _, _ := runtime.Caller(0)
 	return filepath.Join(append([]string{filepath.Dir(self)}, elements...)...)
@@ -55,7 +55,7 @@ func Extra(tb testing.TB, name, tool string) string {
 	return installed(tb, filepath.Join("extras", name), tool, tool+" (scripts/get-extra "+name+" installs it)")
 }
 
-func installed(tb testing.TB, folder, tool, what string) string {
+func installed(tb testing.TB, directory, tool, what string) string {
 	tb.Helper()
 	if testing.Short() {
 		tb.Skip("it runs a real toolchain")
@@ -64,7 +64,7 @@ func installed(tb testing.TB, folder, tool, what string) string {
 	if home == "" {
 		home = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "mlir-toolchains")
 	}
-	prefix := filepath.Join(home, folder)
+	prefix := filepath.Join(home, directory)
 	if _, err := os.Stat(filepath.Join(prefix, "bin", tool)); err != nil {
 		Missing(tb, what)
 	}

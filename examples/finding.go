@@ -8,7 +8,7 @@ import (
 	"testing"
 )
 
-// Finding is a folder with input.mlir and case.json.
+// Finding is a directory with input.mlir and case.json.
 type Finding struct {
 	Dir, Input string // paths
 	Prefix     string // of its toolchain
@@ -21,7 +21,7 @@ type Finding struct {
 	BestOps  int `json:"best_ops"`
 }
 
-// Load reads the example of that name, or the finding in a folder given by its absolute path.
+// Load reads the example of that name, or the finding in a directory given by its absolute path.
 func Load(tb testing.TB, name string) Finding {
 	tb.Helper()
 	f := Finding{Dir: name}

@@ -78,7 +78,7 @@ func modelIn(b *testing.B, report string) finding.Result {
 	return finding.Result{Program: r.Program, Baseline: side(r.Baseline), Variant: side(r.Variant)}
 }
 
-// paste runs a result's commands in a folder that holds only its program, and returns what they print and the seconds that they take.
+// paste runs a result's commands in a directory that holds only its program, and returns what they print and the seconds that they take.
 func paste(b *testing.B, dir, program string, r finding.Result) (outputs []string, seconds float64) {
 	b.Helper()
 	require.NoError(b, outfile.Replace(filepath.Join(dir, task.PortableFile), program))

@@ -49,7 +49,7 @@ func written(b *testing.B, dir, name, text string) string {
 type dimension struct {
 	name  string
 	usual int
-	// args returns the command line for a job of some size, whose files it writes to a folder.
+	// args returns the command line for a job of some size, whose files it writes to a directory.
 	args func(b *testing.B, dir string, size int) []string
 	says string // when it has gone well
 }

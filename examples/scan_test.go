@@ -99,22 +99,22 @@ func BenchmarkScan(b *testing.B) {
 	require.NoError(b, err)
 	if chosen := strings.Fields(os.Getenv("FINDINGS")); len(chosen) > 0 {
 		cases = nil
-		for _, folder := range chosen {
-			cases = append(cases, filepath.Join(folder, "case.json"))
+		for _, directory := range chosen {
+			cases = append(cases, filepath.Join(directory, "case.json"))
 		}
 	}
 	var programs []examples.Finding
-	var folders, inputs []string
+	var directories, inputs []string
 	for _, path := range cases {
 		if f := examples.Load(b, filepath.Dir(path)); f.Release == release && f.Kind != string(verdict.UndefinedInput) {
 			programs = append(programs, f)
-			folders = append(folders, f.Dir)
+			directories = append(directories, f.Dir)
 			inputs = append(inputs, f.Input)
 		}
 	}
 	prefix, dir := examples.Prefix(b, release), b.TempDir()
 	scanTo := func(dir string, flags ...string) spent {
-		args := slices.Concat([]string{"scan", "-j1", "--mlir", prefix, "-o", dir}, flags, folders)
+		args := slices.Concat([]string{"scan", "-j1", "--mlir", prefix, "-o", dir}, flags, directories)
 		_, took := measured(b, exec.CommandContext(b.Context(), examples.Dir("..", "bin", "mlir-reduce-diff"), args...))
 		return took
 	}
@@ -124,7 +124,7 @@ func BenchmarkScan(b *testing.B) {
 	options := task.Options{Pool: toolchain.NewPool(1)}
 	options.Toolchains, err = compilers.FindToolchains(b.Context(), options.Pool, []string{prefix})
 	require.NoError(b, err)
-	summary, err := scan.Run(b.Context(), scan.Config{Paths: folders, Dir: dir, Options: options})
+	summary, err := scan.Run(b.Context(), scan.Config{Paths: directories, Dir: dir, Options: options})
 	require.NoError(b, err)
 	const line = "scan of %d programs with %d flags: %.1f s, %.1f s of CPU, %d failures\n"
 	fmt.Printf(line, len(programs), len(summary.Passes), whole.elapsed.Seconds(), whole.cpu.Seconds(), len(scanned(b, dir, programs)))

@@ -18,11 +18,11 @@ import (
 	"mlir-reduce-diff/mlirtext"
 )
 
-// corpus returns the real files under a folder of the optional syntax corpus.
-func corpus(t *testing.T, folder string) map[string]string {
+// corpus returns the real files under a directory of the optional syntax corpus.
+func corpus(t *testing.T, directory string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	err := filepath.WalkDir(examples.Shared(t, "syntax", folder), func(path string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir(examples.Shared(t, "syntax", directory), func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".mlir") {
 			return err
 		}
@@ -56,11 +56,11 @@ func TestCorpusAgainstMLIR(t *testing.T) {
 		step = 1
 	}
 	var located, agreed int
-	for folder, release := range map[string]int{"upstream/22": 22, "upstream/19": 19, "unregistered/22": 22, "runnable": 22} {
+	for directory, release := range map[string]int{"upstream/22": 22, "upstream/19": 19, "unregistered/22": 22, "runnable": 22} {
 		opt := func(text string, flags ...string) string {
 			return examples.Opt(t, release, text, append(flags, "--allow-unregistered-dialect", "--mlir-print-op-generic")...)
 		}
-		files := corpus(t, folder)
+		files := corpus(t, directory)
 		for group := range slices.Chunk(slices.Sorted(maps.Keys(files)), step) {
 			path, text := group[0], files[group[0]]
 			generic := opt(text)

@@ -49,13 +49,13 @@ func (cmd *checkCommand) Run(ctx context.Context, c console) error {
 
 func (cmd *checkCommand) judge(ctx context.Context, c console, j job) (finding.Result, error) {
 	var steps []task.Step
-	// Whether a bug is the one in a folder goes by its explanation.
-	if cmd.Explain || j.options.Thorough || cmd.Bisect && j.folder != nil {
+	// Whether a bug is the one in a directory goes by its explanation.
+	if cmd.Explain || j.options.Thorough || cmd.Bisect && j.directory != nil {
 		steps = append(steps, task.Explaining)
 	}
 	result, err := runSteps(ctx, c, j.request, j.options, steps)
-	if j.folder != nil {
-		result = stored.Retested(j.folder.Result, result)
+	if j.directory != nil {
+		result = stored.Retested(j.directory.Result, result)
 	}
 	return result, err
 }
@@ -84,7 +84,7 @@ func (cmd *checkCommand) bisect(ctx context.Context, c console) error {
 		return err
 	}
 	if j.request.BaselineRelease != 0 && j.options.Good == nil {
-		return errors.New("the report compares two releases; name its triaged folder, or a toolchain that gets it right with --good")
+		return errors.New("the report compares two releases; name its triaged directory, or a toolchain that gets it right with --good")
 	}
 	result, err := cmd.judge(ctx, c, j)
 	if err != nil {
@@ -98,10 +98,10 @@ func (cmd *checkCommand) bisect(ctx context.Context, c console) error {
 		return bisectGood
 	case !result.Verdict.IsBug():
 		return skip(fmt.Errorf("the verdict is %s", result.Verdict))
-	case j.folder == nil:
+	case j.directory == nil:
 		return bisectBad
 	}
-	if same, err := j.folder.Shows(ctx, j.options, result); err != nil || !same {
+	if same, err := j.directory.Shows(ctx, j.options, result); err != nil || !same {
 		return skip(fmt.Errorf("this is another bug than that of %s", cmd.Input))
 	}
 	return bisectBad

@@ -16,7 +16,7 @@ import (
 	"mlir-reduce-diff/examples"
 )
 
-// triaged returns the folder that triage writes for an example, on its own release.
+// triaged returns the directory that triage writes for an example, on its own release.
 func triaged(t *testing.T, name string) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -25,12 +25,12 @@ func triaged(t *testing.T, name string) string {
 	return filepath.Join(dir, name)
 }
 
-func TestCheckTakesAFolder(t *testing.T) {
+func TestCheckTakesADirectory(t *testing.T) {
 	t.Parallel()
 	const name = "llvm-145514"
-	for _, folder := range []string{examples.Dir(name), triaged(t, name)} {
+	for _, directory := range []string{examples.Dir(name), triaged(t, name)} {
 		for release, want := range map[int]exitStatus{19: reproduced, 21: reproduced, 22: notReproduced} {
-			o, result := invokeJSON(t, "check", folder, "--mlir", examples.Prefix(t, release))
+			o, result := invokeJSON(t, "check", directory, "--mlir", examples.Prefix(t, release))
 			assert.Equal(t, want, o.status, o)
 			assert.Equal(t, release == 19, result.Ported != nil, o)
 		}
@@ -48,18 +48,18 @@ func TestCheckTakesAFolder(t *testing.T) {
 
 func TestOneMissDoesNotClearAFlakyBug(t *testing.T) {
 	t.Parallel()
-	folder, fixed := triaged(t, "llvm-118450"), examples.Prefix(t, 20)
-	assert.Equal(t, bisectGood, invoke(t, "", "check", "--bisect", folder, "--mlir", fixed).status)
-	path := filepath.Join(folder, "result.json")
+	directory, fixed := triaged(t, "llvm-118450"), examples.Prefix(t, 20)
+	assert.Equal(t, bisectGood, invoke(t, "", "check", "--bisect", directory, "--mlir", fixed).status)
+	path := filepath.Join(directory, "result.json")
 	flaky := regexp.MustCompile(`"runs": \d+,\s*"shown"`).ReplaceAllString(readFile(t, path), `"runs": 99, "shown"`)
 	require.NoError(t, os.WriteFile(path, []byte(flaky), 0o600))
-	o := invoke(t, "", "check", "--bisect", folder, "--mlir", fixed)
+	o := invoke(t, "", "check", "--bisect", directory, "--mlir", fixed)
 	assert.Equal(t, bisectSkip, o.status, o)
 	assert.Contains(t, o.stdout, "may be chance")
 }
 
 // In generic form, MLIR 22 reads the number that 19 has for maxu as maxnumf.
-func TestAFolderOfAnotherReleaseKeepsItsMeaning(t *testing.T) {
+func TestADirectoryOfAnotherReleaseKeepsItsMeaning(t *testing.T) {
 	t.Parallel()
 	const text = `func.func @main() {
   %m = memref.alloca() : memref<i32>
@@ -73,10 +73,10 @@ func TestAFolderOfAnotherReleaseKeepsItsMeaning(t *testing.T) {
   return
 }
 `
-	folder := filepath.Dir(tempFile(t, "case.json", `{"mlir": 19, "flags": ["-canonicalize"]}`))
+	directory := filepath.Dir(tempFile(t, "case.json", `{"mlir": 19, "flags": ["-canonicalize"]}`))
 	generic := examples.Opt(t, 19, text, "--mlir-print-op-generic")
-	require.NoError(t, os.WriteFile(filepath.Join(folder, "input.mlir"), []byte(generic), 0o600))
-	o, result := invokeJSON(t, "check", folder, "--mlir", examples.Prefix(t, 22))
+	require.NoError(t, os.WriteFile(filepath.Join(directory, "input.mlir"), []byte(generic), 0o600))
+	o, result := invokeJSON(t, "check", directory, "--mlir", examples.Prefix(t, 22))
 	require.NotNil(t, result.Variant, o)
 	assert.Equal(t, "( 6, 6 )\n", result.Variant.Output, o)
 

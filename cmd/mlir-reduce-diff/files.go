@@ -93,7 +93,7 @@ func addNamed(plan *outfile.Plan, outputs ...string) error {
 	return nil
 }
 
-// setAside tells of a file that had to make room in an output folder.
+// setAside tells of a file that had to make room in an output directory.
 func (p *progress) setAside(from, to string) {
 	p.sayf("%s is not as this program wrote it, and is kept as %s.\n", from, to)
 }

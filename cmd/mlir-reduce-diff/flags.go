@@ -21,7 +21,7 @@ import (
 
 // toolFlags say which tools run, and within what limits.
 type toolFlags struct {
-	MLIR    []string `name:"mlir" placeholder:"DIR" sep:"none" group:"Tools" help:"An install prefix or LLVM build folder; may repeat. Default: $$MLIR_PREFIX, PATH, the usual places."`
+	MLIR    []string `name:"mlir" placeholder:"DIR" sep:"none" group:"Tools" help:"An install prefix or LLVM build directory; may repeat. Default: $$MLIR_PREFIX, PATH, the usual places."`
 	Opt     string   `placeholder:"TOOL" group:"Tools" help:"A downstream project's tool in place of mlir-opt."`
 	Runner  string   `placeholder:"TOOL" group:"Tools" help:"A downstream project's tool in place of mlir-runner."`
 	Jobs    uint16   `short:"j" placeholder:"N" group:"Tools" help:"How much runs at once. Default: one job for each core."`

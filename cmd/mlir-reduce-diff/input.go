@@ -17,7 +17,7 @@ import (
 
 // inputFlags are what reduce and check have in common.
 type inputFlags struct {
-	Input string `arg:"" optional:"" help:"An MLIR program, a bug report, a crash reproducer, or the folder of a finding; - for stdin."`
+	Input string `arg:"" optional:"" help:"An MLIR program, a bug report, a crash reproducer, or the directory of a finding; - for stdin."`
 	bugFlags
 	Expect  string   `placeholder:"FILE" group:"The bug" help:"What the program should print, for a bug that both sides share."`
 	Test    string   `placeholder:"SCRIPT" group:"The bug" help:"A program that exits with 0 if the file it is given is interesting."`
@@ -33,10 +33,10 @@ type inputFlags struct {
 
 // job is what reduce and check have made of their flags.
 type job struct {
-	request task.Request
-	folder  *stored.Finding // nil unless the input is one
-	options task.Options
-	plan    *outfile.Plan
+	request   task.Request
+	directory *stored.Finding // nil unless the input is one
+	options   task.Options
+	plan      *outfile.Plan
 }
 
 // validate refuses flags that do not go together.
@@ -48,13 +48,13 @@ func (in inputFlags) validate() error {
 		return errors.New("--test-arg needs --test")
 	case in.Test != "" && in.writesForMaintainers():
 		return errors.New("--report, --lit and --lit-ir need the commands, so they do not go with --test")
-	case in.isFolder() && (in.Test != "" || in.Baseline != "" || in.Variant != "" || len(in.Flag) > 0):
-		return fmt.Errorf("%s is a folder; that of a finding has its own commands, and for other ones name the program in it", in.Input)
+	case in.isDirectory() && (in.Test != "" || in.Baseline != "" || in.Variant != "" || len(in.Flag) > 0):
+		return fmt.Errorf("%s is a directory; that of a finding has its own commands, and for other ones name the program in it", in.Input)
 	}
 	return nil
 }
 
-func (in inputFlags) isFolder() bool {
+func (in inputFlags) isDirectory() bool {
 	info, err := os.Stat(in.Input)
 	return err == nil && info.IsDir() && in.Input != standardStream
 }
@@ -91,8 +91,8 @@ func (in inputFlags) jobWith(ctx context.Context, c console, options task.Option
 	j.options.Brief = !j.options.Thorough && in.JSON == ""
 	j.plan = c.planFor(in.Input, j.request, j.options)
 	j.plan.Reads("the expected output", in.Expect)
-	if j.folder != nil {
-		j.plan.Reads("a file of the finding", j.folder.Files...)
+	if j.directory != nil {
+		j.plan.Reads("a file of the finding", j.directory.Files...)
 	}
 	return j, addNamed(j.plan, output, in.JSON, in.Report, in.Lit, in.LitIR)
 }
@@ -104,8 +104,8 @@ func (in inputFlags) writesForMaintainers() bool {
 // read reads all the files that make up the request.
 func (in inputFlags) read(c console, options task.Options) (j job, err error) {
 	j.options = options
-	if in.isFolder() {
-		j.folder, j.request, err = in.readFolder(options)
+	if in.isDirectory() {
+		j.directory, j.request, err = in.readDirectory(options)
 	} else {
 		j.request, err = in.readFile(c, options.FirstOpt())
 	}
@@ -120,18 +120,18 @@ func (in inputFlags) read(c console, options task.Options) (j job, err error) {
 	return j, nil
 }
 
-func (in inputFlags) readFolder(options task.Options) (*stored.Finding, task.Request, error) {
-	folder, err := stored.Read(in.Input, in.Trust)
+func (in inputFlags) readDirectory(options task.Options) (*stored.Finding, task.Request, error) {
+	directory, err := stored.Read(in.Input, in.Trust)
 	if err != nil {
 		return nil, task.Request{}, err
 	}
-	request, err := folder.RequestFor(options, true)
+	request, err := directory.RequestFor(options, true)
 	if err != nil {
 		return nil, request, err
 	}
 	request.Seed = cmp.Or(in.Seed, request.Seed)
 	err = in.addTo(&request)
-	return &folder, request, err
+	return &directory, request, err
 }
 
 // readFile reads a program or a report. A report may use opt.

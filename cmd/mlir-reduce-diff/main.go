@@ -69,7 +69,7 @@ Exit status: 0 reproduced, 1 not reproduced, 2 bad usage, input or toolchain, ` 
 	`3 the input has undefined behaviour or the difference is allowed, 4 inconclusive, 130 interrupted.`
 
 func main() {
-	// A closed pipe must not end us before the tools and their folders are cleaned up.
+	// A closed pipe must not end us before the tools and their directories are cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	status := run(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr})

@@ -57,7 +57,7 @@ func readFile(t *testing.T, path string) string {
 	return string(data)
 }
 
-// tempFile writes an executable file in a new folder and returns its path.
+// tempFile writes an executable file in a new directory and returns its path.
 func tempFile(t *testing.T, name, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)

@@ -165,7 +165,7 @@ func (cmd *reduceCommand) output(c console, plan *outfile.Plan) (string, error) 
 	switch {
 	case cmd.Input == standardStream:
 		stem = "stdin"
-	case cmd.isFolder():
+	case cmd.isDirectory():
 		stem = filepath.Join(cmd.Input, "input")
 	}
 	usual := stem + ".reduced.mlir"

@@ -255,8 +255,8 @@ func TestScripts(t *testing.T) {
 func TestScriptsOnRealPrograms(t *testing.T) {
 	t.Parallel()
 	var files []string
-	for _, folder := range []string{"runnable", "downstream"} {
-		found, err := filepath.Glob(filepath.Join(examples.Shared(t, "syntax", folder), "*", "*.mlir"))
+	for _, directory := range []string{"runnable", "downstream"} {
+		found, err := filepath.Glob(filepath.Join(examples.Shared(t, "syntax", directory), "*", "*.mlir"))
 		require.NoError(t, err)
 		files = append(files, found...)
 	}

@@ -14,8 +14,8 @@ import (
 	"mlir-reduce-diff/reduce/report"
 )
 
-// releasedFolder holds findings, and what release 16e09d5 made of them. Its files are never regenerated.
-const releasedFolder = "testdata/released-16e09d5"
+// releasedDirectory holds findings, and what release 16e09d5 made of them. Its files are never regenerated.
+const releasedDirectory = "testdata/released-16e09d5"
 
 // releasedLowering ends both commands that the release was given for program.mlir.
 const releasedLowering = `-one-shot-bufferize="bufferize-function-boundaries allow-return-allocs-from-loops" ` +
@@ -24,7 +24,7 @@ const releasedLowering = `-one-shot-bufferize="bufferize-function-boundaries all
 
 func releasedFiles(t *testing.T, name string) []string {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(releasedFolder, "triaged", "*", name))
+	paths, err := filepath.Glob(filepath.Join(releasedDirectory, "triaged", "*", name))
 	require.NoError(t, err)
 	require.Len(t, paths, 4)
 	return paths
@@ -49,9 +49,9 @@ func assertKeeps(t *testing.T, stored, now json.RawMessage, path string) {
 	}
 }
 
-func TestAReleasedTriageFolderOpens(t *testing.T) {
-	stored, dir := readFile(t, filepath.Join(releasedFolder, "triaged", "summary.json")), t.TempDir()
-	require.NoError(t, os.CopyFS(dir, os.DirFS(releasedFolder)))
+func TestAReleasedTriageDirectoryOpens(t *testing.T) {
+	stored, dir := readFile(t, filepath.Join(releasedDirectory, "triaged", "summary.json")), t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(releasedDirectory)))
 	t.Chdir(dir)
 	o := invoke(t, "", "triage", "findings", "-o", "triaged",
 		"--baseline=mlir-opt in.mlir "+releasedLowering, "--variant=mlir-opt in.mlir -canonicalize "+releasedLowering)
@@ -130,7 +130,7 @@ func TestOfAReleasedTriageOnlyEditedFilesAreKept(t *testing.T) {
 }
 
 // The tools here are not the very files that the release ran, so the programs are scanned again.
-func TestAReleasedScanFolderOpens(t *testing.T) {
+func TestAReleasedScanDirectoryOpens(t *testing.T) {
 	prefix := examples.Prefix(t, 22)
 	enterReleasedCampaign(t)
 	findings := filesBelow(t, "scanned/*/*/*")

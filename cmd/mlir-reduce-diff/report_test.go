@@ -54,7 +54,7 @@ func TestReportsThatPeopleSend(t *testing.T) {
 	}
 }
 
-// pasteIntoBash runs a script in a folder, with a toolchain set up as a report asks.
+// pasteIntoBash runs a script in a directory, with a toolchain set up as a report asks.
 func pasteIntoBash(t *testing.T, dir, prefix, script string) (string, error) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-c", script)
@@ -139,7 +139,7 @@ func TestSyntaxErrorsHaveTheReportsLine(t *testing.T) {
 	assert.Contains(t, o.String(), "stdin:5:")
 }
 
-// Tools run in private folders that are removed, so the trace has to be left somewhere else.
+// Tools run in private directories that are removed, so the trace has to be left somewhere else.
 func TestAReportsOtherCommandsNeverRun(t *testing.T) {
 	t.Parallel()
 	f, trace := examples.Load(t, "llvm-216903"), filepath.Join(t.TempDir(), "trace")

@@ -17,8 +17,8 @@ import (
 )
 
 type scanCommand struct {
-	Paths  []string `arg:"" name:"path" help:"Programs, with or without a @main, or folders that hold them."`
-	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The folder for the findings, which triage takes. A second run does only what is left."`
+	Paths  []string `arg:"" name:"path" help:"Programs, with or without a @main, or directories that hold them."`
+	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The directory for the findings, which triage takes. A second run does only what is left."`
 
 	Flag       repeated       `placeholder:"PASS" xor:"tests,except" group:"The passes" help:"A pass to try, or several to try together; may repeat. Default: those that the toolchain lists, and those of RUN lines."`
 	TestPasses bool           `xor:"tests" group:"The passes" help:"Try the toolchain's test passes too."`
@@ -39,7 +39,7 @@ func (*scanCommand) Help() string {
 
 func (cmd *scanCommand) config(ctx context.Context) (config scan.Config, err error) {
 	if cmd.Output == "" || cmd.Output == standardStream {
-		return config, fmt.Errorf("-o needs a folder, not %q", cmd.Output)
+		return config, fmt.Errorf("-o needs a directory, not %q", cmd.Output)
 	}
 	config = scan.Config{
 		Paths: cmd.Paths, Dir: cmd.Output, TestPasses: cmd.TestPasses, Except: cmd.Except, Errors: cmd.Errors, Seed: cmd.Seed,
@@ -142,7 +142,7 @@ func (cmd *scanCommand) conclude(c console, summary scan.Summary) error {
 	total := scanTotals{onlyCompiled: map[string]int{}}
 	for _, entry := range summary.Inputs {
 		for _, f := range entry.Findings {
-			c.printf("%s: %s with %s\n", filepath.Join(cmd.Output, f.Folder), f.Verdict.Meaning().Words, f.Flag)
+			c.printf("%s: %s with %s\n", filepath.Join(cmd.Output, f.Directory), f.Verdict.Meaning().Words, f.Flag)
 		}
 		total.add(entry)
 		if entry.RanOutOf > 0 {

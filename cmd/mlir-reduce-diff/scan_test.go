@@ -46,7 +46,7 @@ func.func @downstream() {
 const harmless = "func.func @main() {\n  %0 = arith.constant 1 : i32\n  %1 = arith.addi %0, %0 : i32\n  vector.print %1 : " +
 	"i32\n  return\n}\n"
 
-// scanner writes programs to the folder "in" of a new working folder, and returns what scans that to "found".
+// scanner writes programs to the directory "in" of a new working directory, and returns what scans that to "found".
 func scanner(t *testing.T, release int, programs map[string]string) func(...string) outcome {
 	prefix := examples.Prefix(t, release)
 	t.Chdir(t.TempDir())
@@ -59,14 +59,14 @@ func scanner(t *testing.T, release int, programs map[string]string) func(...stri
 	}
 }
 
-func scanFindings(t *testing.T) (folders []string) {
+func scanFindings(t *testing.T) (directories []string) {
 	t.Helper()
 	cases, err := filepath.Glob("found/*/*/case.json")
 	require.NoError(t, err)
 	for _, path := range cases {
-		folders = append(folders, strings.TrimPrefix(filepath.Dir(path), "found/"))
+		directories = append(directories, strings.TrimPrefix(filepath.Dir(path), "found/"))
 	}
-	return folders
+	return directories
 }
 
 func TestScanFindsThePass(t *testing.T) {
@@ -232,7 +232,8 @@ func.func @pointer(%p: !llvm.ptr) -> !llvm.ptr {
 	older := strings.ReplaceAll(examples.Load(t, "llvm-145514").Text(t), "values =", "value =")
 	scan := scanner(t, 21, map[string]string{"mixed.mlir": unregistered + countdown, "older.mlir": older})
 	o := scan("--flag=-scf-for-loop-range-folding", "--flag=-tosa-layerwise-constant-fold")
-	assert.Equal(t, []string{"mixed.mlir/scf-for-loop-range-folding.countdown", "older.mlir/tosa-layerwise-constant-fold"}, scanFindings(t), o)
+	assert.Equal(t,
+		[]string{"mixed.mlir/scf-for-loop-range-folding.countdown", "older.mlir/tosa-layerwise-constant-fold"}, scanFindings(t), o)
 	assert.Contains(t, o.stdout, "were left out of their programs: 2.")
 	assert.Contains(t, o.stdout, "ported from another release: 1.")
 	assert.Contains(t, o.stdout, "1 only compiled, since no pass changes it.")

@@ -19,7 +19,7 @@ import (
 	"mlir-reduce-diff/reduce/task"
 )
 
-// processesIn lists the processes that work in a folder or below it.
+// processesIn lists the processes that work in a directory or below it.
 func processesIn(dir string) []string {
 	var found []string
 	links, _ := filepath.Glob("/proc/[0-9]*/cwd")
@@ -91,8 +91,8 @@ func TestBadUsageAndBadInput(t *testing.T) {
 	file := func(text string) string { return tempFile(t, "bad.mlir", text) }
 	for want, args := range map[string][]string{
 		"is the input":                {input, "-o", link},
-		"no such file or directory":   {input, "-o", "/no/such/folder/out.mlir"},
-		"it is a folder":              {input, "--json", t.TempDir()},
+		"no such file or directory":   {input, "-o", "/no/such/directory/out.mlir"},
+		"it is a directory":           {input, "--json", t.TempDir()},
 		"two outputs":                 {input, "-o", "-", "--json", "-"},
 		"no space left on device":     {input, "-o", "/dev/full"},
 		"has no pass \"nope\"":        {input, "--passes=nope"},

@@ -10,7 +10,7 @@ import (
 )
 
 type toolchainsCommand struct {
-	MLIR []string `name:"mlir" placeholder:"DIR" sep:"none" help:"Look only at this install prefix or LLVM build folder; may repeat."`
+	MLIR []string `name:"mlir" placeholder:"DIR" sep:"none" help:"Look only at this install prefix or LLVM build directory; may repeat."`
 }
 
 func (cmd *toolchainsCommand) Run(ctx context.Context, c console) error {

@@ -55,7 +55,7 @@ func TestTranscriptsOnOtherBuilds(t *testing.T) {
 	})
 }
 
-// runTranscripts runs the scripts in a folder. They find the toolchains by some variables.
+// runTranscripts runs the scripts in a directory. They find the toolchains by some variables.
 func runTranscripts(t *testing.T, dir string, variables map[string]string) {
 	t.Helper()
 	variables["EXAMPLES"] = examples.Dir()

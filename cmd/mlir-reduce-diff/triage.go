@@ -19,9 +19,9 @@ import (
 const someFailed exitStatus = 1
 
 type triageCommand struct {
-	Paths  []string `arg:"" name:"path" help:"Programs, bug reports, folders with a case.json, or folders that hold any of these."`
-	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The folder for the results. A second run does only what is left."`
-	Known  []string `placeholder:"DIR" sep:"none" group:"Output" help:"The output folder of an earlier triage, whose bugs are listed apart; may repeat."`
+	Paths  []string `arg:"" name:"path" help:"Programs, bug reports, directories with a case.json, or directories that hold any of these."`
+	Output string   `short:"o" required:"" placeholder:"DIR" group:"Output" help:"The directory for the results. A second run does only what is left."`
+	Known  []string `placeholder:"DIR" sep:"none" group:"Output" help:"The output directory of an earlier triage, whose bugs are listed apart; may repeat."`
 	bugFlags
 	toolFlags
 	MaxTime duration     `default:"5m" placeholder:"TIME" group:"Search" help:"Budget for each finding, with its explanation; 0 for none. Default: ${default}."`
@@ -35,7 +35,7 @@ func (*triageCommand) Help() string {
 
 func (cmd *triageCommand) Run(ctx context.Context, c console) error {
 	if cmd.Output == "" || cmd.Output == standardStream {
-		return fmt.Errorf("-o needs a folder, not %q", cmd.Output)
+		return fmt.Errorf("-o needs a directory, not %q", cmd.Output)
 	}
 	shared, err := cmd.request(task.PortableFile)
 	if err != nil {

@@ -42,7 +42,7 @@ func Main(m *testing.M) {
 	os.Exit(0)
 }
 
-// Install returns the toolchain of a release, in a folder of its own.
+// Install returns the toolchain of a release, in a directory of its own.
 func Install(tb testing.TB, release int) toolchain.Toolchain {
 	tb.Helper()
 	self, err := os.Executable()

@@ -21,6 +21,8 @@ type Translator struct {
 	Pool    *toolchain.Pool
 	Stage   pipeline.Stage
 	Timeout time.Duration // for each program
+	// Fresh is as in [Opt].
+	Fresh bool
 }
 
 // UntilCrash is [Opt.UntilCrash] for a translation. The outputs have no texts, and a program that does not verify has [Failed].
@@ -29,7 +31,7 @@ func (t Translator) UntilCrash(ctx context.Context, programs []string) ([]Output
 	for _, program := range programs {
 		chunks = append(chunks, markChunk, strings.TrimSuffix(program, "\n")+"\n")
 	}
-	conditions := pipeline.Conditions{Label: "mlir-translate", Timeout: t.Timeout, Purpose: toolchain.Trial}
+	conditions := pipeline.Conditions{Label: "mlir-translate", Timeout: t.Timeout, Purpose: purposeOf(t.Fresh)}
 	command := t.Stage.Command(strings.Join(chunks, mlirtext.SplitMarker), conditions)
 	command.Args = append(command.Args, "--split-input-file", "-o", "/dev/null")
 	command.Heartbeat = markError

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"mlir-reduce-diff/interestingness/compiler"
-	"mlir-reduce-diff/interestingness/compiler/mlir"
 	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
@@ -30,7 +29,7 @@ type Config struct {
 	// Commands may lack a baseline. The good side is then the program as written, or Expected if that is not nil.
 	Commands pipeline.Pair
 	Expected *string
-	// Compiler is the one whose commands those are. It may be nil for MLIR itself.
+	// Compiler is the one whose commands those are.
 	Compiler  compiler.Compiler
 	Tolerance output.Tolerance
 	Timeout   time.Duration // for one run; if zero, it is set from the first
@@ -95,9 +94,6 @@ type Diagnosis struct {
 
 // Diagnose runs both commands on a program as often as it takes to tell what, if anything, it shows.
 func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, error) {
-	if config.Compiler == nil {
-		config.Compiler = mlir.Compiler{}
-	}
 	d := Diagnosis{Commands: config.Commands, Timeout: config.Timeout, config: config, input: program}
 	if d.Commands.Baseline.Empty() {
 		d.Commands.Baseline = d.readerFor(d.Commands.Variant)

@@ -14,6 +14,7 @@ import (
 
 	"mlir-reduce-diff/examples"
 	"mlir-reduce-diff/interestingness"
+	"mlir-reduce-diff/interestingness/compiler/mlir"
 	"mlir-reduce-diff/interestingness/differential"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/toolchain"
@@ -33,6 +34,7 @@ func configOf(tb testing.TB, config differential.Config, baseline, variant strin
 	require.NoError(tb, err)
 	config.Commands.Variant, err = pipeline.Parse(variant, "in.mlir")
 	require.NoError(tb, err)
+	config.Compiler = mlir.Compiler{}
 	if config.Pool == nil {
 		config.Pool = toolchain.NewPool(2)
 	}

@@ -52,8 +52,10 @@ func shortcutsFor(d Diagnosis) []shortcut {
 	var list []shortcut
 	switch bad := d.BadCommand(); {
 	case d.Compiling && d.Generic != "" && !d.config.Exact && len(bad.Stages) == 1 && bad.Translates():
-		translator := batch.Translator{Pool: d.config.Pool, Stage: bad.Stages[0], Timeout: d.Patience()}
-		list = []shortcut{{translating: side.Translating(translator, d.Culprit), names: []string{"batches"}}}
+		for _, fresh := range d.freshnessToTry() {
+			translator := batch.Translator{Pool: d.config.Pool, Stage: bad.Stages[0], Timeout: d.Patience(), Fresh: fresh}
+			list = append(list, shortcut{translating: side.Translating(translator, d.Culprit), names: []string{"batches"}})
+		}
 	case d.batchers == nil, d.Compiling && d.Generic == "": // a batch cannot tell on which program its parser crashes
 	case d.Compiling:
 		s := shortcut{method: side.Method{Verify: true}, passes: bad.Passes(), limit: d.Patience(), culprit: d.Culprit}
@@ -61,11 +63,10 @@ func shortcutsFor(d Diagnosis) []shortcut {
 			s.passes = s.passes[:d.Culprit.Index+1]
 		}
 		s.names = names(map[string]bool{"no passes after the failure": len(s.passes) < len(bad.Passes())})
-		if !d.mayDependOnAddresses() {
+		for _, fresh := range d.freshnessToTry() {
+			s.method.Fresh = fresh
 			list = append(list, s)
 		}
-		s.method.Fresh = true // two runs that agree do not rule that out
-		list = append(list, s)
 	case d.Stepwise:
 		steps := max(leastSteps, 4*d.found.Typical.Baseline.Made.Written.Steps)
 		for _, nested := range []bool{true, false} {
@@ -86,6 +87,15 @@ func shortcutsFor(d Diagnosis) []shortcut {
 		}
 	}
 	return list
+}
+
+// freshnessToTry says whether the batches for a compiler's failure get new processes or forks, the faster way first.
+// Runs that agree do not rule out that the failure depends on addresses.
+func (d Diagnosis) freshnessToTry() []bool {
+	if d.mayDependOnAddresses() {
+		return []bool{true}
+	}
+	return []bool{false, true}
 }
 
 // Step budgets for candidates. Beyond slowSteps the runner is the faster of the two.

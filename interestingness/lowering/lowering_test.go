@@ -136,7 +136,7 @@ const peelFront = `module attributes {transform.with_named_sequence} {
 `
 
 func TestAScheduleRunsFromTheModuleOrFromAFileHere(t *testing.T) {
-	p, dir := planner(t, 22), filepath.Join(t.TempDir(), "my folder")
+	p, dir := planner(t, 22), filepath.Join(t.TempDir(), "my directory")
 	require.NoError(t, os.Mkdir(dir, 0o700))
 	t.Chdir(dir)
 	require.NoError(t, os.WriteFile("peel.mlir", []byte(peelFront), 0o600))

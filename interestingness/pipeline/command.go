@@ -382,7 +382,7 @@ func (l Command) On(t toolchain.Toolchain, all bool) Command {
 	return Command{Stages: stages}
 }
 
-// Portable returns a plain command with no local paths: tools by their names, and libraries under a folder.
+// Portable returns a plain command with no local paths: tools by their names, and libraries under a directory.
 func (l Command) Portable(libraryDir string) Command {
 	stages := slices.Clone(l.Stages)
 	for i := range stages {

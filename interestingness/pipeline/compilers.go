@@ -55,7 +55,7 @@ func (known products) optBeside(compiler string) string {
 	return ""
 }
 
-// WithToolsBeside returns a shell command with the compilers and runners that it names without a folder taken from that of an *-opt.
+// WithToolsBeside returns a shell command with the compilers and runners that it names without a directory taken from that of an *-opt.
 func (l Command) WithToolsBeside(opt string) Command {
 	return l.ReplaceWords(func(word Word) []string {
 		isBare := word.Tool && opt != "" && filepath.Base(word.Text) == word.Text

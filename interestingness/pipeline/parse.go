@@ -62,7 +62,7 @@ func ParsePlain(text string) (Command, error) {
 	return r.read(file)
 }
 
-// ParseFlags reads the user's own passes as they would be typed after mlir-opt, in this folder.
+// ParseFlags reads the user's own passes as they would be typed after mlir-opt, in this directory.
 func ParseFlags(text string) ([]Pass, error) {
 	text = strings.TrimSpace(asTyped(text))
 	// The user's shell has already removed the quotes from -pass="a=1 b=2" if it

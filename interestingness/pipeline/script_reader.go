@@ -13,7 +13,7 @@ import (
 )
 
 // This file finds what a command's words stand for, since it will run in a private
-// folder: what it writes stays there, and what it only reads is the user's.
+// directory: what it writes stays there, and what it only reads is the user's.
 
 // neverRuns matches the tools that only turn one file into another.
 var neverRuns = regexp.MustCompile(`^([\w.+-]+-(opt|translate|compile)|opt|llc|llvm-(as|dis)|FileCheck|cat|tee|grep|sed|awk|head|tail|` +
@@ -24,7 +24,7 @@ type scriptReader struct {
 	script
 	scope *scope
 	input string
-	// private has the name in the private folder of each file that has been written so far.
+	// private has the name in the private directory of each file that has been written so far.
 	private  map[string]string
 	names    map[syntax.Command]string // of the tools that simple commands start
 	programs []int                     // slots that name a program which does not exist
@@ -74,11 +74,11 @@ func newScript(source string, file *syntax.File, input string, known products) *
 }
 
 var (
-	wrappers     = regexp.MustCompile(`^(timeout|env|nice|time|stdbuf|-.*|[\d.]+[smh]?|\w+=.*)$`)
-	namesOutput  = regexp.MustCompile(`^(-o|--output|--output-file)$`)
-	holdsOutput  = regexp.MustCompile(`^(-o=|--output=[@+]?|--output-file=)[^-]`)
-	namesFolder  = regexp.MustCompile(`^-[LIB]`)
-	derivedFiles = []string{".o", ".s", ".ll", ".bc"}
+	wrappers       = regexp.MustCompile(`^(timeout|env|nice|time|stdbuf|-.*|[\d.]+[smh]?|\w+=.*)$`)
+	namesOutput    = regexp.MustCompile(`^(-o|--output|--output-file)$`)
+	holdsOutput    = regexp.MustCompile(`^(-o=|--output=[@+]?|--output-file=)[^-]`)
+	namesDirectory = regexp.MustCompile(`^-[LIB]`)
+	derivedFiles   = []string{".o", ".s", ".ll", ".bc"}
 )
 
 // call reads a simple command, and reports whether it runs what an earlier one has compiled.
@@ -127,10 +127,10 @@ func (r *scriptReader) call(call *syntax.CallExpr) (runs bool) {
 			r.output(word, "")
 		case holdsOutput.MatchString(words[i]):
 			r.output(word, holdsOutput.FindStringSubmatch(words[i])[1])
-		case len(words[i-1]) == len("-L") && namesFolder.MatchString(words[i-1]):
-			r.change(word, r.folder)
-		case namesFolder.MatchString(words[i]):
-			r.change(word, func(option string) string { return option[:2] + r.folder(option[2:]) })
+		case len(words[i-1]) == len("-L") && namesDirectory.MatchString(words[i-1]):
+			r.change(word, r.directory)
+		case namesDirectory.MatchString(words[i]):
+			r.change(word, func(option string) string { return option[:2] + r.directory(option[2:]) })
 		default:
 			r.argument(word)
 		}
@@ -187,7 +187,7 @@ func (r *scriptReader) single(word *syntax.Word) (string, error) {
 	return strings.Join(fields, ""), err
 }
 
-// toolName returns the name of the tool that a word starts, which may be known although its folder is not.
+// toolName returns the name of the tool that a word starts, which may be known although its directory is not.
 func (r *scriptReader) toolName(word *syntax.Word) string {
 	if fields, _ := r.fields(word); len(fields) > 0 {
 		return filepath.Base(fields[0])
@@ -232,7 +232,7 @@ func (r *scriptReader) output(word *syntax.Word, prefix string) {
 	})
 }
 
-// write returns a file's name in the private folder, which has no folders of its own.
+// write returns a file's name in the private directory, which has no directories of its own.
 func (r *scriptReader) write(path string) string {
 	path = filepath.Clean(path)
 	if r.private[path] == "" {
@@ -276,7 +276,7 @@ func (r *scriptReader) argument(word *syntax.Word) {
 	}
 }
 
-// place returns the path by which a file is found from the private folder.
+// place returns the path by which a file is found from the private directory.
 func (r *scriptReader) place(path string) string {
 	if private := r.private[filepath.Clean(path)]; private != "" {
 		return private
@@ -284,10 +284,10 @@ func (r *scriptReader) place(path string) string {
 	return r.anchored(path)
 }
 
-// folder anchors a path that is known to be one, whatever it looks like.
-func (r *scriptReader) folder(path string) string {
-	isPrivateFolder := path == "." && len(r.private) > 0
-	if info, err := os.Stat(path); err != nil || !info.IsDir() || filepath.IsAbs(path) || isPrivateFolder {
+// directory anchors a path that is known to be one, whatever it looks like.
+func (r *scriptReader) directory(path string) string {
+	isPrivateDirectory := path == "." && len(r.private) > 0
+	if info, err := os.Stat(path); err != nil || !info.IsDir() || filepath.IsAbs(path) || isPrivateDirectory {
 		return path
 	}
 	return r.anchored("./" + path)

@@ -14,8 +14,8 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// inFolderWith makes the current folder one with some executable files.
-func inFolderWith(t *testing.T, files ...string) string {
+// inDirectoryWith makes the current directory one with some executable files.
+func inDirectoryWith(t *testing.T, files ...string) string {
 	t.Helper()
 	dir := t.TempDir()
 	t.Chdir(dir)
@@ -27,7 +27,7 @@ func inFolderWith(t *testing.T, files ...string) string {
 }
 
 func TestWhatIsWrittenIsPrivateAndWhatIsReadIsTheUsers(t *testing.T) {
-	dir := inFolderWith(t, "bin/cc", "lib/libm.a", "a.out", "in.o", "out/m.bin", "x.npy", "m.vmfb")
+	dir := inDirectoryWith(t, "bin/cc", "lib/libm.a", "a.out", "in.o", "out/m.bin", "x.npy", "m.vmfb")
 	for text, want := range map[string]string{
 		"bin/cc in.mlir -o a.out && ./a.out":                               "DIR/bin/cc f.mlir -o a.out && ./a.out",
 		"bin/cc in.mlir -Llib -I lib && ./a.out":                           "DIR/bin/cc f.mlir -LDIR/lib -I DIR/lib && ./a.out",
@@ -45,7 +45,7 @@ func TestWhatIsWrittenIsPrivateAndWhatIsReadIsTheUsers(t *testing.T) {
 }
 
 func TestAFailureIsKnownToBeBeforeTheRunOrInIt(t *testing.T) {
-	inFolderWith(t, "a.out")
+	inDirectoryWith(t, "a.out")
 	command, err := pipeline.Parse(`sh in.mlir && timeout 5 ./a.out`, "in.mlir")
 	require.NoError(t, err)
 	const compiles = `echo "compiling $JUNK"; printf '#!/bin/sh\necho "running $JUNK"; exit 3' > a.out; chmod +x a.out`
@@ -59,7 +59,7 @@ func TestAFailureIsKnownToBeBeforeTheRunOrInIt(t *testing.T) {
 }
 
 func TestTheOptBesideACompilerIsFound(t *testing.T) {
-	dir := inFolderWith(t, "bin/flang-new", "bin/fir-opt", "bin/acme-compile", "bin/acme-opt", "bin/lone-compile")
+	dir := inDirectoryWith(t, "bin/flang-new", "bin/fir-opt", "bin/acme-compile", "bin/acme-opt", "bin/lone-compile")
 	for compiler, opt := range map[string]string{
 		"flang-new":    dir + "/bin/fir-opt",
 		"acme-compile": dir + "/bin/acme-opt",
@@ -72,7 +72,7 @@ func TestTheOptBesideACompilerIsFound(t *testing.T) {
 }
 
 func TestAToolIsTheOneThatTheCommandsOwnVariablesName(t *testing.T) {
-	dir := inFolderWith(t, "mine/mlir-opt", "out.txt")
+	dir := inDirectoryWith(t, "mine/mlir-opt", "out.txt")
 	for text, want := range map[string]string{
 		"export BIN=DIR/mine; $BIN/mlir-opt in.mlir":              "export BIN=DIR/mine; DIR/mine/mlir-opt f.mlir",
 		"true; BIN=./mine && $BIN/mlir-opt in.mlir":               "true; BIN=DIR/mine && DIR/mine/mlir-opt f.mlir",
@@ -95,7 +95,7 @@ func TestAToolIsTheOneThatTheCommandsOwnVariablesName(t *testing.T) {
 }
 
 func TestAToolchainCanReplaceAllToolsOfAShellCommand(t *testing.T) {
-	dir := inFolderWith(t, "mine/mlir-opt", "mine/mlir-runner")
+	dir := inDirectoryWith(t, "mine/mlir-opt", "mine/mlir-runner")
 	command, err := pipeline.Parse("mine/mlir-opt in.mlir | mine/mlir-runner | sort", "in.mlir")
 	require.NoError(t, err)
 	other := toolchain.Toolchain{Opt: "/other/my-opt", Runner: "/other/my-runner"}
@@ -104,7 +104,7 @@ func TestAToolchainCanReplaceAllToolsOfAShellCommand(t *testing.T) {
 }
 
 func TestTheFirstStageToFailSaysWhetherACompilerDid(t *testing.T) {
-	inFolderWith(t, "good-opt", "bad-opt", "FileCheck", "bad-runner", "bad-translate")
+	inDirectoryWith(t, "good-opt", "bad-opt", "FileCheck", "bad-runner", "bad-translate")
 	for _, tool := range []string{"bad-opt", "FileCheck", "bad-runner", "bad-translate"} {
 		require.NoError(t, os.WriteFile(tool, []byte("#!/bin/sh\necho 'in.mlir:1:2: error: no' >&2; exit 1\n"), 0o700))
 	}

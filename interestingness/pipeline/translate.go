@@ -34,15 +34,15 @@ func (l Command) WithoutTranslation() Command {
 
 // optFor returns the *-opt that lies beside a *-translate, and any other tool as it is.
 func optFor(tool string) string {
-	folder, name := filepath.Split(tool)
-	return folder + translateName.ReplaceAllString(name, "${1}-opt${2}")
+	directory, name := filepath.Split(tool)
+	return directory + translateName.ReplaceAllString(name, "${1}-opt${2}")
 }
 
 // TranslatorFor returns the *-translate that would lie beside an *-opt, or "".
 func TranslatorFor(opt string) string {
-	folder, name := filepath.Split(opt)
+	directory, name := filepath.Split(opt)
 	if !optParts.MatchString(name) {
 		return ""
 	}
-	return folder + optParts.ReplaceAllString(name, "${1}-translate${2}")
+	return directory + optParts.ReplaceAllString(name, "${1}-translate${2}")
 }

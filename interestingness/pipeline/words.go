@@ -146,7 +146,7 @@ func (e *expander) variable(name string) string {
 	return "$" + name
 }
 
-// anchored makes a path absolute if it names something here, since commands run in a private folder.
+// anchored makes a path absolute if it names something here, since commands run in a private directory.
 func (e *expander) anchored(path string) string {
 	if _, err := os.Stat(path); err != nil || !e.local || !strings.ContainsAny(path, "/.") {
 		return path

@@ -15,7 +15,7 @@ import (
 	"mlir-reduce-diff/interestingness/toolchain"
 )
 
-// Test is a [interestingness.Test] that runs a program of the user's in a private folder,
+// Test is a [interestingness.Test] that runs a program of the user's in a private directory,
 // with the candidate's file as its last argument. Status 0 means interesting.
 type Test struct {
 	Pool *toolchain.Pool

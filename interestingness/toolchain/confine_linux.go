@@ -63,13 +63,13 @@ func CanConfineNetwork() bool {
 	return landlockVersion() >= withTCP
 }
 
-// confinement returns the rules that keep a process within its folder and some files to read.
+// confinement returns the rules that keep a process within its directory and some files to read.
 func confinement(dir string, readable []string) (rules *os.File, err error) {
-	folder := landlock.RWDirs(dir)
+	directory := landlock.RWDirs(dir)
 	if withRenames := 2; landlockVersion() >= withRenames {
-		folder = folder.WithRefer() // on an older kernel, asking for that would turn all rules off
+		directory = directory.WithRefer() // on an older kernel, asking for that would turn all rules off
 	}
-	allowed := []landlock.Rule{folder, landlock.RWFiles(os.DevNull)}
+	allowed := []landlock.Rule{directory, landlock.RWFiles(os.DevNull)}
 	for _, path := range readable {
 		switch info, err := os.Stat(path); {
 		case err != nil:

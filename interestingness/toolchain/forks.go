@@ -110,7 +110,7 @@ func startServer(ctx context.Context, l launch) *forkserver.Server {
 	if err != nil || !strings.HasPrefix(startOf(path), elf.ELFMAG) { // a script's interpreter would take the arguments
 		return nil
 	}
-	env := environment(Command{}, ".") // which is each fork's own folder
+	env := environment(Command{}, ".") // which is each fork's own directory
 	// Otherwise each fork looks up the same symbols. The libraries that a runner is told to load may need that to be lazy.
 	if l.Executes == nil {
 		env = append(env, "LD_BIND_NOW=1")

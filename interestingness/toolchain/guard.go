@@ -10,9 +10,9 @@ import (
 )
 
 // Guard limits what a pool runs on a stranger's behalf. Each process is confined by the kernel, where [CanConfine]:
-// it reads the system, its toolchain and the named files, writes only its private folder, and opens no TCP connection.
+// it reads the system, its toolchain and the named files, writes only its private directory, and opens no TCP connection.
 type Guard struct {
-	// Named are the files and folders that the user has named.
+	// Named are the files and directories that the user has named.
 	Named []string
 	// MayRun may refuse a program that a runner is about to be given.
 	MayRun func(lowered string) error
@@ -22,7 +22,7 @@ type Guard struct {
 func (p *Pool) Guarded(g Guard) *Pool { return &Pool{jobs: p.jobs, guard: &g} }
 
 // ErrConfined says that a tool has failed because its confinement kept it from something.
-var ErrConfined = errors.New("was kept within its private folder")
+var ErrConfined = errors.New("was kept within its private directory")
 
 // systemFiles is what any tool may read.
 var systemFiles = []string{
@@ -56,17 +56,17 @@ func (p *Pool) admit(ctx context.Context, c Command) (readable []string, err err
 	return slices.Compact(readable), nil
 }
 
-// withInstallation returns a file, and the folders in which its toolchain keeps the rest. The whole prefix may be someone's home.
+// withInstallation returns a file, and the directories in which its toolchain keeps the rest. The whole prefix may be someone's home.
 func withInstallation(file string) []string {
 	paths := []string{file}
 	target, _ := filepath.EvalSymlinks(file)
-	for _, folder := range []string{filepath.Dir(file), filepath.Dir(target)} {
-		if !slices.Contains([]string{"bin", "tools", "lib", "lib64", "_mlir_libs"}, filepath.Base(folder)) {
+	for _, directory := range []string{filepath.Dir(file), filepath.Dir(target)} {
+		if !slices.Contains([]string{"bin", "tools", "lib", "lib64", "_mlir_libs"}, filepath.Base(directory)) {
 			continue
 		}
-		paths = append(paths, folder)
+		paths = append(paths, directory)
 		for _, name := range []string{"lib", "lib64", "libexec", "pyvenv.cfg"} {
-			paths = append(paths, filepath.Join(filepath.Dir(folder), name))
+			paths = append(paths, filepath.Join(filepath.Dir(directory), name))
 		}
 	}
 	return paths

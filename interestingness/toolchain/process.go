@@ -27,7 +27,7 @@ type launch struct {
 // starter makes the process for a launch.
 type starter func(context.Context, launch) (*os.Process, error)
 
-// execute runs a command in a folder, confined to that and some more files unless those are nil.
+// execute runs a command in a directory, confined to that and some more files unless those are nil.
 func (p *Pool) execute(ctx context.Context, c Command, dir string, readable []string) (Result, error) {
 	l := launch{Command: c, dir: dir}
 	l.Path = p.Native(c.Path)
@@ -68,7 +68,7 @@ func (p *Pool) start(ctx context.Context, l launch) (*os.Process, error) {
 	return cmd.Process, cmp.Or(errors.Unwrap(err), err)
 }
 
-// environment returns that of a command with some folder for temporary files.
+// environment returns that of a command with some directory for temporary files.
 func environment(c Command, temporary string) []string {
 	cmd := exec.Cmd{Env: slices.Concat(os.Environ(), []string{"TMPDIR=" + temporary}, c.Env)}
 	if !c.Symbolize {

@@ -23,7 +23,7 @@ type Product struct {
 	Version *regexp.Regexp
 }
 
-// SplitSuffix returns a tool's name without its folder and without a suffix such as -19, and that suffix.
+// SplitSuffix returns a tool's name without its directory and without a suffix such as -19, and that suffix.
 func SplitSuffix(tool string) (name, suffix string) {
 	name = filepath.Base(tool)
 	suffix = versionedName.FindString(name)

@@ -37,7 +37,7 @@ const (
 	Lookup
 )
 
-// Command is a program to run in a private folder.
+// Command is a program to run in a private directory.
 type Command struct {
 	Label string // the kind of work, for [Pool.Usage]
 	Path  string
@@ -45,7 +45,7 @@ type Command struct {
 	Env   []string // added to this process's own
 	// Stdin and Files may have abbreviations, which the program is given in full. Stdout and collected files then have those of Stdin.
 	Stdin string
-	// Files are written to the folder first, and those named by Collect are read from it last.
+	// Files are written to the directory first, and those named by Collect are read from it last.
 	Files   map[string]string
 	Collect []string
 
@@ -111,7 +111,7 @@ func (r Result) Ending() string {
 }
 
 // Run runs a command as one job, and then ends all that it has started and
-// removes its folder. An error means that it could not or may not be run, that the machine failed it, or that ctx ended.
+// removes its directory. An error means that it could not or may not be run, that the machine failed it, or that ctx ended.
 // A run that something else kills, such as the out-of-memory killer, says nothing about the command and is made once more.
 func (p *Pool) Run(ctx context.Context, c Command) (Result, error) {
 	readable, err := p.admit(ctx, c)
@@ -152,14 +152,14 @@ func (p *Pool) runOnce(ctx context.Context, c Command, readable []string) (Resul
 		return Result{}, err
 	}
 	defer p.release()
-	dir, err := privateFolder()
+	dir, err := privateDirectory()
 	if err != nil {
-		return Result{}, fmt.Errorf("cannot make a private folder: %w", err)
+		return Result{}, fmt.Errorf("cannot make a private directory: %w", err)
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	for name, text := range c.Files {
 		if err := writeInFull(filepath.Join(dir, name), text); err != nil {
-			return Result{}, fmt.Errorf("cannot write to the private folder: %w", err)
+			return Result{}, fmt.Errorf("cannot write to the private directory: %w", err)
 		}
 	}
 	result, err := p.execute(ctx, c, dir, readable)
@@ -172,8 +172,8 @@ func (p *Pool) runOnce(ctx context.Context, c Command, readable []string) (Resul
 	return result, err
 }
 
-// privateFolder makes a folder whose path also holds for a program that runs in it.
-func privateFolder() (string, error) {
+// privateDirectory makes a directory whose path also holds for a program that runs in it.
+func privateDirectory() (string, error) {
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return "", err

@@ -68,7 +68,7 @@ func Of(ctx context.Context, pool *Pool, opt string, products ...Product) Toolch
 	return t
 }
 
-// Find returns the toolchains in the given install prefixes or build folders.
+// Find returns the toolchains in the given install prefixes or build directories.
 // Given none, it looks at $MLIR_PREFIX, then PATH, then the usual places, newest first.
 func Find(ctx context.Context, pool *Pool, prefixes []string, products ...Product) ([]Toolchain, error) {
 	search := len(prefixes) == 0
@@ -79,7 +79,7 @@ func Find(ctx context.Context, pool *Pool, prefixes []string, products ...Produc
 	for _, prefix := range prefixes {
 		opt := optIn(prefix, products)
 		if opt == "" {
-			return nil, fmt.Errorf("no mlir-opt in %s or its bin folder", prefix)
+			return nil, fmt.Errorf("no mlir-opt in %s or its bin directory", prefix)
 		}
 		opts = append(opts, opt)
 	}
@@ -160,7 +160,7 @@ func IsProgram(path string) bool {
 }
 
 // Library returns the path of the toolchain's shared library with the same
-// stem as name, whatever name's folder and ending are, or "".
+// stem as name, whatever name's directory and ending are, or "".
 func (t Toolchain) Library(name string) string {
 	stem, _, _ := strings.Cut(filepath.Base(name), ".")
 	for _, dir := range t.libDirs {

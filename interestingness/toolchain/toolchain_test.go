@@ -72,7 +72,7 @@ func TestWhatLeavesAShellsGroupIsHeldToTheLimits(t *testing.T) {
 	assert.Equal(t, toolchain.MemoryLimit, result.Limit)
 }
 
-func TestARelativeTMPDIRHoldsInThePrivateFolder(t *testing.T) {
+func TestARelativeTMPDIRHoldsInThePrivateDirectory(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("TMPDIR", ".")
 	assert.Equal(t, "text\n", shell(t, toolchain.Command{Collect: []string{"out"}}, `echo text > "$TMPDIR/out"`).Files["out"])

@@ -45,9 +45,9 @@ func behindScript(path string) string {
 	return ""
 }
 
-// binaryIn returns the first executable of some name below a folder, or "".
-func binaryIn(folder, name string) (found string) {
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+// binaryIn returns the first executable of some name below a directory, or "".
+func binaryIn(directory, name string) (found string) {
+	_ = filepath.WalkDir(directory, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Name() == name && IsProgram(path) && strings.HasPrefix(startOf(path), elf.ELFMAG) {
 			found, _ = filepath.Abs(path)
 			return fs.SkipAll

@@ -77,6 +77,8 @@ func (r Result) OneCommand() (*Side, bool) {
 // Column is a side under a heading.
 type Column struct {
 	Heading string
+	// Phrase says the same within a sentence, as in "its results in the baseline".
+	Phrase string
 	*Side
 }
 
@@ -85,17 +87,22 @@ func (r Result) Columns() []Column {
 	bad, good := r.Toolchains()
 	switch side, alone := r.OneCommand(); {
 	case side.OtherOutput != nil:
-		return []Column{{"one compilation", side}, {"another", &Side{Output: *side.OtherOutput, Portable: side.Portable}}}
+		other := &Side{Output: *side.OtherOutput, Portable: side.Portable}
+		return []Column{{"one compilation", "in one compilation", side}, {"another", "in another", other}}
 	case r.Step != nil:
-		return []Column{{"before the pass", r.Baseline}, {"after the pass", r.Variant}}
+		return []Column{{"before the pass", "before the pass", r.Baseline}, {"after the pass", "after the pass", r.Variant}}
+	case r.Reference == symptom.ExpectedOutput:
+		return []Column{{"expected", "as expected", r.Baseline}, {"output", "once compiled", r.Variant}}
 	case r.Reference != "":
-		return []Column{{string(r.Reference), r.Baseline}, {"output", r.Variant}}
+		return []Column{{"as written", "as written", r.Baseline}, {"output", "once compiled", r.Variant}}
+	case good != "" && bad != "":
+		return []Column{{good, "on " + good, r.Baseline}, {bad, "on " + bad, r.Variant}}
 	case good != "":
-		return []Column{{good, r.Baseline}, {cmp.Or(bad, "variant"), r.Variant}}
+		return []Column{{good, "on " + good, r.Baseline}, {"variant", "in the variant", r.Variant}}
 	case alone:
-		return []Column{{"output", side}}
+		return []Column{{"output", "once compiled", side}}
 	}
-	return []Column{{"baseline", r.Baseline}, {"variant", r.Variant}}
+	return []Column{{"baseline", "in the baseline", r.Baseline}, {"variant", "in the variant", r.Variant}}
 }
 
 // HasOutputs reports whether the columns are worth showing.
@@ -134,7 +141,7 @@ func (r Result) ProgramDies() bool {
 
 // Pipe returns the portable command with its libraries by their bare names. It reports false unless that is a plain pipe of MLIR tools.
 func (s Side) Pipe() (pipeline.Command, bool) {
-	text := strings.ReplaceAll(localpath.WithoutLookups(s.Portable), localpath.LibraryFolder, "")
+	text := strings.ReplaceAll(localpath.WithoutLookups(s.Portable), localpath.LibraryDirectory, "")
 	command, err := pipeline.ParsePlain(text)
 	return command, err == nil && command.Plain()
 }

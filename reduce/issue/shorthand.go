@@ -7,9 +7,9 @@ import (
 )
 
 var (
-	windowsSeparator  = regexp.MustCompile(`\\([\w.])`)
-	changeOfFolder    = regexp.MustCompile(`^cd +[\w./~$-]+ *(&&|;) *`)
-	placeholderFolder = regexp.MustCompile(`<[\w-]+>/`)
+	windowsSeparator     = regexp.MustCompile(`\\([\w.])`)
+	changeOfDirectory    = regexp.MustCompile(`^cd +[\w./~$-]+ *(&&|;) *`)
+	placeholderDirectory = regexp.MustCompile(`<[\w-]+>/`)
 	// placeholderFile would be two redirections to a shell, of which the second swallows the next word.
 	placeholderFile = regexp.MustCompile(`([\s=])<([\w./-]+?)(?:\.mlir)?>(\s|$)`)
 	// barePipeline is a pass pipeline without its quotes, as a stack dump prints it.
@@ -24,9 +24,9 @@ var nicknames = map[string]string{
 
 // spellOut turns a command as it was written for a reader into one that a shell would take.
 func spellOut(text string) string {
-	text = changeOfFolder.ReplaceAllString(windowsSeparator.ReplaceAllString(text, "/$1"), "")
+	text = changeOfDirectory.ReplaceAllString(windowsSeparator.ReplaceAllString(text, "/$1"), "")
 	text = placeholderFile.ReplaceAllString(text, "$1$2.mlir$3")
-	text = placeholderFolder.ReplaceAllString(strings.ReplaceAll(text, "…", "..."), "/")
+	text = placeholderDirectory.ReplaceAllString(strings.ReplaceAll(text, "…", "..."), "/")
 	if at := barePipeline.FindStringIndex(text); at != nil && !inQuotes(text[:at[0]]) {
 		text = barePipeline.ReplaceAllString(text, "$1'$2'")
 	}

@@ -13,10 +13,10 @@ import (
 
 // The names under which a toolchain's own tools and libraries replace the reporter's.
 const (
-	optName       = "mlir-opt"
-	runnerName    = "mlir-runner"
-	translateName = "mlir-translate"
-	libraryFolder = localpath.LibraryFolder
+	optName          = "mlir-opt"
+	runnerName       = "mlir-runner"
+	translateName    = "mlir-translate"
+	libraryDirectory = localpath.LibraryDirectory
 )
 
 // mostPasses is far above any real pipeline, and bounds the cost of aligning two.
@@ -55,7 +55,7 @@ var (
 		`export-smtlib|irdl-to-cpp|declare-variables-at-top)$`)
 
 	passName = regexp.MustCompile(`^\w[\w.-]*$`)
-	// The tools run in a private folder, which a value cannot leave without one of these.
+	// The tools run in a private directory, which a value cannot leave without one of these.
 	aPath = regexp.MustCompile(`[/\\~]|\.\.`)
 	// namesAFile matches an option that is given a file or a tool, by the words that such options have in their names.
 	namesAFile = regexp.MustCompile(`(?:^|[\s{(,=_-])(?:load|l|(?:files?|filenames?|paths?|dirs?|plugins?|libs|toolkit|exec|cmd|` +
@@ -169,7 +169,7 @@ func vetLibraries(stage pipeline.Stage) ([]string, error) {
 	}
 	var libraries []string
 	for _, name := range names {
-		if library := libraryFolder + "lib" + name + ".so"; !slices.Contains(libraries, library) {
+		if library := libraryDirectory + "lib" + name + ".so"; !slices.Contains(libraries, library) {
 			libraries = append(libraries, library)
 		}
 	}
@@ -185,7 +185,8 @@ func vetPass(pass pipeline.Pass) error {
 		return fmt.Errorf("refused %q, which is not the name of a pass",
 			clip(strings.Join(append(slices.Clone(pass.Anchors), pass.Name), " ")))
 	case startsATool.MatchString(text):
-		return fmt.Errorf("refused %s, which starts another tool or writes outside the private folder", clip(startsATool.FindString(text)))
+		return fmt.Errorf("refused %s, which starts another tool or writes outside the private directory",
+			clip(startsATool.FindString(text)))
 	case aPath.MatchString(text) || namesAFile.MatchString(text):
 		return fmt.Errorf("refused the option %s, which names a file or a tool", clip(pass.String()))
 	}

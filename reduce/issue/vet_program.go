@@ -95,14 +95,14 @@ func forbiddenToCompile(m *mlirtext.Module) string {
 }
 
 var (
-	// leavesFolder matches a path that does not stay in the private folder, also after a key, as in out=/x.
-	leavesFolder = regexp.MustCompile(`(?:^|[\s=@,:;])(?:/[^/\s]|~/)|^//+\w|(?:^|[\s=@,:;/])\.\.(?:/|$)`)
+	// leavesDirectory matches a path that does not stay in the private directory, also after a key, as in out=/x.
+	leavesDirectory = regexp.MustCompile(`(?:^|[\s=@,:;])(?:/[^/\s]|~/)|^//+\w|(?:^|[\s=@,:;/])\.\.(?:/|$)`)
 	// textAttribute matches the names under which a string is known to be data or a name. A tool may take any other for a file.
 	textAttribute = regexp.MustCompile(`^(value|msg|message|format|stringLiteral|include|llvm\.ident|llvm\.commandline|(\w+\.)?\w+_name)$`)
 	debugInfo     = regexp.MustCompile(`^(loc\(|#llvm\.di_)`)
 )
 
-// pathIn returns a string among an op's attributes and types that could lead a tool out of its folder, or "".
+// pathIn returns a string among an op's attributes and types that could lead a tool out of its directory, or "".
 func pathIn(op *mlirtext.Op) (path string) {
 	var known []string
 	for _, attr := range slices.Concat(op.Properties, op.Attributes) {
@@ -120,7 +120,7 @@ func pathIn(op *mlirtext.Op) (path string) {
 			continue
 		}
 		source.Rewrite(text, func(kind source.Kind, part string) string {
-			if content := mlirtext.Unquote(part); kind == source.String && leavesFolder.MatchString(content) {
+			if content := mlirtext.Unquote(part); kind == source.String && leavesDirectory.MatchString(content) {
 				path = content
 			}
 			return ""

@@ -37,7 +37,8 @@ func (j Inspector) Diagnose(ctx context.Context, s setup.Setup) (setup.Attempt, 
 		return a, err
 	}
 	config := differential.Config{
-		Pool: o.Pool, Commands: pipeline.Pair{Baseline: command}, Timeout: o.Timeout, Opt: s.Toolchain.Opt, Release: s.Toolchain.Release,
+		Pool: o.Pool, Commands: pipeline.Pair{Baseline: command}, Compiler: s.Compiler,
+		Timeout: o.Timeout, Opt: s.Toolchain.Opt, Release: s.Toolchain.Release,
 	}
 	evidence, err := differential.Inspect(ctx, config, s.Program.Text)
 	if stuck {

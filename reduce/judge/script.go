@@ -22,7 +22,7 @@ const (
 	AcceptsEmptyModule verdict.Remark = "The test script also accepts an empty module, so it may not be testing what you mean it to."
 	ScriptMayBeSlow    verdict.Remark = "If the script is only slow, raise --timeout."
 	HowScriptsAreRun   verdict.Remark = "The script must exit with 0 for an interesting file. " +
-		"It runs in a private folder, with the file as its last argument."
+		"It runs in a private directory, with the file as its last argument."
 )
 
 func (j Judge) byScript(ctx context.Context, s setup.Setup) (setup.Attempt, error) {

@@ -1,9 +1,9 @@
 // Package outfile has the one rule for writing over a file or deleting it. That is done only to
 //
 //   - a file that the user has named as an output, and that the command does not read: [Plan.Named]; or
-//   - one that we can show we wrote, and that nobody has edited since: [Plan.Unnamed] and [Folder].
+//   - one that we can show we wrote, and that nobody has edited since: [Plan.Unnamed] and [Directory].
 //
-// The proof is a digest of what was written. A lone file carries it in an extended attribute, and a folder of
+// The proof is a digest of what was written. A lone file carries it in an extended attribute, and a directory of
 // results, which may be copied between machines, in a list of its own.
 //
 // It is no library API, and may change.

@@ -17,7 +17,7 @@ func writeAsUser(t *testing.T, path string) {
 	require.NoError(t, os.WriteFile(path, []byte("mine"), 0o600))
 }
 
-// contents returns the text of each file below the working folder that is not hidden.
+// contents returns the text of each file below the working directory that is not hidden.
 func contents(t *testing.T) map[string]string {
 	t.Helper()
 	texts := map[string]string{}
@@ -68,29 +68,29 @@ func TestAMadeUpNameReplacesOnlyOurOwnFile(t *testing.T) {
 	assert.Equal(t, map[string]string{"a.mlir": "mine", "a.2.mlir": "fourth"}, contents(t))
 }
 
-func TestAFolderSetsAsideWhatIsNotOurs(t *testing.T) {
+func TestADirectorySetsAsideWhatIsNotOurs(t *testing.T) {
 	t.Chdir(t.TempDir())
-	folder := outfile.Folder{Dir: "."}
-	require.NoError(t, folder.Write("report.md", "first"))
-	require.NoError(t, folder.Write("report.md", "second"))
+	directory := outfile.Directory{Dir: "."}
+	require.NoError(t, directory.Write("report.md", "first"))
+	require.NoError(t, directory.Write("report.md", "second"))
 	assert.Equal(t, map[string]string{"report.md": "second"}, contents(t))
 	for range 2 {
 		writeAsUser(t, "report.md")
-		require.NoError(t, folder.Write("report.md", "third"))
+		require.NoError(t, directory.Write("report.md", "third"))
 	}
 	assert.Equal(t, map[string]string{"report.md": "third", "report.kept.md": "mine", "report.kept-2.md": "mine"}, contents(t))
 }
 
-func TestClearingAFolderLeavesWhatIsNotOurs(t *testing.T) {
+func TestClearingADirectoryLeavesWhatIsNotOurs(t *testing.T) {
 	t.Chdir(t.TempDir())
-	folder := outfile.Folder{Dir: "."}
+	directory := outfile.Directory{Dir: "."}
 	for _, name := range []string{"ours", "edited", "whole/a", "whole/b", "gone/a"} {
-		require.NoError(t, folder.Write(name, "ours"))
+		require.NoError(t, directory.Write(name, "ours"))
 	}
 	for _, name := range []string{"edited", "whole/a", "added"} {
 		writeAsUser(t, name)
 	}
-	require.NoError(t, folder.Clear())
+	require.NoError(t, directory.Clear())
 	assert.Equal(t, map[string]string{"edited": "mine", "added": "mine", "whole/a": "mine", "whole/b": "ours"}, contents(t))
 	assert.NoDirExists(t, "gone")
 }

@@ -79,16 +79,16 @@ func resolved(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	// Split and not Dir, which would take link/.. for the folder that holds the link.
-	folder, name := filepath.Split(path)
+	// Split and not Dir, which would take link/.. for the directory that holds the link.
+	directory, name := filepath.Split(path)
 	if !filepath.IsAbs(path) {
 		here, _ := os.Getwd()
-		folder = here + string(filepath.Separator) + folder
+		directory = here + string(filepath.Separator) + directory
 	}
-	if target, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = target
+	if target, err := filepath.EvalSymlinks(directory); err == nil {
+		directory = target
 	}
-	return filepath.Join(folder, name)
+	return filepath.Join(directory, name)
 }
 
 // withInfix returns a.INFIX.b for a.b.

@@ -44,7 +44,7 @@ func Writable(path string) error {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && info.IsDir():
-		return fmt.Errorf("cannot write %s: it is a folder", path)
+		return fmt.Errorf("cannot write %s: it is a directory", path)
 	case err == nil && !info.Mode().IsRegular():
 		return nil
 	}

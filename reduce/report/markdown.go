@@ -99,8 +99,8 @@ func (w *issueWriter) commands() {
 		w.addf("The commands are too long for an issue, and have to be attached.")
 		return
 	}
-	if strings.Contains(w.Baseline.Portable+" "+w.Variant.Portable, localpath.LibraryFolder) {
-		w.addf("`$MLIR_LIB` is the `lib` folder of the build.")
+	if strings.Contains(w.Baseline.Portable+" "+w.Variant.Portable, localpath.LibraryDirectory) {
+		w.addf("`$MLIR_LIB` is the `lib` directory of the build.")
 	}
 	if side, alone := w.OneCommand(); alone {
 		columns := w.Columns()

@@ -73,11 +73,10 @@ func (w *issueWriter) function() {
 		w.addf("Its arguments:")
 		w.output(strings.Join(h.Inputs, "\n") + "\n")
 	}
-	asPlace := strings.NewReplacer("baseline", "in the baseline", "variant", "in the variant", "MLIR", "on MLIR")
 	columns := w.Columns()
 	for i, column := range columns {
 		if column.Output != "" && w.HasOutputs() {
-			w.addf("Its results, %s:", asPlace.Replace(column.Heading))
+			w.addf("Its results %s:", column.Phrase)
 			w.output(excerpt(column.Output, columns[len(columns)-1-i].Output))
 		}
 	}

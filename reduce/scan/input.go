@@ -77,7 +77,7 @@ func (s *scanner) stillStands(in campaign.Input, stored state) bool {
 	case stored.RanOutOf > 0 && len(stored.Unfinished) == 0: // an older state does not say how far it got
 		return false
 	case stored.Reads == nil:
-		return !s.reads.NewerThan(s.store.FolderOf(in).Path(stateFile))
+		return !s.reads.NewerThan(s.store.DirectoryOf(in).Path(stateFile))
 	}
 	return !s.store.Changed(stored.Reads)
 }

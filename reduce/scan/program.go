@@ -106,7 +106,7 @@ func (e *Entry) dismiss(suspects []Finding) {
 	}
 }
 
-// confirm judges a suspect as the command check does, and writes its folder if it shows a bug.
+// confirm judges a suspect as the command check does, and writes its directory if it shows a bug.
 func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 	trial := suspect.Trials[0]
 	if p.knows(trial, suspect) {
@@ -127,7 +127,7 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 		p.dismissed = append(p.dismissed, f)
 		return nil
 	}
-	f.Folder = filepath.Join(p.input.Folder, p.folderFor(f))
+	f.Directory = filepath.Join(p.input.Directory, p.directoryFor(f))
 	c := campaign.Case{Version: campaign.CaseVersion, Release: p.toolchain.Release, Flags: []string{f.Flag}, Seed: p.Seed}
 	build := p.store.BuildOf(ctx, p.Options.Pool, p.toolchain.Opt)
 	c.Seen = campaign.Seen{Kind: f.Verdict, Build: build}
@@ -146,7 +146,7 @@ func (p *program) confirm(ctx context.Context, suspect screen.Suspect) error {
 func (p *program) knows(trial screen.Trial, suspect screen.Suspect) bool {
 	flag, program := trial.String(), digestOf(suspect)
 	return slices.ContainsFunc(slices.Concat(p.earlier, p.findings, p.dismissed), func(f Finding) bool {
-		showsOption := trial.Guessed && f.Folder != "" && passAndOptionNames(f.Flag) == passAndOptionNames(flag)
+		showsOption := trial.Guessed && f.Directory != "" && passAndOptionNames(f.Flag) == passAndOptionNames(flag)
 		return f.Line == p.line() && f.Program == program && (f.Flag == flag || showsOption)
 	})
 }
@@ -168,8 +168,8 @@ func (p *program) line() int {
 	return 1 + len(p.text) - len(strings.TrimLeft(p.text, "\n"))
 }
 
-// folderFor names a finding by its pass and by as much of its place as tells it from the input's others.
-func (p *program) folderFor(f Finding) string {
+// directoryFor names a finding by its pass and by as much of its place as tells it from the input's others.
+func (p *program) directoryFor(f Finding) string {
 	name := strings.TrimLeft(f.Flag, "-")
 	if p.isPart {
 		name += fmt.Sprint(".line-", f.Line)
@@ -179,7 +179,7 @@ func (p *program) folderFor(f Finding) string {
 	}
 	// Functions of different modules may share a name.
 	taken := slices.Concat(p.earlier, p.findings)
-	for slices.ContainsFunc(taken, func(other Finding) bool { return filepath.Base(other.Folder) == fileName(name) }) {
+	for slices.ContainsFunc(taken, func(other Finding) bool { return filepath.Base(other.Directory) == fileName(name) }) {
 		name += ".again"
 	}
 	return fileName(name)

@@ -1,7 +1,7 @@
-// Package scan tries programs against many passes, and writes a finding folder for each failure.
+// Package scan tries programs against many passes, and writes a finding directory for each failure.
 //
 // A fast screen names the suspects, and only what [finding.Run] then reproduces is written. All that a scan
-// knows lies in its output folder, so the same code serves a first run, a resumed one and a shard.
+// knows lies in its output directory, so the same code serves a first run, a resumed one and a shard.
 //
 // It is no library API, and may change.
 package scan
@@ -28,7 +28,7 @@ type Shard = campaign.Shard
 
 // Config says what to scan, and how.
 type Config struct {
-	// Paths are programs, finding folders, and folders that hold any of these.
+	// Paths are programs, finding directories, and directories that hold any of these.
 	Paths []string
 	Dir   string // for the findings
 
@@ -80,7 +80,7 @@ type Entry struct {
 	Functions Functions `json:"functions"`
 	Findings  []Finding `json:"findings"`
 	// Cleared are the suspects in which the exact commands showed no bug, and
-	// Inconclusive those that they could not check. Neither has a folder.
+	// Inconclusive those that they could not check. Neither has a directory.
 	Cleared      []Finding `json:"cleared,omitempty"`
 	Inconclusive []Finding `json:"inconclusive,omitempty"`
 	// RanOutOf is the budget in seconds, if it was not enough.
@@ -112,10 +112,10 @@ type Unfinished struct {
 
 // Finding is the verdict on one program with one pass.
 type Finding struct {
-	Folder  string       `json:"folder,omitempty"` // within the output folder
-	Flag    string       `json:"flag"`
-	Verdict verdict.Kind `json:"verdict"`
-	Reason  string       `json:"reason,omitempty"`
+	Directory string       `json:"folder,omitempty"` // within the output directory
+	Flag      string       `json:"flag"`
+	Verdict   verdict.Kind `json:"verdict"`
+	Reason    string       `json:"reason,omitempty"`
 	// Line is where the program starts in the input, and Function is set if only that one was run.
 	Line     int    `json:"line"`
 	Function string `json:"function,omitempty"`
@@ -156,7 +156,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	if s.store, err = openStore(outfile.Folder{Dir: config.Dir, SetAside: config.SetAside}, inputs); err != nil {
+	if s.store, err = openStore(outfile.Directory{Dir: config.Dir, SetAside: config.SetAside}, inputs); err != nil {
 		return Summary{}, err
 	}
 	s.reads = s.store.ReadsOf(ctx, task.Request{Flags: slices.Concat(config.Flags...)}, s.Options)

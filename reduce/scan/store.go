@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// markerFile is empty, and says that its folder holds the results of a scan.
+	// markerFile is empty, and says that its directory holds the results of a scan.
 	markerFile = ".mlir-reduce-diff-scan"
 	// stateFile is written last, so an input without one is unfinished.
 	stateFile    = "state.json"
@@ -30,27 +30,27 @@ type state struct {
 	Entry
 }
 
-// store has a folder for each input, with a state and a folder for each finding.
+// store has a directory for each input, with a state and a directory for each finding.
 type store struct{ campaign.Store }
 
-func openStore(folder outfile.Folder, inputs []campaign.Input) (store, error) {
-	s := store{campaign.NewStore(folder)}
+func openStore(directory outfile.Directory, inputs []campaign.Input) (store, error) {
+	s := store{campaign.NewStore(directory)}
 	claim := campaign.Claim{Command: "scan", Marker: markerFile, Versions: map[string]int{}}
 	for _, in := range inputs {
-		claim.Names = append(claim.Names, in.Folder)
-		claim.Versions[s.FolderOf(in).Path(stateFile)] = stateVersion
+		claim.Names = append(claim.Names, in.Directory)
+		claim.Versions[s.DirectoryOf(in).Path(stateFile)] = stateVersion
 	}
 	return s, s.Open(claim)
 }
 
 // load returns the state of a finished input. One that is damaged, or has lost a finding, counts as none.
 func (s store) load(in campaign.Input) (stored state, ok bool) {
-	if campaign.ReadJSON(s.FolderOf(in).Path(stateFile), &stored) != nil || stored.Version != stateVersion || stored.Name != in.Name {
+	if campaign.ReadJSON(s.DirectoryOf(in).Path(stateFile), &stored) != nil || stored.Version != stateVersion || stored.Name != in.Name {
 		return stored, false
 	}
 	for _, f := range stored.Findings {
-		folder := s.Path(f.Folder)
-		if !outfile.Exists(filepath.Join(folder, campaign.CaseFile)) || !outfile.Exists(filepath.Join(folder, campaign.CaseProgram)) {
+		directory := s.Path(f.Directory)
+		if !outfile.Exists(filepath.Join(directory, campaign.CaseFile)) || !outfile.Exists(filepath.Join(directory, campaign.CaseProgram)) {
 			return stored, false
 		}
 	}
@@ -62,37 +62,37 @@ func (s store) load(in campaign.Input) (stored state, ok bool) {
 
 // begin marks an input as unfinished, and clears the findings of an earlier run. Those that the user has made or edited stay.
 func (s store) begin(in campaign.Input) error {
-	folder := s.FolderOf(in)
-	if err := adoptOlder(folder); err != nil {
+	directory := s.DirectoryOf(in)
+	if err := adoptOlder(directory); err != nil {
 		return err
 	}
-	if err := folder.Remove(stateFile); err != nil {
+	if err := directory.Remove(stateFile); err != nil {
 		return err
 	}
-	return folder.Clear()
+	return directory.Clear()
 }
 
-// adoptOlder takes over the JSON files of a folder from before there were ledgers.
+// adoptOlder takes over the JSON files of a directory from before there were ledgers.
 // There is no proof for its programs, so its findings stay.
-func adoptOlder(folder outfile.Folder) error {
+func adoptOlder(directory outfile.Directory) error {
 	var older state
-	isOlder := !folder.HasLedger() && campaign.ReadJSON(folder.Path(stateFile), &older) == nil
+	isOlder := !directory.HasLedger() && campaign.ReadJSON(directory.Path(stateFile), &older) == nil
 	if !isOlder {
 		return nil
 	}
-	err := folder.Adopt(stateFile, campaign.DigestAsWritten(older))
+	err := directory.Adopt(stateFile, campaign.DigestAsWritten(older))
 	for _, f := range older.Findings {
 		var described describedCase
-		name := filepath.Join(filepath.Base(f.Folder), campaign.CaseFile)
-		if campaign.ReadJSON(folder.Path(name), &described) == nil {
-			err = errors.Join(err, folder.Adopt(name, campaign.DigestAsWritten(described)))
+		name := filepath.Join(filepath.Base(f.Directory), campaign.CaseFile)
+		if campaign.ReadJSON(directory.Path(name), &described) == nil {
+			err = errors.Join(err, directory.Adopt(name, campaign.DigestAsWritten(described)))
 		}
 	}
 	return err
 }
 
 func (s store) finish(in campaign.Input, done state) error {
-	return campaign.WriteJSON(s.FolderOf(in), stateFile, done)
+	return campaign.WriteJSON(s.DirectoryOf(in), stateFile, done)
 }
 
 // describedCase is a case.json with what a person wants to know of it.
@@ -104,11 +104,11 @@ type describedCase struct {
 }
 
 func (s store) writeFinding(in campaign.Input, f Finding, c campaign.Case, source, program string) error {
-	folder, name := s.FolderOf(in), filepath.Base(f.Folder)
-	if err := folder.Write(filepath.Join(name, campaign.CaseProgram), program); err != nil {
+	directory, name := s.DirectoryOf(in), filepath.Base(f.Directory)
+	if err := directory.Write(filepath.Join(name, campaign.CaseProgram), program); err != nil {
 		return err
 	}
-	return campaign.WriteJSON(folder, filepath.Join(name, campaign.CaseFile), describedCase{c, source, f.Line, f.Function})
+	return campaign.WriteJSON(directory, filepath.Join(name, campaign.CaseFile), describedCase{c, source, f.Line, f.Function})
 }
 
 var unfitForName = regexp.MustCompile(`[^a-z0-9_.=-]+|^\.`)

@@ -18,8 +18,8 @@ func TestASuspectThatCouldNotBeCheckedIsNotCleared(t *testing.T) {
 	assert.Equal(t, suspects[:1], entry.Cleared)
 	assert.Equal(t, suspects[1:], entry.Inconclusive)
 
-	in := campaign.Input{Name: "a", Folder: "a"}
-	s, err := openStore(outfile.Folder{Dir: t.TempDir()}, []campaign.Input{in})
+	in := campaign.Input{Name: "a", Directory: "a"}
+	s, err := openStore(outfile.Directory{Dir: t.TempDir()}, []campaign.Input{in})
 	require.NoError(t, err)
 	require.NoError(t, s.begin(in))
 	for _, written := range []Entry{entry, {Name: "a", Programs: 1, Cleared: suspects}} {
@@ -32,12 +32,12 @@ func TestASuspectThatCouldNotBeCheckedIsNotCleared(t *testing.T) {
 
 func TestAReleasedStateLoadsWhole(t *testing.T) {
 	const released = "../../cmd/mlir-reduce-diff/testdata/released-3226c4c/scanned"
-	s := store{campaign.NewStore(outfile.Folder{Dir: released})}
+	s := store{campaign.NewStore(outfile.Directory{Dir: released})}
 	for name, findings := range map[string]int{"count.mlir": 1, "dead.mlir": 1, "negate.mlir": 0} {
-		in := campaign.Input{Name: name, Folder: name}
+		in := campaign.Input{Name: name, Directory: name}
 		stored, ok := s.load(in)
 		require.True(t, ok, name)
 		assert.Len(t, stored.Findings, findings)
-		assert.Equal(t, outfile.DigestAt(s.FolderOf(in).Path(stateFile)), campaign.DigestAsWritten(stored), name)
+		assert.Equal(t, outfile.DigestAt(s.DirectoryOf(in).Path(stateFile)), campaign.DigestAsWritten(stored), name)
 	}
 }

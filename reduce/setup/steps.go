@@ -25,7 +25,8 @@ func (l *level) suspectSteps(ctx context.Context, whole Attempt) setups {
 	}
 	runner, _ := whole.Commands.Variant.Runner()
 	config := differential.Config{
-		Pool: l.Options.Pool, Timeout: l.Options.Timeout, Tolerance: l.Tolerance, Release: l.Toolchain.Release, Entry: runner.Entry(),
+		Pool: l.Options.Pool, Timeout: l.Options.Timeout, Tolerance: l.Tolerance, Compiler: l.Compiler,
+		Release: l.Toolchain.Release, Entry: runner.Entry(),
 	}
 	steps, err := differential.ScreenSteps(ctx, config, whole.Program.Generic, pairs)
 	if err != nil {

@@ -18,7 +18,8 @@ import (
 	"mlir-reduce-diff/reduce/task"
 )
 
-var errNoToolchain = errors.New("no MLIR toolchain was found: name an install prefix or build folder with --mlir, or put mlir-opt on PATH")
+var errNoToolchain = errors.New("no MLIR toolchain was found: " +
+	"name an install prefix or build directory with --mlir, or put mlir-opt on PATH")
 
 // hasNoTools reports whether a request's commands are left to find their tools by themselves.
 func (s Search) hasNoTools(request task.Request) bool {

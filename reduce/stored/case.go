@@ -11,7 +11,7 @@ import (
 	"mlir-reduce-diff/reduce/internal/campaign"
 )
 
-// ReadCase reads a folder with a case.json.
+// ReadCase reads a directory with a case.json.
 func ReadCase(dir string) (f Finding, err error) {
 	if f.Case, err = campaign.ReadCase(dir); err != nil {
 		return f, err

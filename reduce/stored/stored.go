@@ -1,4 +1,4 @@
-// Package stored reads a finding from its folder, as a fuzzer, a scan or a triage has left it, and tries it on any build.
+// Package stored reads a finding from its directory, as a fuzzer, a scan or a triage has left it, and tries it on any build.
 // It is no library API, and may change.
 package stored
 
@@ -26,13 +26,13 @@ type Finding struct {
 	campaign.Case
 	// Request shows it. Its commands are on no toolchain yet.
 	Request task.Request
-	// Result is nil unless the folder is a triage's.
+	// Result is nil unless the directory is a triage's.
 	Result *finding.Result
-	// Files are those of the folder that were read.
+	// Files are those of the directory that were read.
 	Files []string
 }
 
-// Read reads a folder with a case.json, or one that triage has written for a finding. Trust is for a report in that.
+// Read reads a directory with a case.json, or one that triage has written for a finding. Trust is for a report in that.
 func Read(dir string, trust bool) (Finding, error) {
 	switch {
 	case outfile.Exists(filepath.Join(dir, campaign.CaseFile)):
@@ -40,7 +40,7 @@ func Read(dir string, trust bool) (Finding, error) {
 	case outfile.Exists(filepath.Join(dir, campaign.ResultFile)):
 		return readTriaged(dir, trust)
 	}
-	return Finding{}, fmt.Errorf("%s is a folder with neither a %s nor a %s; for many findings use triage",
+	return Finding{}, fmt.Errorf("%s is a directory with neither a %s nor a %s; for many findings use triage",
 		dir, campaign.CaseFile, campaign.ResultFile)
 }
 
@@ -104,7 +104,7 @@ func Retested(was *finding.Result, now finding.Result) finding.Result {
 }
 
 // Shows reports whether a bug that some build shows on the finding's request is the finding's own, as far as can be told.
-// That takes an explanation of both, so a folder that has none is run on its own release, if that is installed.
+// That takes an explanation of both, so a directory that has none is run on its own release, if that is installed.
 func (f Finding) Shows(ctx context.Context, options task.Options, now finding.Result) (bool, error) {
 	if f.Result != nil {
 		return samebug.OnTwoBuilds(f.Result, &now), nil

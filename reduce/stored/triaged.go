@@ -14,9 +14,9 @@ import (
 	"mlir-reduce-diff/reduce/task"
 )
 
-// This file reads the folder that triage writes for a finding.
+// This file reads the directory that triage writes for a finding.
 
-// ReadResult reads the result.json in a folder.
+// ReadResult reads the result.json in a directory.
 func ReadResult(dir string) (*finding.Result, error) {
 	path := filepath.Join(dir, campaign.ResultFile)
 	text, err := campaign.ReadText(path)

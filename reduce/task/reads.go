@@ -13,7 +13,7 @@ import (
 // This file says what a job reads besides its program: for its confinement,
 // for the keys of stored results, and so that no output replaces it.
 
-// Files returns the files and folders that the request's flags, commands, script and inputs name, in any of its readings.
+// Files returns the files and directories that the request's flags, commands, script and inputs name, in any of its readings.
 func (r Request) Files() (files []string) {
 	words := slices.Concat(r.Baseline.Arguments(), r.Variant.Arguments())
 	for _, flag := range r.Flags {

@@ -7,7 +7,7 @@ import (
 	"mlir-reduce-diff/reduce/internal/irdiff"
 )
 
-// How much of a text the page shows. The whole is in the finding's folder.
+// How much of a text the page shows. The whole is in the finding's directory.
 const (
 	mostLines     = 200
 	mostLineBytes = 2000

@@ -146,17 +146,17 @@ func (j *job) work(ctx context.Context) error {
 
 // reduce takes a request through all steps, and makes that the job's result.
 func (j *job) reduce(ctx context.Context, request task.Request, options task.Options) error {
-	folder := j.store.FolderOf(j.Input)
+	directory := j.store.DirectoryOf(j.Input)
 	options.File = programFile
 	options.Thorough = true // it writes a report
-	options.Save = func(program string) error { return folder.Write(programFile, program) }
+	options.Save = func(program string) error { return directory.Write(programFile, program) }
 	result, err := finding.Run(ctx, request, options, task.Reducing, task.Explaining)
 	j.noteTime(result)
 	if result.Stats != nil {
 		result.Stats.Stages = nil // they are the pool's, which all findings share
 	}
 	if other := result.OtherBug; other != nil && err == nil {
-		other.File, err = otherFile, folder.Write(otherFile, other.Program)
+		other.File, err = otherFile, directory.Write(otherFile, other.Program)
 	}
 	if err == nil || result.After != nil {
 		j.result, j.Build = &result, j.buildOf(ctx, result)

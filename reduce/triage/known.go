@@ -24,7 +24,7 @@ func readEarlier(dirs []string) (triages []earlierTriage, err error) {
 	for _, dir := range dirs {
 		findings, err := findingsIn(dir)
 		if err != nil {
-			return nil, fmt.Errorf("--known needs the output folder of a triage: %w", err)
+			return nil, fmt.Errorf("--known needs the output directory of a triage: %w", err)
 		}
 		triages = append(triages, earlierTriage{dir, samebug.Groups(findings)})
 	}
@@ -48,8 +48,8 @@ func findingsIn(dir string) (findings []samebug.Finding, err error) {
 		if entry.OpsAfter == 0 || entry.Status == Fixed {
 			continue
 		}
-		// Users delete the folder of a finding to have it done again.
-		result, err := stored.ReadResult(filepath.Join(dir, filepath.Base(entry.Folder)))
+		// Users delete the directory of a finding to have it done again.
+		result, err := stored.ReadResult(filepath.Join(dir, filepath.Base(entry.Directory)))
 		if err == nil {
 			findings = append(findings, samebug.Finding{Name: entry.Name, Result: result})
 		} else if !errors.Is(err, fs.ErrNotExist) {

@@ -8,12 +8,12 @@ import (
 	"mlir-reduce-diff/reduce/outfile"
 )
 
-// Folders from before there were ledgers have other proof of what we wrote. A file without any is kept like a user's.
+// Directories from before there were ledgers have other proof of what we wrote. A file without any is kept like a user's.
 
 func (s store) adoptOlderFinding(in campaign.Input) error {
-	folder := s.FolderOf(in)
+	directory := s.DirectoryOf(in)
 	stored, _ := s.load(in)
-	if folder.HasLedger() || stored.Fingerprint == "" {
+	if directory.HasLedger() || stored.Fingerprint == "" {
 		return nil
 	}
 	digests := map[string]outfile.Digest{stateFile: campaign.DigestAsWritten(stored.state)}
@@ -26,7 +26,7 @@ func (s store) adoptOlderFinding(in campaign.Input) error {
 	maps.Copy(digests, stored.Digests)
 	var err error
 	for name, digest := range digests {
-		err = errors.Join(err, folder.Adopt(name, digest))
+		err = errors.Join(err, directory.Adopt(name, digest))
 	}
 	return err
 }

@@ -20,7 +20,7 @@ var pageText string
 
 var pageTemplate = template.Must(template.New(pageFile).Funcs(template.FuncMap{
 	"shown": func(text string) string { return strings.Join(shownLines(text), "\n") },
-	"link":  func(folder, file string) string { return "./" + url.PathEscape(folder) + "/" + file },
+	"link":  func(directory, file string) string { return "./" + url.PathEscape(directory) + "/" + file },
 	"words": func(kind verdict.Kind) string { return kind.Meaning().Words },
 	"count": func(n int, noun string) string {
 		if n != 1 {
@@ -41,16 +41,16 @@ type page struct {
 // groupView shows a group by its smallest member.
 type groupView struct {
 	Group
-	Number  int
-	Open    bool
-	Members []Entry         // smallest first
-	Result  *finding.Result // nil if no toolchain at hand has the bug
-	Tests   []string        // the files of the smallest member
-	Folder  string
-	Outputs []outputView
-	Change  []irdiff.Line
-	Changer string // what makes the change
-	Plot    plot
+	Number    int
+	Open      bool
+	Members   []Entry         // smallest first
+	Result    *finding.Result // nil if no toolchain at hand has the bug
+	Tests     []string        // the files of the smallest member
+	Directory string
+	Outputs   []outputView
+	Change    []irdiff.Line
+	Changer   string // what makes the change
+	Plot      plot
 }
 
 type outputView struct {
@@ -59,7 +59,7 @@ type outputView struct {
 	Spans []span
 }
 
-func writePage(folder outfile.Folder, summary Summary, groups []group) error {
+func writePage(directory outfile.Directory, summary Summary, groups []group) error {
 	p := page{Findings: len(summary.Findings) + len(summary.Left), AllGroups: len(groups), Left: summary.Left}
 	grouped := map[string]bool{}
 	for _, g := range groups {
@@ -82,7 +82,7 @@ func writePage(folder outfile.Folder, summary Summary, groups []group) error {
 		view := viewOf(g)
 		view.Number = i + 1
 		for _, name := range []string{irTestFile, runTestFile} {
-			if outfile.Exists(folder.Path(filepath.Join(view.Folder, name))) {
+			if outfile.Exists(directory.Path(filepath.Join(view.Directory, name))) {
 				view.Tests = append(view.Tests, name)
 			}
 		}
@@ -100,11 +100,11 @@ func writePage(folder outfile.Folder, summary Summary, groups []group) error {
 	if err := pageTemplate.Execute(&text, p); err != nil {
 		return err
 	}
-	return folder.Write(pageFile, text.String())
+	return directory.Write(pageFile, text.String())
 }
 
 func viewOf(g group) groupView {
-	view := groupView{Group: g.Group, Folder: g.members[0].Folder}
+	view := groupView{Group: g.Group, Directory: g.members[0].Directory}
 	for _, member := range g.members {
 		view.Members = append(view.Members, member.entry())
 	}

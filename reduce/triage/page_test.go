@@ -34,7 +34,7 @@ func foldOf(flag, op string) *finding.Result {
 }
 
 func recordOf(name string, result *finding.Result) record {
-	return record{Input: campaign.Input{Name: name, Folder: name}, result: result}
+	return record{Input: campaign.Input{Name: name, Directory: name}, result: result}
 }
 
 func differingWords(spans []span) (words []string) {
@@ -96,7 +96,7 @@ func TestPageInChromium(t *testing.T) {
 	}
 	groups := groupRecords(records, nil)
 	path := filepath.Join(t.TempDir(), pageFile)
-	require.NoError(t, writePage(outfile.Folder{Dir: filepath.Dir(path)}, summarize(records, groups, []string{markup}), groups))
+	require.NoError(t, writePage(outfile.Directory{Dir: filepath.Dir(path)}, summarize(records, groups, []string{markup}), groups))
 
 	document := inChromium(t, path, `
 		const shown = selector => Array.from(document.querySelectorAll(selector)).filter(e => e.checkVisibility());

@@ -98,7 +98,7 @@ func (j *job) compareWithCase(ctx context.Context, request task.Request, options
 		if !machineFault(err) {
 			err = nil // that release cannot tell
 		}
-		return errors.Join(err, ctx.Err(), j.store.FolderOf(j.Input).Clear())
+		return errors.Join(err, ctx.Err(), j.store.DirectoryOf(j.Input).Clear())
 	}
 	now, err := j.verdictKnowing(ctx, witness.result.NeedsAssertions(), request, options)
 	j.record = witness.record

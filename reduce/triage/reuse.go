@@ -27,7 +27,7 @@ func (j *job) satisfiedBy(ctx context.Context, earlier record) bool {
 	if earlier.result != nil && strings.Contains(earlier.result.Reason, "No space left on device") {
 		return false
 	}
-	return !j.store.ReadsOf(ctx, j.Shared, j.Options).NewerThan(j.store.FolderOf(j.Input).Path(stateFile))
+	return !j.store.ReadsOf(ctx, j.Shared, j.Options).NewerThan(j.store.DirectoryOf(j.Input).Path(stateFile))
 }
 
 // chosenTools are those that the user has named. Toolchains that were merely

@@ -13,14 +13,14 @@ import (
 	"mlir-reduce-diff/reduce/stored"
 )
 
-// The files of the output folder.
+// The files of the output directory.
 const (
 	markerFile  = campaign.TriageMarker
 	summaryFile = "summary.json"
 	pageFile    = "index.html"
 )
 
-// The files of one finding's folder.
+// The files of one finding's directory.
 const (
 	programFile = campaign.ReducedFile
 	otherFile   = "other.mlir" // another bug that the reduction came upon
@@ -80,19 +80,19 @@ func (r record) fixed() bool { return r.Retest != nil && r.Retest.Fixed }
 // size returns that of the result's program.
 func (r record) size() setup.Size { return *cmp.Or(r.result.After, &r.result.Before) }
 
-// store has a folder for each finding, and the files that sum them up.
+// store has a directory for each finding, and the files that sum them up.
 type store struct{ campaign.Store }
 
-func openStore(folder outfile.Folder, inputs []campaign.Input) (store, error) {
-	s := store{campaign.NewStore(folder)}
+func openStore(directory outfile.Directory, inputs []campaign.Input) (store, error) {
+	s := store{campaign.NewStore(directory)}
 	claim := campaign.Claim{
 		Command: "triage", Marker: markerFile, Names: []string{summaryFile, pageFile},
 		Versions: map[string]int{s.Path(summaryFile): summaryVersion},
 	}
 	for _, in := range inputs {
-		claim.Names = append(claim.Names, in.Folder)
-		claim.Versions[s.FolderOf(in).Path(stateFile)] = stateVersion
-		claim.Versions[s.FolderOf(in).Path(resultFile)] = finding.ResultVersion
+		claim.Names = append(claim.Names, in.Directory)
+		claim.Versions[s.DirectoryOf(in).Path(stateFile)] = stateVersion
+		claim.Versions[s.DirectoryOf(in).Path(resultFile)] = finding.ResultVersion
 	}
 	if err := s.Open(claim); err != nil {
 		return s, err
@@ -106,21 +106,21 @@ func openStore(folder outfile.Folder, inputs []campaign.Input) (store, error) {
 // load returns the record of a finished input. One whose state or result is damaged counts as none.
 // The program and the report are there to be worked on, so they only have to be there.
 func (s store) load(in campaign.Input) (record, bool) {
-	r, folder := record{Input: in}, s.FolderOf(in)
-	if campaign.ReadJSON(folder.Path(stateFile), &r.state) != nil || r.Version == 0 {
+	r, directory := record{Input: in}, s.DirectoryOf(in)
+	if campaign.ReadJSON(directory.Path(stateFile), &r.state) != nil || r.Version == 0 {
 		return r, false
 	}
-	if r.Digests != nil && r.Digests[resultFile] != outfile.DigestAt(folder.Path(resultFile)) && r.HasResult {
+	if r.Digests != nil && r.Digests[resultFile] != outfile.DigestAt(directory.Path(resultFile)) && r.HasResult {
 		return r, false
 	}
 	if !r.HasResult {
 		return r, r.Error != ""
 	}
 	var err error
-	if r.result, err = stored.ReadResult(folder.Dir); err != nil {
+	if r.result, err = stored.ReadResult(directory.Dir); err != nil {
 		return r, false
 	}
-	return r, !r.hasProgram() || hasText(folder.Path(programFile)) && hasText(folder.Path(reportFile))
+	return r, !r.hasProgram() || hasText(directory.Path(programFile)) && hasText(directory.Path(reportFile))
 }
 
 func hasText(path string) bool {
@@ -133,51 +133,51 @@ func (s store) begin(in campaign.Input) error {
 	if err := s.adoptOlderFinding(in); err != nil {
 		return err
 	}
-	folder := s.FolderOf(in)
-	if err := folder.Remove(stateFile); err != nil {
+	directory := s.DirectoryOf(in)
+	if err := directory.Remove(stateFile); err != nil {
 		return err
 	}
-	return folder.Clear()
+	return directory.Clear()
 }
 
 // finish writes all of a record but a reduced program, which is saved as it shrinks.
 func (s store) finish(r record) error {
-	folder := s.FolderOf(r.Input)
+	directory := s.DirectoryOf(r.Input)
 	if r.hasProgram() && r.result.After == nil {
-		if err := folder.Write(programFile, r.result.Program); err != nil {
+		if err := directory.Write(programFile, r.result.Program); err != nil {
 			return err
 		}
 	}
 	if r.hasProgram() {
-		if err := writeForMaintainers(folder, *r.result); err != nil {
+		if err := writeForMaintainers(directory, *r.result); err != nil {
 			return err
 		}
 	}
 	r.HasResult = r.result != nil
 	if r.HasResult {
-		if err := campaign.WriteJSON(folder, resultFile, *r.result); err != nil {
+		if err := campaign.WriteJSON(directory, resultFile, *r.result); err != nil {
 			return err
 		}
 	}
 	r.Digests = map[string]outfile.Digest{}
 	for _, name := range []string{resultFile, reportFile, programFile} {
-		if folder.Owns(name) {
-			r.Digests[name] = outfile.DigestAt(folder.Path(name))
+		if directory.Owns(name) {
+			r.Digests[name] = outfile.DigestAt(directory.Path(name))
 		}
 	}
 	return s.writeState(r)
 }
 
 func (s store) writeState(r record) error {
-	return campaign.WriteJSON(s.FolderOf(r.Input), stateFile, r.state)
+	return campaign.WriteJSON(s.DirectoryOf(r.Input), stateFile, r.state)
 }
 
 // writeForMaintainers writes the report, and each kind of test that the result allows.
-func writeForMaintainers(folder outfile.Folder, result finding.Result) error {
-	err := folder.Write(reportFile, report.Markdown(result))
+func writeForMaintainers(directory outfile.Directory, result finding.Result) error {
+	err := directory.Write(reportFile, report.Markdown(result))
 	for name, testFor := range map[string]func(finding.Result) (string, error){runTestFile: report.Lit, irTestFile: report.LitIR} {
 		if test, none := testFor(result); none == nil {
-			err = errors.Join(err, folder.Write(name, test))
+			err = errors.Join(err, directory.Write(name, test))
 		}
 	}
 	return err

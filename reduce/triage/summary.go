@@ -53,13 +53,13 @@ type Sighting struct {
 
 // Entry is one finding. It has a verdict, an error, or both.
 type Entry struct {
-	Name    string       `json:"name"`
-	Path    string       `json:"path"`
-	Folder  string       `json:"folder"` // within the output folder
-	Verdict verdict.Kind `json:"verdict,omitempty"`
-	Reason  string       `json:"reason,omitempty"`
-	Error   string       `json:"error,omitempty"`
-	Status  Status       `json:"status,omitempty"`
+	Name      string       `json:"name"`
+	Path      string       `json:"path"`
+	Directory string       `json:"folder"` // within the output directory
+	Verdict   verdict.Kind `json:"verdict,omitempty"`
+	Reason    string       `json:"reason,omitempty"`
+	Error     string       `json:"error,omitempty"`
+	Status    Status       `json:"status,omitempty"`
 
 	Release   int     `json:"release,omitempty"`
 	OpsBefore int     `json:"ops_before,omitempty"`
@@ -69,7 +69,7 @@ type Entry struct {
 }
 
 func (r record) entry() Entry {
-	e := Entry{Name: r.Name, Path: r.Path, Folder: r.Folder, Error: r.Error, OutOfTime: r.RanOutOf > 0}
+	e := Entry{Name: r.Name, Path: r.Path, Directory: r.Directory, Error: r.Error, OutOfTime: r.RanOutOf > 0}
 	if result := r.result; result != nil {
 		e.Verdict = result.Verdict
 		e.Reason = result.Reason

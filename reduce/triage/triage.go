@@ -1,8 +1,8 @@
 // Package triage reduces and explains the findings of a fuzzing campaign, and
 // groups those that are the same bug.
 //
-// All that it knows lies in its output folder, one folder for each finding. A
-// run does the findings that have no folder yet or whose folder is out of date,
+// All that it knows lies in its output directory, one directory for each finding. A
+// run does the findings that have no directory yet or whose directory is out of date,
 // so the same code serves a first run, a resumed one, a shard and the summing up.
 //
 // It is no library API, and may change.
@@ -20,10 +20,10 @@ import (
 
 // Config says what to triage, and how.
 type Config struct {
-	// Paths are programs, bug reports, folders with a case.json, and folders that hold any of these.
+	// Paths are programs, bug reports, directories with a case.json, and directories that hold any of these.
 	Paths []string
 	Dir   string // for the results
-	// Known are the output folders of earlier triages, whose bugs are listed apart.
+	// Known are the output directories of earlier triages, whose bugs are listed apart.
 	Known []string
 
 	// Shared holds the flags or commands for programs and reports. A case.json has its own.
@@ -62,7 +62,7 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	s, err := openStore(outfile.Folder{Dir: config.Dir, SetAside: config.SetAside}, found)
+	s, err := openStore(outfile.Directory{Dir: config.Dir, SetAside: config.SetAside}, found)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -76,8 +76,8 @@ func Run(ctx context.Context, config Config) (Summary, error) {
 	groups := groupRecords(records, earlier)
 	summary := summarize(records, groups, left)
 	if config.Shard.Whole() {
-		if err = campaign.WriteJSON(s.Folder, summaryFile, summary); err == nil {
-			err = writePage(s.Folder, summary, groups)
+		if err = campaign.WriteJSON(s.Directory, summaryFile, summary); err == nil {
+			err = writePage(s.Directory, summary, groups)
 		}
 	}
 	return summary, cmp.Or(err, ctx.Err())

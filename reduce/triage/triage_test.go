@@ -27,7 +27,7 @@ func writeFile(t *testing.T, path, text string) {
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o666))
 }
 
-// configured returns the settings for the findings under "in", in a new working folder and with no toolchain.
+// configured returns the settings for the findings under "in", in a new working directory and with no toolchain.
 func configured(t *testing.T) Config {
 	t.Chdir(t.TempDir())
 	return Config{Paths: []string{"in"}, Dir: "out", Options: task.Options{Pool: toolchain.NewPool(2)}}
@@ -144,7 +144,7 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 	writeFile(t, "in/a.mlir", "module {}")
 	inputs, err := findInputs(config.Paths, config.Dir)
 	require.NoError(t, err)
-	s, err := openStore(outfile.Folder{Dir: config.Dir}, inputs)
+	s, err := openStore(outfile.Directory{Dir: config.Dir}, inputs)
 	require.NoError(t, err)
 	stored := record{Input: inputs[0], state: state{Version: stateVersion}, result: foldOf("-p", "t.a")}
 	for file, damages := range map[string][]string{
@@ -157,11 +157,11 @@ func TestADamagedResultIsDoneAgain(t *testing.T) {
 		reportFile:  {""},
 	} {
 		for _, damage := range damages {
-			writeFile(t, s.FolderOf(stored.Input).Path(programFile), stored.result.Program)
+			writeFile(t, s.DirectoryOf(stored.Input).Path(programFile), stored.result.Program)
 			require.NoError(t, s.finish(stored))
 			_, ok := s.load(stored.Input)
 			require.True(t, ok)
-			writeFile(t, s.FolderOf(stored.Input).Path(file), damage)
+			writeFile(t, s.DirectoryOf(stored.Input).Path(file), damage)
 			_, ok = s.load(stored.Input)
 			assert.False(t, ok, "%s: %q", file, damage)
 		}

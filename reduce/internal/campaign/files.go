@@ -11,16 +11,16 @@ import (
 	"mlir-reduce-diff/reduce/task"
 )
 
-// TriageMarker is an empty file which says that its folder holds the results of a triage, and not inputs.
+// TriageMarker is an empty file which says that its directory holds the results of a triage, and not inputs.
 const TriageMarker = ".mlir-reduce-diff-triage"
 
-// The files of a finding folder.
+// The files of a finding directory.
 const (
 	CaseFile    = "case.json"
 	CaseProgram = "input.mlir"
 )
 
-// The files of a finding's folder in a triage.
+// The files of a finding's directory in a triage.
 const (
 	ReducedFile = "reduced.mlir"
 	ReportFile  = "report.md"
@@ -53,9 +53,9 @@ type Seen struct {
 	Build string `json:"build,omitempty"`
 }
 
-// ReadCase reads the case.json in a folder.
-func ReadCase(folder string) (c Case, err error) {
-	path := filepath.Join(folder, CaseFile)
+// ReadCase reads the case.json in a directory.
+func ReadCase(directory string) (c Case, err error) {
+	path := filepath.Join(directory, CaseFile)
 	text, err := ReadText(path)
 	if err != nil {
 		return c, err

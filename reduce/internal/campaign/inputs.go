@@ -1,5 +1,5 @@
 // Package campaign is what scan and triage share: finding their inputs, dividing those into
-// shards, working through them, the output folder, and the finding folders that one writes and the other reads.
+// shards, working through them, the output directory, and the finding directories that one writes and the other reads.
 package campaign
 
 import (
@@ -15,21 +15,21 @@ import (
 	"mlir-reduce-diff/reduce/outfile"
 )
 
-// Input is one file or finding folder, as it lies on disk.
+// Input is one file or finding directory, as it lies on disk.
 type Input struct {
-	Path   string // as the user would spell it
-	IsCase bool   // a folder with a case.json
-	Name   string // unique among the inputs
-	Folder string // a likeness of the name that can be a file's, within the output folder
+	Path      string // as the user would spell it
+	IsCase    bool   // a directory with a case.json
+	Name      string // unique among the inputs
+	Directory string // a likeness of the name that can be a file's, within the output directory
 }
 
 // Search says which files are inputs, and where their results go.
 type Search struct {
-	Output   string   // the folder, in which no input may lie
+	Output   string   // the directory, in which no input may lie
 	Reserved []string // names, in lower case, that mean something else there
 	What     string   // the inputs, in the plural, for messages
-	Endings  []string // of the files that count when a folder is searched
-	Markers  []string // files that mark a folder as one to leave out, unless it is named
+	Endings  []string // of the files that count when a directory is searched
+	Markers  []string // files that mark a directory as one to leave out, unless it is named
 }
 
 // Find returns the inputs in some paths, sorted by name. Their names do not depend on the order of the paths.
@@ -40,12 +40,12 @@ func (s Search) Find(paths []string) ([]Input, error) {
 			return nil, err
 		}
 		if within(resolved(path), w.store) {
-			return nil, fmt.Errorf("%s lies in the output folder %s, and inputs are never changed; name another folder", path, s.Output)
+			return nil, fmt.Errorf("%s lies in the output directory %s, and inputs are never changed; name another", path, s.Output)
 		}
 		w.visit(path, true)
 	}
 	if len(w.found) == 0 {
-		return nil, fmt.Errorf("no %s were found: no folder with a %s, and no file that ends in %s",
+		return nil, fmt.Errorf("no %s were found: no directory with a %s, and no file that ends in %s",
 			s.What, CaseFile, strings.Join(s.Endings, ", "))
 	}
 	return s.named(w.found), nil
@@ -88,7 +88,7 @@ func (s walk) visit(path string, explicit bool) {
 	}
 }
 
-// named gives each input the shortest end of its location that no other has, and a folder.
+// named gives each input the shortest end of its location that no other has, and a directory.
 func (s Search) named(found map[string]Input) []Input {
 	endings := map[string]int{}
 	for at := range found {
@@ -109,7 +109,7 @@ func (s Search) named(found map[string]Input) []Input {
 		inputs = append(inputs, in)
 	}
 	for i, in := range inputs {
-		inputs[i].Folder = s.folderFor(in.Name, folded[strings.ToLower(in.Name)] > 1)
+		inputs[i].Directory = s.directoryFor(in.Name, folded[strings.ToLower(in.Name)] > 1)
 	}
 	slices.SortFunc(inputs, func(a, b Input) int { return strings.Compare(a.Name, b.Name) })
 	return inputs
@@ -125,8 +125,8 @@ func endingsOf(path string) []string {
 	return endings
 }
 
-// folderFor returns the name itself if it can be a folder of the store, and else a likeness that a hash keeps unique.
-func (s Search) folderFor(name string, contested bool) string {
+// directoryFor returns the name itself if it can be a directory of the store, and else a likeness that a hash keeps unique.
+func (s Search) directoryFor(name string, contested bool) string {
 	const longest = 200 // file systems allow 255 bytes
 	reserved := strings.HasPrefix(name, ".") || slices.Contains(s.Reserved, strings.ToLower(name))
 	isFileName := !strings.Contains(name, "/") && len(name) <= longest && utf8.ValidString(name)
@@ -157,7 +157,7 @@ func resolved(path string) string {
 	return path
 }
 
-func within(path, folder string) bool {
-	relative, err := filepath.Rel(folder, path)
+func within(path, directory string) bool {
+	relative, err := filepath.Rel(directory, path)
 	return err == nil && filepath.IsLocal(relative)
 }

@@ -53,7 +53,7 @@ func TestFindInputs(t *testing.T) {
 
 	for dir, path := range map[string]string{"in": "in", ".": "in/issue.md"} {
 		_, err := into(dir).Find([]string{path})
-		assert.ErrorContains(t, err, "lies in the output folder")
+		assert.ErrorContains(t, err, "lies in the output directory")
 	}
 	_, err := into("out").Find([]string{"in", "absent"})
 	assert.ErrorIs(t, err, os.ErrNotExist)
@@ -61,7 +61,7 @@ func TestFindInputs(t *testing.T) {
 	assert.ErrorContains(t, err, "no findings")
 }
 
-func TestEveryInputHasItsOwnFolder(t *testing.T) {
+func TestEveryInputHasItsOwnDirectory(t *testing.T) {
 	found := map[string]Input{}
 	for _, at := range []string{
 		"/summary.json", "/Index.html", "/" + TriageMarker, "/a/x", "/b/x", "/a_x", "/x", "/Bug", "/bug", "/\xff",
@@ -71,10 +71,10 @@ func TestEveryInputHasItsOwnFolder(t *testing.T) {
 	}
 	taken := map[string]bool{"summary.json": true, "index.html": true, TriageMarker: true}
 	for _, in := range into("out").named(found) {
-		assert.False(t, taken[strings.ToLower(in.Folder)], in.Folder)
-		assert.Equal(t, filepath.Base(in.Folder), in.Folder)
-		assert.NoError(t, os.Mkdir(filepath.Join(t.TempDir(), in.Folder), 0o777))
-		taken[strings.ToLower(in.Folder)] = true
+		assert.False(t, taken[strings.ToLower(in.Directory)], in.Directory)
+		assert.Equal(t, filepath.Base(in.Directory), in.Directory)
+		assert.NoError(t, os.Mkdir(filepath.Join(t.TempDir(), in.Directory), 0o777))
+		taken[strings.ToLower(in.Directory)] = true
 	}
 }
 

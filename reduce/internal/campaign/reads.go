@@ -91,7 +91,7 @@ func modified(path string) time.Time {
 	return info.ModTime()
 }
 
-// stampOf returns a small file's digest, a large one's size and date, and for a folder a digest of its files' sizes and dates.
+// stampOf returns a small file's digest, a large one's size and date, and for a directory a digest of its files' sizes and dates.
 func stampOf(path string) string {
 	const small = 1 << 20
 	path, _ = filepath.EvalSymlinks(path)
@@ -100,7 +100,7 @@ func stampOf(path string) string {
 	case err != nil:
 		return ""
 	case info.IsDir():
-		return stampOfFolder(path)
+		return stampOfDirectory(path)
 	case info.Size() <= small:
 		return string(outfile.DigestAt(path))
 	}
@@ -111,7 +111,7 @@ func sizeAndDate(info os.FileInfo) string {
 	return fmt.Sprint(info.Size(), " bytes, ", info.ModTime().UTC().Format(time.RFC3339Nano))
 }
 
-func stampOfFolder(path string) string {
+func stampOfDirectory(path string) string {
 	entries, _ := os.ReadDir(path)
 	var files []string
 	for _, entry := range entries {

@@ -8,18 +8,18 @@ import (
 	"mlir-reduce-diff/reduce/outfile"
 )
 
-// Store is an output folder. Shards share it without locks, since each writes only its own inputs' folders.
+// Store is an output directory. Shards share it without locks, since each writes only its own inputs' directories.
 type Store struct {
-	outfile.Folder
+	outfile.Directory
 	*Stamper
 }
 
-// NewStore returns the store in a folder, which is yet to be opened.
-func NewStore(folder outfile.Folder) Store { return Store{folder, NewStamper()} }
+// NewStore returns the store in a directory, which is yet to be opened.
+func NewStore(directory outfile.Directory) Store { return Store{directory, NewStamper()} }
 
-// FolderOf returns the folder for an input's results.
-func (s Store) FolderOf(in Input) outfile.Folder {
-	return outfile.Folder{Dir: s.Path(in.Folder), SetAside: s.SetAside}
+// DirectoryOf returns the directory for an input's results.
+func (s Store) DirectoryOf(in Input) outfile.Directory {
+	return outfile.Directory{Dir: s.Path(in.Directory), SetAside: s.SetAside}
 }
 
 // Claim is what a command is going to write in a store.
@@ -35,7 +35,7 @@ func (s Store) Open(c Claim) error {
 	for _, name := range c.Names {
 		// In this order, because another shard may be starting: it makes the marker before all else.
 		if outfile.Exists(s.Path(name)) && !outfile.Exists(s.Path(c.Marker)) {
-			return fmt.Errorf("%s is in the way, and no %s wrote it; name another output folder", s.Path(name), c.Command)
+			return fmt.Errorf("%s is in the way, and no %s wrote it; name another output directory", s.Path(name), c.Command)
 		}
 	}
 	for path, newest := range c.Versions {
@@ -45,7 +45,7 @@ func (s Store) Open(c Claim) error {
 		}
 	}
 	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
-		return fmt.Errorf("cannot make the output folder: %w", err)
+		return fmt.Errorf("cannot make the output directory: %w", err)
 	}
 	if outfile.Exists(s.Path(c.Marker)) {
 		return nil
@@ -62,13 +62,13 @@ func ReadJSON[T any](path string, value *T) error {
 	return json.Unmarshal(data, value)
 }
 
-// WriteJSON writes a value as a file of a folder.
-func WriteJSON[T any](folder outfile.Folder, name string, value T) error {
+// WriteJSON writes a value as a file of a directory.
+func WriteJSON[T any](directory outfile.Directory, name string, value T) error {
 	text, err := jsonText(value)
 	if err != nil {
 		return err
 	}
-	return folder.Write(name, text)
+	return directory.Write(name, text)
 }
 
 // DigestAsWritten returns the digest of the file that [WriteJSON] would write.

@@ -12,7 +12,8 @@ import (
 // libraryPlaceholder needs no quotes, unlike the variable that it stands for.
 const libraryPlaceholder = "@MLIR_LIB@"
 
-// Command returns a command that reads a file, finds its tools on PATH and its libraries in [LibraryFolder], and names no other folder.
+// Command returns a command that reads a file, finds its tools on PATH and its libraries in [LibraryDirectory],
+// and names no other directory.
 func Command(command pipeline.Command, file string) string {
 	command = command.Portable(libraryPlaceholder).ReplaceWords(func(word pipeline.Word) []string {
 		if word.Tool && filepath.IsAbs(word.Text) {
@@ -28,7 +29,7 @@ func Command(command pipeline.Command, file string) string {
 			stage.Passes[j].Options = portableWord(pass.Options)
 		}
 	}
-	text := strings.ReplaceAll(command.Shell(file), libraryPlaceholder+"/", LibraryFolder)
+	text := strings.ReplaceAll(command.Shell(file), libraryPlaceholder+"/", LibraryDirectory)
 	text = strings.ReplaceAll(text, "| mlir-cpu-runner ", "| "+runnerLookup+" ")
 	return versionedLibrary.ReplaceAllString(text, "$$(ls $1* | head -1)")
 }
@@ -56,5 +57,5 @@ func portableWords(words []string) (changed []string) {
 }
 
 func portableWord(word string) string {
-	return strings.ReplaceAll(Word(word), LibraryFolder, libraryPlaceholder+"/")
+	return strings.ReplaceAll(Word(word), LibraryDirectory, libraryPlaceholder+"/")
 }

@@ -12,7 +12,7 @@ import (
 	"mlir-reduce-diff/interestingness/pipeline"
 )
 
-func TestAPortableCommandNamesNoFolder(t *testing.T) {
+func TestAPortableCommandNamesNoDirectory(t *testing.T) {
 	home := filepath.Join(t.TempDir(), "my home")
 	require.NoError(t, os.MkdirAll(filepath.Join(home, "lib"), 0o777))
 	for _, c := range []struct{ command, want string }{

@@ -109,7 +109,7 @@ func inString(content string, as role) string {
 	case !wholePath.MatchString(content):
 		return withoutPaths(content, always)
 	case path.Ext(last) == "":
-		return "." // a folder, whose own name may say as much as its path
+		return "." // a directory, whose own name may say as much as its path
 	default:
 		return last
 	}

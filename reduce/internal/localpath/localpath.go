@@ -9,24 +9,24 @@ import (
 	"strings"
 )
 
-// LibraryFolder stands in front of one of the runner's libraries.
-const LibraryFolder = "$MLIR_LIB/"
+// LibraryDirectory stands in front of one of the runner's libraries.
+const LibraryDirectory = "$MLIR_LIB/"
 
 const (
 	// A path starts after one of these, as in -x=PATH, @PATH or -LPATH.
 	beforePath = `(?:^|[\s'"])-[A-Z]|^|file://|[\s=@,:'"({<>` + "`]"
 	name       = `[^\s/\\,:='"(){}<>|;` + "`]+"
-	// A folder may have spaces, since the separator after it shows where it ends.
-	folder      = name + `(?: +(?:[^\s/\\,:='"(){}<>|;@~.-]` + `(?:` + name + `)?|\(\w+\)|- +` + name + `))*`
-	unixPath    = `(?:~|\.\.?)?/(?:` + folder + `/+)*` + name + `/?`
-	windowsPath = `(?:[A-Za-z]:[\\/]|\\\\\w)[\\/]*(?:` + folder + `[\\/]+)*` + name
+	// A directory may have spaces, since the separator after it shows where it ends.
+	directory   = name + `(?: +(?:[^\s/\\,:='"(){}<>|;@~.-]` + `(?:` + name + `)?|\(\w+\)|- +` + name + `))*`
+	unixPath    = `(?:~|\.\.?)?/(?:` + directory + `/+)*` + name + `/?`
+	windowsPath = `(?:[A-Za-z]:[\\/]|\\\\\w)[\\/]*(?:` + directory + `[\\/]+)*` + name
 )
 
 var (
 	anyPath       = regexp.MustCompile(`(` + beforePath + `)(` + unixPath + `|` + windowsPath + `)`)
 	absoluteStart = regexp.MustCompile(`(?:` + beforePath + `)/`)
 	inLLVMSources = regexp.MustCompile(`^.*/((?:mlir|llvm)/(?:lib|include)/.*\.(?:cpp|h|inc))$`)
-	restOfPath    = regexp.MustCompile(`^(?:` + folder + `/+)*(?:` + name + `)?`)
+	restOfPath    = regexp.MustCompile(`^(?:` + directory + `/+)*(?:` + name + `)?`)
 )
 
 // shortened returns what is left of a path.
@@ -39,15 +39,15 @@ func shortened(path string) string {
 	case inLLVMSources.MatchString(path):
 		return inLLVMSources.FindStringSubmatch(path)[1]
 	case strings.HasPrefix(last, "libmlir_"):
-		return LibraryFolder + last
+		return LibraryDirectory + last
 	}
 	return last
 }
 
-// span is a path in a text whose folders, up to rest, are on this machine.
+// span is a path in a text whose directories, up to rest, are on this machine.
 type span struct{ start, rest int }
 
-// spansIn asks the file system, which alone can tell where a folder with odd characters in its name ends.
+// spansIn asks the file system, which alone can tell where a directory with odd characters in its name ends.
 func spansIn(text string) (spans []span) {
 	done := 0
 	for _, match := range absoluteStart.FindAllStringIndex(text, -1) {
@@ -56,8 +56,8 @@ func spansIn(text string) (spans []span) {
 			continue
 		}
 		for {
-			next, _, isFolder := strings.Cut(text[at.rest:min(len(text), at.rest+longestName)], "/")
-			if !isFolder || next == "" || !exists(text[at.start:at.rest+len(next)+1]) {
+			next, _, isDirectory := strings.Cut(text[at.rest:min(len(text), at.rest+longestName)], "/")
+			if !isDirectory || next == "" || !exists(text[at.start:at.rest+len(next)+1]) {
 				break
 			}
 			at.rest += len(next) + 1
@@ -76,7 +76,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// Named returns the files and folders that a word of a command names by their absolute paths.
+// Named returns the files and directories that a word of a command names by their absolute paths.
 func Named(word string) (paths []string) {
 	for _, at := range spansIn(word) {
 		for end := min(len(word), at.rest+longestName); end >= at.rest; end-- {
@@ -90,8 +90,8 @@ func Named(word string) (paths []string) {
 	return paths
 }
 
-// withoutOwnFolders shortens the paths that lead into this machine's folders.
-func withoutOwnFolders(text string) string {
+// withoutOwnDirectories shortens the paths that lead into this machine's directories.
+func withoutOwnDirectories(text string) string {
 	var out strings.Builder
 	done := 0
 	for _, at := range spansIn(text) {
@@ -109,7 +109,7 @@ func withoutPaths(text string, isPath func(string) bool) string {
 	if !strings.ContainsAny(text, `/\`) {
 		return text
 	}
-	return anyPath.ReplaceAllStringFunc(withoutOwnFolders(text), func(match string) string {
+	return anyPath.ReplaceAllStringFunc(withoutOwnDirectories(text), func(match string) string {
 		parts := anyPath.FindStringSubmatch(match)
 		if !isPath(parts[2]) {
 			return match

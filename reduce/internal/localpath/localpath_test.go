@@ -28,10 +28,10 @@ func TestWordsOfACommand(t *testing.T) {
 	}
 }
 
-func TestAFolderWithOddCharactersIsFoundOnDisk(t *testing.T) {
-	folder := filepath.Join(t.TempDir(), "acme, (v=2) 'new'")
-	require.NoError(t, os.Mkdir(folder, 0o700))
-	file := filepath.Join(folder, "s.mlir")
+func TestADirectoryWithOddCharactersIsFoundOnDisk(t *testing.T) {
+	directory := filepath.Join(t.TempDir(), "acme, (v=2) 'new'")
+	require.NoError(t, os.Mkdir(directory, 0o700))
+	file := filepath.Join(directory, "s.mlir")
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
 	word := `paths="` + file + `" other=1`
 	assert.Equal(t, `paths="s.mlir" other=1`, localpath.Word(word))

@@ -1,4 +1,4 @@
-"""Writes the programs in this folder. It needs JAX."""
+"""Writes the programs in this directory. It needs JAX."""
 import jax
 import jax.numpy as jnp
 from jax import lax

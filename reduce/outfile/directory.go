@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// ledgerFile has a line of JSON for each file that has been written in its folder or below. It is only
+// ledgerFile has a line of JSON for each file that has been written in its directory or below. It is only
 // appended to, and before the file is written, so neither a kill nor a second process can lose the proof.
 const (
 	ledgerFile    = ".mlir-reduce-diff-written"
@@ -23,18 +23,18 @@ type entry struct {
 	Digest  Digest `json:"sha256"`
 }
 
-// Folder holds results under fixed names.
-type Folder struct {
+// Directory holds results under fixed names.
+type Directory struct {
 	Dir string
 	// SetAside, if not nil, is told when someone else's file has to make room, and where it now is.
 	SetAside func(from, to string)
 }
 
-// Path returns that of a file in the folder.
-func (f Folder) Path(name string) string { return filepath.Join(f.Dir, name) }
+// Path returns that of a file in the directory.
+func (f Directory) Path(name string) string { return filepath.Join(f.Dir, name) }
 
 // Write writes a file in one step. One of that name which is not ours is kept beside it, as NAME.kept.ENDING.
-func (f Folder) Write(name, text string) error {
+func (f Directory) Write(name, text string) error {
 	path, digest := f.Path(name), DigestOf(text)
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
@@ -51,7 +51,7 @@ func (f Folder) Write(name, text string) error {
 	return Replace(path, text)
 }
 
-func (f Folder) setAside(path string) error {
+func (f Directory) setAside(path string) error {
 	kept := withInfix(path, "kept")
 	for number := 2; Exists(kept); number++ {
 		kept = withInfix(path, fmt.Sprint("kept-", number))
@@ -66,7 +66,7 @@ func (f Folder) setAside(path string) error {
 }
 
 // Adopt records that a file with some digest is ours.
-func (f Folder) Adopt(name string, digest Digest) error {
+func (f Directory) Adopt(name string, digest Digest) error {
 	if digest == "" || f.has(name, digest) {
 		return nil
 	}
@@ -80,12 +80,12 @@ func (f Folder) Adopt(name string, digest Digest) error {
 }
 
 // HasLedger reports whether anything has been written or adopted here.
-func (f Folder) HasLedger() bool { return Exists(f.Path(ledgerFile)) }
+func (f Directory) HasLedger() bool { return Exists(f.Path(ledgerFile)) }
 
 // Owns reports whether a file is as we wrote it.
-func (f Folder) Owns(name string) bool { return f.has(name, DigestAt(f.Path(name))) }
+func (f Directory) Owns(name string) bool { return f.has(name, DigestAt(f.Path(name))) }
 
-func (f Folder) has(name string, digest Digest) bool {
+func (f Directory) has(name string, digest Digest) bool {
 	text, _ := os.ReadFile(f.Path(ledgerFile))
 	return bytes.Contains(text, []byte(lineFor(name, digest)))
 }
@@ -96,7 +96,7 @@ func lineFor(name string, digest Digest) string {
 }
 
 // entries leaves out a line that it cannot read, which can only keep a file from being replaced.
-func (f Folder) entries() (all []entry) {
+func (f Directory) entries() (all []entry) {
 	text, _ := os.ReadFile(f.Path(ledgerFile))
 	for line := range strings.Lines(string(text)) {
 		var e entry
@@ -108,7 +108,7 @@ func (f Folder) entries() (all []entry) {
 }
 
 // Remove deletes a file if it is ours.
-func (f Folder) Remove(name string) error {
+func (f Directory) Remove(name string) error {
 	if !f.Owns(name) {
 		return nil
 	}
@@ -118,9 +118,9 @@ func (f Folder) Remove(name string) error {
 	return nil
 }
 
-// Clear deletes all files that are ours, and the folders below that this leaves empty.
-// A folder below in which one file has been edited stays whole, since its files belong together.
-func (f Folder) Clear() error {
+// Clear deletes all files that are ours, and the directories below that this leaves empty.
+// A directory below in which one file has been edited stays whole, since its files belong together.
+func (f Directory) Clear() error {
 	entries, edited := f.entries(), map[string]bool{}
 	for _, e := range entries {
 		if below := filepath.Dir(e.Name); below != "." && Exists(f.Path(e.Name)) && !f.Owns(e.Name) {
