@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"io"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -49,7 +51,7 @@ type Method struct {
 const leastShard = 16
 
 // leastShardTime is the amount of lowering that is.
-const leastShardTime = 200 * time.Millisecond
+const leastShardTime = 50 * time.Millisecond
 
 func (b *Batcher) opt(m Method) batch.Opt {
 	opt := batch.Opt{Pool: b.Pool, Stage: b.Fusion.Opt, Label: "mlir-opt, batched", Timeout: 2 * b.Timeout}
@@ -67,10 +69,7 @@ func (b *Batcher) Lower(ctx context.Context, m Method, passes []pipeline.Pass, p
 	b.mu.Lock()
 	expected := b.pace[text] * float64(TotalBytes(programs))
 	b.mu.Unlock()
-	// Half the jobs are this side's. It takes the other side's too only when it is very slow.
-	worth, jobs := int(expected/leastShardTime.Seconds()), b.Pool.Jobs()
-	shards := max(min(worth, jobs/2), min(worth/2, jobs))
-	return inShards(ctx, programs, shards, func(ctx context.Context, shard []string) ([]batch.Output, error) {
+	return inShards(ctx, programs, b.shardsFor(expected), func(ctx context.Context, shard []string) ([]batch.Output, error) {
 		opt := b.opt(m)
 		opt.Timed = func(took time.Duration) {
 			b.mu.Lock()
@@ -79,6 +78,13 @@ func (b *Batcher) Lower(ctx context.Context, m Method, passes []pipeline.Pass, p
 		}
 		return opt.Run(ctx, batch.Tasks(text, shard))
 	})
+}
+
+// shardsFor returns how many processes some seconds of lowering are worth.
+// Half the jobs are other work's, such as the other side's. It takes those too only when it is very slow.
+func (b *Batcher) shardsFor(seconds float64) int {
+	worth, jobs := int(seconds/leastShardTime.Seconds()), b.Pool.Jobs()
+	return max(min(worth, jobs/2), min(worth/2, jobs))
 }
 
 // lowerOnce is [Batcher.Lower] for work that both sides ask for at the same time.
@@ -109,7 +115,13 @@ func (b *Batcher) LowerEach(
 	}
 	trying := b.opt(Method{Nested: true, Verify: true})
 	trying.Stage, trying.Label = opt, "mlir-opt, trying passes"
-	outputs, err := trying.Run(ctx, batch.Pipelines(program, pipelines))
+	b.mu.Lock()
+	slowestPace := slices.Max(append(slices.Collect(maps.Values(b.pace)), 0))
+	b.mu.Unlock()
+	shards := b.shardsFor(slowestPace * float64(len(program)*len(pipelines)))
+	outputs, err := inShards(ctx, pipelines, shards, func(ctx context.Context, shard []string) ([]batch.Output, error) {
+		return trying.Run(ctx, batch.Pipelines(program, shard))
+	})
 	for i, output := range outputs {
 		lowered(outcomes[i], output, commands[i], "")
 	}

@@ -26,6 +26,19 @@ func (c WrongCode) knowing(right outcome.Outcome) WrongCode {
 // runner finds out what IR does. The outcome has not Ran if that cannot be told.
 type runner func(context.Context, ir) (outcome.Outcome, error)
 
+// rememberingLast returns a runner that does not run the same IR twice in a row. A search often ends on what it has just judged.
+func (run runner) rememberingLast() runner {
+	var last ir
+	var seen outcome.Outcome
+	return func(ctx context.Context, i ir) (_ outcome.Outcome, err error) {
+		if i.text != last.text || i.invalid != last.invalid {
+			seen, err = run(ctx, i)
+			last = i
+		}
+		return seen, err
+	}
+}
+
 // asWritten runs IR by the documented meaning of its ops.
 func (c WrongCode) asWritten(ctx context.Context, i ir) (outcome.Outcome, error) {
 	if i.invalid {

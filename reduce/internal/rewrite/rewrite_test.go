@@ -246,6 +246,23 @@ func TestSame(t *testing.T) {
 	}
 }
 
+func TestComparingWithAFolderNeedsThatFolderAloneToDoTheHarm(t *testing.T) {
+	// On MLIR 21 the folder of tosa.cast makes -1 of true. It only gets a constant once tosa.greater has been folded.
+	const cast = `%one = "tosa.const"() <{values = dense<1> : tensor<i32>}> : () -> tensor<i32>
+%zero = "tosa.const"() <{values = dense<0> : tensor<i32>}> : () -> tensor<i32>
+%true = tosa.greater %one, %zero : (tensor<i32>, tensor<i32>) -> tensor<i1>
+%wide = tosa.cast %true : (tensor<i1>) -> tensor<i32>
+%number = tensor.extract %wide[] : tensor<i32>
+vector.print %number : i32`
+	c := wrongCodeOf(t, 21, mainOf(cast), "-tosa-layerwise-constant-fold")
+	for _, op := range []string{"tosa.cast", "tosa.greater", "tosa.add"} {
+		found, err := c.Find(t.Context(), &Rewrite{Kind: Fold, Op: op})
+		require.NoError(t, err)
+		require.NotNil(t, found)
+		assert.Equal(t, "fold tosa-layerwise-constant-fold  tosa.cast", summaryOf(found.Rewrite), op)
+	}
+}
+
 func TestAPipelineThatBreaksOffKeepsItsWholePasses(t *testing.T) {
 	assert.Equal(t, "builtin.module(a, func.func(b{x=(1,2)}) )", wholePasses("builtin.module(a,\n func.func(b{x=(1,2)})\n)\nmodule {\n}"))
 	assert.Equal(t, "builtin.module(a,func.func(b))", wholePasses("builtin.module(a,func.func(b,c{x=PLEASE submit, a bug report"))

@@ -25,18 +25,19 @@ func shieldable(m *mlirtext.Module) []*mlirtext.Op {
 	})
 }
 
-// shielded returns a program in which only the first so many of those ops can be rewritten.
-func shielded(m *mlirtext.Module, open int) string {
+// shielded returns a program in which some of those ops cannot be rewritten.
+func shielded(m *mlirtext.Module, isHidden func(number int, op *mlirtext.Op) bool) ir {
 	m = m.Clone()
 	done := map[*mlirtext.Op]bool{}
-	for i, op := range shieldable(m)[open:] {
+	for number, op := range shieldable(m) {
+		if done[op] || !isHidden(number, op) {
+			continue
+		}
 		for inner := range op.Walk() { // these may need their parent to be what it was
-			if !done[inner] {
-				done[inner], inner.Name = true, fmt.Sprintf("mlir_reduce_diff.%d.%s", open+i, inner.Name)
-			}
+			done[inner], inner.Name = true, fmt.Sprintf("mlir_reduce_diff.%d.%s", number, inner.Name)
 		}
 	}
-	return m.String()
+	return ir{text: m.String()}
 }
 
 // unshielded returns IR with the real names of the ops whose number is wanted.
@@ -75,7 +76,8 @@ func (s step) firstOp(ctx context.Context, options ...string) (opStep, error) {
 		}
 	}
 	good, bad, err := minimize.Boundary(-1, len(ops), func(open int) (answer minimize.Answer, err error) {
-		made[open], err = s.run(ctx, shielded(m, open), []pipeline.Stage{s.stage}, append(slices.Clip(options), allowShields)...)
+		program := shielded(m, func(number int, _ *mlirtext.Op) bool { return number >= open })
+		made[open], err = s.run(ctx, program.text, []pipeline.Stage{s.stage}, append(slices.Clip(options), allowShields)...)
 		if err != nil {
 			return minimize.Unknown, err
 		}
@@ -92,6 +94,33 @@ func (s step) firstOp(ctx context.Context, options ...string) (opStep, error) {
 		op:   ops[good].Name,
 		open: unshielded(made[good], func(number int) bool { return number == good }),
 	}, nil
+}
+
+// foldsLike reports whether the harm is done by the folder that the step is to be like, and by nothing else.
+// That takes two runs, where finding the very op takes one for each halving of a large program.
+func (s step) foldsLike(ctx context.Context) (Rewrite, bool, error) {
+	if s.like == nil || s.like.Kind != Fold {
+		return Rewrite{}, false, nil
+	}
+	m := s.before.module()
+	if m == nil {
+		return Rewrite{}, false, nil
+	}
+	isLike := func(op *mlirtext.Op) bool { return op.Name == s.like.Op }
+	without := shielded(m, func(_ int, op *mlirtext.Op) bool { return isLike(op) })
+	made, err := s.run(ctx, without.text, []pipeline.Stage{s.stage}, allowShields)
+	if err != nil {
+		return Rewrite{}, false, err
+	}
+	made = unshielded(made, everyOp)
+	if answer, err := s.judge(ctx, made); err != nil || answer != minimize.Good {
+		return Rewrite{}, false, err
+	}
+	if m = made.module(); m == nil {
+		return Rewrite{}, false, nil
+	}
+	alone := shielded(m, func(_ int, op *mlirtext.Op) bool { return !slices.ContainsFunc(slices.Collect(op.Walk()), isLike) })
+	return opStep{step: s.between(made, s.after), op: s.like.Op, open: alone}.fold(ctx)
 }
 
 const addedUse = "mlir_reduce_diff.use"

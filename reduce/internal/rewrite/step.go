@@ -67,6 +67,9 @@ func (s step) narrow(ctx context.Context) (Rewrite, error) {
 	if r, ok, err := s.inSchedule(ctx); ok || err != nil {
 		return r, err
 	}
+	if r, ok, err := s.foldsLike(ctx); ok || err != nil {
+		return r, err
+	}
 	log, err := s.log(ctx)
 	if err != nil {
 		return Rewrite{}, err

@@ -169,13 +169,14 @@ func (q sideSearch) hints() (places []int) {
 
 // find searches from a place at which the IR is known to behave rightly.
 func (q sideSearch) find(ctx context.Context, good int, right outcome.Outcome) (*Change, error) {
-	judge := q.judgeBy(q.asWritten, right, q.side.Output)
+	run := runner(q.asWritten).rememberingLast()
+	judge := q.judgeBy(run, right, q.side.Output)
 	good, bad, err := q.history.boundary(ctx, good, q.history.length()+1, judge, q.hints())
 	switch {
 	case err != nil || good == q.history.length():
 		return nil, err
 	case bad == good+1:
-		return q.at(good).narrow(ctx, q.history.stepAt(good, judge), right, q.asWritten, true)
+		return q.at(good).narrow(ctx, q.history.stepAt(good, judge), right, run, true)
 	}
 	// In between, the IR is partly lowered and cannot be run. A pass from there may do its harm to the last IR that can.
 	for skipped, stage := range stagesOf(q.history.command)[good:min(bad, q.history.length())] {
@@ -186,7 +187,7 @@ func (q sideSearch) find(ctx context.Context, good int, right outcome.Outcome) (
 		}
 		if answer == minimize.Bad {
 			q.outOfOrder = q.outOfOrder || skipped > 0
-			return q.at(good+skipped).narrow(ctx, s, right, q.asWritten, true)
+			return q.at(good+skipped).narrow(ctx, s, right, run, true)
 		}
 	}
 	lowered := q.judgeBy(q.onceLowered(q.side.Command), right, q.side.Output)
