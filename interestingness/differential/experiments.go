@@ -2,13 +2,14 @@ package differential
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sourcegraph/conc/iter"
 
-	"mlir-reduce-diff/interestingness/internal/together"
 	"mlir-reduce-diff/interestingness/outcome"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/sanitize"
+	"mlir-reduce-diff/interestingness/side"
 	"mlir-reduce-diff/interestingness/symptom"
 	"mlir-reduce-diff/interestingness/toolchain"
 	"mlir-reduce-diff/interestingness/verdict"
@@ -51,14 +52,36 @@ func (t *Test) TryEach(ctx context.Context, generic string, pairs []pipeline.Pai
 			return shows, err
 		})
 	}
-	runs, err := t.lowerEach(ctx, t.filter.batchers.variant.Fusion.Opt, generic, pairs)
-	if err != nil {
+	// The baselines go first. Many lack a pass of the lowering, and the variant, which may be far slower, is then not needed.
+	batcher, s := t.filter.batchers.variant, t.filter.sides(t.bug, false)
+	runs := make([]*symptom.Run, len(pairs))
+	outcomes := make([]*outcome.Outcome, len(pairs))
+	var baselines, variants []side.Compilation
+	for i, pair := range pairs {
+		runs[i] = symptom.RunOf(generic)
+		outcomes[i] = &runs[i].Baseline
+		baselines = append(baselines, side.Compilation{Command: pair.Baseline, Into: outcomes[i]})
+	}
+	if err := batcher.LowerEach(ctx, batcher.Fusion.Opt, generic, baselines...); err != nil {
 		return nil, err
 	}
-	verdicts, err := t.filter.sides(t.bug, false).judge(ctx, t.bug, false, runs...)
+	if err := side.Complete(ctx, s.baseline, outcome.Interpret, outcomes...); err != nil {
+		return nil, err
+	}
+	var lowered []*symptom.Run
+	for i, run := range runs {
+		if run.Baseline.Lowered != "" && !run.Baseline.Interpreted.NotLowered {
+			lowered = append(lowered, run)
+			variants = append(variants, side.Compilation{Command: pairs[i].Variant, Into: &run.Variant})
+		}
+	}
+	if err := batcher.LowerEach(ctx, batcher.Fusion.Opt, generic, variants...); err != nil {
+		return nil, err
+	}
+	verdicts, err := s.judge(ctx, t.bug, false, lowered...)
 	shows := make([]bool, len(pairs))
 	for i, result := range verdicts {
-		shows[i] = result.Wins()
+		shows[slices.Index(runs, lowered[i])] = result.Wins()
 	}
 	return shows, err
 }
@@ -69,29 +92,6 @@ func (t *Test) nests() bool {
 	return filterNests && !t.bug.Varies && t.diagnosis.Commands.Baseline.MayRun()
 }
 
-// lowerEach returns a run for each pair of commands, with both sides compiled by one tool.
-func (t *Test) lowerEach(ctx context.Context, opt pipeline.Stage, generic string, pairs []pipeline.Pair) ([]*symptom.Run, error) {
-	runs := make([]*symptom.Run, len(pairs))
-	var commands []pipeline.Command
-	var outcomes []*outcome.Outcome
-	for i, pair := range pairs {
-		runs[i] = symptom.RunOf(generic)
-		commands = append(commands, pair.Baseline, pair.Variant)
-		outcomes = append(outcomes, &runs[i].Baseline, &runs[i].Variant)
-	}
-	lower := func(from, to int) together.Task {
-		return func(ctx context.Context) error {
-			return t.filter.batchers.variant.LowerEach(ctx, opt, generic, commands[from:to], outcomes[from:to])
-		}
-	}
-	// Starting a second process takes as long as lowering this much, and the other parts of an explanation can use its job.
-	const bytesPerStart = 16 << 10
-	if len(pairs) == 1 || len(commands)*len(generic) <= 2*bytesPerStart {
-		return runs, lower(0, len(commands))(ctx)
-	}
-	return runs, together.Run(ctx, lower(0, len(pairs)), lower(len(pairs), len(commands)))
-}
-
 // TryElsewhere runs commands whose tools are another build's, and reports whether they show as much of the bug as
 // can be asked there. If generic, the same program in that form, is not empty, the interpreter may stand in for the runner.
 func (t *Test) TryElsewhere(ctx context.Context, program, generic string, commands pipeline.Pair) (Evidence, bool, error) {
@@ -100,11 +100,13 @@ func (t *Test) TryElsewhere(ctx context.Context, program, generic string, comman
 	if generic != "" && t.nests() && t.filter.method().Interpret && t.diagnosis.Kind == verdict.WrongCode {
 		opt := t.filter.batchers.variant.Fusion.Opt
 		opt.Tool = commands.Variant.Opt()
-		runs, err := t.lowerEach(ctx, opt, generic, []pipeline.Pair{commands})
+		run := symptom.RunOf(generic)
+		err := t.filter.batchers.variant.LowerEach(ctx, opt, generic,
+			side.Compilation{Command: commands.Baseline, Into: &run.Baseline},
+			side.Compilation{Command: commands.Variant, Into: &run.Variant})
 		if err == nil {
-			err = t.filter.sides(bug, false).complete(ctx, runs[0], outcome.Interpret)
+			err = t.filter.sides(bug, false).complete(ctx, run, outcome.Interpret)
 		}
-		run := runs[0]
 		if err != nil || run.Baseline.Interpreted.Status == sanitize.Clean && run.Variant.Interpreted.Status == sanitize.Clean {
 			answer, _ := bug.Ask(run)
 			return evidenceOf(bug, symptom.Tally{}, run, t.diagnosis.config.Tolerance), answer.Yes(), err

@@ -105,25 +105,34 @@ func (b *Batcher) lowerOnce(ctx context.Context, m Method, passes []pipeline.Pas
 	return work()
 }
 
-// LowerEach compiles one program, in generic form, by each of some commands, into their outcomes. Opt stands in for their tools.
-func (b *Batcher) LowerEach(
-	ctx context.Context, opt pipeline.Stage, program string, commands []pipeline.Command, outcomes []*outcome.Outcome,
-) error {
-	pipelines := make([]string, len(commands))
-	for i, command := range commands {
-		pipelines[i] = b.Fusion.Text(command.Passes())
+// Compilation is a command, and the outcome that is to get what it makes of a program.
+type Compilation struct {
+	Command pipeline.Command
+	Into    *outcome.Outcome
+}
+
+// LowerEach compiles one program, in generic form, by each of some commands. Opt stands in for their tools.
+func (b *Batcher) LowerEach(ctx context.Context, opt pipeline.Stage, program string, compilations ...Compilation) error {
+	if len(compilations) == 0 {
+		return nil
+	}
+	pipelines := make([]string, len(compilations))
+	for i, c := range compilations {
+		pipelines[i] = b.Fusion.Text(c.Command.Passes())
 	}
 	trying := b.opt(Method{Nested: true, Verify: true})
 	trying.Stage, trying.Label = opt, "mlir-opt, trying passes"
 	b.mu.Lock()
 	slowestPace := slices.Max(append(slices.Collect(maps.Values(b.pace)), 0))
 	b.mu.Unlock()
-	shards := b.shardsFor(slowestPace * float64(len(program)*len(pipelines)))
+	// The estimate is rough, and another release's tool has yet to be loaded, so a few commands always share a process.
+	const fewestInAShard = 4
+	shards := min(b.shardsFor(slowestPace*float64(len(program)*len(pipelines))), len(pipelines)/fewestInAShard)
 	outputs, err := inShards(ctx, pipelines, shards, func(ctx context.Context, shard []string) ([]batch.Output, error) {
 		return trying.Run(ctx, batch.Pipelines(program, shard))
 	})
 	for i, output := range outputs {
-		lowered(outcomes[i], output, commands[i], "")
+		lowered(compilations[i].Into, output, compilations[i].Command, "")
 	}
 	return err
 }
