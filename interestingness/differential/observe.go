@@ -17,7 +17,17 @@ func (t *Test) Observe(ctx context.Context, programs []string, probes map[string
 	d := t.diagnosis
 	opts := side.OptionsFor(d.Commands.Baseline)
 	steps, endless := stepBudget(d)
-	opts.Probes, opts.MaxSteps = probes, 8*steps // probes take steps too
+	opts.Probes = probes
+	interpret := func(ctx context.Context, lowered string) (sanitize.Result, error) {
+		// The runner takes as long to compile a byte of IR as the interpreter does for this many steps.
+		const stepsPerByte = 64
+		opts := opts
+		opts.MaxSteps = 8 * steps // probes take steps too
+		if !endless {
+			opts.MaxSteps = max(opts.MaxSteps, stepsPerByte*int64(len(lowered)))
+		}
+		return side.Interpret(ctx, d.config.Pool, lowered, opts)
+	}
 	// A shortcut without the interpreter is in use where that does not show the bug.
 	runnerOnly := t.filter.proven && !t.filter.method().Interpret && d.Kind == verdict.WrongCode
 	var lowered [2][]batch.Output
@@ -30,7 +40,7 @@ func (t *Test) Observe(ctx context.Context, programs []string, probes map[string
 		lowered[role], err = t.lower(ctx, role == 0, programs)
 		for i := 0; i < len(lowered[role]) && err == nil; i++ {
 			if lowered[role][i].Status == batch.Done && !runnerOnly {
-				seen[role][i], err = side.Interpret(ctx, d.config.Pool, lowered[role][i].Text, opts)
+				seen[role][i], err = interpret(ctx, lowered[role][i].Text)
 			}
 		}
 		return err

@@ -47,6 +47,10 @@ func (t *Test) Start(ctx context.Context) (string, error) {
 		var started *symptom.Run
 		if try == 0 && d.previewed != nil && d.Kind != verdict.UndefinedInput {
 			started = new(*d.previewed)
+			if input := d.found.Typical.Baseline; input.Lacks(outcome.Examine) == 0 && input.Written.Clean() {
+				started.Baseline.Written = input.Written // the generic form is the same program
+				started.Baseline.Done |= outcome.Examine
+			}
 		}
 		if err := t.prove(ctx, started); err != nil || t.filter.proven {
 			return d.Generic, err
