@@ -120,9 +120,10 @@ func (s subject) replayOn(
 		readable := true
 		fails := !seen.Baseline.OK() || !seen.Variant.OK()
 		if err == nil && !shows && fails { // a pass may reject the program too
-			var outcome pipeline.Outcome
-			outcome, err = s.run(ctx, pipeline.Of(s.diagnosis.Opt()).On(t, true), program)
-			readable = outcome.OK()
+			var printed string
+			reader := pipeline.Stage{Tool: t.Opt, Args: s.diagnosis.Opt().Args}
+			printed, err = reader.Print(ctx, s.Options.Pool, program, s.diagnosis.Timeout)
+			readable = printed != ""
 		}
 		other = otherRelease{Release{Release: t.Release, Outcome: s.releaseOutcome(seen, shows, readable)}, seen}
 		if err != nil || other.Outcome != LacksPass {
