@@ -121,7 +121,7 @@ func (s subject) replayOn(
 		fails := !seen.Baseline.OK() || !seen.Variant.OK()
 		if err == nil && !shows && fails { // a pass may reject the program too
 			var printed string
-			reader := pipeline.Stage{Tool: t.Opt, Args: s.diagnosis.Opt().Args}
+			reader := pipeline.Of(s.diagnosis.Opt()).On(t, true).Stages[0]
 			printed, err = reader.Print(ctx, s.Options.Pool, program, s.diagnosis.Timeout)
 			readable = printed != ""
 		}
