@@ -38,6 +38,8 @@ type Config struct {
 	Entry string
 	// Screening is for commands that are only a guess: if they behave alike, nothing more is found out.
 	Screening bool
+	// Earlier has diagnoses of other guesses. A command that one of those has run on the same program need not have its first run again.
+	Earlier []*Diagnosis
 	// Opt is the mlir-opt for a plain lowering where the commands name none.
 	Opt string
 	// Release is that of the toolchain, or 0 if it is not known.
@@ -89,6 +91,7 @@ type Diagnosis struct {
 	long         bool              // the input would outlast the interpreters, so they give up early
 	batchers     *batchers         // nil if there are no shortcuts
 	onlyFunction string            // of the input, if that has but one
+	dismissed    *symptom.Run      // the only run, if the commands were a guess and behaved alike
 	previewed    *symptom.Run      // the generic form, as far as the fastest shortcut has taken it
 }
 
@@ -98,7 +101,8 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 	if d.Commands.Baseline.Empty() {
 		d.Commands.Baseline = d.readerFor(d.Commands.Variant)
 	}
-	first := symptom.RunOf(program)
+	first := d.recalled()
+	d.config.Earlier = nil // this diagnosis need not keep their outputs alive
 	var limits limits
 	execute := func(ctx context.Context) (err error) {
 		if limits.long == 0 {
@@ -122,11 +126,13 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 			return d, err
 		}
 		if found, dismissed := symptom.Dismiss(first, config.Tolerance); dismissed {
+			guess := d.with(found)
+			guess.dismissed = first
 			if first.Variant.Slowest >= symptom.SlowRun {
-				return d.with(found), nil
+				return guess, nil
 			}
 			if _, differs, err := d.onDirtyHeap(ctx, first); err != nil || !differs {
-				return d.with(found), err
+				return guess, err
 			}
 		}
 	}
@@ -154,6 +160,24 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		return d, err
 	}
 	return d.unlessTheCommandIsAtFault(ctx)
+}
+
+// recalled returns a first run of the input, with those of its sides that an earlier guess has run to their end.
+func (d Diagnosis) recalled() *symptom.Run {
+	run := symptom.RunOf(d.input)
+	same := func(a, b pipeline.Command) bool { return a.Shell("") == b.Shell("") }
+	for _, earlier := range d.config.Earlier {
+		if earlier == nil || earlier.dismissed == nil || earlier.input != d.input {
+			continue
+		}
+		if seen := earlier.dismissed.Baseline; seen.Succeeded() && same(earlier.Commands.Baseline, d.Commands.Baseline) {
+			run.Baseline = seen
+		}
+		if seen := earlier.dismissed.Variant; seen.Succeeded() && same(earlier.Commands.Variant, d.Commands.Variant) {
+			run.Variant = seen
+		}
+	}
+	return run
 }
 
 // forecast interprets the input by the fastest shortcut. That is cheaper than by the exact commands, and gives the shortcut its trial.

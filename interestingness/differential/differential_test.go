@@ -253,6 +253,29 @@ func TestCodeThatHasBeenRunIsNotRunAgain(t *testing.T) {
 	assert.Equal(t, sameCode+1, otherCode, "only the variant with other code goes to the runner")
 }
 
+func TestGuessesShareTheRunOfTheirBaseline(t *testing.T) {
+	f, pool := examples.Load(t, "llvm-90238"), toolchain.NewPool(2)
+	baseline := f.Line(f.Baseline, "in.mlir")
+	guess := func(pass, program string, earlier ...*differential.Diagnosis) (*differential.Diagnosis, int) {
+		variant := strings.Replace(baseline, "in.mlir", "in.mlir "+pass, 1)
+		config := configOf(t, differential.Config{Pool: pool, Screening: true, Earlier: earlier}, baseline, variant)
+		before := runsOf(pool, "the exact commands")
+		d, err := differential.Diagnose(t.Context(), config, program)
+		require.NoError(t, err)
+		return &d, runsOf(pool, "the exact commands") - before
+	}
+	program := truncation(70000, "")
+	first, alone := guess("-cse", program)
+	second, shared := guess("-symbol-dce", program, first)
+	assert.Equal(t, alone-len(first.Commands.Baseline.Stages), shared)
+	assert.Equal(t, first.Baseline.Stdout, second.Baseline.Stdout)
+
+	_, onOtherProgram := guess("-symbol-dce", truncation(70001, ""), first)
+	assert.Equal(t, alone, onOtherProgram)
+	wrong, _ := guess("-canonicalize", program, first)
+	assert.Equal(t, verdict.WrongCode, wrong.Kind)
+}
+
 func TestACandidateThatBreaksARuleCostsNoProcess(t *testing.T) {
 	f, pool := examples.Load(t, "llvm-90238"), toolchain.NewPool(2)
 	c, _ := examine(t, differential.Config{Pool: pool}, f.Line(f.Baseline, "in.mlir"), f.Line(f.Variant, "in.mlir"), truncation(70123, ""))
@@ -266,6 +289,10 @@ func TestACandidateThatBreaksARuleCostsNoProcess(t *testing.T) {
 }
 
 func runsOf(pool *toolchain.Pool, label string) int {
-	usage := pool.Usage()
-	return usage[slices.IndexFunc(usage, func(u toolchain.Usage) bool { return u.Label == label })].Runs
+	for _, usage := range pool.Usage() {
+		if usage.Label == label {
+			return usage.Runs
+		}
+	}
+	return 0
 }

@@ -14,11 +14,14 @@ func isAlone(run *Run) bool {
 }
 
 func detectDeviation(e evidence, run *Run, badSide Role) (Bug, bool) {
+	if badSide != Variant || !isAlone(run) {
+		return Bug{}, false
+	}
 	good, bad := run.Sides(badSide)
 	var meaning outcome.Outcome
 	meaning.Stdout = good.Written.OutputLike(bad.Stdout)
 	s := deviation{differenceOf(e.Tolerance, meaning, *bad)}
-	if badSide != Variant || !isAlone(run) || !s.Match(*good, *bad).Yes() {
+	if !s.Match(*good, *bad).Yes() {
 		return Bug{}, false
 	}
 	return Bug{

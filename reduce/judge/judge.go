@@ -42,12 +42,14 @@ func (j Judge) byOutputs(ctx context.Context, s setup.Setup) (setup.Attempt, err
 	o := j.Options
 	d, err := differential.Diagnose(ctx, differential.Config{
 		Pool: o.Pool, Timeout: o.Timeout, Exact: o.Exact, Diagnostic: o.Diagnostic,
-		Commands: s.Commands, Expected: s.Expected, Compiler: s.Compiler, Tolerance: s.Tolerance, Screening: s.Guessed, Named: s.Flags,
+		Commands: s.Commands, Expected: s.Expected, Compiler: s.Compiler, Tolerance: s.Tolerance, Named: s.Flags,
+		Screening: s.Guessed, Earlier: s.Earlier,
 		Opt: s.Toolchain.Opt, Release: s.Toolchain.Release, Entry: s.Entry,
 	}, s.Program.Text)
 	if err != nil {
 		return setup.Attempt{}, err
 	}
+	s.Earlier = nil // the attempt need not keep their outputs alive
 	s.Program.Generic = cmp.Or(d.Generic, s.Program.Generic)
 	a := setup.Attempt{
 		Setup: s, Verdict: d.Kind, Reason: d.Reason.In(s.Program.Name), Remarks: d.Notes,

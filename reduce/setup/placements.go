@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"mlir-reduce-diff/interestingness/compiler"
+	"mlir-reduce-diff/interestingness/differential"
 	"mlir-reduce-diff/interestingness/lowering"
 	"mlir-reduce-diff/interestingness/pipeline"
 	"mlir-reduce-diff/interestingness/verdict"
@@ -49,6 +50,7 @@ func (l *level) placementsOfFlags(ctx context.Context, s Setup) setups {
 				return
 			}
 			l.announce("on %s, with the flag at place %d", s.Toolchain, len(l.tried)+1)
+			s.Earlier = l.diagnoses()
 			if !yield(s.placed(placement), nil) {
 				return
 			}
@@ -59,6 +61,15 @@ func (l *level) placementsOfFlags(ctx context.Context, s Setup) setups {
 			}
 		}
 	}
+}
+
+// diagnoses returns those of the alternatives so far.
+func (l *level) diagnoses() []*differential.Diagnosis {
+	diagnoses := make([]*differential.Diagnosis, len(l.tried))
+	for i, a := range l.tried {
+		diagnoses[i] = a.Diagnosis
+	}
+	return diagnoses
 }
 
 // placed returns the setup with the flag at one place.
@@ -138,6 +149,7 @@ func (l *level) onePlacementInFull(_ context.Context, chosen Attempt) setups {
 	}
 	alike := slices.IndexFunc(l.tried, func(a Attempt) bool { return a.Verdict == verdict.NotReproduced })
 	shown := l.offered[max(alike, 0)]
+	shown.Earlier = l.diagnoses()
 	return only(shown.comparing(shown.Commands.Baseline, shown.Commands.Variant))
 }
 

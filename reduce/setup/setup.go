@@ -49,6 +49,8 @@ type Setup struct {
 	CompileOnly bool
 	// Guessed says that the commands are one guess of several, so that little is found out if they behave alike.
 	Guessed bool
+	// Earlier has what came of the guesses before it. Some may be nil.
+	Earlier []*differential.Diagnosis
 	// Notes say how the setup came about.
 	Notes []verdict.Note
 
