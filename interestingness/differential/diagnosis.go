@@ -91,7 +91,7 @@ type Diagnosis struct {
 	long         bool              // the input would outlast the interpreters, so they give up early
 	batchers     *batchers         // nil if there are no shortcuts
 	onlyFunction string            // of the input, if that has but one
-	dismissed    *symptom.Run      // the only run, if the commands were a guess and behaved alike
+	dismissed    bool              // the commands were a guess, and behaved alike in their only run
 	previewed    *symptom.Run      // the generic form, as far as the fastest shortcut has taken it
 }
 
@@ -127,7 +127,7 @@ func Diagnose(ctx context.Context, config Config, program string) (Diagnosis, er
 		}
 		if found, dismissed := symptom.Dismiss(first, config.Tolerance); dismissed {
 			guess := d.with(found)
-			guess.dismissed = first
+			guess.dismissed = true
 			if first.Variant.Slowest >= symptom.SlowRun {
 				return guess, nil
 			}
@@ -167,13 +167,13 @@ func (d Diagnosis) recalled() *symptom.Run {
 	run := symptom.RunOf(d.input)
 	same := func(a, b pipeline.Command) bool { return a.Shell("") == b.Shell("") }
 	for _, earlier := range d.config.Earlier {
-		if earlier == nil || earlier.dismissed == nil || earlier.input != d.input {
+		if earlier == nil || !earlier.dismissed || earlier.input != d.input {
 			continue
 		}
-		if seen := earlier.dismissed.Baseline; seen.Succeeded() && same(earlier.Commands.Baseline, d.Commands.Baseline) {
+		if seen := earlier.found.Typical.Baseline; seen.Succeeded() && same(earlier.Commands.Baseline, d.Commands.Baseline) {
 			run.Baseline = seen
 		}
-		if seen := earlier.dismissed.Variant; seen.Succeeded() && same(earlier.Commands.Variant, d.Commands.Variant) {
+		if seen := earlier.found.Typical.Variant; seen.Succeeded() && same(earlier.Commands.Variant, d.Commands.Variant) {
 			run.Variant = seen
 		}
 	}

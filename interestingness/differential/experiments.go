@@ -2,7 +2,6 @@ package differential
 
 import (
 	"context"
-	"slices"
 
 	"github.com/sourcegraph/conc/iter"
 
@@ -69,9 +68,11 @@ func (t *Test) TryEach(ctx context.Context, generic string, pairs []pipeline.Pai
 		return nil, err
 	}
 	var lowered []*symptom.Run
+	var places []int // of those among the pairs
 	for i, run := range runs {
 		if run.Baseline.Lowered != "" && !run.Baseline.Interpreted.NotLowered {
 			lowered = append(lowered, run)
+			places = append(places, i)
 			variants = append(variants, side.Compilation{Command: pairs[i].Variant, Into: &run.Variant})
 		}
 	}
@@ -81,7 +82,7 @@ func (t *Test) TryEach(ctx context.Context, generic string, pairs []pipeline.Pai
 	verdicts, err := s.judge(ctx, t.bug, false, lowered...)
 	shows := make([]bool, len(pairs))
 	for i, result := range verdicts {
-		shows[slices.Index(runs, lowered[i])] = result.Wins()
+		shows[places[i]] = result.Wins()
 	}
 	return shows, err
 }

@@ -43,14 +43,23 @@ func openStore(directory outfile.Directory, inputs []campaign.Input) (store, err
 	return s, s.Open(claim)
 }
 
+// hasCase reports whether a directory still holds both files of a finding.
+func hasCase(directory string) bool {
+	description := filepath.Join(directory, campaign.CaseFile)
+	program := filepath.Join(directory, campaign.CaseProgram)
+	return outfile.Exists(description) && outfile.Exists(program)
+}
+
 // load returns the state of a finished input. One that is damaged, or has lost a finding, counts as none.
 func (s store) load(in campaign.Input) (stored state, ok bool) {
-	if campaign.ReadJSON(s.DirectoryOf(in).Path(stateFile), &stored) != nil || stored.Version != stateVersion || stored.Name != in.Name {
+	if err := campaign.ReadJSON(s.DirectoryOf(in).Path(stateFile), &stored); err != nil {
+		return stored, false
+	}
+	if stored.Version != stateVersion || stored.Name != in.Name {
 		return stored, false
 	}
 	for _, f := range stored.Findings {
-		directory := s.Path(f.Directory)
-		if !outfile.Exists(filepath.Join(directory, campaign.CaseFile)) || !outfile.Exists(filepath.Join(directory, campaign.CaseProgram)) {
+		if !hasCase(s.Path(f.Directory)) {
 			return stored, false
 		}
 	}

@@ -34,7 +34,8 @@ func shielded(m *mlirtext.Module, isHidden func(number int, op *mlirtext.Op) boo
 			continue
 		}
 		for inner := range op.Walk() { // these may need their parent to be what it was
-			done[inner], inner.Name = true, fmt.Sprintf("mlir_reduce_diff.%d.%s", number, inner.Name)
+			done[inner] = true
+			inner.Name = fmt.Sprintf("mlir_reduce_diff.%d.%s", number, inner.Name)
 		}
 	}
 	return ir{text: m.String()}
